@@ -1,0 +1,46 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//schemes:schemes.bzl", "SCHEMES")
+load("//third_party:flags.bzl", "list_flag", "string_flag")
+
+package(default_visibility = ["//visibility:public"])
+
+# The library to depend on: #include <gpuprims.h>.
+cc_library(
+    name = "gpuprims",
+    deps = [
+        "//primitives:api",
+        "//primitives:implementation",
+    ],
+)
+
+# Exports gpu_* alone, and needs only libc and the driver.
+cc_binary(
+    name = "libgpuprims.so",
+    additional_linker_inputs = ["//primitives:exports.map"],
+    linkopts = [
+        "-Wl,--version-script=$(location //primitives:exports.map)",
+        "-Wl,-soname,libgpuprims.so.0",
+        "-Wl,--no-undefined",
+        "-Wl,--strip-all",
+    ],
+    linkshared = True,
+    deps = [":gpuprims"],
+)
+
+# --archs=sm_90,compute_90: machine code (sm_) and PTX (compute_). Empty: the GPUs present.
+list_flag(
+    name = "archs",
+    build_setting_default = [],
+)
+
+# --schemes=last_block,cooperative
+list_flag(
+    name = "schemes_built",
+    build_setting_default = SCHEMES,
+)
+
+# --default_scheme=cooperative. Empty: the first one built.
+string_flag(
+    name = "default_scheme",
+    build_setting_default = "",
+)
