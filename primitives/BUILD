@@ -1,0 +1,84 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//third_party:cuda.bzl", "cuda_library")
+
+package(default_visibility = [
+    "//:__pkg__",
+    "//tests:__subpackages__",
+])
+
+exports_files([
+    "exports.map",
+    "gpuprims.h",
+])
+
+cc_library(
+    name = "api",
+    hdrs = ["gpuprims.h"],
+    includes = ["."],
+    visibility = ["//:__subpackages__"],
+)
+
+# What a scheme may use.
+cc_library(
+    name = "warp",
+    hdrs = [
+        "device/arguments.h",
+        "device/platform.cuh",
+        "device/warp.cuh",
+        "launch.h",
+    ],
+    visibility = ["//schemes:__pkg__"],
+    deps = [":api"],
+)
+
+cc_library(
+    name = "device",
+    hdrs = glob(["device/*"]) + [
+        "layout.h",
+        "tuning.h",
+    ],
+    deps = ["//schemes"],
+)
+
+cc_library(
+    name = "catalog",
+    hdrs = glob(["kernels/*.cuh"]) + ["kernels/kernels.h"],
+    deps = [":device"],
+)
+
+# The simulator compiles these two groups as well.
+filegroup(
+    name = "kernel_sources",
+    srcs = glob(["kernels/*.cu"]),
+)
+
+filegroup(
+    name = "host_sources",
+    srcs = glob(["host/*"]),
+)
+
+cuda_library(
+    name = "kernels",
+    srcs = [":kernel_sources"],
+    # These would make the library need libstdc++.
+    copts = ["-Xcompiler=-fno-exceptions,-fno-threadsafe-statics"],
+    deps = [
+        ":catalog",
+        "//schemes:list",
+    ],
+)
+
+cc_library(
+    name = "implementation",
+    srcs = [":host_sources"],
+    implementation_deps = [
+        ":catalog",
+        ":kernels",
+        "//schemes:table",
+    ],
+    deps = [
+        ":api",
+        "@gpuprims_cuda//:runtime",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,38 @@
+// What the host hands to a kernel. Plain C, because both sides read it.
+#ifndef PRIMITIVES_DEVICE_ARGUMENTS_H_
+#define PRIMITIVES_DEVICE_ARGUMENTS_H_
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "primitives/gpuprims.h"
+
+// The start of a call's scratch; slots follow it. All of it is zero between calls: whoever writes
+// to it arranges for the clearing.
+typedef struct {
+  uint32_t scheme_counter;
+  uint32_t padding[31];  // the counters are busy at once, so each has its own cache line
+  uint32_t next_tile;
+  uint32_t more_padding[31];
+} gp_scratch;
+
+// Where the data is and how it is divided.
+typedef struct {
+  const void *in;
+  void *out;
+  int64_t *out_index;
+  gp_scratch *scratch;  // NULL when one block does everything
+  uint64_t n;
+  uint32_t parts;  // logical pieces of work; they, not the grid, fix the order of operations
+  uint32_t scheme;
+} gp_args;
+
+// The run-time state of a built-in operator.
+typedef struct {
+  const void *init;    // on the device, or NULL
+  uint64_t init_bits;  // a copy of an init that was in plain host memory
+  bool has_init;
+  bool skip_nan;
+} gp_operands;
+
+#endif  // PRIMITIVES_DEVICE_ARGUMENTS_H_

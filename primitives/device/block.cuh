@@ -1,0 +1,28 @@
+// Combining values across a block of whole warps. Every thread calls, and operands stay in order.
+#ifndef PRIMITIVES_DEVICE_BLOCK_CUH_
+#define PRIMITIVES_DEVICE_BLOCK_CUH_
+
+#include "primitives/device/warp.cuh"
+
+namespace gpuprims::internal {
+
+template <class T>
+struct warp_totals {
+  T of_warp[kWarpSize];
+};
+
+// The result is in thread 0. A __syncthreads() must separate two calls.
+template <class Op>
+__device__ typename Op::value block_reduce(const Op &op, typename Op::value value) {
+  auto &totals = block_shared<warp_totals<typename Op::value>>();
+  value = warp_reduce(op, value);
+  if (lane_index() == 0) totals.of_warp[warp_index()] = value;
+  __syncthreads();
+  if (warp_index() != 0) return value;
+  const bool is_a_warp = lane_index() < blockDim.x / kWarpSize;
+  return warp_reduce(op, is_a_warp ? totals.of_warp[lane_index()] : op.identity());
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_BLOCK_CUH_

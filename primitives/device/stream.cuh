@@ -1,0 +1,100 @@
+// Streams an array through a grid in 16-byte packs. Which thread gets which items depends on their
+// indices alone, so results do not change with the array's address.
+#ifndef PRIMITIVES_DEVICE_STREAM_CUH_
+#define PRIMITIVES_DEVICE_STREAM_CUH_
+
+#include "primitives/device/warp.cuh"
+#include "primitives/tuning.h"
+
+namespace gpuprims::internal {
+
+// Items that are loaded together: 16 bytes of them, or one of a type that does not divide 16.
+template <class T>
+struct pack {
+  static constexpr bool is_vector = sizeof(uint4) % sizeof(T) == 0;
+  static constexpr int count = is_vector ? sizeof(uint4) / sizeof(T) : 1;
+  T item[count];
+};
+
+__device__ inline unsigned misalignment(const void *address) {
+  return reinterpret_cast<uintptr_t>(address) % sizeof(uint4);
+}
+
+// The 16 bytes that start `shift` bytes into `low`, which `high` follows.
+__device__ inline uint4 shift_bytes(uint4 low, uint4 high, unsigned shift) {
+  uint32_t w[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+  GP_UNROLL
+  for (int i = 0; i < 6; ++i) w[i] = shift & 8 ? w[i + 2] : w[i];
+  GP_UNROLL
+  for (int i = 0; i < 5; ++i) w[i] = shift & 4 ? w[i + 1] : w[i];
+  const unsigned bits = shift % 4 * 8;
+  return {__funnelshift_r(w[0], w[1], bits), __funnelshift_r(w[1], w[2], bits),
+          __funnelshift_r(w[2], w[3], bits), __funnelshift_r(w[3], w[4], bits)};
+}
+
+// A load in two steps, so that a thread can have several in flight.
+template <class T>
+struct pack_load {
+  uint4 low, high;
+
+  __device__ void start(const T *in, uint64_t index) {
+    if constexpr (pack<T>::is_vector) {
+      const auto *bytes = reinterpret_cast<const char *>(in) - misalignment(in);
+      const uint4 *from = reinterpret_cast<const uint4 *>(bytes) + index;
+      if (misalignment(in) == 0) {
+        low = load_streaming(from);
+      } else {
+        low = load_cached(from);
+        high = load_cached(from + 1);
+      }
+    }
+  }
+
+  __device__ pack<T> finish(const T *in, uint64_t index) const {
+    if constexpr (pack<T>::is_vector) {
+      return bits_as<pack<T>>(misalignment(in) ? shift_bytes(low, high, misalignment(in)) : low);
+    } else {
+      return {{in[index]}};
+    }
+  }
+};
+
+// Gives this block every `parts`-th chunk of in[0..n), starting at chunk `part`. Each thread gets
+// on_pack(pack, index of its first item) in rising order, then at most one on_item(item, index).
+template <class T, class OnPack, class OnItem>
+__device__ void stream_part(const T *in, uint64_t n, unsigned part, unsigned parts, OnPack on_pack,
+                            OnItem on_item) {
+  constexpr unsigned width = pack<T>::count;
+  constexpr unsigned chunk = GP_REDUCE_THREADS * GP_REDUCE_LOADS;
+
+  // A misaligned load of the first or last pack would reach outside the array. Part 0 takes those,
+  // and the ragged end, an item to a thread.
+  const uint64_t inner_end = larger<uint64_t>(n / width, 2) - 1;
+  const uint64_t edge = threadIdx.x < width ? threadIdx.x : (inner_end - 1) * width + threadIdx.x;
+  const bool has_edge = part == 0 && edge < n;
+  T edge_item{};
+  if (has_edge) edge_item = in[edge];
+
+  GP_NO_UNROLL
+  for (uint64_t first = uint64_t{part} * chunk + threadIdx.x; first < inner_end;
+       first += uint64_t{parts} * chunk) {
+    const unsigned left = smaller<uint64_t>(inner_end - first, chunk);
+    const auto is_inner = [=](unsigned step) { return step < left && (step > 0 || first > 0); };
+    pack_load<T> loads[GP_REDUCE_LOADS] = {};
+    GP_UNROLL
+    for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
+      const unsigned step = i * GP_REDUCE_THREADS;
+      if (is_inner(step)) loads[i].start(in, first + step);
+    }
+    GP_UNROLL
+    for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
+      const unsigned step = i * GP_REDUCE_THREADS;
+      if (is_inner(step)) on_pack(loads[i].finish(in, first + step), (first + step) * width);
+    }
+  }
+  if (has_edge) on_item(edge_item, edge);
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_STREAM_CUH_

@@ -1,0 +1,68 @@
+// Combining values across a warp. Every lane calls, and operands stay in lane order.
+#ifndef PRIMITIVES_DEVICE_WARP_CUH_
+#define PRIMITIVES_DEVICE_WARP_CUH_
+
+#include <cstring>
+
+#include "primitives/device/platform.cuh"
+
+namespace gpuprims::internal {
+
+constexpr unsigned kWarpSize = 32;
+constexpr unsigned kAllLanes = 0xffffffff;
+
+__device__ inline unsigned lane_index() { return threadIdx.x % kWarpSize; }
+__device__ inline unsigned warp_index() { return threadIdx.x / kWarpSize; }
+
+template <class T>
+__device__ T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+__device__ T larger(T a, T b) {
+  return b > a ? b : a;
+}
+
+// The bytes of `from` as a To, cut short or filled up with zeros.
+template <class To, class From>
+__device__ To bits_as(const From &from) {
+  To to{};
+  memcpy(static_cast<void *>(&to), &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  return to;
+}
+
+// A T as the 32-bit words that shuffles and slots move.
+template <class T>
+struct words {
+  static constexpr int count = (sizeof(T) + 3) / 4;
+  uint32_t word[count];
+};
+
+template <class T, class Move>
+__device__ T move_words(const T &value, Move move) {
+  auto moved = bits_as<words<T>>(value);
+  GP_UNROLL
+  for (uint32_t &word : moved.word) word = move(word);
+  return bits_as<T>(moved);
+}
+
+template <class T>
+__device__ T shuffle_down(const T &value, unsigned lanes) {
+  return move_words(value, [=](uint32_t w) { return __shfl_down_sync(kAllLanes, w, lanes); });
+}
+
+// The result is in lane 0. Only the first `lanes`, a power of two, take part.
+template <class Op>
+__device__ typename Op::value warp_reduce(const Op &op, typename Op::value value,
+                                          unsigned lanes = kWarpSize) {
+  GP_UNROLL
+  for (unsigned distance = 1; distance < lanes; distance *= 2) {
+    value = op.combine(value, shuffle_down(value, distance));
+  }
+  return value;
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_WARP_CUH_

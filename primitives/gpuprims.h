@@ -1,0 +1,212 @@
+/* gpuprims: GPU reductions and prefix scans for C.
+ *
+ *   float sum;
+ *   if (gpu_reduce_f32(device_values, &sum, n, GPU_SUM, 0) != GPU_OK) puts(gpu_last_error());
+ *
+ * These hold for every call; docs/api.md has the detail.
+ * - It runs on the current device, in `stream`; 0 is the legacy default stream.
+ * - Arrays are device, managed or pinned memory, aligned to their element, of any length.
+ * - It is asynchronous and can be captured in a graph, unless its result is in plain host memory.
+ * - The same values, length, GPU model and library version give the same bits.
+ * - Any thread may call at any time, on any stream. The library provides its own scratch.
+ * - Bad input returns a status before anything is launched or written. */
+#ifndef GPUPRIMS_H_
+#define GPUPRIMS_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* major * 10000 + minor * 100 + patch */
+#define GPU_VERSION 100
+
+/* A cudaStream_t or CUstream passes without a cast. */
+typedef struct CUstream_st *gpu_stream;
+typedef struct gpu_workspace gpu_workspace;
+
+/* Each enum ends in a value that only makes it 32 bits wide. */
+
+typedef enum {
+  GPU_OK = 0,
+  GPU_ERROR_INVALID_ARGUMENT = 1, /* the call is wrong */
+  GPU_ERROR_UNSUPPORTED = 2,      /* the call is sound, but this build or device cannot serve it */
+  GPU_ERROR_NO_DEVICE = 3,        /* no GPU, or no driver new enough */
+  GPU_ERROR_OUT_OF_MEMORY = 4,
+  GPU_ERROR_CUDA = 5, /* CUDA failed; gpu_last_error() has its message */
+  GPU_STATUS_32_BITS = 0x7fffffff
+} gpu_status;
+
+typedef enum {
+  GPU_I8 = 0,
+  GPU_U8 = 1,
+  GPU_I16 = 2,
+  GPU_U16 = 3,
+  GPU_I32 = 4,
+  GPU_U32 = 5,
+  GPU_I64 = 6,
+  GPU_U64 = 7,
+  GPU_F16 = 8,
+  GPU_BF16 = 9,
+  GPU_F32 = 10,
+  GPU_F64 = 11,
+  GPU_TYPE_32_BITS = 0x7fffffff
+} gpu_type;
+
+/* Integers wrap. Min and max propagate NaN and order -0 below +0. The last three take integers. */
+typedef enum {
+  GPU_SUM = 0,
+  GPU_PROD = 1,
+  GPU_MIN = 2,
+  GPU_MAX = 3,
+  GPU_AND = 4,
+  GPU_OR = 5,
+  GPU_XOR = 6,
+  GPU_OP_32_BITS = 0x7fffffff
+} gpu_op;
+
+/* How the blocks of a call finish together. It changes the time, never the result. */
+typedef enum {
+  GPU_SCHEME_DEFAULT = 0,       /* the one chosen when the library was built */
+  GPU_SCHEME_LAST_BLOCK = 1,    /* the last block to increment a counter finishes */
+  GPU_SCHEME_SECOND_LAUNCH = 2, /* a second kernel finishes */
+  GPU_SCHEME_COOPERATIVE = 3,   /* one block finishes after a grid-wide barrier */
+  GPU_SCHEME_32_BITS = 0x7fffffff
+} gpu_scheme;
+
+/* gpu_options.flags. A flag that cannot apply to a call is refused. */
+enum {
+  GPU_SKIP_NAN = 1 /* NaN items count as absent; allowed, and idle, on integers */
+};
+
+/* A NULL pointer, or zero in any field but `size`, means the default. */
+typedef struct {
+  size_t size; /* sizeof(gpu_options), which lets the struct grow */
+  gpu_scheme scheme;
+  uint32_t flags;
+  /* The first operand: one value of the output type. Plain host memory is copied before the call
+   * returns. Other memory is read in stream order, and may be a flat reduction's own `out`. */
+  const void *init;
+  gpu_workspace *workspace; /* NULL: the library provides the scratch */
+} gpu_options;
+
+/* gpu_options options = GPU_OPTIONS_INIT; */
+#define GPU_OPTIONS_INIT {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL}
+
+/* ---- Reductions ---- */
+
+/* Combines in[0..n) into *out. With n == 0 that is `init` or the identity, and `in` may be NULL.
+ * `out` may be plain host memory: the call then returns when the value is there. */
+gpu_status gpu_reduce_f32(const float *in, float *out, size_t n, gpu_op op, gpu_stream stream);
+gpu_status gpu_reduce_f64(const double *in, double *out, size_t n, gpu_op op, gpu_stream stream);
+gpu_status gpu_reduce_i32(const int32_t *in, int32_t *out, size_t n, gpu_op op, gpu_stream stream);
+gpu_status gpu_reduce_u32(const uint32_t *in, uint32_t *out, size_t n, gpu_op op,
+                          gpu_stream stream);
+gpu_status gpu_reduce_i64(const int64_t *in, int64_t *out, size_t n, gpu_op op, gpu_stream stream);
+gpu_status gpu_reduce_u64(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
+                          gpu_stream stream);
+
+/* The same, with options. */
+gpu_status gpu_reduce_f32_ex(const float *in, float *out, size_t n, gpu_op op,
+                             const gpu_options *options, gpu_stream stream);
+gpu_status gpu_reduce_f64_ex(const double *in, double *out, size_t n, gpu_op op,
+                             const gpu_options *options, gpu_stream stream);
+gpu_status gpu_reduce_i32_ex(const int32_t *in, int32_t *out, size_t n, gpu_op op,
+                             const gpu_options *options, gpu_stream stream);
+gpu_status gpu_reduce_u32_ex(const uint32_t *in, uint32_t *out, size_t n, gpu_op op,
+                             const gpu_options *options, gpu_stream stream);
+gpu_status gpu_reduce_i64_ex(const int64_t *in, int64_t *out, size_t n, gpu_op op,
+                             const gpu_options *options, gpu_stream stream);
+gpu_status gpu_reduce_u64_ex(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
+                             const gpu_options *options, gpu_stream stream);
+
+/* The same, for any type. out_type is in_type, or for GPU_SUM a wider one: an integer to 32 or 64
+ * bits of the same signedness, f16 and bf16 to f32, f32 to f64. Floats accumulate in at least f32
+ * and are rounded once, on output. */
+gpu_status gpu_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type, size_t n,
+                      gpu_op op, const gpu_options *options, gpu_stream stream);
+
+/* Finds the GPU_MIN or GPU_MAX and its index: the lowest among ties, the first NaN if there is one,
+ * and -1 with the identity if nothing counts. out_value may be NULL, and either result may be plain
+ * host memory. `init` is refused. */
+gpu_status gpu_arg_reduce(const void *in, gpu_type type, void *out_value, int64_t *out_index,
+                          size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
+
+/* ---- Errors and version ---- */
+
+/* A constant string for any value. */
+const char *gpu_status_string(gpu_status status);
+
+/* This thread's last failure: the argument, the cause and the remedy; "" before the first. The
+ * text lasts until this thread's next failure. */
+const char *gpu_last_error(void);
+
+/* The GPU_VERSION that the library was built with. */
+int gpu_version(void);
+
+/* ---- Schemes and plans ---- */
+
+/* Writes up to `capacity` of the schemes in this build, and returns how many it has. */
+size_t gpu_built_schemes(gpu_scheme *schemes, size_t capacity);
+
+/* What GPU_SCHEME_DEFAULT stands for in this build. */
+gpu_scheme gpu_default_scheme(void);
+
+/* A built scheme's name as the build flags spell it ("last_block"); NULL for any other value. */
+const char *gpu_scheme_name(gpu_scheme scheme);
+
+typedef enum {
+  GPU_REDUCE = 0,
+  GPU_ARG_REDUCE = 1,
+  GPU_PRIMITIVE_32_BITS = 0x7fffffff
+} gpu_primitive;
+
+/* A call without its memory. */
+typedef struct {
+  size_t size; /* sizeof(gpu_call) */
+  gpu_primitive primitive;
+  gpu_type in_type;
+  gpu_type out_type;
+  gpu_op op;
+  size_t n;
+} gpu_call;
+
+/* What a call would do. */
+typedef struct {
+  size_t size;       /* sizeof(gpu_plan), set by the caller */
+  gpu_scheme scheme; /* the scheme chosen; a call of one block has no use for it */
+  uint32_t launches;
+  uint32_t blocks;  /* of the first launch */
+  uint32_t threads; /* in each block */
+  /* A workspace of this size serves the call, and the same call on less data, under any scheme. */
+  size_t scratch_bytes;
+} gpu_plan;
+
+/* Fills in *plan for the current device, or refuses as the call would. Launches nothing. */
+gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_plan *plan);
+
+/* ---- Scratch: optional, for callers who manage all their memory ---- */
+
+/* Makes a workspace of `bytes` (see gpu_describe) of device memory aligned to 16 bytes, and clears
+ * it in `stream`. It serves one stream at a time. Leave the memory alone while it lives. */
+gpu_status gpu_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace,
+                                gpu_stream stream);
+
+/* Forgets a workspace, or does nothing for NULL. The memory is the caller's again once the calls
+ * that used it have run. */
+void gpu_workspace_destroy(gpu_workspace *workspace);
+
+/* Sets *bytes to the device memory that the library holds on the current device. */
+gpu_status gpu_scratch_bytes(size_t *bytes);
+
+/* Frees that memory, except what live graphs own, and waits for the device to do so. Later calls
+ * allocate again. */
+gpu_status gpu_release_scratch(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* GPUPRIMS_H_ */

@@ -1,0 +1,46 @@
+// The public entry points of the primitives. Each only fills in a gp_call.
+#include "primitives/host/call.h"
+
+static gp_call call_of(gpu_primitive primitive, const void *in, gpu_type in_type, void *out,
+                       gpu_type out_type, size_t n, gpu_op op) {
+  return (gp_call){
+      .shape = {.primitive = primitive, .in_type = in_type, .out_type = out_type, .op = op, .n = n},
+      .in = in,
+      .out = out};
+}
+
+gpu_status gpu_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type, size_t n,
+                      gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = call_of(GPU_REDUCE, in, in_type, out, out_type, n, op);
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_arg_reduce(const void *in, gpu_type type, void *out_value, int64_t *out_index,
+                          size_t n, gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = call_of(GPU_ARG_REDUCE, in, type, out_value, type, n, op);
+  call.out_index = out_index;
+  return gp_run(&call, options, stream);
+}
+
+int gpu_version(void) { return GPU_VERSION; }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
+#define TYPED_CALL(function, suffix, T, type)                                                   \
+  gpu_status function##_##suffix(const T *in, T *out, size_t n, gpu_op op, gpu_stream stream) { \
+    return function(in, type, out, type, n, op, NULL, stream);                                  \
+  }                                                                                             \
+  gpu_status function##_##suffix##_ex(const T *in, T *out, size_t n, gpu_op op,                 \
+                                      const gpu_options *options, gpu_stream stream) {          \
+    return function(in, type, out, type, n, op, options, stream);                               \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define TYPED_CALLS(function)                  \
+  TYPED_CALL(function, i32, int32_t, GPU_I32)  \
+  TYPED_CALL(function, u32, uint32_t, GPU_U32) \
+  TYPED_CALL(function, i64, int64_t, GPU_I64)  \
+  TYPED_CALL(function, u64, uint64_t, GPU_U64) \
+  TYPED_CALL(function, f32, float, GPU_F32)    \
+  TYPED_CALL(function, f64, double, GPU_F64)
+
+TYPED_CALLS(gpu_reduce)

@@ -1,0 +1,35 @@
+// One call of any primitive, on its way from the public function to the device:
+// check (check.c), plan (plan.c), then locate its memory and launch (run.c).
+#ifndef PRIMITIVES_HOST_CALL_H_
+#define PRIMITIVES_HOST_CALL_H_
+
+#include "primitives/host/context.h"
+#include "schemes/table.h"
+
+typedef struct {
+  gpu_call shape;
+  const void *in;
+  void *out;
+  int64_t *out_index;
+  gpu_options options;  // set by gp_check
+} gp_call;
+
+typedef struct {
+  gp_context *context;
+  const gp_scheme *scheme;
+  gp_args args;
+  gp_launch launch;
+} gp_plan;
+
+size_t gp_type_bytes(gpu_type type);
+
+// Refuses whatever is wrong with the shape and options, and copies the options into the call.
+gpu_status gp_check(gp_call *call, const gpu_options *options);
+
+// Chooses the kernels, the scheme and the grid for a checked call.
+gpu_status gp_make_plan(const gp_call *call, gp_plan *plan);
+gpu_status gp_choose_scheme(const gp_call *call, const gp_scheme **scheme);
+
+gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream);
+
+#endif  // PRIMITIVES_HOST_CALL_H_

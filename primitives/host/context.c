@@ -1,0 +1,100 @@
+#include "primitives/host/context.h"
+
+#include <cuda.h>
+#include <stdlib.h>
+
+static pthread_once_t driver_once = PTHREAD_ONCE_INIT;
+static cudaError_t driver_error;
+static CUresult (*get_context_id)(CUcontext, unsigned long long *);
+
+static pthread_mutex_t contexts_lock = PTHREAD_MUTEX_INITIALIZER;
+static gp_context *contexts;  // never freed: a graph's destructor may still point at one
+static _Thread_local gp_context *most_recent;
+
+// Through the runtime, so that the library loads on a machine with no driver.
+static void find_driver(void) {
+  driver_error = cudaGetDriverEntryPointByVersion("cuCtxGetId", (void **)&get_context_id, 12000,
+                                                  cudaEnableDefault, NULL);
+  if (driver_error == cudaSuccess && !get_context_id) driver_error = cudaErrorInsufficientDriver;
+}
+
+static gpu_status current_id(unsigned long long *id) {
+  pthread_once(&driver_once, find_driver);
+  GP_TRY(gp_cuda(driver_error, "loading the driver"));
+  if (get_context_id(NULL, id) == CUDA_SUCCESS) return GPU_OK;
+
+  // This thread has no context yet, or its device was reset.
+  int ordinal = 0;
+  GP_TRY(gp_cuda(cudaGetDevice(&ordinal), "finding the device"));
+  GP_TRY(gp_cuda(cudaSetDevice(ordinal), "starting the device"));
+  const CUresult result = get_context_id(NULL, id);
+  return result == CUDA_SUCCESS
+             ? GPU_OK
+             : GP_FAIL(GPU_ERROR_CUDA, "no current CUDA context (driver error %d)", (int)result);
+}
+
+static cudaError_t read_device(gp_context *context) {
+  const struct {
+    enum cudaDeviceAttr attribute;
+    int *value;
+  } wanted[] = {
+      {cudaDevAttrMultiProcessorCount, (int *)&context->device.multiprocessors},
+      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, (int *)&context->device.shared_bytes},
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, &context->max_block_shared_bytes},
+      {cudaDevAttrCooperativeLaunch, &context->launches_cooperatively},
+  };
+  cudaError_t error = cudaGetDevice(&context->ordinal);
+  for (size_t i = 0; error == cudaSuccess && i < sizeof(wanted) / sizeof(wanted[0]); ++i) {
+    error = cudaDeviceGetAttribute(wanted[i].value, wanted[i].attribute, context->ordinal);
+  }
+  return error;
+}
+
+static gpu_status find_or_add(unsigned long long id, gp_context **found) {
+  for (*found = contexts; *found; *found = (*found)->next) {
+    if ((*found)->id == id) return GPU_OK;
+  }
+  gp_context *context = calloc(1, sizeof(*context));
+  if (!context) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
+  const cudaError_t error = read_device(context);
+  if (error != cudaSuccess) {
+    free(context);
+    return gp_cuda(error, "reading the device's properties");
+  }
+  pthread_mutex_init(&context->lock, NULL);
+  for (int i = 0; i < GP_POOL_BLOCKS; ++i) pthread_mutex_init(&context->pool[i].lock, NULL);
+  context->id = id;
+  context->next = contexts;
+  *found = contexts = context;
+  return GPU_OK;
+}
+
+gpu_status gp_current_context(gp_context **context) {
+  unsigned long long id = 0;
+  GP_TRY(current_id(&id));
+  gpu_status status = GPU_OK;
+  if (!most_recent || most_recent->id != id) {
+    pthread_mutex_lock(&contexts_lock);
+    status = find_or_add(id, &most_recent);
+    pthread_mutex_unlock(&contexts_lock);
+  }
+  *context = most_recent;
+  return status;
+}
+
+enum cudaStreamCaptureMode gp_relax_capture(void) {
+  enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  (void)cudaThreadExchangeStreamCaptureMode(&mode);
+  return mode;
+}
+
+void gp_restore_capture(enum cudaStreamCaptureMode mode) {
+  (void)cudaThreadExchangeStreamCaptureMode(&mode);
+}
+
+gpu_status gp_is_capturing(gpu_stream stream, bool *capturing) {
+  enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  GP_TRY(gp_cuda(cudaStreamIsCapturing(stream, &status), "examining `stream`"));
+  *capturing = status != cudaStreamCaptureStatusNone;
+  return GPU_OK;
+}

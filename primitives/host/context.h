@@ -1,0 +1,53 @@
+// What the library keeps for each CUDA context. Keying it by the context's id, which is never
+// reused, means that nothing stale is touched after cudaDeviceReset().
+#ifndef PRIMITIVES_HOST_CONTEXT_H_
+#define PRIMITIVES_HOST_CONTEXT_H_
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "primitives/host/error.h"
+#include "primitives/layout.h"
+
+// A piece of scratch that streams use in turn.
+typedef struct {
+  // Under the context's lock: who should get it.
+  unsigned long long owner;  // a stream's id
+  size_t claimed_bytes;      // 0: unclaimed
+  uint64_t last_claim;
+  cudaEvent_t last_use;
+  // Under its own lock, which is held from borrowing until the launches are queued.
+  pthread_mutex_t lock;
+  unsigned long long last_stream;
+  void *memory;
+  size_t bytes;
+} gp_pool_block;
+
+typedef struct gp_context {
+  struct gp_context *next;
+  unsigned long long id;
+  gp_device device;
+  int ordinal;
+  int max_block_shared_bytes;
+  int launches_cooperatively;
+  atomic_size_t scratch_bytes;
+
+  pthread_mutex_t lock;  // of everything below; never held while waiting for the device
+  void *known_kernels;   // a tsearch() tree
+  struct gp_graph_block *spare_graph_blocks;
+  struct gp_host_result *spare_host_results;
+  uint64_t claims;
+  gp_pool_block pool[GP_POOL_BLOCKS];
+} gp_context;
+
+// The calling thread's context, which this starts if need be.
+gpu_status gp_current_context(gp_context **context);
+
+// While any thread captures a graph, CUDA refuses to allocate or wait unless told that it is meant.
+// Returns the mode to restore.
+enum cudaStreamCaptureMode gp_relax_capture(void);
+void gp_restore_capture(enum cudaStreamCaptureMode mode);
+
+gpu_status gp_is_capturing(gpu_stream stream, bool *capturing);
+
+#endif  // PRIMITIVES_HOST_CONTEXT_H_

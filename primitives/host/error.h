@@ -1,0 +1,24 @@
+// Failures: a status for the program, and a message on this thread for its author.
+#ifndef PRIMITIVES_HOST_ERROR_H_
+#define PRIMITIVES_HOST_ERROR_H_
+
+#include <cuda_runtime_api.h>
+
+#include "primitives/gpuprims.h"
+
+#define GP_TRY(expression)                    \
+  do {                                        \
+    const gpu_status gp_tried = (expression); \
+    if (gp_tried != GPU_OK) return gp_tried;  \
+  } while (0)
+
+// Both are macros so that the compiler and the linter see which status comes back.
+#define GP_FAIL(status, ...) (gp_set_error(__VA_ARGS__), (status))
+#define GP_INVALID(...) GP_FAIL(GPU_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+__attribute__((format(printf, 1, 2))) void gp_set_error(const char *format, ...);
+
+// The status for a CUDA result. `doing` completes "while ...".
+gpu_status gp_cuda(cudaError_t error, const char *doing);
+
+#endif  // PRIMITIVES_HOST_ERROR_H_

@@ -1,0 +1,20 @@
+// Results bound for plain host memory. The kernel writes them to pinned memory, which is quicker
+// than a copy from the device.
+#ifndef PRIMITIVES_HOST_HOST_RESULT_H_
+#define PRIMITIVES_HOST_HOST_RESULT_H_
+
+#include "primitives/host/context.h"
+
+typedef struct gp_host_result {
+  uint64_t value;
+  int64_t index;
+  struct gp_host_result *next;
+} gp_host_result;
+
+// Refuses a stream that is being captured, where nothing can be waited for.
+gpu_status gp_borrow_host_result(gp_context *context, gpu_stream stream, gp_host_result **result);
+gpu_status gp_wait_for_host_result(gpu_stream stream);
+void gp_return_host_result(gp_context *context, gp_host_result *result);
+gpu_status gp_release_host_results(gp_context *context);
+
+#endif  // PRIMITIVES_HOST_HOST_RESULT_H_

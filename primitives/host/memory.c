@@ -1,0 +1,75 @@
+#include "primitives/host/memory.h"
+
+#include <string.h>
+
+#include "primitives/layout.h"
+
+// Larger is a struct that was never initialized, and reading that far could fault.
+enum { MAX_STRUCT_BYTES = 4096 };
+
+gpu_status gp_locate(gp_buffer *buffer) {
+  if (buffer->count == 0) return GPU_OK;
+  const char *name = buffer->name;
+  const uintptr_t address = (uintptr_t)buffer->address;
+  const size_t alignment = buffer->alignment ? buffer->alignment : buffer->item_bytes;
+  if (!address) return GP_INVALID("`%s` is NULL", name);
+  if (address % alignment != 0) {
+    return GP_INVALID("`%s` (%p) is not aligned to its element, %zu bytes", name, buffer->address,
+                      alignment);
+  }
+  if (buffer->count > (PTRDIFF_MAX - gp_min(address, PTRDIFF_MAX)) / buffer->item_bytes) {
+    return GP_INVALID("the size of `%s` overflows: %zu items of %zu bytes", name, buffer->count,
+                      buffer->item_bytes);
+  }
+
+  struct cudaPointerAttributes attributes;
+  GP_TRY(gp_cuda(cudaPointerGetAttributes(&attributes, buffer->address), "examining a pointer"));
+  buffer->kind = attributes.type;
+  if (attributes.type == cudaMemoryTypeUnregistered) {
+    // Even where the system lets a GPU read it, so that a program behaves the same everywhere.
+    if (buffer->may_be_plain) return GPU_OK;
+    return GP_INVALID(
+        "`%s` is plain host memory; use cudaMalloc, cudaMallocManaged or cudaMallocHost", name);
+  }
+  if (!attributes.devicePointer) {
+    return GP_INVALID(
+        "`%s` belongs to device %d, which the current device cannot reach; call cudaSetDevice or "
+        "enable peer access",
+        name, attributes.device);
+  }
+  buffer->on_device = attributes.devicePointer;
+  return GPU_OK;
+}
+
+gpu_status gp_check_apart(const gp_buffer *a, const gp_buffer *b) {
+  const uintptr_t a_start = (uintptr_t)a->address;
+  const uintptr_t b_start = (uintptr_t)b->address;
+  const uintptr_t common_end =
+      gp_min(a_start + a->count * a->item_bytes, b_start + b->count * b->item_bytes);
+  if (gp_max(a_start, b_start) >= common_end) return GPU_OK;
+  return GP_INVALID("`%s` overlaps `%s`; give each its own memory", a->name, b->name);
+}
+
+gpu_status gp_check_struct(const char *name, const void *given, size_t first_release_bytes) {
+  if (!given) return GP_INVALID("`%s` is NULL", name);
+  const size_t size = *(const size_t *)given;
+  if (size >= first_release_bytes && size <= MAX_STRUCT_BYTES) return GPU_OK;
+  return GP_INVALID("%s.size is %zu; set it to the sizeof its struct", name, size);
+}
+
+gpu_status gp_read_struct(const char *name, const void *given, size_t first_release_bytes,
+                          void *copy, size_t known_bytes) {
+  GP_TRY(gp_check_struct(name, given, first_release_bytes));
+  const size_t size = *(const size_t *)given;
+  for (size_t i = known_bytes; i < size; ++i) {
+    if (((const unsigned char *)given)[i] != 0) {
+      return GP_INVALID(
+          "`%s` sets a field, at byte %zu, that this version of the library does not know; zero it "
+          "or upgrade",
+          name, i);
+    }
+  }
+  memset(copy, 0, known_bytes);
+  memcpy(copy, given, gp_min(size, known_bytes));
+  return GPU_OK;
+}

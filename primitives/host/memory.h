@@ -1,0 +1,37 @@
+// Checks on the caller's pointers and structs.
+#ifndef PRIMITIVES_HOST_MEMORY_H_
+#define PRIMITIVES_HOST_MEMORY_H_
+
+#include <stdbool.h>
+
+#include "primitives/host/error.h"
+
+typedef struct {
+  const char *name;
+  const void *address;
+  size_t count;  // 0: the call does not touch it, and it may be anything
+  size_t item_bytes;
+  size_t alignment;  // 0: item_bytes
+  bool may_be_plain;
+  // Set by gp_locate:
+  enum cudaMemoryType kind;
+  void *on_device;  // NULL for plain host memory
+} gp_buffer;
+
+// Refuses NULL, misalignment, a size that overflows, and memory that the device cannot reach.
+gpu_status gp_locate(gp_buffer *buffer);
+
+static inline bool gp_is_plain(const gp_buffer *buffer) {
+  return buffer->count > 0 && !buffer->on_device;
+}
+
+gpu_status gp_check_apart(const gp_buffer *a, const gp_buffer *b);
+
+// Checks the size_t at the start of a struct that may be from an older or a newer header.
+gpu_status gp_check_struct(const char *name, const void *given, size_t first_release_bytes);
+
+// Copies such a struct. Fields that it lacks become zero; fields unknown here must be zero.
+gpu_status gp_read_struct(const char *name, const void *given, size_t first_release_bytes,
+                          void *copy, size_t known_bytes);
+
+#endif  // PRIMITIVES_HOST_MEMORY_H_

@@ -1,0 +1,107 @@
+// Joins a plan to the caller's memory, and runs it.
+#include <string.h>
+
+#include "primitives/host/call.h"
+#include "primitives/host/host_result.h"
+#include "primitives/host/launcher.h"
+#include "primitives/host/memory.h"
+#include "primitives/host/scratch.h"
+
+// Those that the call writes come first.
+enum { OUT, OUT_INDEX, WORKSPACE, IN, INIT, BUFFERS };
+
+static void list_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
+  const gpu_call *shape = &call->shape;
+  const gpu_workspace *workspace = call->options.workspace;
+  const size_t out_bytes = gp_type_bytes(shape->out_type);
+  const bool has_index = shape->primitive == GPU_ARG_REDUCE;
+  buffers[OUT] = (gp_buffer){.name = has_index ? "out_value" : "out",
+                             .address = call->out,
+                             .count = has_index && !call->out ? 0 : 1,
+                             .item_bytes = out_bytes,
+                             .may_be_plain = true};
+  buffers[OUT_INDEX] = (gp_buffer){.name = "out_index",
+                                   .address = call->out_index,
+                                   .count = has_index ? 1 : 0,
+                                   .item_bytes = sizeof(int64_t),
+                                   .may_be_plain = true};
+  buffers[WORKSPACE] = (gp_buffer){.name = "options.workspace",
+                                   .address = workspace ? workspace->memory : NULL,
+                                   .count = workspace ? workspace->bytes : 0,
+                                   .item_bytes = 1};
+  buffers[IN] = (gp_buffer){.name = "in",
+                            .address = call->in,
+                            .count = shape->n,
+                            .item_bytes = gp_type_bytes(shape->in_type)};
+  buffers[INIT] = (gp_buffer){.name = "options.init",
+                              .address = call->options.init,
+                              .count = call->options.init ? 1 : 0,
+                              .item_bytes = out_bytes,
+                              .may_be_plain = true};
+}
+
+static bool may_share(const gp_buffer buffers[BUFFERS], int written, int other) {
+  if (written != OUT || buffers[OUT].address != buffers[other].address) return false;
+  return other == INIT;
+}
+
+static gpu_status check_buffers(gp_buffer buffers[BUFFERS]) {
+  for (int i = BUFFERS - 1; i >= 0; --i) GP_TRY(gp_locate(&buffers[i]));
+  for (int written = 0; written < IN; ++written) {
+    if (buffers[written].count == 0) continue;
+    for (int other = written + 1; other < BUFFERS; ++other) {
+      if (other == INIT && gp_is_plain(&buffers[INIT])) continue;  // copied before anything runs
+      if (!may_share(buffers, written, other))
+        GP_TRY(gp_check_apart(&buffers[written], &buffers[other]));
+    }
+  }
+  return GPU_OK;
+}
+
+static gp_operands read_operands(const gp_call *call, const gp_buffer buffers[BUFFERS]) {
+  const gp_buffer *init = &buffers[INIT];
+  gp_operands operands = {.init = init->on_device,
+                          .has_init = init->count > 0,
+                          .skip_nan = call->options.flags & GPU_SKIP_NAN};
+  if (gp_is_plain(init)) memcpy(&operands.init_bits, init->address, init->item_bytes);
+  return operands;
+}
+
+static gpu_status run_for_host(const gp_call *call, gp_plan *plan, const gp_buffer buffers[BUFFERS],
+                               gpu_stream stream) {
+  const bool value_is_plain = gp_is_plain(&buffers[OUT]);
+  const bool index_is_plain = gp_is_plain(&buffers[OUT_INDEX]);
+  gp_host_result *result = NULL;
+  GP_TRY(gp_borrow_host_result(plan->context, stream, &result));
+  if (value_is_plain) plan->args.out = &result->value;
+  if (index_is_plain) plan->args.out_index = &result->index;
+
+  gpu_status status =
+      gp_queue_launch(plan->context, &plan->launch, call->options.workspace, stream);
+  if (status == GPU_OK) status = gp_wait_for_host_result(stream);
+  if (status == GPU_OK && value_is_plain)
+    memcpy(call->out, &result->value, buffers[OUT].item_bytes);
+  if (status == GPU_OK && index_is_plain) *call->out_index = result->index;
+  gp_return_host_result(plan->context, result);
+  return status;
+}
+
+gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream) {
+  GP_TRY(gp_check(call, options));
+  gp_plan plan;
+  GP_TRY(gp_make_plan(call, &plan));
+  gp_buffer buffers[BUFFERS];
+  list_buffers(call, buffers);
+  GP_TRY(check_buffers(buffers));
+
+  gp_operands operands = read_operands(call, buffers);
+  plan.args.in = buffers[IN].on_device;
+  plan.args.out = buffers[OUT].on_device;
+  plan.args.out_index = buffers[OUT_INDEX].on_device;
+  plan.launch.arguments = (void *[]){&plan.args, &operands};
+  plan.launch.scratch_argument = (void *)&plan.args.scratch;
+  if (gp_is_plain(&buffers[OUT]) || gp_is_plain(&buffers[OUT_INDEX])) {
+    return run_for_host(call, &plan, buffers, stream);
+  }
+  return gp_queue_launch(plan.context, &plan.launch, call->options.workspace, stream);
+}

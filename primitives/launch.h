@@ -1,0 +1,27 @@
+// A launch, described completely enough for the host to add scratch and carry it out.
+#ifndef PRIMITIVES_LAUNCH_H_
+#define PRIMITIVES_LAUNCH_H_
+
+#include "primitives/gpuprims.h"
+
+enum {
+  GP_LAUNCH_RESIDENT = 1,  // cooperative; refused if the grid does not fit
+  GP_LAUNCH_TWICE = 2,     // second_kernel follows, as one warp
+  GP_LAUNCH_SHRINKS = 4,   // the blocks loop over the work, so a resident grid may be cut to fit
+  GP_LAUNCH_OVERLAPS = 8,  // `kernel` begins with follow_previous_kernel()
+  GP_LAUNCH_SECOND_OVERLAPS = 16,  // set by the host; second_kernel always begins so
+};
+
+typedef struct {
+  const void *kernel;
+  const void *second_kernel;  // takes the same arguments, or the first few
+  void **arguments;
+  void *scratch_argument;  // the pointer within the arguments that receives the scratch
+  size_t scratch_bytes;    // zero on entry, and the kernels leave them so
+  uint32_t blocks;
+  uint32_t threads;
+  uint32_t shared_bytes;
+  uint32_t flags;
+} gp_launch;
+
+#endif  // PRIMITIVES_LAUNCH_H_

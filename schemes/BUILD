@@ -1,0 +1,31 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//third_party:cuda.bzl", "cuda_library")
+load(":schemes.bzl", "SCHEMES", "scheme_list")
+
+package(default_visibility = [
+    "//primitives:__pkg__",
+    "//tests:__subpackages__",
+])
+
+exports_files(["table.cu"])
+
+cc_library(
+    name = "schemes",
+    hdrs = [name + ".cuh" for name in SCHEMES] + [
+        "built.cuh",
+        "scheme.cuh",
+        "table.h",
+    ],
+    deps = ["//primitives:warp"],
+)
+
+scheme_list(name = "list")
+
+cuda_library(
+    name = "table",
+    srcs = ["table.cu"],
+    deps = [
+        ":list",
+        ":schemes",
+    ],
+)

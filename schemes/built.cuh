@@ -1,0 +1,35 @@
+// The schemes of this build, as one scheme that defers to the call's choice.
+//
+// Schemes differ in a few instructions at a kernel's ends. Branching there, uniformly, lets one
+// copy of each kernel serve them all. A scheme left out of the build leaves no code behind.
+#ifndef SCHEMES_BUILT_CUH_
+#define SCHEMES_BUILT_CUH_
+
+#include "scheme_list.cuh"
+
+namespace gpuprims::internal {
+
+struct built_schemes {
+#define GP_OR_NEEDS(name, constant) || name::needs_second_launch
+  static constexpr bool needs_second_launch = false GP_FOR_EACH_SCHEME(GP_OR_NEEDS);
+#undef GP_OR_NEEDS
+
+  static __device__ void begin(completion &block) {
+#define GP_BEGIN(name, constant) \
+  if (block.chosen == (constant)) name::begin(block);
+    GP_FOR_EACH_SCHEME(GP_BEGIN)
+#undef GP_BEGIN
+  }
+
+  static __device__ bool finishes(completion &block) {
+#define GP_FINISHES(name, constant) \
+  if (block.chosen == (constant)) return name::finishes(block);
+    GP_FOR_EACH_SCHEME(GP_FINISHES)
+#undef GP_FINISHES
+    return false;
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // SCHEMES_BUILT_CUH_

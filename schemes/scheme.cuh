@@ -1,0 +1,56 @@
+// The interface of a completion scheme.
+//
+// A primitive says what each block computes, and has a finishing job: folding partials, or clearing
+// scratch. A scheme says which warp does that job, and when. It derives from `scheme`, hides the
+// defaults that do not suit it, and defines
+//
+//   static __device__ bool finishes(completion &block);
+//
+// Every thread of a block calls that once, after the block's last use of scratch; uses by other
+// warps than the first are behind a __syncthreads() by then. It returns true in the first warp of
+// exactly one block, or nowhere if a second launch finishes.
+#ifndef SCHEMES_SCHEME_CUH_
+#define SCHEMES_SCHEME_CUH_
+
+#include "primitives/device/arguments.h"
+#include "primitives/device/warp.cuh"
+#include "primitives/launch.h"
+
+namespace gpuprims {
+
+// A thread's state for one launch.
+struct completion {
+  uint32_t *counter;  // the grid's; zero at launch, and the scheme leaves it zero
+  uint32_t kept;      // the scheme's own, from begin() to finishes()
+  uint32_t chosen;    // the gpu_scheme of the call, where a kernel holds several
+};
+
+struct scheme {
+  // The launch is cooperative: all blocks are resident at once.
+  static constexpr bool needs_resident_grid = false;
+  // A second kernel does the finishing job.
+  static constexpr bool needs_second_launch = false;
+  // The job runs after every block has called finishes(), and sees all that their first warps had
+  // seen or written. Without this a scheme serves only jobs that poll: plain reductions.
+  static constexpr bool waits_for_all_blocks = true;
+
+  // Every thread calls this before its block's work.
+  static __device__ void begin(completion &) {}
+};
+
+namespace internal {
+
+__device__ inline completion completion_of(const gp_args &args) {
+  return {args.scratch ? &args.scratch->scheme_counter : nullptr, 0, args.scheme};
+}
+
+template <class Scheme>
+constexpr uint32_t launch_flags_of() {
+  return (Scheme::needs_resident_grid ? GP_LAUNCH_RESIDENT : 0) |
+         (Scheme::needs_second_launch ? GP_LAUNCH_TWICE : 0);
+}
+
+}  // namespace internal
+}  // namespace gpuprims
+
+#endif  // SCHEMES_SCHEME_CUH_

@@ -1,0 +1,46 @@
+"""The list of completion schemes, and the header that tells the code which were built."""
+
+load("//third_party:flags.bzl", "FlagInfo")
+
+# NAME is the struct in schemes/NAME.cuh, and GPU_SCHEME_<NAME> is its constant.
+SCHEMES = [
+    "last_block",
+    "second_launch",
+    "cooperative",
+]
+
+def _scheme_list_impl(ctx):
+    built = ctx.attr.only or ctx.attr._built[FlagInfo].value
+    unknown = [name for name in built if name not in SCHEMES]
+    if unknown or not built:
+        fail("--schemes takes one or more of {}; got {}".format(SCHEMES, built))
+    built = [name for name in SCHEMES if name in built]
+    default = (not ctx.attr.only and ctx.attr._default[FlagInfo].value) or built[0]
+    if default not in built:
+        fail("--default_scheme={} is not among the schemes built, {}".format(default, built))
+
+    header = ctx.actions.declare_file(ctx.label.name + "/scheme_list.cuh")
+    ctx.actions.write(header, "\n".join(
+        ["#pragma once"] +
+        ['#include "schemes/{}.cuh"'.format(name) for name in built] +
+        [
+            "#define GP_FOR_EACH_SCHEME(X) " +
+            " ".join(["X({}, GPU_SCHEME_{})".format(name, name.upper()) for name in built]),
+            "#define GP_ALL_SCHEMES " + ", ".join(["GPU_SCHEME_" + name.upper() for name in SCHEMES]),
+            "#define GP_DEFAULT_SCHEME GPU_SCHEME_{}\n".format(default.upper()),
+        ],
+    ))
+    return [CcInfo(compilation_context = cc_common.create_compilation_context(
+        headers = depset([header]),
+        quote_includes = depset([header.dirname]),
+    ))]
+
+scheme_list = rule(
+    doc = "Generates scheme_list.cuh from --schemes and --default_scheme.",
+    implementation = _scheme_list_impl,
+    attrs = {
+        "only": attr.string_list(doc = "Overrides the flags, for tests of other builds."),
+        "_built": attr.label(default = "//:schemes_built"),
+        "_default": attr.label(default = "//:default_scheme"),
+    },
+)

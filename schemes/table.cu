@@ -1,0 +1,14 @@
+#include "schemes/table.h"
+
+#include <algorithm>
+
+#include "scheme_list.cuh"
+
+#define GP_ROW(name, constant)                                             \
+  {constant, #name, gpuprims::internal::launch_flags_of<gpuprims::name>(), \
+   gpuprims::name::waits_for_all_blocks},
+
+const gp_scheme gp_schemes[] = {GP_FOR_EACH_SCHEME(GP_ROW)};
+const size_t gp_scheme_count = sizeof(gp_schemes) / sizeof(gp_schemes[0]);
+const gpu_scheme gp_default_scheme = GP_DEFAULT_SCHEME;
+const gpu_scheme gp_highest_scheme = std::max({GP_ALL_SCHEMES});
