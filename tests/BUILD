@@ -1,0 +1,61 @@
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+load("//tests/simulator:simulated.bzl", "simulated_library")
+
+package(default_testonly = True)
+
+# Written once, and run both on the GPU and on the simulator.
+cc_library(
+    name = "suites",
+    srcs = glob(["suites/*.cc"]),
+    copts = ["-O1"],
+    deps = [
+        "//primitives:device",
+        "//tests/support:harness",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "gpu_test",
+    size = "large",
+    srcs = glob(["gpu/*.cc"]),
+    copts = ["-O1"],
+    tags = ["external"],  # never cached: a GPU may have come or gone
+    deps = [
+        ":suites",
+        "//:gpuprims",
+        "//bench:baseline",
+        "//tests/support:harness",
+    ],
+)
+
+simulated_library(
+    name = "test_kernels",
+    srcs = glob(["simulated/*.cu"]),
+    hdrs = glob(["simulated/*.h"]),
+    deps = ["//primitives:catalog"],
+)
+
+cc_test(
+    name = "simulator_test",
+    size = "large",
+    srcs = glob(["simulated/*.cc"]),
+    copts = ["-O1"],
+    env = {"GPUPRIMS_TEST_SMALL": "1"},
+    shard_count = 4,
+    deps = [
+        ":suites",
+        ":test_kernels",
+        "//primitives:device",
+        "//tests/simulator",
+        "//tests/simulator:gpuprims",
+        "//tests/support:harness",
+    ],
+)
+
+cc_test(
+    name = "quickstart_on_simulator",
+    size = "small",
+    srcs = ["//examples:quickstart.c"],
+    deps = ["//tests/simulator:gpuprims"],
+)

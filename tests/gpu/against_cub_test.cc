@@ -1,0 +1,54 @@
+// A second opinion. The float data needs no rounding, so CUB and gpuprims must agree to the bit.
+#include "bench/baseline.h"
+#include "tests/support/problem.h"
+
+namespace {
+
+Outputs run_cub(baseline_function function, const Problem &problem) {
+  const gpu_call &shape = problem.call.shape;
+  const DeviceArray in(problem.input);
+  const DeviceArray out(problem.output_count() * number_types[shape.out_type].bytes);
+  const DeviceArray indices(
+      shape.primitive == GPU_ARG_REDUCE ? problem.output_count() * sizeof(int64_t) : 0);
+  baseline_call call = {};
+  call.in_type = shape.in_type;
+  call.out_type = shape.out_type;
+  call.op = shape.op;
+  call.in = in.get();
+  call.out = out.get();
+  call.out_index = indices.get<int64_t>();
+  call.n = int(shape.n);
+  EXPECT_CUDA(function(&call));
+  const DeviceArray scratch(call.scratch_bytes);
+  call.scratch = scratch.get();
+  EXPECT_CUDA(function(&call));
+  return {out.read(), indices.read<int64_t>()};
+}
+
+void expect_agreement(baseline_function function, const Problem &problem) {
+  const Outputs expected = run_cub(function, problem);
+  for (const gpu_scheme scheme : schemes_for(problem.call)) {
+    EXPECT_TRUE(problem.run(scheme, {problem.call.shape.n % 4}) == expected)
+        << shim_scheme_name(scheme) << ", n " << problem.call.shape.n;
+  }
+}
+
+constexpr size_t kLengths[] = {1, 1000, 65537, 1000003};
+
+using Cub = OperationTest;
+using CubArg = OperationTest;
+
+TEST_P(Cub, Reduce) {
+  for (const size_t n : kLengths)
+    expect_agreement(baseline_reduce, Problem(GPU_REDUCE, GetParam(), n, DATA_EXACT));
+}
+
+TEST_P(CubArg, Reduce) {
+  for (const size_t n : kLengths)
+    expect_agreement(baseline_arg_reduce, Problem(GPU_ARG_REDUCE, GetParam(), n, DATA_EXACT));
+}
+
+FOR_ALL_OPERATIONS(Cub, GPU_REDUCE);
+FOR_ALL_OPERATIONS(CubArg, GPU_ARG_REDUCE);
+
+}  // namespace

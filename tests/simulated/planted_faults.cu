@@ -1,0 +1,60 @@
+#include "tests/simulated/planted_faults.h"
+
+#include "primitives/device/reduce.cuh"
+#include "primitives/kernels/operators.cuh"
+
+using namespace gpuprims;
+using namespace gpuprims::internal;
+
+namespace {
+
+struct forgetful_last_block : scheme {
+  static __device__ bool finishes(completion &block) {
+    if (warp_index() != 0) return false;
+    const uint32_t earlier = threadIdx.x == 0 ? atomicAdd(block.counter, 1U) : 0;
+    return __shfl_sync(kAllLanes, earlier, 0) == gridDim.x - 1;
+  }
+};
+
+__global__ void off_by_one_kernel(const uint32_t *in, uint32_t *out) {
+  *out += in[threadIdx.x + 1];
+}
+
+__global__ void chain_kernel(uint64_t *flags) {
+  while (blockIdx.x > 0 && load_relaxed(&flags[blockIdx.x - 1]) == 0) keep_waiting();
+  store_relaxed(&flags[blockIdx.x], 1);
+}
+
+__global__ void divergent_kernel(unsigned threads) {
+  if (threadIdx.x < threads) __syncthreads();
+}
+
+template <class... Parameters>
+cudaError_t launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+                   Parameters... arguments) {
+  void *pointers[] = {static_cast<void *>(&arguments)...};
+  const cudaLaunchConfig_t config = {blocks, threads, 0, nullptr, nullptr, 0};
+  return cudaLaunchKernelExC(&config, kernel_address(kernel), pointers);
+}
+
+}  // namespace
+
+cudaError_t sum_without_counter_reset(const uint32_t *in, uint32_t *out, size_t n, void *scratch) {
+  using add = builtin_op<uint32_t, uint32_t, sum>;
+  gp_args args = {};
+  args.in = in;
+  args.out = out;
+  args.scratch = static_cast<gp_scratch *>(scratch);
+  args.n = n;
+  args.parts = 3;
+  return launch(reduce_kernel<forgetful_last_block, add>, args.parts, GP_REDUCE_THREADS, args,
+                add{});
+}
+
+cudaError_t read_one_too_far(const uint32_t *in, uint32_t *out, unsigned n) {
+  return launch(off_by_one_kernel, 1, n, in, out);
+}
+cudaError_t wait_by_block_index(uint64_t *flags, unsigned blocks) {
+  return launch(chain_kernel, blocks, 1, flags);
+}
+cudaError_t diverge_at_a_barrier() { return launch(divergent_kernel, 1, 64, 32U); }

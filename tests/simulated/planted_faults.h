@@ -1,0 +1,19 @@
+// Kernels with known faults, to show that the simulator catches them.
+#ifndef TESTS_SIMULATED_PLANTED_FAULTS_H_
+#define TESTS_SIMULATED_PLANTED_FAULTS_H_
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+// The library's reduction under a scheme whose counter never wraps. `scratch` starts as zeros.
+cudaError_t sum_without_counter_reset(const uint32_t *in, uint32_t *out, size_t n, void *scratch);
+// Each thread reads the item after its own.
+cudaError_t read_one_too_far(const uint32_t *in, uint32_t *out, unsigned n);
+// Each block waits for the one with the index before its own. `flags` start as zeros.
+cudaError_t wait_by_block_index(uint64_t *flags, unsigned blocks);
+// Half of the block skips a __syncthreads().
+cudaError_t diverge_at_a_barrier();
+
+#endif  // TESTS_SIMULATED_PLANTED_FAULTS_H_

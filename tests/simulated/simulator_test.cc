@@ -1,0 +1,115 @@
+// What only the simulator can show: hostile schedules, counts of CUDA calls, and failing memory.
+// Also that it catches the faults it is there for.
+#include "tests/simulator/simulator.h"
+
+#include "primitives/tuning.h"
+#include "tests/simulated/planted_faults.h"
+#include "tests/support/problem.h"
+#include "tests/support/tally.h"
+
+namespace {
+
+class Simulator : public testing::Test {
+ protected:
+  void TearDown() override { sim_setup = {}; }
+};
+
+using SimulatorDeathTest = Simulator;
+
+TEST_F(SimulatorDeathTest, CatchesAPlantedIndexingFault) {
+  const std::vector<uint32_t> in(32, 1);
+  uint32_t out = 0;
+  EXPECT_CUDA(read_one_too_far(in.data(), &out, 31));
+  EXPECT_EQ(out, 31U);
+  EXPECT_DEATH((void)read_one_too_far(in.data(), &out, 32), "heap-buffer-overflow");
+}
+
+TEST_F(Simulator, CatchesACounterThatIsNotReset) {
+  const DeviceArray in(std::vector<uint32_t>(30000, 1));
+  const DeviceArray scratch(Bytes(1024, 0));
+  for (const uint32_t expected : {30000U, 0xababababU}) {  // the second call never finishes
+    const DeviceArray out(sizeof(uint32_t));
+    ASSERT_CUDA(
+        sum_without_counter_reset(in.get<uint32_t>(), out.get<uint32_t>(), 30000, scratch.get()));
+    EXPECT_EQ(out.at<uint32_t>(0), expected);
+    EXPECT_FALSE(scratch.read() == Bytes(1024, 0));
+  }
+}
+
+TEST_F(Simulator, ReportsDeadlocks) {
+  sim_setup.resident_limit = 2;
+  for (const sim_order order : {SIM_ASCENDING, SIM_DESCENDING}) {
+    std::vector<uint64_t> flags(8);
+    sim_setup.order = order;
+    EXPECT_EQ(wait_by_block_index(flags.data(), 8),
+              order == SIM_ASCENDING ? cudaSuccess : cudaErrorLaunchTimeout);
+  }
+  EXPECT_EQ(diverge_at_a_barrier(), cudaErrorLaunchTimeout);
+}
+
+void check_under_every_schedule(const Problem &problem) {
+  const Outputs expected = problem.check();
+  for (const gpu_scheme scheme : schemes_for(problem.call)) {
+    // A cooperative launch promises room for the grid that the device said would fit.
+    const unsigned fewest = scheme == GPU_SCHEME_COOPERATIVE ? SIM_MULTIPROCESSORS : 1;
+    const sim_settings schedules[] = {
+        {1, SIM_DESCENDING, fewest, 0, false, false, false},
+        {2, SIM_SHUFFLED, fewest + 1, 0, false, false, false},
+        {3, SIM_ASCENDING, 0, 1, false, false, false},
+        {4, SIM_SHUFFLED, 0, 3, true, false, false},
+        {5, SIM_DESCENDING, 20, 2, true, false, false},
+    };
+    for (const sim_settings &schedule : schedules) {
+      sim_setup = schedule;
+      EXPECT_TRUE(problem.run(scheme, {schedule.seed % 2}) == expected)
+          << shim_scheme_name(scheme) << ", schedule " << schedule.seed;
+    }
+  }
+  sim_setup = {};
+}
+
+TEST_F(Simulator, ReductionsSurviveEverySchedule) {
+  check_under_every_schedule(Problem(GPU_REDUCE, {GPU_F32, GPU_F32, GPU_SUM}, 60001));
+  check_under_every_schedule(Problem(GPU_ARG_REDUCE, {GPU_I64, GPU_I64, GPU_MIN}, 30001));
+}
+
+TEST_F(Simulator, ARepeatedCallNeitherAllocatesNorWaits) {
+  for (const Kind kind : kKinds) {
+    const Stream stream;
+    Tally tally(kind, 40000);
+    tally.run_and_check(1, stream);
+    for (const gpu_scheme scheme : schemes_for(tally.call)) {
+      tally.call.options.scheme = scheme;
+      tally.call.shape.n -= 4000;
+      gpu_plan plan;
+      ASSERT_OK(shim_describe(&tally.call, &plan));
+      sim_count = {};
+      ASSERT_OK(tally.queue(stream));
+      EXPECT_EQ(sim_count.allocations + sim_count.synchronizations + sim_count.event_waits, 0U);
+      EXPECT_EQ(sim_count.launches, plan.launches);
+    }
+  }
+}
+
+TEST_F(Simulator, AStreamThatTakesOverScratchWaitsOnTheDevice) {
+  Tally tally(Kind::kReduce, 17000);
+  for (int i = 0; i < GP_POOL_BLOCKS; ++i) ASSERT_OK(tally.queue(Stream()));
+  sim_setup.streams_are_busy = true;
+  sim_count = {};
+  ASSERT_OK(tally.queue(Stream()));
+  EXPECT_EQ(sim_count.event_waits, 1U);
+  EXPECT_EQ(sim_count.allocations + sim_count.synchronizations, 0U);
+}
+
+TEST_F(Simulator, RunningOutOfMemoryLaunchesNothingAndPasses) {
+  Tally tally(Kind::kReduce, 20000);
+  ASSERT_OK(shim_release_scratch());
+  sim_setup.out_of_memory = true;
+  sim_count = {};
+  expect_refusal(tally.queue(nullptr), GPU_ERROR_OUT_OF_MEMORY, "scratch");
+  EXPECT_EQ(sim_count.launches, 0U);
+  sim_setup.out_of_memory = false;
+  tally.run_and_check(1);
+}
+
+}  // namespace

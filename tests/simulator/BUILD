@@ -1,0 +1,64 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load(":simulated.bzl", "simulated_library")
+
+package(
+    default_testonly = True,
+    default_visibility = ["//tests:__subpackages__"],
+)
+
+cc_library(
+    name = "simulator",
+    srcs = glob(["*.c"]) + [
+        "fiber.h",
+        "runtime.h",
+    ],
+    hdrs = [
+        "platform.h",
+        "simulator.h",
+    ],
+    copts = [
+        "-Wno-unused-parameter",  # the signatures are CUDA's
+        "-fcf-protection=none",  # fibers switch stacks behind a shadow stack's back
+    ],
+    linkopts = ["-pthread"],
+    deps = ["@gpuprims_cuda//:headers"],
+)
+
+simulated_library(
+    name = "kernels",
+    srcs = ["//primitives:kernel_sources"],
+    deps = [
+        "//primitives:catalog",
+        "//schemes:list",
+    ],
+)
+
+simulated_library(
+    name = "scheme_table",
+    srcs = ["//schemes:table.cu"],
+    deps = [
+        "//schemes",
+        "//schemes:list",
+    ],
+    alwayslink = True,
+)
+
+# All of gpuprims but the table of schemes, which a test may replace.
+simulated_library(
+    name = "host",
+    srcs = ["//primitives:host_sources"],
+    kernels = False,
+    deps = [
+        ":kernels",
+        "//primitives:catalog",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "gpuprims",
+    deps = [
+        ":host",
+        ":scheme_table",
+    ],
+)

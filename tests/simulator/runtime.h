@@ -1,0 +1,26 @@
+// Shared by the files that stand in for the CUDA runtime.
+#ifndef TESTS_SIMULATOR_RUNTIME_H_
+#define TESTS_SIMULATOR_RUNTIME_H_
+
+#include "tests/simulator/simulator.h"
+
+struct CUstream_st {
+  unsigned long long id;
+  cudaGraph_t capture;
+  bool capture_ruined;
+};
+
+#define SIM_COUNT(what) __atomic_fetch_add(&sim_count.what, 1, __ATOMIC_RELAXED)
+
+// As in CUDA: fails, and ruins the capture, on a stream that is being captured.
+cudaError_t sim_refuse_in_capture(cudaStream_t stream);
+// Fails, unless this thread has relaxed the rule, while any stream is being captured.
+cudaError_t sim_refuse_beside_capture(void);
+
+cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
+                           void **arguments);
+void sim_capture_launch(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
+                        void **arguments);
+void sim_free_all_memory(void);
+
+#endif  // TESTS_SIMULATOR_RUNTIME_H_

@@ -1,0 +1,32 @@
+"""Builds kernel and host sources for the simulator."""
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+SANITIZE = [
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+]
+
+def simulated_library(name, srcs, deps, kernels = True, **kwargs):
+    """A library under ASan and UBSan, linked with the simulator.
+
+    Args:
+      name: The target.
+      srcs: CUDA sources if `kernels`, otherwise C.
+      deps: As in cc_library.
+      kernels: Whether to compile as C++ with the simulator's platform layer.
+      **kwargs: Passed to cc_library.
+    """
+
+    # Unoptimized, as optimizing hundreds of instrumented kernels takes longer than running them.
+    kernel_flags = ["-xc++", "-O0", "-fno-exceptions", "-fno-strict-aliasing"]
+    cc_library(
+        name = name,
+        srcs = srcs,
+        deps = deps + ["//tests/simulator"],
+        copts = SANITIZE + (kernel_flags if kernels else []),
+        local_defines = ["GPUPRIMS_OTHER_PLATFORM='\"tests/simulator/platform.h\"'"],
+        linkopts = SANITIZE,
+        testonly = True,
+        **kwargs
+    )

@@ -1,0 +1,75 @@
+// A CPU stand-in for a GPU, for tests. It runs the library's own kernel source, with threads as
+// fibers, behind the few CUDA runtime functions that the library and its tests call. Launches run
+// at once and memory is sequentially consistent, so it cannot show faults of weak ordering.
+#ifndef TESTS_SIMULATOR_SIMULATOR_H_
+#define TESTS_SIMULATOR_SIMULATOR_H_
+
+#include <cuda_runtime_api.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { SIM_SHUFFLED, SIM_ASCENDING, SIM_DESCENDING } sim_order;
+
+// Zero in any field is the default.
+typedef struct {
+  uint64_t seed;            // of the start order and of every choice of who runs next
+  sim_order order;          // in which blocks start
+  unsigned resident_limit;  // blocks that run at once
+  unsigned stalled_block;   // the k-th to start, from 1, freezes until no other can move
+  bool before_hopper;       // no bulk copies
+  bool streams_are_busy;    // no event has completed
+  bool out_of_memory;
+} sim_settings;
+
+typedef struct {
+  unsigned allocations, synchronizations, launches, event_waits;
+} sim_counts;
+
+enum { SIM_MULTIPROCESSORS = 3, SIM_SHARED_BYTES = 64 << 10 };
+
+extern sim_settings sim_setup;
+extern sim_counts sim_count;
+
+// ---- Between the platform layer, the runtime and the scheduler ----
+
+enum { SIM_MAX_PARAMETERS = 12 };
+
+typedef struct {
+  void (*function)(void);
+  void (*invoke)(void (*function)(void), void **arguments);
+  size_t parameter_bytes[SIM_MAX_PARAMETERS];  // ends at the first 0
+} sim_kernel;
+
+typedef struct {
+  uint3 thread, block, block_size, grid_size;
+} sim_position;
+
+extern const sim_position *sim_here;
+
+const void *sim_register_kernel(const sim_kernel *kernel);
+unsigned sim_resident_limit(void);
+
+// Returns cudaErrorLaunchTimeout, and says why on stderr, if the grid deadlocks.
+cudaError_t sim_run_grid(const sim_kernel *kernel, void **arguments, unsigned blocks,
+                         unsigned threads, size_t shared_bytes);
+
+void sim_sync_block(void);
+void sim_sync_grid(void);
+// A warp barrier that returns the 32 values passed, valid until this thread's next.
+const uint32_t *sim_exchange(uint32_t value);
+// Lets others run, which makes every atomic access a point of interleaving.
+void sim_yield(void);
+// The same, from a thread that has found nothing new.
+void sim_keep_waiting(void);
+// The block's shared memory for `key`, which starts as garbage; NULL: the launch's dynamic part.
+void *sim_shared(const void *key, size_t bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // TESTS_SIMULATOR_SIMULATOR_H_

@@ -1,0 +1,154 @@
+// Bad input gets a status and a message, the output stays as it was, and the next call works.
+#include <memory>
+#include <thread>
+
+#include "tests/support/harness.h"
+
+namespace {
+
+class BadInput : public DeviceTest {
+ protected:
+  static constexpr size_t kLength = 40000;
+
+  void SetUp() override {
+    DeviceTest::SetUp();
+    if (IsSkipped() || HasFatalFailure()) return;
+    in_ = std::make_unique<DeviceArray>(std::vector<float>(kLength, 1));
+    out_ = std::make_unique<DeviceArray>(kLength * sizeof(double));
+  }
+
+  void TearDown() override {
+    if (!out_) return;
+    EXPECT_TRUE(out_->read() == Bytes(kLength * sizeof(double), DeviceArray::kPoison));
+    const shim_call call = good(GPU_REDUCE);
+    EXPECT_OK(shim_run(&call));
+    EXPECT_EQ(out_->at<float>(0), kLength);
+  }
+
+  shim_call good(gpu_primitive primitive) const {
+    shim_call call = shim_call_of(primitive, GPU_F32, GPU_F32,
+                                  primitive == GPU_ARG_REDUCE ? GPU_MIN : GPU_SUM, kLength);
+    call.in = in_->get();
+    call.out = out_->get();
+    call.out_index = out_->get<int64_t>() + kLength / 2;
+    return call;
+  }
+
+  template <class Spoil>
+  void refused(gpu_primitive primitive, const std::string &words, Spoil spoil) {
+    shim_call call = good(primitive);
+    spoil(call);
+    expect_refusal(shim_run(&call), GPU_ERROR_INVALID_ARGUMENT, words);
+  }
+
+  template <class Spoil>
+  void refused_by_all(const std::string &words, Spoil spoil) {
+    for (const gpu_primitive primitive : {GPU_REDUCE, GPU_ARG_REDUCE})
+      refused(primitive, words, spoil);
+  }
+
+  std::unique_ptr<DeviceArray> in_, out_;
+};
+
+TEST_F(BadInput, Pointers) {
+  std::vector<float> pageable(kLength);
+  refused_by_all("`in` is NULL", [](shim_call &c) { c.in = nullptr; });
+  refused_by_all("`in` is plain host memory", [&](shim_call &c) { c.in = pageable.data(); });
+  refused_by_all("not aligned", [&](shim_call &c) { c.in = in_->get<char>() + 2; });
+  refused_by_all("not aligned", [&](shim_call &c) { c.out = out_->get<char>() + 1; });
+  refused_by_all("overlaps `in`", [&](shim_call &c) { c.out = in_->get<float>() + kLength - 1; });
+  refused(GPU_REDUCE, "`out` is NULL", [](shim_call &c) { c.out = nullptr; });
+  refused(GPU_REDUCE, "overlaps `in`", [&](shim_call &c) { c.out = in_->get(); });
+  refused(GPU_REDUCE, "`options.init`",
+          [&](shim_call &c) { c.options.init = in_->get<char>() + 1; });
+  refused(GPU_ARG_REDUCE, "`out_index` is NULL", [](shim_call &c) { c.out_index = nullptr; });
+  refused(GPU_ARG_REDUCE, "overlaps `out_index`", [](shim_call &c) { c.out = c.out_index; });
+}
+
+TEST_F(BadInput, Constants) {
+  refused_by_all("no gpu_type", [](shim_call &c) { c.shape.in_type = gpu_type(12); });
+  refused_by_all("no gpu_op", [](shim_call &c) { c.shape.op = gpu_op(7); });
+  refused_by_all("no gpu_scheme", [](shim_call &c) { c.options.scheme = gpu_scheme(99); });
+  refused_by_all("unknown bits", [](shim_call &c) { c.options.flags = 1U << 20; });
+  refused_by_all("overflows", [](shim_call &c) { c.shape.n = SIZE_MAX / 4 + 2; });
+  refused(GPU_ARG_REDUCE, "GPU_MIN or GPU_MAX", [](shim_call &c) { c.shape.op = GPU_SUM; });
+  refused(GPU_ARG_REDUCE, "options.init", [](shim_call &c) { c.options.init = c.in; });
+}
+
+TEST_F(BadInput, EveryImpossibleCombinationOfTypesAndOperator) {
+  int impossible = 0;
+  for (int i = 0; i < TYPE_COUNT * TYPE_COUNT * OP_COUNT; ++i) {
+    shim_call call = good(GPU_REDUCE);
+    call.shape.in_type = gpu_type(i / OP_COUNT / TYPE_COUNT);
+    call.shape.out_type = gpu_type(i / OP_COUNT % TYPE_COUNT);
+    call.shape.op = gpu_op(i % OP_COUNT);
+    if (is_offered(call.shape.in_type, call.shape.out_type, call.shape.op)) continue;
+    expect_refusal(shim_run(&call), GPU_ERROR_INVALID_ARGUMENT, "GPU_");
+    ++impossible;
+  }
+  EXPECT_EQ(impossible, 12 * 12 * 7 - (8 * 7 + 4 * 4 + 10 + 3));
+}
+
+TEST_F(BadInput, OptionsOfOtherReleases) {
+  refused_by_all("options.size", [](shim_call &c) { c.options.size = 0; });
+  refused_by_all("options.size", [](shim_call &c) { c.options.size = 24; });
+  refused_by_all("options.size", [](shim_call &c) { c.options.size = SIZE_MAX; });
+
+  float sum = 0;
+  shim_call call = good(GPU_REDUCE);
+  call.out = &sum;
+  struct {
+    gpu_options known;
+    uint64_t later;
+  } newer = {call.options, 1};
+  newer.known.size = sizeof(newer);
+  expect_refusal(shim_run_with(&call, &newer.known), GPU_ERROR_INVALID_ARGUMENT, "does not know");
+  newer.later = 0;
+  EXPECT_OK(shim_run_with(&call, &newer.known));
+  EXPECT_EQ(sum, kLength);
+}
+
+TEST_F(BadInput, Workspaces) {
+  const DeviceArray memory(1 << 16);
+  std::vector<char> pageable(1 << 16);
+  gpu_workspace *workspace = nullptr;
+  const auto invalid = GPU_ERROR_INVALID_ARGUMENT;
+  expect_refusal(shim_workspace_create(nullptr, 64, &workspace), invalid, "NULL");
+  expect_refusal(shim_workspace_create(memory.get(), 64, nullptr), invalid, "NULL");
+  expect_refusal(shim_workspace_create(pageable.data(), 64, &workspace), invalid, "host memory");
+  expect_refusal(shim_workspace_create(memory.get<char>() + 4, 64, &workspace), invalid, "aligned");
+  EXPECT_EQ(workspace, nullptr);
+
+  ASSERT_OK(shim_workspace_create(memory.get(), 64, &workspace));
+  refused_by_all("has 64 bytes", [&](shim_call &c) { c.options.workspace = workspace; });
+  refused(GPU_REDUCE, "overlaps `options.workspace`", [&](shim_call &c) {
+    c.options.workspace = workspace;
+    c.out = memory.get();
+  });
+  shim_workspace_destroy(workspace);
+  shim_workspace_destroy(nullptr);
+}
+
+TEST_F(BadInput, AHostResultInACaptureIsRefusedAndTheCaptureLives) {
+  float sum = -1;
+  const Graph graph([&](cudaStream_t stream) {
+    refused(GPU_REDUCE, "cannot be captured", [&](shim_call &c) {
+      c.out = &sum;
+      c.stream = stream;
+    });
+  });
+  EXPECT_EQ(sum, -1);
+}
+
+TEST_F(BadInput, EachThreadHasItsOwnMessage) {
+  refused(GPU_REDUCE, "`in` is NULL", [](shim_call &c) { c.in = nullptr; });
+  std::thread([&] {
+    EXPECT_STREQ(shim_last_error(), "");
+    refused(GPU_REDUCE, "`out` is NULL", [](shim_call &c) { c.out = nullptr; });
+  }).join();
+  EXPECT_STREQ(shim_last_error(), "`in` is NULL");
+  EXPECT_STREQ(shim_status_string(GPU_ERROR_INVALID_ARGUMENT), "invalid argument");
+  EXPECT_STREQ(shim_status_string(gpu_status(77)), "unknown status");
+}
+
+}  // namespace

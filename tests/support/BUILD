@@ -1,0 +1,57 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = [
+    "//bench:__pkg__",
+    "//tests:__subpackages__",
+])
+
+# These declare the API alone. A binary adds the real library or the simulated one.
+
+cc_library(
+    name = "shim",
+    srcs = ["shim.c"],
+    hdrs = ["shim.h"],
+    copts = [
+        "-std=c99",
+        "-pedantic",
+    ],
+    deps = ["//primitives:api"],
+)
+
+cc_library(
+    name = "numbers",
+    srcs = ["numbers.c"],
+    hdrs = ["numbers.h"],
+    linkopts = ["-lm"],
+    deps = ["//primitives:api"],
+)
+
+cc_library(
+    name = "reference",
+    srcs = ["reference.c"],
+    hdrs = ["reference.h"],
+    deps = [
+        ":numbers",
+        ":shim",
+    ],
+)
+
+cc_library(
+    name = "harness",
+    testonly = True,
+    srcs = [
+        "harness.cc",
+        "main.cc",
+        "problem.cc",
+    ],
+    hdrs = [
+        "harness.h",
+        "problem.h",
+        "tally.h",
+    ],
+    deps = [
+        ":reference",
+        "@googletest//:gtest",
+        "@gpuprims_cuda//:headers",
+    ],
+)

@@ -1,0 +1,104 @@
+#include "tests/support/problem.h"
+
+#include <cmath>
+
+namespace {
+
+// The D of the error bounds in docs/api.md.
+double stated_depth(const Problem &problem) {
+  return 48 + double(problem.input.size()) / double(16384 * multiprocessors());
+}
+
+std::string describe(const Problem &problem) {
+  const gpu_call &shape = problem.call.shape;
+  return "primitive " + std::to_string(shape.primitive) + ", " +
+         name_of({shape.in_type, shape.out_type, shape.op}) + ", n " + std::to_string(shape.n) +
+         ", flags " + std::to_string(problem.call.options.flags) +
+         (problem.init.empty() ? "" : ", with init");
+}
+
+}  // namespace
+
+Problem::Problem(gpu_primitive primitive, Operation operation, size_t n, data_kind kind)
+    : call(shim_call_of(primitive, operation.in_type, operation.out_type, operation.op, n)),
+      input(n * number_types[operation.in_type].bytes) {
+  fill_numbers(operation.in_type, operation.op, kind, n, input.data(), n);
+}
+
+Problem::Problem(gpu_primitive primitive, Operation operation,
+                 const std::vector<long double> &values)
+    : call(shim_call_of(primitive, operation.in_type, operation.out_type, operation.op,
+                        values.size())),
+      input(encode(operation.in_type, values)) {}
+
+Problem &Problem::with_flags(uint32_t flags) {
+  call.options.flags = flags;
+  return *this;
+}
+
+Problem &Problem::with_init(long double value) {
+  init = encode(call.shape.out_type, {value});
+  return *this;
+}
+
+size_t Problem::output_count() const { return 1; }
+
+Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
+  const size_t out_bytes = number_types[call.shape.out_type].bytes;
+  const bool has_index = call.shape.primitive == GPU_ARG_REDUCE;
+  const DeviceArray in(input, placement.in_offset * number_types[call.shape.in_type].bytes);
+  const DeviceArray out(output_count() * out_bytes, placement.out_offset * out_bytes);
+  const DeviceArray indices(has_index ? output_count() * sizeof(int64_t) : 0);
+  const DeviceArray device_init(init);
+
+  shim_call placed = call;
+  placed.in = in.get();
+  placed.out = out.get();
+  placed.out_index = indices.get<int64_t>();
+  placed.options.scheme = scheme;
+  if (!init.empty())
+    placed.options.init = placement.init_on_device ? device_init.get() : init.data();
+  EXPECT_OK(shim_run(&placed));
+  return {out.read(), indices.read<int64_t>()};
+}
+
+testing::AssertionResult Problem::is_solved_by(const Outputs &outputs) const {
+  Outputs copy = outputs;
+  shim_call on_host = call;
+  on_host.in = input.data();
+  on_host.out = copy.values.data();
+  on_host.out_index = copy.indices.data();
+  on_host.options.init = init.empty() ? nullptr : init.data();
+  const char *objection = reference_objection(&on_host, stated_depth(*this));
+  return objection ? testing::AssertionFailure() << objection << " (" << describe(*this) << ")"
+                   : testing::AssertionSuccess();
+}
+
+Outputs Problem::check() const {
+  const std::vector<gpu_scheme> schemes = schemes_for(call);
+  Outputs first = run(GPU_SCHEME_DEFAULT);
+  EXPECT_TRUE(is_solved_by(first));
+  // Each scheme gets another alignment, and the length rotates them, so a sweep meets every pair.
+  size_t turn = call.shape.n;
+  for (const gpu_scheme scheme : schemes) {
+    const Placement placement = {++turn % 16, turn / 2 % 2 ? turn % 16 : turn % 5, turn % 2 == 0};
+    EXPECT_TRUE(run(scheme, placement) == first)
+        << "other bits from " << shim_scheme_name(scheme) << " at offsets " << placement.in_offset
+        << " and " << placement.out_offset << " (" << describe(*this) << ")";
+  }
+  return first;
+}
+
+void Problem::expect(const std::vector<long double> &values,
+                     const std::vector<int64_t> &indices) const {
+  const Outputs outputs = check();
+  ASSERT_EQ(values.size(), output_count());
+  for (size_t i = 0; i < values.size(); ++i) {
+    const long double got = number_at(call.shape.out_type, outputs.values.data(), i);
+    ASSERT_TRUE(std::isnan(values[i])
+                    ? std::isnan(got)
+                    : got == values[i] && std::signbit(got) == std::signbit(values[i]))
+        << "out[" << i << "] is " << got << ", not " << values[i] << " (" << describe(*this) << ")";
+  }
+  EXPECT_EQ(outputs.indices, indices);
+}

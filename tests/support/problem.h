@@ -1,0 +1,44 @@
+// A call with its data on the host, and the standard check of it.
+#ifndef TESTS_SUPPORT_PROBLEM_H_
+#define TESTS_SUPPORT_PROBLEM_H_
+
+#include "tests/support/harness.h"
+
+struct Outputs {
+  Bytes values;
+  std::vector<int64_t> indices;
+
+  bool operator==(const Outputs &other) const {
+    return values == other.values && indices == other.indices;
+  }
+};
+
+// How the arrays lie in memory. Offsets are in elements.
+struct Placement {
+  size_t in_offset = 0, out_offset = 0;
+  bool init_on_device = false;
+};
+
+struct Problem {
+  // Seeded random data.
+  Problem(gpu_primitive primitive, Operation operation, size_t n, data_kind kind = DATA_MIXED);
+  Problem(gpu_primitive primitive, Operation operation, const std::vector<long double> &values);
+
+  Problem &with_flags(uint32_t flags);
+  Problem &with_init(long double value);
+
+  size_t output_count() const;
+  Outputs run(gpu_scheme scheme, Placement placement = {}) const;
+  testing::AssertionResult is_solved_by(const Outputs &outputs) const;
+
+  // Expects the reference's answer, and the same bits from every scheme and at several alignments.
+  Outputs check() const;
+  // The same, and also that the outputs are these to the bit; any NaN stands for every NaN.
+  void expect(const std::vector<long double> &values,
+              const std::vector<int64_t> &indices = {}) const;
+
+  shim_call call;  // without pointers
+  Bytes input, init;
+};
+
+#endif  // TESTS_SUPPORT_PROBLEM_H_

@@ -1,0 +1,71 @@
+#include "tests/support/shim.h"
+
+shim_call shim_call_of(gpu_primitive primitive, gpu_type in_type, gpu_type out_type, gpu_op op,
+                       size_t n) {
+  return (shim_call){.shape = {.size = sizeof(gpu_call),
+                               .primitive = primitive,
+                               .in_type = in_type,
+                               .out_type = out_type,
+                               .op = op,
+                               .n = n},
+                     .options = GPU_OPTIONS_INIT};
+}
+
+gpu_status shim_run(const shim_call *call) { return shim_run_with(call, &call->options); }
+
+gpu_status shim_run_with(const shim_call *call, const gpu_options *options) {
+  const gpu_call *s = &call->shape;
+  if (s->primitive == GPU_ARG_REDUCE) {
+    return gpu_arg_reduce(call->in, s->in_type, call->out, call->out_index, s->n, s->op, options,
+                          call->stream);
+  }
+  return gpu_reduce(call->in, s->in_type, call->out, s->out_type, s->n, s->op, options,
+                    call->stream);
+}
+
+#define TYPED_CASE(function, type)                                                             \
+  case type:                                                                                   \
+    return with_options                                                                        \
+               ? function##_ex(c->in, c->out, c->shape.n, c->shape.op, &c->options, c->stream) \
+               : function(c->in, c->out, c->shape.n, c->shape.op, c->stream);
+
+#define TYPED_SWITCH(function)             \
+  switch (c->shape.in_type) {              \
+    TYPED_CASE(function##_i32, GPU_I32)    \
+    TYPED_CASE(function##_u32, GPU_U32)    \
+    TYPED_CASE(function##_i64, GPU_I64)    \
+    TYPED_CASE(function##_u64, GPU_U64)    \
+    TYPED_CASE(function##_f32, GPU_F32)    \
+    TYPED_CASE(function##_f64, GPU_F64)    \
+    default: return GPU_ERROR_UNSUPPORTED; \
+  }
+
+gpu_status shim_run_typed(const shim_call *call, int with_options) {
+  const shim_call *c = call;
+  if (c->shape.primitive == GPU_REDUCE) TYPED_SWITCH(gpu_reduce)
+  return GPU_ERROR_UNSUPPORTED;
+}
+
+gpu_status shim_describe(const shim_call *call, gpu_plan *plan) {
+  plan->size = sizeof(*plan);
+  return gpu_describe(&call->shape, &call->options, plan);
+}
+
+gpu_status shim_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace) {
+  return gpu_workspace_create(memory, bytes, workspace, 0);
+}
+
+size_t shim_scratch_bytes(void) {
+  size_t bytes = 0;
+  return gpu_scratch_bytes(&bytes) == GPU_OK ? bytes : SIZE_MAX;
+}
+
+void shim_workspace_destroy(gpu_workspace *workspace) { gpu_workspace_destroy(workspace); }
+gpu_status shim_release_scratch(void) { return gpu_release_scratch(); }
+size_t shim_built_schemes(gpu_scheme *schemes, size_t capacity) {
+  return gpu_built_schemes(schemes, capacity);
+}
+gpu_scheme shim_default_scheme(void) { return gpu_default_scheme(); }
+const char *shim_scheme_name(gpu_scheme scheme) { return gpu_scheme_name(scheme); }
+const char *shim_status_string(gpu_status status) { return gpu_status_string(status); }
+const char *shim_last_error(void) { return gpu_last_error(); }

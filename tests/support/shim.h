@@ -1,0 +1,46 @@
+// The library as the tests reach it: through C99, as its users do.
+#ifndef TESTS_SUPPORT_SHIM_H_
+#define TESTS_SUPPORT_SHIM_H_
+
+#include <gpuprims.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Any call of any primitive.
+typedef struct {
+  gpu_call shape;
+  const void *in;
+  void *out;
+  int64_t *out_index;
+  gpu_options options;
+  gpu_stream stream;
+} shim_call;
+
+// With no memory yet, and default options.
+shim_call shim_call_of(gpu_primitive primitive, gpu_type in_type, gpu_type out_type, gpu_op op,
+                       size_t n);
+
+gpu_status shim_run(const shim_call *call);
+// The same with other options: NULL, or a struct of another release.
+gpu_status shim_run_with(const shim_call *call, const gpu_options *options);
+// Through the typed function, or its _ex form; GPU_ERROR_UNSUPPORTED where there is none.
+gpu_status shim_run_typed(const shim_call *call, int with_options);
+
+gpu_status shim_describe(const shim_call *call, gpu_plan *plan);
+gpu_status shim_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace);
+void shim_workspace_destroy(gpu_workspace *workspace);
+size_t shim_scratch_bytes(void);  // SIZE_MAX if the library fails
+gpu_status shim_release_scratch(void);
+size_t shim_built_schemes(gpu_scheme *schemes, size_t capacity);
+gpu_scheme shim_default_scheme(void);
+const char *shim_scheme_name(gpu_scheme scheme);
+const char *shim_status_string(gpu_status status);
+const char *shim_last_error(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // TESTS_SUPPORT_SHIM_H_
