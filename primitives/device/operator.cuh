@@ -10,6 +10,7 @@
 
 #include "primitives/device/arguments.h"
 #include "primitives/device/stream.cuh"
+#include "primitives/layout.h"
 
 namespace gpuprims::internal {
 
@@ -20,6 +21,11 @@ struct seed {
   T first_operand;
   T when_empty;
 };
+
+template <class Op>
+constexpr gp_sizes sizes_of() {
+  return {sizeof(typename Op::input), sizeof(typename Op::value), sizeof(typename Op::output)};
+}
 
 // Pairwise, which is both shorter in latency and more accurate than a chain.
 template <class T, int count, class Combine>

@@ -3,9 +3,7 @@
 #ifndef PRIMITIVES_KERNELS_CATALOG_CUH_
 #define PRIMITIVES_KERNELS_CATALOG_CUH_
 
-#include "primitives/kernels/kernels.h"
-#include "primitives/kernels/operators.cuh"
-#include "schemes/built.cuh"
+#include "primitives/kernels/families.cuh"
 
 namespace gpuprims::internal {
 
@@ -79,14 +77,6 @@ gp_kernels with_arg_operator(const gp_operation &operation, Visit visit) {
     using T = decltype(item);
     return operation.op == GPU_MIN ? visit(arg_op<T, minimum>{}) : visit(arg_op<T, maximum>{});
   });
-}
-
-template <class Op>
-gp_kernels kernels_of(void (*kernel)(gp_args, Op), const void *second_kernel) {
-  static_assert(sizeof(Op) == sizeof(gp_operands), "the host passes gp_operands as the operator");
-  return {kernel_address(kernel),
-          second_kernel,
-          {sizeof(typename Op::input), sizeof(typename Op::value), sizeof(typename Op::output)}};
 }
 
 }  // namespace gpuprims::internal

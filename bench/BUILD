@@ -1,0 +1,56 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//third_party:cuda.bzl", "cuda_library")
+load("//third_party:flags.bzl", "string_flag")
+
+# --cub=DIRECTORY: another CUB's headers, in place of the toolkit's.
+string_flag(
+    name = "cub",
+    build_setting_default = "",
+)
+
+cc_library(
+    name = "baseline_headers",
+    hdrs = [
+        "baseline.h",
+        "baseline_dispatch.cuh",
+    ],
+    deps = ["@gpuprims_cuda//:headers"],
+)
+
+cuda_library(
+    name = "baseline",
+    srcs = glob(["baseline_*.cu"]),
+    include_flag = ":cub",
+    visibility = ["//tests:__pkg__"],
+    deps = [":baseline_headers"],
+)
+
+cc_library(
+    name = "kernels_header",
+    hdrs = ["kernels.h"],
+)
+
+cuda_library(
+    name = "kernels",
+    srcs = ["kernels.cu"],
+    deps = [
+        ":baseline_headers",
+        ":kernels_header",
+    ],
+)
+
+cc_binary(
+    name = "bench",
+    srcs = glob(["*.c"]) + [
+        "bench.h",
+        "workload.h",
+    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        ":baseline",
+        ":kernels",
+        "//:gpuprims",
+        "//tests/support:numbers",
+        "//tests/support:shim",
+    ],
+)

@@ -1,0 +1,16 @@
+#include <cub/device/device_reduce.cuh>
+
+#include "bench/baseline_dispatch.cuh"
+
+cudaError_t baseline_reduce(baseline_call *c) {
+  if (baseline::is_f32_sum(*c)) {
+    return cub::DeviceReduce::Sum(c->scratch, c->scratch_bytes, static_cast<const float *>(c->in),
+                                  static_cast<float *>(c->out), c->n, c->stream);
+  }
+  return baseline::with_operator(*c, [c](auto *in, auto *out, auto op, auto identity) {
+    return cub::DeviceReduce::Reduce(c->scratch, c->scratch_bytes, in, out, c->n, op, identity,
+                                     c->stream);
+  });
+}
+
+int baseline_version(void) { return CUB_VERSION; }

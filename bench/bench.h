@@ -1,0 +1,74 @@
+// The benchmark's parts: suites.c lists points, measure.c checks and times one, timing.c is the
+// stopwatch, and output.c prints.
+#ifndef BENCH_BENCH_H_
+#define BENCH_BENCH_H_
+
+#include <cuda_runtime_api.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "bench/kernels.h"
+#include "tests/support/numbers.h"
+#include "tests/support/shim.h"
+
+// How the call is made and timed; docs/performance.md has the methods.
+typedef enum { COLD, LOOP, HOST_RESULT, STYLE_COUNT } style;
+
+enum { PRIMITIVE_COUNT = 2, MAX_CONTENDERS = 12, ANY = -1 };
+
+extern const char *const style_names[STYLE_COUNT];
+extern const char *const primitive_names[PRIMITIVE_COUNT];
+
+// From the command line. ANY, 0 and NULL leave the choice to the suite.
+typedef struct {
+  const char *suite;
+  int primitive, type, op, style;
+  size_t n;
+} filter;
+
+typedef struct {
+  const char *suite;
+  const char *variant;  // "" for the ordinary case
+  gpu_call call;
+  uint32_t flags;
+  size_t misalignment;  // in elements, of input and output
+  style style;
+  bool every_scheme;
+} point;
+
+typedef struct {
+  const char *name;
+  double microseconds;  // the median
+  double noise;         // the interquartile range over the median
+} timing;
+
+typedef struct {
+  size_t bytes;  // that must move
+  double floor;  // microseconds to move them at the rate of a memcpy of the input
+  int count;
+  timing of[MAX_CONTENDERS];  // the default scheme is first
+} result;
+
+// Returns how many points pass the filter, and writes them unless `points` is NULL.
+size_t list_points(const filter *wanted, point *points);
+bool is_suite(const char *name);
+
+// Returns false if the device lacks the memory. A wrong result ends the program.
+bool measure(const point *at, result *measured);
+
+typedef struct {
+  void (*queue)(void *state, cudaStream_t stream);
+  void *state;
+} task;
+
+// Times the tasks in turns, so that drift touches them alike.
+void time_tasks(style how, const task *tasks, int count, timing *timings);
+
+void print_machine(FILE *json);
+void print_point(FILE *json, const point *at, const result *measured);
+void print_end(FILE *json);
+
+__attribute__((noreturn, format(printf, 1, 2))) void die(const char *format, ...);
+void check_cuda(cudaError_t error);
+
+#endif  // BENCH_BENCH_H_

@@ -1,0 +1,83 @@
+#include "bench/kernels.h"
+
+#include "bench/baseline_dispatch.cuh"
+
+namespace {
+
+constexpr int kBlocks = 2048;
+constexpr int kThreads = 256;
+
+__device__ unsigned long long tally;
+
+__device__ size_t first_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
+constexpr size_t kStride = size_t{kBlocks} * kThreads;
+
+__device__ uint64_t scramble(uint64_t x) {
+  for (int round = 0; round < 3; ++round) x = (x ^ x >> 29) * 0x9e3779b97f4a7c15 + 1;
+  return x ^ x >> 32;
+}
+
+template <class T>
+__global__ void fill_kernel(T *array, int op, size_t n, bool mirrored) {
+  for (size_t i = first_index(); i < n; i += kStride) {
+    const uint64_t bits = scramble(mirrored ? n - 1 - i : i);
+    if constexpr (std::is_integral_v<T>) {
+      array[i] = static_cast<T>(op == BASE_PROD ? bits | 1 : bits);
+    } else if (op == BASE_SUM) {
+      array[i] = static_cast<T>(static_cast<float>(static_cast<int>(bits % 129) - 64) / 16);
+    } else if (op == BASE_PROD) {
+      array[i] = static_cast<T>(bits % 2 ? 1.0F : -1.0F);
+    } else {
+      array[i] = static_cast<T>(static_cast<float>(static_cast<int32_t>(bits) | 1) / 65536);
+    }
+  }
+}
+
+template <class T>
+__global__ void compare_kernel(const T *a, const T *b, size_t n, bool mirrored) {
+  for (size_t i = first_index(); i < n; i += kStride) {
+    if (a[i] != b[mirrored ? n - 1 - i : i]) atomicAdd(&tally, 1);  // read after the kernel
+  }
+}
+
+__global__ void read_kernel(const uint4 *memory, size_t n) {
+  uint32_t seen = 0;
+  for (size_t i = first_index(); i < n; i += kStride) seen ^= memory[i].x ^ memory[i].w;
+  if (seen == 0x12345678) tally = 0;  // keeps the loads alive
+}
+
+__global__ void hold_kernel() {
+  const long long end = clock64() + 40000;
+  while (clock64() < end) {
+  }
+}
+
+}  // namespace
+
+void fill_random(void *array, int type, int op, size_t n, bool mirrored) {
+  (void)baseline::with_type(type, [&](auto item) {
+    fill_kernel<<<kBlocks, kThreads>>>(static_cast<decltype(item) *>(array), op, n, mirrored);
+    return cudaSuccess;
+  });
+}
+
+size_t count_differences(const void *a, const void *b, size_t item_bytes, size_t n, bool mirrored) {
+  const auto compare = [&](auto item) {
+    using T = const decltype(item);
+    compare_kernel<<<kBlocks, kThreads>>>(static_cast<T *>(a), static_cast<T *>(b), n, mirrored);
+  };
+  unsigned long long count = 0;
+  if (cudaMemcpyToSymbol(tally, &count, sizeof(count)) != cudaSuccess) return n;
+  if (item_bytes == 1) compare(uint8_t{});
+  if (item_bytes == 2) compare(uint16_t{});
+  if (item_bytes == 4) compare(uint32_t{});
+  if (item_bytes == 8) compare(uint64_t{});
+  return cudaMemcpyFromSymbol(&count, tally, sizeof(count)) == cudaSuccess ? count : n;
+}
+
+void read_through(const void *memory, size_t bytes, cudaStream_t stream) {
+  read_kernel<<<kBlocks, kThreads, 0, stream>>>(static_cast<const uint4 *>(memory),
+                                                bytes / sizeof(uint4));
+}
+
+void hold(cudaStream_t stream) { hold_kernel<<<1, 1, 0, stream>>>(); }

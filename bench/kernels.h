@@ -1,0 +1,29 @@
+// The benchmark's own device work. It runs in the given stream, or else the default one.
+#ifndef BENCH_KERNELS_H_
+#define BENCH_KERNELS_H_
+
+#include <cuda_runtime_api.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Seeded random items of a gpu_type for a gpu_op. Float sums and products of them need no
+// rounding, so that results can be compared with CUB's to the bit.
+void fill_random(void *array, int type, int op, size_t n, bool mirrored);
+
+// Counts the items at which a differs from b, or from b read backwards.
+size_t count_differences(const void *a, const void *b, size_t item_bytes, size_t n, bool mirrored);
+
+// Reads with ordinary loads, which evict what the L2 held.
+void read_through(const void *memory, size_t bytes, cudaStream_t stream);
+
+// Holds the stream for some 20 microseconds, while the host queues what is to be timed.
+void hold(cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // BENCH_KERNELS_H_

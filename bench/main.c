@@ -1,0 +1,133 @@
+// The command line.
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench/bench.h"
+
+static const char USAGE[] =
+    "Times gpuprims beside CUB and memcpy, after checking its results. With no flags: everything.\n"
+    "  --suite=NAME      sizes  every scheme, 2^10 to 2^30 items (f32 sum unless chosen)\n"
+    "                    types  every type and operator (1 GiB unless chosen)\n"
+    "  --primitive=NAME  reduce, arg_reduce\n"
+    "  --type=NAME       i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64\n"
+    "  --op=NAME         sum, prod, min, max, and, or, xor\n"
+    "  --size=N          items, such as 1000000 or 2^20\n"
+    "  --style=NAME      cold  one call, caches empty     loop  calls back to back\n"
+    "                    host  result in host memory\n"
+    "  --json=FILE       also write the results to a new file\n";
+
+void die(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  (void)fputs("bench: ", stderr);
+  (void)vfprintf(stderr, format, arguments);
+  (void)fputs("\n", stderr);
+  va_end(arguments);
+  exit(1);
+}
+
+void check_cuda(cudaError_t error) {
+  if (error != cudaSuccess) die("CUDA failed: %s", cudaGetErrorString(error));
+}
+
+static int index_of(const char *flag, const char *value, const char *const *names, int count) {
+  for (int i = 0; i < count; ++i) {
+    if (strcmp(value, names[i]) == 0) return i;
+  }
+  die("--%s cannot be '%s'; --help lists the choices", flag, value);
+}
+
+static int parse_type(const char *value) {
+  const char *names[TYPE_COUNT];
+  for (int i = 0; i < TYPE_COUNT; ++i) names[i] = number_types[i].name;
+  return index_of("type", value, names, TYPE_COUNT);
+}
+
+static size_t parse_size(const char *value) {
+  const bool is_power = strncmp(value, "2^", 2) == 0;
+  const char *digits = is_power ? value + 2 : value;
+  char *end = NULL;
+  long long n = strtoll(digits, &end, 10);
+  if (is_power) n = n >= 0 && n < 31 ? 1LL << n : 0;
+  if (end == digits || *end || n < 1 || n > INT_MAX) {
+    die("--size cannot be '%s'; give 1 to 2147483647 items, as a number or as 2^K", value);
+  }
+  return (size_t)n;
+}
+
+typedef struct {
+  filter wanted;
+  const char *json_path;
+} command;
+
+static command parse(int argc, char **argv) {
+  static const struct option flags[] = {{"suite", required_argument, NULL, 'u'},
+                                        {"primitive", required_argument, NULL, 'p'},
+                                        {"type", required_argument, NULL, 't'},
+                                        {"op", required_argument, NULL, 'o'},
+                                        {"size", required_argument, NULL, 'n'},
+                                        {"style", required_argument, NULL, 's'},
+                                        {"json", required_argument, NULL, 'j'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {NULL, 0, NULL, 0}};
+  command c = {.wanted = {.primitive = ANY, .type = ANY, .op = ANY, .style = ANY}};
+  for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
+    switch (flag) {
+      case 'u': c.wanted.suite = optarg; break;
+      case 'p':
+        c.wanted.primitive = index_of("primitive", optarg, primitive_names, PRIMITIVE_COUNT);
+        break;
+      case 't': c.wanted.type = parse_type(optarg); break;
+      case 'o': c.wanted.op = index_of("op", optarg, op_names, OP_COUNT); break;
+      case 'n': c.wanted.n = parse_size(optarg); break;
+      case 's': c.wanted.style = index_of("style", optarg, style_names, STYLE_COUNT); break;
+      case 'j': c.json_path = optarg; break;
+      case 'h': (void)fputs(USAGE, stdout); exit(0);
+      default: die("--help lists the flags");
+    }
+  }
+  if (optind < argc) die("'%s' is not a flag; --help lists them", argv[optind]);
+  if (c.wanted.suite && !is_suite(c.wanted.suite))
+    die("--suite cannot be '%s'; --help lists the choices", c.wanted.suite);
+  return c;
+}
+
+// A terminal shows the rows as they come; anyone else hears of progress on standard error.
+static void show_progress(size_t done, size_t count) {
+  if (!isatty(STDOUT_FILENO) && done % 50 == 0 && done > 0)
+    (void)fprintf(stderr, "bench: %zu of %zu points\n", done, count);
+}
+
+int main(int argc, char **argv) {
+  const command c = parse(argc, argv);
+  const size_t count = list_points(&c.wanted, NULL);
+  if (count == 0)
+    die("no point passes these filters; the operator may not suit the type or primitive");
+  if (shim_scratch_bytes() == SIZE_MAX) die("%s", shim_last_error());
+  FILE *json = c.json_path ? fopen(c.json_path, "wx") : NULL;
+  if (c.json_path && !json) die("cannot create %s: %s", c.json_path, strerror(errno));
+  point *points = calloc(count, sizeof(*points));
+  if (!points) die("out of memory");
+  list_points(&c.wanted, points);
+
+  print_machine(json);
+  printf("%zu points to measure.\n", count);
+  for (size_t i = 0; i < count; ++i) {
+    result measured;
+    show_progress(i, count);
+    if (measure(&points[i], &measured)) {
+      print_point(json, &points[i], &measured);
+    } else {
+      printf("SKIPPED for lack of GPU memory: %zu items of %s\n", points[i].call.n,
+             number_types[points[i].call.in_type].name);
+    }
+  }
+  print_end(json);
+  free(points);
+  return 0;
+}

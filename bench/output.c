@@ -1,0 +1,115 @@
+// The table on standard output, and the same as JSON where a file was asked for.
+#include <string.h>
+
+#include "bench/baseline.h"
+#include "bench/bench.h"
+
+// The driver's own version, which CUDA does not report.
+static void read_driver_version(char version[32]) {
+  char line[256] = "";
+  FILE *file = fopen("/proc/driver/nvidia/version", "r");
+  if (file && !fgets(line, sizeof(line), file)) line[0] = '\0';
+  if (file) (void)fclose(file);
+  char *rest = NULL;
+  const char *word = strtok_r(line, " ", &rest);
+  while (word && !(strchr(word, '.') && word[0] >= '0' && word[0] <= '9'))
+    word = strtok_r(NULL, " ", &rest);
+  (void)snprintf(version, 32, "%s", word ? word : "unknown");
+}
+
+void print_machine(FILE *json) {
+  struct cudaDeviceProp device;
+  int ordinal = 0;
+  char driver[32];
+  char cuda[32];
+  char cub[32];
+  check_cuda(cudaGetDevice(&ordinal));
+  check_cuda(cudaGetDeviceProperties(&device, ordinal));
+  read_driver_version(driver);
+  const int v = baseline_version();
+  (void)snprintf(cuda, sizeof(cuda), "%d.%d", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+  (void)snprintf(cub, sizeof(cub), "%d.%d.%d", v / 100000, v / 100 % 1000, v % 100);
+  printf("%s, driver %s, CUDA %s, CUB %s. Medians in microseconds; results verified.\n",
+         device.name, driver, cuda, cub);
+  if (!json) return;
+  (void)fprintf(json,
+                "{\"format\": 1,\n \"machine\": {\"gpu\": \"%s\", \"driver\": \"%s\", \"cuda\": "
+                "\"%s\", \"cub\": \"%s\", \"gpuprims\": %d},\n \"points\": [",
+                device.name, driver, cuda, cub, GPU_VERSION);
+}
+
+// The fastest of CUB's calls that promise no more than its usual one.
+static double best_of_cub(const result *measured) {
+  double best = 0;
+  for (const timing *t = measured->of; t < measured->of + measured->count; ++t) {
+    if (strncmp(t->name, "cub", 3) != 0 || strcmp(t->name, "cub_reproducible") == 0) continue;
+    if (best == 0 || t->microseconds < best) best = t->microseconds;
+  }
+  return best;
+}
+
+static int width_of(const timing *column) {
+  return strlen(column->name) > 9 ? (int)strlen(column->name) : 9;
+}
+
+static void print_heading_if_new(const point *at, const result *measured) {
+  static char previous[400];
+  char heading[sizeof(previous)];
+  size_t length = snprintf(heading, sizeof(heading), "\n%s: %s, %s\n%-30s %10s", at->suite,
+                           primitive_names[at->call.primitive], style_names[at->style], "", "n");
+  for (const timing *t = measured->of;
+       t < measured->of + measured->count && length < sizeof(heading); ++t) {
+    length += snprintf(heading + length, sizeof(heading) - length, " %*s", width_of(t), t->name);
+  }
+  if (strcmp(heading, previous) != 0) printf("%s  CUB/ours  of floor  noise\n", heading);
+  memcpy(previous, heading, sizeof(previous));
+}
+
+static void print_row(const point *at, const result *measured) {
+  const gpu_call *call = &at->call;
+  const bool widens = call->out_type != call->in_type;
+  char label[80];
+  (void)snprintf(label, sizeof(label), "%s%s%s %s %s", number_types[call->in_type].name,
+                 widens ? ">" : "", widens ? number_types[call->out_type].name : "",
+                 op_names[call->op], at->variant);
+  print_heading_if_new(at, measured);
+  printf("%-30s ", label);
+  if (call->n & (call->n - 1)) {
+    printf("%10zu", call->n);
+  } else {
+    printf("%8s%-2d", "2^", __builtin_ctzll(call->n));
+  }
+  for (const timing *t = measured->of; t < measured->of + measured->count; ++t)
+    printf(" %*.2f", width_of(t), t->microseconds);
+  const timing *ours = &measured->of[0];
+  printf(" %9.2f %8.1f%% %5.1f%%\n", best_of_cub(measured) / ours->microseconds,
+         100 * measured->floor / ours->microseconds, 100 * ours->noise);
+  (void)fflush(stdout);
+}
+
+void print_point(FILE *json, const point *at, const result *measured) {
+  static const char *separator = "";
+  print_row(at, measured);
+  if (!json) return;
+  const gpu_call *call = &at->call;
+  (void)fprintf(json,
+                "%s\n  {\"suite\": \"%s\", \"primitive\": \"%s\", \"in\": \"%s\", \"out\": \"%s\", "
+                "\"op\": \"%s\", \"variant\": \"%s\", \"style\": \"%s\", \"n\": %zu, \"bytes\": "
+                "%zu, \"floor_us\": %.3f, \"times\": {",
+                separator, at->suite, primitive_names[call->primitive],
+                number_types[call->in_type].name, number_types[call->out_type].name,
+                op_names[call->op], at->variant, style_names[at->style], call->n, measured->bytes,
+                measured->floor);
+  for (int i = 0; i < measured->count; ++i) {
+    const timing *t = &measured->of[i];
+    (void)fprintf(json, "%s\"%s\": {\"us\": %.3f, \"noise\": %.4f}", i ? ", " : "", t->name,
+                  t->microseconds, t->noise);
+  }
+  (void)fputs("}}", json);
+  separator = ",";
+}
+
+void print_end(FILE *json) {
+  if (json && (fputs("\n]}\n", json) < 0 || fclose(json) != 0))
+    die("could not write the JSON file");
+}

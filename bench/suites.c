@@ -1,0 +1,107 @@
+// The points that each suite measures.
+#include <string.h>
+
+#include "bench/bench.h"
+
+const char *const style_names[STYLE_COUNT] = {"cold", "loop", "host"};
+const char *const primitive_names[PRIMITIVE_COUNT] = {"reduce", "arg_reduce"};
+
+typedef struct {
+  const filter *wanted;
+  const char *suite;
+  point *points;
+  size_t count;
+} listing;
+
+static bool passes(int wanted, int value) { return wanted == ANY || wanted == value; }
+static int chosen(int wanted, int usual) { return wanted == ANY ? usual : wanted; }
+
+static point point_of(int primitive, int in_type, int out_type, int op, size_t n) {
+  return (point){.variant = "",
+                 .call = {.size = sizeof(gpu_call),
+                          .primitive = (gpu_primitive)primitive,
+                          .in_type = (gpu_type)in_type,
+                          .out_type = (gpu_type)out_type,
+                          .op = (gpu_op)op,
+                          .n = n}};
+}
+
+static void add(listing *list, point p) {
+  const filter *wanted = list->wanted;
+  const gpu_call *call = &p.call;
+  if (!is_offered(call->in_type, call->out_type, call->op)) return;
+  if (call->primitive == GPU_ARG_REDUCE && call->op != GPU_MIN && call->op != GPU_MAX) return;
+  if (p.style == HOST_RESULT && call->primitive != GPU_REDUCE) return;
+  if (!passes(wanted->primitive, (int)call->primitive) ||
+      !passes(wanted->type, (int)call->in_type) || !passes(wanted->op, (int)call->op) ||
+      !passes(wanted->style, (int)p.style)) {
+    return;
+  }
+  p.suite = list->suite;
+  if (list->points) list->points[list->count] = p;
+  ++list->count;
+}
+
+// One type and operator, under every scheme, from 2^10 to 2^30 items.
+static void list_sizes(listing *list) {
+  const filter *wanted = list->wanted;
+  const int type = chosen(wanted->type, GPU_F32);
+  for (int primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+    const int op = chosen(wanted->op, wanted->primitive == GPU_ARG_REDUCE ? GPU_MAX : GPU_SUM);
+    for (int how = 0; how < STYLE_COUNT; ++how) {
+      const size_t largest = wanted->n ? wanted->n : (size_t)1 << (how == COLD ? 30 : 24);
+      for (size_t n = wanted->n ? wanted->n : 1 << 10; n <= largest; n *= 2) {
+        point p = point_of(primitive, type, type, op, n);
+        p.style = (style)how;
+        p.every_scheme = true;
+        add(list, p);
+      }
+    }
+  }
+}
+
+static void add_variants(listing *list, point p) {
+  add(list, p);
+  if (p.call.op != GPU_SUM || p.call.in_type != p.call.out_type) return;
+  point misaligned = p;
+  misaligned.variant = "misaligned";
+  misaligned.misalignment = 1;
+  add(list, misaligned);
+}
+
+// Every type and operator, on 1 GiB of input.
+static void list_types(listing *list) {
+  for (int primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
+    for (int in = 0; in < TYPE_COUNT; ++in) {
+      const size_t n =
+          list->wanted->n ? list->wanted->n : ((size_t)1 << 30) / number_types[in].bytes;
+      for (int out = 0; out < TYPE_COUNT; ++out) {
+        for (int op = 0; op < OP_COUNT; ++op)
+          add_variants(list, point_of(primitive, in, out, op, n));
+      }
+    }
+  }
+}
+
+static const struct {
+  const char *name;
+  void (*list)(listing *list);
+} suites[] = {{"sizes", list_sizes}, {"types", list_types}};
+
+enum { SUITE_COUNT = sizeof(suites) / sizeof(suites[0]) };
+
+bool is_suite(const char *name) {
+  for (int i = 0; i < SUITE_COUNT; ++i) {
+    if (strcmp(name, suites[i].name) == 0) return true;
+  }
+  return false;
+}
+
+size_t list_points(const filter *wanted, point *points) {
+  listing list = {.wanted = wanted, .points = points};
+  for (int i = 0; i < SUITE_COUNT; ++i) {
+    list.suite = suites[i].name;
+    if (!wanted->suite || strcmp(wanted->suite, list.suite) == 0) suites[i].list(&list);
+  }
+  return list.count;
+}

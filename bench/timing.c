@@ -1,0 +1,88 @@
+#include <stdlib.h>
+#include <time.h>
+
+#include "bench/bench.h"
+
+enum { MAX_SAMPLES = 101, MIN_SAMPLES = 9, FLUSH_L2_MULTIPLE = 5 };
+
+static const double BUDGET_MICROSECONDS = 8000;  // of timed work for each task, beyond MIN_SAMPLES
+static const double LOOP_MICROSECONDS = 1500;
+
+static struct {
+  cudaStream_t stream;
+  cudaEvent_t before, after;
+  void *flush;
+  size_t flush_bytes;
+} rig;
+
+static void set_up(void) {
+  int device = 0;
+  int l2_bytes = 0;
+  check_cuda(cudaGetDevice(&device));
+  check_cuda(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, device));
+  rig.flush_bytes = (size_t)l2_bytes * FLUSH_L2_MULTIPLE;
+  check_cuda(cudaMalloc(&rig.flush, rig.flush_bytes));
+  check_cuda(cudaStreamCreateWithFlags(&rig.stream, cudaStreamNonBlocking));
+  check_cuda(cudaEventCreate(&rig.before));
+  check_cuda(cudaEventCreate(&rig.after));
+}
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
+}
+
+static double time_on_device(const task *timed) {
+  hold(rig.stream);
+  check_cuda(cudaEventRecord(rig.before, rig.stream));
+  timed->queue(timed->state, rig.stream);
+  check_cuda(cudaEventRecord(rig.after, rig.stream));
+  check_cuda(cudaDeviceSynchronize());
+  float milliseconds = 0;
+  check_cuda(cudaEventElapsedTime(&milliseconds, rig.before, rig.after));
+  return milliseconds * 1e3;
+}
+
+// Writing evicts the input from the L2, and reading then evicts the dirty lines.
+static double time_cold(const task *timed) {
+  check_cuda(cudaMemsetAsync(rig.flush, 1, rig.flush_bytes, rig.stream));
+  read_through(rig.flush, rig.flush_bytes, rig.stream);
+  return time_on_device(timed);
+}
+
+static double time_loop(const task *timed, int calls) {
+  const double start = now();
+  for (int i = 0; i < calls; ++i) timed->queue(timed->state, rig.stream);
+  check_cuda(cudaStreamSynchronize(rig.stream));
+  return (now() - start) / calls;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static int clamp(double value, int low, int high) {
+  return value < low ? low : value > high ? high : (int)value;
+}
+
+void time_tasks(style how, const task *tasks, int count, timing *timings) {
+  if (!rig.stream) set_up();
+  for (int t = 0; t < count; ++t) time_loop(&tasks[t], 1);  // loads kernels and allocates scratch
+  const double rough = time_loop(&tasks[0], 4);
+  const int calls = clamp(LOOP_MICROSECONDS / rough * 2, 4, 1000);
+  const int samples =
+      how == COLD ? clamp(BUDGET_MICROSECONDS / rough, MIN_SAMPLES, MAX_SAMPLES) : MIN_SAMPLES;
+
+  double times[MAX_CONTENDERS][MAX_SAMPLES];
+  for (int s = 0; s < samples; ++s) {
+    for (int t = 0; t < count; ++t)
+      times[t][s] = how == COLD ? time_cold(&tasks[t]) : time_loop(&tasks[t], calls);
+  }
+  for (int t = 0; t < count; ++t) {
+    qsort(times[t], samples, sizeof(double), compare_doubles);
+    timings[t].microseconds = times[t][samples / 2];
+    timings[t].noise =
+        (times[t][samples * 3 / 4] - times[t][samples / 4]) / timings[t].microseconds;
+  }
+}

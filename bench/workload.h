@@ -1,0 +1,21 @@
+// A point's memory, filled.
+#ifndef BENCH_WORKLOAD_H_
+#define BENCH_WORKLOAD_H_
+
+#include "bench/baseline.h"
+#include "bench/bench.h"
+
+typedef struct {
+  shim_call ours;
+  baseline_call cub;  // on the same input, with outputs of its own
+  void *copy;         // where a memcpy of the input goes
+  size_t in_bytes, out_count, moved_bytes;
+} workload;
+
+// Returns false if the device lacks the memory. The memory lasts until the next call.
+bool set_up_workload(const point *at, workload *work);
+
+// More of that memory; NULL if there is none.
+void *workload_memory(size_t bytes);
+
+#endif  // BENCH_WORKLOAD_H_

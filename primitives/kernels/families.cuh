@@ -1,0 +1,30 @@
+// The kernels that each primitive needs for one operator.
+#ifndef PRIMITIVES_KERNELS_FAMILIES_CUH_
+#define PRIMITIVES_KERNELS_FAMILIES_CUH_
+
+#include "primitives/device/reduce.cuh"
+#include "primitives/kernels/kernels.h"
+#include "primitives/kernels/operators.cuh"
+#include "schemes/built.cuh"
+
+namespace gpuprims::internal {
+
+template <class Op>
+gp_kernels kernels_of(void (*kernel)(gp_args, Op), const void *second_kernel) {
+  static_assert(sizeof(Op) == sizeof(gp_operands), "the host passes gp_operands as the operator");
+  return {kernel_address(kernel), second_kernel, sizes_of<Op>()};
+}
+
+struct reduce_family {
+  template <class Op>
+  gp_kernels operator()(Op) const {
+    const void *second = nullptr;
+    if constexpr (built_schemes::needs_second_launch)
+      second = kernel_address(second_launch_reduce_kernel<Op>);
+    return kernels_of(reduce_kernel<built_schemes, Op>, second);
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_KERNELS_FAMILIES_CUH_

@@ -1,0 +1,60 @@
+// Pins what compiled programs rely on. A line here may be added, and never changed.
+#include <gpuprims.h>
+
+#define PIN(expression, value) _Static_assert((expression) == (value), #expression " changed")
+#define PIN_FIELD(type, field, offset, bytes) \
+  PIN(offsetof(type, field), offset);         \
+  PIN(sizeof(((type *)0)->field), bytes)
+
+// clang-format off
+PIN(sizeof(gpu_status), 4);
+PIN(GPU_OK, 0); PIN(GPU_ERROR_INVALID_ARGUMENT, 1); PIN(GPU_ERROR_UNSUPPORTED, 2);
+PIN(GPU_ERROR_NO_DEVICE, 3); PIN(GPU_ERROR_OUT_OF_MEMORY, 4); PIN(GPU_ERROR_CUDA, 5);
+
+PIN(sizeof(gpu_type), 4);
+PIN(GPU_I8, 0); PIN(GPU_U8, 1); PIN(GPU_I16, 2); PIN(GPU_U16, 3); PIN(GPU_I32, 4); PIN(GPU_U32, 5);
+PIN(GPU_I64, 6); PIN(GPU_U64, 7); PIN(GPU_F16, 8); PIN(GPU_BF16, 9); PIN(GPU_F32, 10);
+PIN(GPU_F64, 11);
+
+PIN(sizeof(gpu_op), 4);
+PIN(GPU_SUM, 0); PIN(GPU_PROD, 1); PIN(GPU_MIN, 2); PIN(GPU_MAX, 3);
+PIN(GPU_AND, 4); PIN(GPU_OR, 5); PIN(GPU_XOR, 6);
+
+PIN(sizeof(gpu_scheme), 4);
+PIN(GPU_SCHEME_DEFAULT, 0); PIN(GPU_SCHEME_LAST_BLOCK, 1); PIN(GPU_SCHEME_SECOND_LAUNCH, 2);
+PIN(GPU_SCHEME_COOPERATIVE, 3);
+
+PIN(sizeof(gpu_primitive), 4);
+PIN(GPU_REDUCE, 0); PIN(GPU_ARG_REDUCE, 1);
+
+PIN(GPU_SKIP_NAN, 1);
+// clang-format on
+
+// NOLINTBEGIN(bugprone-sizeof-expression): the sizes of pointer fields are meant
+PIN_FIELD(gpu_options, size, 0, 8);
+PIN_FIELD(gpu_options, scheme, 8, 4);
+PIN_FIELD(gpu_options, flags, 12, 4);
+PIN_FIELD(gpu_options, init, 16, 8);
+PIN_FIELD(gpu_options, workspace, 24, 8);
+
+PIN_FIELD(gpu_call, size, 0, 8);
+PIN_FIELD(gpu_call, primitive, 8, 4);
+PIN_FIELD(gpu_call, in_type, 12, 4);
+PIN_FIELD(gpu_call, out_type, 16, 4);
+PIN_FIELD(gpu_call, op, 20, 4);
+PIN_FIELD(gpu_call, n, 24, 8);
+
+PIN_FIELD(gpu_plan, size, 0, 8);
+PIN_FIELD(gpu_plan, scheme, 8, 4);
+PIN_FIELD(gpu_plan, launches, 12, 4);
+PIN_FIELD(gpu_plan, blocks, 16, 4);
+PIN_FIELD(gpu_plan, threads, 20, 4);
+PIN_FIELD(gpu_plan, scratch_bytes, 24, 8);
+// NOLINTEND(bugprone-sizeof-expression)
+
+#include "tests/build_checks/released_functions.h"
+
+int main(void) {
+  const gpu_options options = GPU_OPTIONS_INIT;
+  return options.size == sizeof(options) && gpu_version() == GPU_VERSION ? 0 : 1;
+}

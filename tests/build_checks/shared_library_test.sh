@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# usage: shared_library_test.sh LIBRARY PROTOTYPES
+# The library exports the released functions and nothing else, and needs only libc.
+set -euo pipefail
+
+diff <(grep -oE 'gpu_[a-z0-9_]+\(' "$2" | tr -d '(' | sort) \
+  <(nm --dynamic --defined-only --format=posix "$1" | cut -d' ' -f1 | sort)
+
+needed=$(readelf --dynamic "$1" | grep NEEDED)
+grep -q 'libc\.so' <<<"$needed"
+# Older releases of glibc keep these parts in files of their own.
+if grep -vE '\[(libc|libdl|libpthread|librt|ld-linux[-a-z0-9]*)\.so' <<<"$needed"; then
+  echo "the library needs more than libc"
+  exit 1
+fi
