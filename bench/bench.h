@@ -14,7 +14,7 @@
 // How the call is made and timed; docs/performance.md has the methods.
 typedef enum { COLD, LOOP, HOST_RESULT, STYLE_COUNT } style;
 
-enum { PRIMITIVE_COUNT = 2, MAX_CONTENDERS = 12, ANY = -1 };
+enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1, MAX_CONTENDERS = 12, ANY = -1 };
 
 extern const char *const style_names[STYLE_COUNT];
 extern const char *const primitive_names[PRIMITIVE_COUNT];

@@ -72,6 +72,9 @@ static bool enter_cub(field *f, const char *name, baseline_function function) {
 }
 
 static bool enter_peers(field *f) {
+  if (is_scan(&f->at->call))
+    return enter_cub(f, "cub", baseline_scan) &&
+           enter_cub(f, "cub_reproducible", baseline_reproducible_scan);
   if (f->at->call.primitive == GPU_ARG_REDUCE) return enter_cub(f, "cub", baseline_arg_reduce);
   return enter_cub(f, "cub", baseline_reduce) &&
          enter_cub(f, "cub_reproducible", baseline_reproducible_reduce);
@@ -81,14 +84,18 @@ static void verify(field *f, int our_count) {
   const workload *work = &f->work;
   const gpu_call *call = &f->at->call;
   const size_t out_bytes = number_types[call->out_type].bytes;
-  fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, false);
+  // CUB only scans forwards, so it gets the mirror image of a reversed scan's input.
+  const bool mirrored = f->at->flags & GPU_REVERSE;
+  fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, mirrored);
   queue_cub(&f->contenders[our_count], NULL);
+  if (mirrored)
+    fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, false);
 
   for (contender *c = f->contenders; c < f->contenders + our_count; ++c) {
     check_cuda(cudaMemset(work->ours.out, 0xab, work->out_count * out_bytes));
     queue_ours(c, NULL);
     size_t wrong =
-        count_differences(work->ours.out, work->cub.out, out_bytes, work->out_count, false);
+        count_differences(work->ours.out, work->cub.out, out_bytes, work->out_count, mirrored);
     if (call->primitive == GPU_ARG_REDUCE) {
       wrong += count_differences(work->ours.out_index, work->cub.out_index, sizeof(int64_t),
                                  work->out_count, false);

@@ -4,7 +4,7 @@
 #include "bench/bench.h"
 
 const char *const style_names[STYLE_COUNT] = {"cold", "loop", "host"};
-const char *const primitive_names[PRIMITIVE_COUNT] = {"reduce", "arg_reduce"};
+const char *const primitive_names[PRIMITIVE_COUNT] = {"reduce", "arg_reduce", "scan"};
 
 typedef struct {
   const filter *wanted;
@@ -67,6 +67,9 @@ static void add_variants(listing *list, point p) {
   misaligned.variant = "misaligned";
   misaligned.misalignment = 1;
   add(list, misaligned);
+  p.variant = "reversed";
+  p.flags = GPU_REVERSE;
+  if (is_scan(&p.call)) add(list, p);
 }
 
 // Every type and operator, on 1 GiB of input.

@@ -75,9 +75,17 @@ void time_tasks(style how, const task *tasks, int count, timing *timings) {
       how == COLD ? clamp(BUDGET_MICROSECONDS / rough, MIN_SAMPLES, MAX_SAMPLES) : MIN_SAMPLES;
 
   double times[MAX_CONTENDERS][MAX_SAMPLES];
+  int order[MAX_CONTENDERS] = {0};
+  uint64_t seed = 1;
   for (int s = 0; s < samples; ++s) {
-    for (int t = 0; t < count; ++t)
-      times[t][s] = how == COLD ? time_cold(&tasks[t]) : time_loop(&tasks[t], calls);
+    // A time depends a little on what ran before it, so each round has an order of its own.
+    for (int t = 0; t < count; ++t) {
+      const int other = (int)(next_random(&seed) % (t + 1));
+      order[t] = order[other];
+      order[other] = t;
+    }
+    for (const int *t = order; t < order + count; ++t)
+      times[*t][s] = how == COLD ? time_cold(&tasks[*t]) : time_loop(&tasks[*t], calls);
   }
   for (int t = 0; t < count; ++t) {
     qsort(times[t], samples, sizeof(double), compare_doubles);

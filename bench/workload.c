@@ -29,7 +29,7 @@ static void *items(size_t count, gpu_type type, size_t misalignment) {
 
 bool set_up_workload(const point *at, workload *work) {
   const gpu_call *call = &at->call;
-  const size_t out_count = 1;
+  const size_t out_count = output_count_of(call);
   const size_t index_count = call->primitive == GPU_ARG_REDUCE ? out_count : 0;
   arrays_in_use = 0;
   void *in = items(call->n, call->in_type, at->misalignment);

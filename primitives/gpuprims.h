@@ -78,7 +78,8 @@ typedef enum {
 
 /* gpu_options.flags. A flag that cannot apply to a call is refused. */
 enum {
-  GPU_SKIP_NAN = 1 /* NaN items count as absent; allowed, and idle, on integers */
+  GPU_SKIP_NAN = 1, /* NaN items count as absent; allowed, and idle, on integers */
+  GPU_REVERSE = 2   /* a scan runs from the last item to the first */
 };
 
 /* A NULL pointer, or zero in any field but `size`, means the default. */
@@ -134,6 +135,71 @@ gpu_status gpu_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_
 gpu_status gpu_arg_reduce(const void *in, gpu_type type, void *out_value, int64_t *out_index,
                           size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
 
+/* ---- Scans ---- */
+
+/* out[i] combines `init` and in[0..i]. `out` may be `in` itself, and may not otherwise overlap it.
+ * To continue a scan in another call, pass the address of its last output as `init`. */
+gpu_status gpu_scan_inclusive_f32(const float *in, float *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_inclusive_f64(const double *in, double *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_inclusive_i32(const int32_t *in, int32_t *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_inclusive_u32(const uint32_t *in, uint32_t *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_inclusive_i64(const int64_t *in, int64_t *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_inclusive_u64(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+
+/* The same, with options. */
+gpu_status gpu_scan_inclusive_f32_ex(const float *in, float *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_inclusive_f64_ex(const double *in, double *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_inclusive_i32_ex(const int32_t *in, int32_t *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_inclusive_u32_ex(const uint32_t *in, uint32_t *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_inclusive_i64_ex(const int64_t *in, int64_t *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_inclusive_u64_ex(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+
+/* The same, for the types that gpu_reduce takes. A widening scan cannot run in place. */
+gpu_status gpu_scan_inclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                              size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
+
+/* As the inclusive scans, but out[i] leaves in[i] out; out[0] is `init` or the identity. */
+gpu_status gpu_scan_exclusive_f32(const float *in, float *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_exclusive_f64(const double *in, double *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_exclusive_i32(const int32_t *in, int32_t *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_exclusive_u32(const uint32_t *in, uint32_t *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_exclusive_i64(const int64_t *in, int64_t *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+gpu_status gpu_scan_exclusive_u64(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
+                                  gpu_stream stream);
+
+gpu_status gpu_scan_exclusive_f32_ex(const float *in, float *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_exclusive_f64_ex(const double *in, double *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_exclusive_i32_ex(const int32_t *in, int32_t *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_exclusive_u32_ex(const uint32_t *in, uint32_t *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_exclusive_i64_ex(const int64_t *in, int64_t *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+gpu_status gpu_scan_exclusive_u64_ex(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
+                                     const gpu_options *options, gpu_stream stream);
+
+gpu_status gpu_scan_exclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                              size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
+
 /* ---- Errors and version ---- */
 
 /* A constant string for any value. */
@@ -160,6 +226,8 @@ const char *gpu_scheme_name(gpu_scheme scheme);
 typedef enum {
   GPU_REDUCE = 0,
   GPU_ARG_REDUCE = 1,
+  GPU_SCAN_INCLUSIVE = 2,
+  GPU_SCAN_EXCLUSIVE = 3,
   GPU_PRIMITIVE_32_BITS = 0x7fffffff
 } gpu_primitive;
 

@@ -15,11 +15,24 @@ typedef struct {
 // The bytes of an operator's types.
 typedef struct {
   uint32_t input, value, output;
+  bool output_is_input;  // the same type
 } gp_sizes;
 
 static inline uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t gp_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static inline uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
+
+// Kernels lay out their shared memory by the same functions that size it.
+#ifdef __CUDACC__
+#define GP_EVERYWHERE static inline __host__ __device__
+#else
+#define GP_EVERYWHERE static inline
+#endif
+
+// Room for items at any offset from a 16-byte boundary.
+GP_EVERYWHERE uint32_t gp_staged_bytes(uint32_t items, uint32_t item_bytes) {
+  return (items * item_bytes + 31) / 16 * 16;
+}
 
 // Launches a block for each part; several need `slots` slots of scratch.
 static inline void gp_launch_parts(const gp_args *args, uint64_t slots, uint32_t value_bytes,
@@ -27,7 +40,9 @@ static inline void gp_launch_parts(const gp_args *args, uint64_t slots, uint32_t
   launch->blocks = args->parts;
   launch->flags = GP_LAUNCH_SHRINKS | GP_LAUNCH_OVERLAPS;
   launch->scratch_bytes =
-      args->parts == 1 ? 0 : sizeof(gp_scratch) + slots * gp_divide_up(value_bytes, 4) * 8;
+      args->parts == 1
+          ? 0
+          : sizeof(gp_scratch) + gp_divide_up(slots * gp_divide_up(value_bytes, 4), 2) * 16;
 }
 
 static inline void gp_lay_out_reduce(gp_device device, gp_sizes sizes, gp_args *args,
@@ -38,6 +53,45 @@ static inline void gp_lay_out_reduce(gp_device device, gp_sizes sizes, gp_args *
   args->parts = bytes <= GP_REDUCE_ONE_BLOCK_BYTES ? 1 : (uint32_t)gp_min(chunks, resident);
   launch->threads = GP_REDUCE_THREADS;
   gp_launch_parts(args, args->parts, sizes.value, launch);
+}
+
+// The shared memory to give each tile, when staging all of the call would take `bytes`.
+static inline uint64_t gp_tile_bytes(gp_device device, uint64_t bytes) {
+  const uint64_t reserved = 2 << 10;  // by the system, and by the kernel's fixed variables
+  const uint64_t most =
+      gp_min(GP_TILE_MAX_BYTES, device.shared_bytes / GP_TILE_BLOCKS_PER_SM - reserved);
+  if (bytes <= GP_ONE_TILE_BYTES) return gp_min(GP_ONE_TILE_BYTES, most);
+  return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
+}
+
+// More tiles than a grid can have come out as UINT32_MAX parts.
+static inline void gp_launch_tiles(uint64_t tiles, gp_sizes sizes, uint32_t slot_value_bytes,
+                                   gp_args *args, gp_launch *launch) {
+  args->parts = (uint32_t)(tiles > INT32_MAX ? UINT32_MAX : gp_max(tiles, 1));
+  args->prefetch_distance = GP_PREFETCH_BYTES / sizes.input;
+  uint64_t slots = 0;
+  for (uint32_t nodes = args->parts; nodes > 0; nodes >>= GP_LOOKBACK_DIGIT_BITS) {
+    slots += (uint64_t)(nodes | ((1 << GP_LOOKBACK_DIGIT_BITS) - 1)) + 1;
+  }
+  launch->threads = GP_TILE_THREADS;
+  gp_launch_parts(args, slots, slot_value_bytes, launch);
+  args->scratch_bytes = launch->scratch_bytes;
+}
+
+static inline void gp_lay_out_scan(gp_device device, gp_sizes sizes, gp_args *args,
+                                   gp_launch *launch) {
+  const uint32_t output_bytes = sizes.output_is_input ? 0 : sizes.output;
+  const uint32_t item_bytes = sizes.input + output_bytes;
+  // Runs an odd number of 4-byte words apart put a warp's accesses in different banks.
+  const uint64_t unit = gp_max(4 / sizes.output, 1);
+  const uint64_t fit =
+      gp_tile_bytes(device, args->n * item_bytes) / (GP_TILE_WORKERS * unit * item_bytes);
+  const uint64_t enough = gp_divide_up(args->n, GP_TILE_WORKERS * unit) | 1;
+  args->tile_items = (uint32_t)(gp_min((gp_max(fit, 1) - 1) | 1, enough) * unit * GP_TILE_WORKERS);
+  launch->shared_bytes = gp_staged_bytes(args->tile_items, sizes.input) +
+                         gp_staged_bytes(args->tile_items, output_bytes);
+  gp_launch_tiles(gp_divide_up(args->n, args->tile_items), sizes, sizes.value, args, launch);
+  args->early_tiles = args->parts == 1 ? 0 : GP_EARLY_BYTES / (args->tile_items * sizes.input) + 1;
 }
 
 #endif  // PRIMITIVES_LAYOUT_H_

@@ -15,6 +15,26 @@ enum {
   // Slot words that a finishing lane polls at once: all 264 f32 partials in one trip.
   GP_COLLECT_WORDS = 9,
 
+  // ---- Tiles ----
+  // Seven warps of workers and one that talks to other blocks; the lookback needs one a level.
+  GP_TILE_THREADS = 256,
+  GP_TILE_WORKERS = GP_TILE_THREADS - 32,
+  // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.
+  GP_TILE_BLOCKS_PER_SM = 4,
+  GP_TILE_MAX_BYTES = 54 << 10,
+  // Smaller inputs are cut into about this many tiles, to use every SM, but no smaller than this.
+  GP_TILE_WANTED_COUNT = 256,
+  GP_TILE_MIN_BYTES = 12 << 10,
+  // Up to here one tile, which needs no ticket and no lookback, is quicker.
+  GP_ONE_TILE_BYTES = 40 << 10,
+  // A tile waits for its slowest predecessor, so none should have to wait for DRAM. Much further
+  // ahead, and the lines are evicted before their use.
+  GP_PREFETCH_BYTES = 3 << 20,
+  GP_EARLY_BYTES = 3 << 20,
+  // A level of the lookback is as wide as a warp, and 7 levels cover any grid.
+  GP_LOOKBACK_DIGIT_BITS = 5,
+  GP_LOOKBACK_LEVELS = 7,
+
   // ---- Scratch ----
   // Enough for any reduction, so that a stream that only reduces allocates once.
   GP_MIN_SCRATCH_BYTES = 32 << 10,

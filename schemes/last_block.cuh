@@ -8,6 +8,10 @@
 namespace gpuprims {
 
 struct last_block : scheme {
+  static __device__ void begin(completion &block) {
+    if (threadIdx.x == 0) internal::prefetch_line(block.counter);
+  }
+
   static __device__ bool finishes(completion &block) {
     if (internal::warp_index() != 0) return false;
     const uint32_t last = gridDim.x - 1;

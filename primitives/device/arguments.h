@@ -25,6 +25,13 @@ typedef struct {
   uint64_t n;
   uint32_t parts;  // logical pieces of work; they, not the grid, fix the order of operations
   uint32_t scheme;
+
+  // Tiled primitives only.
+  uint64_t scratch_bytes;
+  uint32_t tile_items;
+  uint32_t prefetch_distance;  // in items
+  uint32_t early_tiles;        // fetched before their tickets are drawn
+  bool reverse, exclusive;
 } gp_args;
 
 // The run-time state of a built-in operator.

@@ -23,6 +23,31 @@ __device__ typename Op::value block_reduce(const Op &op, typename Op::value valu
   return warp_reduce(op, is_a_warp ? totals.of_warp[lane_index()] : op.identity());
 }
 
+template <class T>
+struct block_prefix {
+  T before;  // of the threads before this one
+  T total;
+};
+
+// A __syncthreads() must separate two calls.
+template <unsigned threads, class Op, class T = typename Op::value>
+__device__ block_prefix<T> block_scan(const Op &op, T value) {
+  auto &totals = block_shared<warp_totals<T>>();
+  value = warp_scan(op, value);
+  if (lane_index() == kWarpSize - 1) totals.of_warp[warp_index()] = value;
+  const T in_warp = shuffle_up(value, 1);
+  __syncthreads();
+
+  block_prefix<T> prefix = {op.identity(), totals.of_warp[0]};
+  GP_UNROLL
+  for (unsigned warp = 1; warp < threads / kWarpSize; ++warp) {
+    if (warp == warp_index()) prefix.before = prefix.total;
+    prefix.total = op.combine(prefix.total, totals.of_warp[warp]);
+  }
+  if (lane_index() > 0) prefix.before = op.combine(prefix.before, in_warp);
+  return prefix;
+}
+
 }  // namespace gpuprims::internal
 
 #endif  // PRIMITIVES_DEVICE_BLOCK_CUH_

@@ -8,6 +8,8 @@
 #ifndef PRIMITIVES_DEVICE_OPERATOR_CUH_
 #define PRIMITIVES_DEVICE_OPERATOR_CUH_
 
+#include <type_traits>
+
 #include "primitives/device/arguments.h"
 #include "primitives/device/stream.cuh"
 #include "primitives/layout.h"
@@ -24,7 +26,8 @@ struct seed {
 
 template <class Op>
 constexpr gp_sizes sizes_of() {
-  return {sizeof(typename Op::input), sizeof(typename Op::value), sizeof(typename Op::output)};
+  return {sizeof(typename Op::input), sizeof(typename Op::value), sizeof(typename Op::output),
+          std::is_same_v<typename Op::input, typename Op::output>};
 }
 
 // Pairwise, which is both shorter in latency and more accurate than a chain.

@@ -29,6 +29,11 @@ __device__ T &block_shared() {
   return *reinterpret_cast<T *>(bytes);
 }
 
+__device__ inline char *dynamic_shared() {
+  extern __shared__ uint4 gp_dynamic_shared[];
+  return reinterpret_cast<char *>(gp_dynamic_shared);
+}
+
 // ---- Loads of 16 aligned bytes ----
 
 // For data that is read once. Not ld.nc, whose promise of no writer would not hold while this
@@ -48,6 +53,70 @@ __device__ inline uint4 load_cached(const uint4 *from) {
                : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
                : "l"(from));
   return v;
+}
+
+__device__ inline void prefetch_line(const void *address) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+// ---- Hopper's copy engine. Addresses and sizes are multiples of 16. ----
+
+#if __CUDA_ARCH__ >= 900
+#define GP_FROM_HOPPER(...) asm volatile(__VA_ARGS__)
+__device__ constexpr bool has_bulk_copy() { return true; }
+#else
+#define GP_FROM_HOPPER(...) (void)0
+__device__ constexpr bool has_bulk_copy() { return false; }
+#endif
+
+__device__ inline uint32_t shared_address(const void *pointer) {
+  return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
+}
+
+// Orders this thread's accesses to shared memory before a copy that starts after the next barrier.
+__device__ inline void fence_before_bulk_copy() {
+  GP_FROM_HOPPER("fence.proxy.async.shared::cta;" : : : "memory");
+}
+
+__device__ inline void init_bulk_barrier([[maybe_unused]] uint64_t *barrier) {
+  GP_FROM_HOPPER(
+      "mbarrier.init.shared::cta.b64 [%0], 1;" : : "r"(shared_address(barrier)) : "memory");
+  fence_before_bulk_copy();
+}
+
+// Ends the barrier's phase once the bytes, which may be none, have arrived. Pairs with bulk_wait.
+__device__ inline void bulk_load([[maybe_unused]] void *to, [[maybe_unused]] const void *from,
+                                 uint32_t bytes, [[maybe_unused]] uint64_t *barrier) {
+  GP_FROM_HOPPER(
+      "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" : : "r"(shared_address(barrier)),
+      "r"(bytes) : "memory");
+  if (bytes == 0) return;
+  GP_FROM_HOPPER("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
+                 : : "r"(shared_address(to)), "l"(from), "r"(bytes), "r"(shared_address(barrier)) : "memory");
+}
+
+__device__ inline void bulk_wait([[maybe_unused]] uint64_t *barrier,
+                                 [[maybe_unused]] uint32_t parity) {
+  for (uint32_t done = !has_bulk_copy(); !done;) {
+    GP_FROM_HOPPER(
+        "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, "
+        "p; }" : "=r"(done) : "r"(shared_address(barrier)),
+        "r"(parity) : "memory");
+  }
+}
+
+// Returns once the shared memory has been read; the writes land by the end of the kernel.
+__device__ inline void bulk_store([[maybe_unused]] void *to, [[maybe_unused]] const void *from,
+                                  [[maybe_unused]] uint32_t bytes) {
+  GP_FROM_HOPPER(
+      "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2; cp.async.bulk.commit_group; "
+      "cp.async.bulk.wait_group.read 0;" : : "l"(to),
+      "r"(shared_address(from)), "r"(bytes) : "memory");
+}
+
+__device__ inline void bulk_prefetch([[maybe_unused]] const void *from,
+                                     [[maybe_unused]] uint32_t bytes) {
+  GP_FROM_HOPPER("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(from), "r"(bytes));
 }
 
 // ---- Atomic accesses at device scope. The callers say what each pairs with. ----
@@ -80,10 +149,7 @@ __device__ inline void grid_sync() { cooperative_groups::this_grid().sync(); }
 // Comes first in a kernel. From sm_90 the host lets a kernel start while the one before it still
 // runs: this waits until that one's writes are visible, then lets the next start early in turn.
 __device__ inline void follow_previous_kernel() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" : : : "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
+  GP_FROM_HOPPER("griddepcontrol.wait; griddepcontrol.launch_dependents;" : : : "memory");
 }
 
 // ---- Min and max that propagate NaN and order -0 below +0, where one instruction does it ----

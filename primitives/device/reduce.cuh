@@ -58,7 +58,11 @@ __global__ void __launch_bounds__(GP_REDUCE_THREADS, GP_REDUCE_BLOCKS_PER_SM)
   using input = typename Op::input;
   follow_previous_kernel();
   completion block = completion_of(args);
-  if (args.scratch) Scheme::begin(block);
+  if (args.scratch) {
+    // Scratch may have left the L2; have it back by the time the partial is ready.
+    if (threadIdx.x == 0) prefetch_line(slots_in<typename Op::value>(args.scratch) + blockIdx.x);
+    Scheme::begin(block);
+  }
 
   // A grid smaller than the number of parts loops, and so computes the same partials.
   for (unsigned part = blockIdx.x; part < args.parts; part += gridDim.x) {

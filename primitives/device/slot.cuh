@@ -37,6 +37,12 @@ struct slot {
     return in_all != 0;
   }
 
+  __device__ T wait() const {
+    T value;
+    while (!peek(&value)) keep_waiting();
+    return value;
+  }
+
   // For the only reader, once it has the value. Coherence orders this after the post it saw.
   __device__ void clear() {
     GP_UNROLL

@@ -52,12 +52,27 @@ __device__ T shuffle_down(const T &value, unsigned lanes) {
   return move_words(value, [=](uint32_t w) { return __shfl_down_sync(kAllLanes, w, lanes); });
 }
 
-// The result is in lane 0. Only the first `lanes`, a power of two, take part.
+template <class T>
+__device__ T shuffle_up(const T &value, unsigned lanes) {
+  return move_words(value, [=](uint32_t w) { return __shfl_up_sync(kAllLanes, w, lanes); });
+}
+
+// Inclusive.
 template <class Op>
-__device__ typename Op::value warp_reduce(const Op &op, typename Op::value value,
-                                          unsigned lanes = kWarpSize) {
+__device__ typename Op::value warp_scan(const Op &op, typename Op::value value) {
   GP_UNROLL
-  for (unsigned distance = 1; distance < lanes; distance *= 2) {
+  for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
+    const auto earlier = shuffle_up(value, distance);
+    if (lane_index() >= distance) value = op.combine(earlier, value);
+  }
+  return value;
+}
+
+// The result is in lane 0.
+template <class Op>
+__device__ typename Op::value warp_reduce(const Op &op, typename Op::value value) {
+  GP_UNROLL
+  for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
     value = op.combine(value, shuffle_down(value, distance));
   }
   return value;

@@ -22,6 +22,18 @@ gpu_status gpu_arg_reduce(const void *in, gpu_type type, void *out_value, int64_
   return gp_run(&call, options, stream);
 }
 
+gpu_status gpu_scan_inclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                              size_t n, gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = call_of(GPU_SCAN_INCLUSIVE, in, in_type, out, out_type, n, op);
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_scan_exclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                              size_t n, gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = call_of(GPU_SCAN_EXCLUSIVE, in, in_type, out, out_type, n, op);
+  return gp_run(&call, options, stream);
+}
+
 int gpu_version(void) { return GPU_VERSION; }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
@@ -44,3 +56,5 @@ int gpu_version(void) { return GPU_VERSION; }
   TYPED_CALL(function, f64, double, GPU_F64)
 
 TYPED_CALLS(gpu_reduce)
+TYPED_CALLS(gpu_scan_inclusive)
+TYPED_CALLS(gpu_scan_exclusive)

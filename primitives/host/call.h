@@ -23,6 +23,14 @@ typedef struct {
 
 size_t gp_type_bytes(gpu_type type);
 
+static inline bool gp_is_scan(const gp_call *call) {
+  return call->shape.primitive == GPU_SCAN_INCLUSIVE || call->shape.primitive == GPU_SCAN_EXCLUSIVE;
+}
+
+static inline size_t gp_output_count(const gp_call *call) {
+  return gp_is_scan(call) ? call->shape.n : 1;
+}
+
 // Refuses whatever is wrong with the shape and options, and copies the options into the call.
 gpu_status gp_check(gp_call *call, const gpu_options *options);
 

@@ -55,8 +55,11 @@ static gpu_status check_operation(const gpu_call *shape) {
 }
 
 static gpu_status check_options(const gp_call *call) {
-  const uint32_t unknown = call->options.flags & ~(uint32_t)GPU_SKIP_NAN;
+  const uint32_t unknown = call->options.flags & ~(uint32_t)(GPU_SKIP_NAN | GPU_REVERSE);
   if (unknown) return GP_INVALID("options.flags has unknown bits, 0x%x", unknown);
+  if (call->options.flags & GPU_REVERSE && !gp_is_scan(call)) {
+    return GP_INVALID("options.flags has GPU_REVERSE, which applies to scans only");
+  }
   if (call->shape.primitive == GPU_ARG_REDUCE) {
     if (call->shape.op != GPU_MIN && call->shape.op != GPU_MAX) {
       return GP_INVALID("`op` must be GPU_MIN or GPU_MAX in an arg-reduction");
@@ -72,7 +75,7 @@ gpu_status gp_check(gp_call *call, const gpu_options *options) {
     GP_TRY(gp_read_struct("options", options, FIRST_OPTIONS_BYTES, &call->options,
                           sizeof(call->options)));
   }
-  if ((unsigned)call->shape.primitive > GPU_ARG_REDUCE) {
+  if ((unsigned)call->shape.primitive > GPU_SCAN_EXCLUSIVE) {
     return GP_INVALID("`primitive` is %d, which is no gpu_primitive", (int)call->shape.primitive);
   }
   GP_TRY(check_operation(&call->shape));

@@ -11,17 +11,31 @@ enum {
   FIRST_PLAN_BYTES = offsetof(gpu_plan, scratch_bytes) + sizeof(size_t),
 };
 
-gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
+static gp_kernels lay_out(const gp_call *call, gp_device device, gp_args *args, gp_launch *launch) {
   const gpu_call *shape = &call->shape;
-  *plan = (gp_plan){.args.n = shape->n};
-  GP_TRY(gp_choose_scheme(call, &plan->scheme));
-  GP_TRY(gp_current_context(&plan->context));
-
   const gp_operation operation = {shape->in_type, shape->out_type, shape->op,
                                   call->options.flags & GPU_SKIP_NAN};
-  const gp_kernels kernels = shape->primitive == GPU_ARG_REDUCE ? gp_arg_reduce_kernels(&operation)
-                                                                : gp_reduce_kernels(&operation);
-  gp_lay_out_reduce(plan->context->device, kernels.sizes, &plan->args, &plan->launch);
+  gp_kernels kernels;
+  if (gp_is_scan(call)) {
+    kernels = gp_scan_kernels(&operation);
+    gp_lay_out_scan(device, kernels.sizes, args, launch);
+  } else {
+    kernels = shape->primitive == GPU_ARG_REDUCE ? gp_arg_reduce_kernels(&operation)
+                                                 : gp_reduce_kernels(&operation);
+    gp_lay_out_reduce(device, kernels.sizes, args, launch);
+  }
+  return kernels;
+}
+
+gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
+  *plan = (gp_plan){.args = {.n = call->shape.n,
+                             .reverse = call->options.flags & GPU_REVERSE,
+                             .exclusive = call->shape.primitive == GPU_SCAN_EXCLUSIVE}};
+  GP_TRY(gp_choose_scheme(call, &plan->scheme));
+  GP_TRY(gp_current_context(&plan->context));
+  const gp_kernels kernels = lay_out(call, plan->context->device, &plan->args, &plan->launch);
+  if (plan->args.parts == UINT32_MAX)
+    return GP_INVALID("`n` is %zu, which is more than any GPU holds", call->shape.n);
 
   plan->args.scheme = plan->scheme->id;
   plan->launch.kernel = kernels.kernel;
@@ -41,7 +55,7 @@ gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_pl
   const gpu_plan described = {
       .size = plan->size,
       .scheme = made.scheme->id,
-      .launches = made.launch.flags & GP_LAUNCH_TWICE ? 2 : 1,
+      .launches = gp_output_count(&checked) == 0 ? 0 : 1 + !!(made.launch.flags & GP_LAUNCH_TWICE),
       .blocks = made.launch.blocks,
       .threads = made.launch.threads,
       .scratch_bytes = gp_max(made.launch.scratch_bytes, GP_MIN_SCRATCH_BYTES),

@@ -15,16 +15,18 @@ static void list_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
   const gpu_workspace *workspace = call->options.workspace;
   const size_t out_bytes = gp_type_bytes(shape->out_type);
   const bool has_index = shape->primitive == GPU_ARG_REDUCE;
+  const size_t outputs = gp_output_count(call);
+  const bool is_one_value = !gp_is_scan(call);
   buffers[OUT] = (gp_buffer){.name = has_index ? "out_value" : "out",
                              .address = call->out,
-                             .count = has_index && !call->out ? 0 : 1,
+                             .count = has_index && !call->out ? 0 : outputs,
                              .item_bytes = out_bytes,
-                             .may_be_plain = true};
+                             .may_be_plain = is_one_value};
   buffers[OUT_INDEX] = (gp_buffer){.name = "out_index",
                                    .address = call->out_index,
-                                   .count = has_index ? 1 : 0,
+                                   .count = has_index ? outputs : 0,
                                    .item_bytes = sizeof(int64_t),
-                                   .may_be_plain = true};
+                                   .may_be_plain = is_one_value};
   buffers[WORKSPACE] = (gp_buffer){.name = "options.workspace",
                                    .address = workspace ? workspace->memory : NULL,
                                    .count = workspace ? workspace->bytes : 0,
@@ -40,18 +42,20 @@ static void list_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
                               .may_be_plain = true};
 }
 
-static bool may_share(const gp_buffer buffers[BUFFERS], int written, int other) {
+static bool may_share(const gp_call *call, const gp_buffer buffers[BUFFERS], int written,
+                      int other) {
   if (written != OUT || buffers[OUT].address != buffers[other].address) return false;
+  if (gp_is_scan(call)) return other == IN && buffers[IN].item_bytes == buffers[OUT].item_bytes;
   return other == INIT;
 }
 
-static gpu_status check_buffers(gp_buffer buffers[BUFFERS]) {
+static gpu_status check_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
   for (int i = BUFFERS - 1; i >= 0; --i) GP_TRY(gp_locate(&buffers[i]));
   for (int written = 0; written < IN; ++written) {
     if (buffers[written].count == 0) continue;
     for (int other = written + 1; other < BUFFERS; ++other) {
       if (other == INIT && gp_is_plain(&buffers[INIT])) continue;  // copied before anything runs
-      if (!may_share(buffers, written, other))
+      if (!may_share(call, buffers, written, other))
         GP_TRY(gp_check_apart(&buffers[written], &buffers[other]));
     }
   }
@@ -92,7 +96,8 @@ gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream) 
   GP_TRY(gp_make_plan(call, &plan));
   gp_buffer buffers[BUFFERS];
   list_buffers(call, buffers);
-  GP_TRY(check_buffers(buffers));
+  GP_TRY(check_buffers(call, buffers));
+  if (gp_output_count(call) == 0) return GPU_OK;
 
   gp_operands operands = read_operands(call, buffers);
   plan.args.in = buffers[IN].on_device;

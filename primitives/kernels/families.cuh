@@ -3,6 +3,7 @@
 #define PRIMITIVES_KERNELS_FAMILIES_CUH_
 
 #include "primitives/device/reduce.cuh"
+#include "primitives/device/scan.cuh"
 #include "primitives/kernels/kernels.h"
 #include "primitives/kernels/operators.cuh"
 #include "schemes/built.cuh"
@@ -22,6 +23,21 @@ struct reduce_family {
     if constexpr (built_schemes::needs_second_launch)
       second = kernel_address(second_launch_reduce_kernel<Op>);
     return kernels_of(reduce_kernel<built_schemes, Op>, second);
+  }
+};
+
+template <class Op>
+gp_kernels tiled_kernels_of(void (*kernel)(gp_args, Op)) {
+  const void *second = nullptr;
+  if constexpr (built_schemes::needs_second_launch)
+    second = kernel_address(second_launch_clear_kernel<>);
+  return kernels_of(kernel, second);
+}
+
+struct scan_family {
+  template <class Op>
+  gp_kernels operator()(Op) const {
+    return tiled_kernels_of(scan_kernel<built_schemes, Op>);
   }
 };
 

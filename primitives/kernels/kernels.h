@@ -23,6 +23,7 @@ typedef struct {
 
 gp_kernels gp_reduce_kernels(const gp_operation *operation);
 gp_kernels gp_arg_reduce_kernels(const gp_operation *operation);
+gp_kernels gp_scan_kernels(const gp_operation *operation);
 
 #ifdef __cplusplus
 }

@@ -8,7 +8,7 @@ TEST(NoDevice, EveryCallSaysSoAndWritesNothing) {
   const float in[3] = {1, 2, 3};
   float out[3] = {-1, -1, -1};
   int64_t index = -7;
-  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_ARG_REDUCE}) {
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_ARG_REDUCE, GPU_SCAN_INCLUSIVE}) {
     shim_call call = shim_call_of(primitive, GPU_F32, GPU_F32, GPU_MIN, 3);
     call.in = in;
     call.out = out;

@@ -30,4 +30,5 @@ lacks "$cooperative" "$counter|$second_kernel"
 
 # Hopper's instructions stay behind the architecture check.
 has "$last_block" 'griddepcontrol\.wait'
+has "$last_block" 'cp\.async\.bulk\.prefetch'
 lacks "$oldest" 'griddepcontrol|cp\.async|min\.NaN'

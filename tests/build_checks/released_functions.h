@@ -23,6 +23,46 @@ gpu_status gpu_reduce(const void *, gpu_type, void *, gpu_type, size_t, gpu_op, 
                       gpu_stream);
 gpu_status gpu_arg_reduce(const void *, gpu_type, void *, int64_t *, size_t, gpu_op,
                           const gpu_options *, gpu_stream);
+gpu_status gpu_scan_inclusive_f32(const float *, float *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_inclusive_f64(const double *, double *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_inclusive_i32(const int32_t *, int32_t *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_inclusive_u32(const uint32_t *, uint32_t *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_inclusive_i64(const int64_t *, int64_t *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_inclusive_u64(const uint64_t *, uint64_t *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_inclusive_f32_ex(const float *, float *, size_t, gpu_op, const gpu_options *,
+                                     gpu_stream);
+gpu_status gpu_scan_inclusive_f64_ex(const double *, double *, size_t, gpu_op, const gpu_options *,
+                                     gpu_stream);
+gpu_status gpu_scan_inclusive_i32_ex(const int32_t *, int32_t *, size_t, gpu_op,
+                                     const gpu_options *, gpu_stream);
+gpu_status gpu_scan_inclusive_u32_ex(const uint32_t *, uint32_t *, size_t, gpu_op,
+                                     const gpu_options *, gpu_stream);
+gpu_status gpu_scan_inclusive_i64_ex(const int64_t *, int64_t *, size_t, gpu_op,
+                                     const gpu_options *, gpu_stream);
+gpu_status gpu_scan_inclusive_u64_ex(const uint64_t *, uint64_t *, size_t, gpu_op,
+                                     const gpu_options *, gpu_stream);
+gpu_status gpu_scan_inclusive(const void *, gpu_type, void *, gpu_type, size_t, gpu_op,
+                              const gpu_options *, gpu_stream);
+gpu_status gpu_scan_exclusive_f32(const float *, float *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_exclusive_f64(const double *, double *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_exclusive_i32(const int32_t *, int32_t *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_exclusive_u32(const uint32_t *, uint32_t *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_exclusive_i64(const int64_t *, int64_t *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_exclusive_u64(const uint64_t *, uint64_t *, size_t, gpu_op, gpu_stream);
+gpu_status gpu_scan_exclusive_f32_ex(const float *, float *, size_t, gpu_op, const gpu_options *,
+                                     gpu_stream);
+gpu_status gpu_scan_exclusive_f64_ex(const double *, double *, size_t, gpu_op, const gpu_options *,
+                                     gpu_stream);
+gpu_status gpu_scan_exclusive_i32_ex(const int32_t *, int32_t *, size_t, gpu_op,
+                                     const gpu_options *, gpu_stream);
+gpu_status gpu_scan_exclusive_u32_ex(const uint32_t *, uint32_t *, size_t, gpu_op,
+                                     const gpu_options *, gpu_stream);
+gpu_status gpu_scan_exclusive_i64_ex(const int64_t *, int64_t *, size_t, gpu_op,
+                                     const gpu_options *, gpu_stream);
+gpu_status gpu_scan_exclusive_u64_ex(const uint64_t *, uint64_t *, size_t, gpu_op,
+                                     const gpu_options *, gpu_stream);
+gpu_status gpu_scan_exclusive(const void *, gpu_type, void *, gpu_type, size_t, gpu_op,
+                              const gpu_options *, gpu_stream);
 const char *gpu_status_string(gpu_status);
 const char *gpu_last_error(void);
 int gpu_version(void);

@@ -6,6 +6,7 @@ using namespace gpuprims::internal;
 template <class Op>
 void instantiate(gp_kernels *kernels) {
   kernels[0] = reduce_family()(Op{});
+  kernels[1] = scan_family()(Op{});
 }
 
 template void instantiate<builtin_op<float, float, sum>>(gp_kernels *);

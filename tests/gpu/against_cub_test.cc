@@ -43,6 +43,11 @@ TEST_P(Cub, Reduce) {
     expect_agreement(baseline_reduce, Problem(GPU_REDUCE, GetParam(), n, DATA_EXACT));
 }
 
+TEST_P(Cub, Scan) {
+  for (const size_t n : {1000, 300007})
+    expect_agreement(baseline_scan, Problem(GPU_SCAN_INCLUSIVE, GetParam(), n, DATA_EXACT));
+}
+
 TEST_P(CubArg, Reduce) {
   for (const size_t n : kLengths)
     expect_agreement(baseline_arg_reduce, Problem(GPU_ARG_REDUCE, GetParam(), n, DATA_EXACT));

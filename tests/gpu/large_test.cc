@@ -39,6 +39,47 @@ TEST_F(Large, ReductionsPast32Bits) {
   under_every_scheme(call, [&] { EXPECT_EQ(std::exchange(index, 0), int64_t{kPast32Bits - 3}); });
 }
 
+// Scans ones, and looks at the ends, at each power of two, and at a spread of other places.
+template <class In, class Out>
+void scan_ones(gpu_type in_type, gpu_type out_type, size_t n, uint32_t flags) {
+  const In one = 1;
+  DeviceArray in(n * sizeof(In));
+  in.repeat(&one, sizeof(one));
+  const DeviceArray out(n * sizeof(Out));
+  shim_call call = shim_call_of(GPU_SCAN_INCLUSIVE, in_type, out_type, GPU_SUM, n);
+  call.in = in.get();
+  call.out = out.get();
+  call.options.flags = flags;
+  std::vector<size_t> places = {0, n - 1};
+  for (size_t i = 2; i < n; i *= 2) places.insert(places.end(), {i - 1, i, (i * 2654435761U) % n});
+  under_every_scheme(call, [&] {
+    for (const size_t i : places)
+      ASSERT_EQ(out.at<Out>(i), Out(flags ? n - i : i + 1)) << "at " << i;
+    ASSERT_CUDA(cudaMemset(out.get(), 0, n * sizeof(Out)));
+  });
+}
+
+TEST_F(Large, ScansPast32Bits) {
+  scan_ones<int32_t, int32_t>(GPU_I32, GPU_I32, (size_t{1} << 30) + 1, 0);
+  scan_ones<uint8_t, uint8_t>(GPU_U8, GPU_U8, kPast32Bits, 0);
+  scan_ones<uint8_t, uint8_t>(GPU_U8, GPU_U8, kPast32Bits, GPU_REVERSE);
+  scan_ones<uint8_t, uint64_t>(GPU_U8, GPU_U64, size_t{1} << 29, 0);
+}
+
+TEST_F(Large, ScanScratchIsUnderAThousandthOfTheData) {
+  for (const Operation o : operations_of(GPU_SCAN_INCLUSIVE)) {
+    for (size_t n = 1000; n < kPast32Bits; n *= 3) {
+      gpu_plan plan;
+      const shim_call call = shim_call_of(GPU_SCAN_INCLUSIVE, o.in_type, o.out_type, o.op, n);
+      ASSERT_OK(shim_describe(&call, &plan));
+      // The pool rounds up to a power of two.
+      EXPECT_LE(
+          2 * plan.scratch_bytes,
+          n * (number_types[o.in_type].bytes + number_types[o.out_type].bytes) / 1000 + 65536);
+    }
+  }
+}
+
 TEST_F(Large, AFloatSumDoesNotStall) {
   const float one = 1;
   DeviceArray in(sizeof(one) << 25);

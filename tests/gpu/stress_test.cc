@@ -1,4 +1,8 @@
 // Many calls on changing data while other streams compete: where faults of memory ordering show.
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <thread>
 
@@ -67,8 +71,62 @@ TEST_F(Stress, AMillionReductions) {
   for (std::thread &thread : threads) thread.join();
 }
 
+// Each scan reads the one before it, in place, so one wrong output anywhere spoils the last.
+void chain_scans(size_t calls, size_t n) {
+  std::vector<uint64_t> values(n);
+  fill_numbers(GPU_U64, GPU_SUM, DATA_MIXED, n, values.data(), n);
+  const DeviceArray array(values);
+  const Stream stream;
+  shim_call call = shim_call_of(GPU_SCAN_INCLUSIVE, GPU_U64, GPU_U64, GPU_XOR, n);
+  call.in = call.out = array.get();
+  call.stream = stream;
+  const std::vector<gpu_scheme> schemes = schemes_for(call);
+  for (size_t k = 0; k < calls; ++k) {
+    call.options.scheme = schemes[k / 3 % schemes.size()];
+    ASSERT_OK(shim_run(&call));
+  }
+  // Scanning with XOR 2^j times is the same as one scan with a stride of 2^j.
+  for (size_t i = calls; i < n; ++i) values[i] ^= values[i - calls];
+  EXPECT_TRUE(array.read<uint64_t>() == values);
+}
+
+TEST_F(Stress, ScansUnderCompetingStreams) {
+  const Competition competition;
+  std::vector<std::thread> threads;
+  for (const size_t n : {20000, 70001, 300007, 2000000})
+    threads.emplace_back(chain_scans, scaled(1 << 14, 16), n);
+  for (std::thread &thread : threads) thread.join();
+}
+
+TEST_F(Stress, ScansInOneOfSeveralProcesses) { chain_scans(scaled(1 << 12, 16), 8000000); }
+
+// The driver then swaps whole contexts in and out, in the middle of lookbacks.
+TEST_F(Stress, FourProcessesAtOnce) {
+  std::vector<pid_t> children(4);
+  std::string program = "/proc/self/exe";
+  std::string filter = "--gtest_filter=Stress.ScansInOneOfSeveralProcesses";
+  std::string brief = "--gtest_brief=1";
+  char *arguments[] = {program.data(), filter.data(), brief.data(), nullptr};
+  // Without the variables by which a test runner would shard the children, or have them report.
+  std::vector<char *> environment;
+  for (char **entry = environ; *entry; ++entry) {
+    const std::string text = *entry;
+    if (text.rfind("GTEST_", 0) != 0 && text.rfind("TEST_", 0) != 0 && text.rfind("XML_", 0) != 0)
+      environment.push_back(*entry);
+  }
+  environment.push_back(nullptr);
+  for (pid_t &child : children)
+    ASSERT_EQ(posix_spawn(&child, program.c_str(), nullptr, nullptr, arguments, environment.data()),
+              0);
+  for (const pid_t child : children) {
+    int status = -1;
+    EXPECT_EQ(waitpid(child, &status, 0), child);
+    EXPECT_EQ(status, 0);
+  }
+}
+
 TEST_F(Stress, OneBitPatternUnderLoad) {
-  for (const gpu_primitive primitive : {GPU_REDUCE}) {
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
     const Problem problem(primitive, {GPU_F32, GPU_F32, GPU_SUM}, 1 << 22);
     const Bytes expected = problem.check().values;
     const DeviceArray in(problem.input);

@@ -2,6 +2,7 @@
 
 #include "primitives/device/reduce.cuh"
 #include "primitives/kernels/operators.cuh"
+#include "tests/simulated/launch.h"
 
 using namespace gpuprims;
 using namespace gpuprims::internal;
@@ -27,14 +28,6 @@ __global__ void chain_kernel(uint64_t *flags) {
 
 __global__ void divergent_kernel(unsigned threads) {
   if (threadIdx.x < threads) __syncthreads();
-}
-
-template <class... Parameters>
-cudaError_t launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
-                   Parameters... arguments) {
-  void *pointers[] = {static_cast<void *>(&arguments)...};
-  const cudaLaunchConfig_t config = {blocks, threads, 0, nullptr, nullptr, 0};
-  return cudaLaunchKernelExC(&config, kernel_address(kernel), pointers);
 }
 
 }  // namespace

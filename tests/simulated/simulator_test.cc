@@ -3,6 +3,7 @@
 #include "tests/simulator/simulator.h"
 
 #include "primitives/tuning.h"
+#include "tests/simulated/bare_lookback.h"
 #include "tests/simulated/planted_faults.h"
 #include "tests/support/problem.h"
 #include "tests/support/tally.h"
@@ -71,6 +72,38 @@ void check_under_every_schedule(const Problem &problem) {
 TEST_F(Simulator, ReductionsSurviveEverySchedule) {
   check_under_every_schedule(Problem(GPU_REDUCE, {GPU_F32, GPU_F32, GPU_SUM}, 60001));
   check_under_every_schedule(Problem(GPU_ARG_REDUCE, {GPU_I64, GPU_I64, GPU_MIN}, 30001));
+}
+
+TEST_F(Simulator, ScansSurviveEverySchedule) {
+  check_under_every_schedule(Problem(GPU_SCAN_INCLUSIVE, {GPU_F32, GPU_F32, GPU_SUM}, 120001));
+  check_under_every_schedule(
+      Problem(GPU_SCAN_EXCLUSIVE, {GPU_I16, GPU_I64, GPU_SUM}, 9001).with_flags(GPU_REVERSE));
+}
+
+// Affine maps do not commute, so any operand out of order shows.
+void check_lookback(int digit_bits, unsigned tiles) {
+  std::vector<affine> maps(tiles);
+  fill_numbers(GPU_U32, GPU_PROD, DATA_MIXED, tiles, maps.data(), size_t{2} * tiles);
+  std::vector<affine> prefixes(tiles);
+  Bytes scratch(size_t{40} * tiles + 8192);
+  ASSERT_CUDA(look_back_over(maps.data(), prefixes.data(), tiles, digit_bits, scratch.data()));
+  affine expected = {1, 0};
+  for (unsigned i = 0; i < tiles; ++i) {
+    ASSERT_EQ(prefixes[i].scale, expected.scale) << "tile " << i;
+    ASSERT_EQ(prefixes[i].shift, expected.shift) << "tile " << i;
+    expected = {maps[i].scale * expected.scale, maps[i].scale * expected.shift + maps[i].shift};
+  }
+  EXPECT_TRUE(scratch == Bytes(scratch.size(), 0));
+}
+
+TEST_F(Simulator, TheLookbackKeepsOrderAtEveryLevel) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    sim_setup = {seed, sim_order(seed % 3), 1 + seed * seed % 40, 1 + seed * 7, false, false,
+                 false};
+    check_lookback(1, 127);  // all seven levels of a binary tree
+  }
+  sim_setup = {};
+  check_lookback(GP_LOOKBACK_DIGIT_BITS, 32 * 32 * 32 + 1100);  // four of the real one
 }
 
 TEST_F(Simulator, ARepeatedCallNeitherAllocatesNorWaits) {

@@ -31,6 +31,11 @@ inline uint32_t __shfl_down_sync(unsigned, uint32_t value, unsigned distance) {
   return sim_exchange(value)[lane + distance < 32 ? lane + distance : lane];
 }
 
+inline uint32_t __shfl_up_sync(unsigned, uint32_t value, unsigned distance) {
+  const unsigned lane = threadIdx.x % 32;
+  return sim_exchange(value)[lane >= distance ? lane - distance : lane];
+}
+
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {
   return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> bits % 32);
 }
@@ -69,6 +74,38 @@ template <class T>
 T &block_shared() {
   static char key;
   return *static_cast<T *>(sim_shared(&key, sizeof(T)));
+}
+
+inline char *dynamic_shared() { return static_cast<char *>(sim_shared(nullptr, 0)); }
+
+inline bool has_bulk_copy() { return !sim_setup.before_hopper; }
+inline void fence_before_bulk_copy() {}
+inline void init_bulk_barrier(uint64_t *barrier) { *barrier = 0; }
+
+inline void bulk_store(void *to, const void *from, uint32_t bytes) {
+  if ((reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | bytes) % 16) abort();
+  memcpy(to, from, bytes);
+}
+
+inline void bulk_load(void *to, const void *from, uint32_t bytes, uint64_t *barrier) {
+  sim_yield();  // so that a read before bulk_wait finds garbage
+  if (bytes > 0) bulk_store(to, from, bytes);
+  ++*barrier;
+}
+
+inline void bulk_wait(const uint64_t *barrier, uint32_t parity) {
+  while (*barrier % 2 == parity) sim_keep_waiting();
+}
+
+// Prefetches read their ends, so that AddressSanitizer checks the range.
+inline void prefetch_line(const void *address) {
+  (void)*static_cast<const volatile char *>(address);
+}
+
+inline void bulk_prefetch(const void *from, uint32_t bytes) {
+  if ((reinterpret_cast<uintptr_t>(from) | bytes) % 16) abort();
+  prefetch_line(from);
+  prefetch_line(static_cast<const char *>(from) + bytes - 1);
 }
 
 inline uint4 load_streaming(const uint4 *from) { return *from; }

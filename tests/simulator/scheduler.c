@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
   thread *threads;
   warp *warps;
-  barrier meeting;
+  barrier *meeting;  // apart, as threads point at it and blocks move
   unsigned alive, turns_until_stall;
   bool stalled;
   uint64_t idle_since;  // the value of `progress` when a turn last achieved nothing
@@ -78,7 +78,7 @@ static void meet(barrier *at, size_t expected) {
   fiber_yield();
 }
 
-void sim_sync_block(void) { meet(&this_block->meeting, grid.threads); }
+void sim_sync_block(void) { meet(this_block->meeting, grid.threads); }
 
 void sim_sync_grid(void) { meet(&grid.meeting, (size_t)grid.blocks * grid.threads); }
 
@@ -119,6 +119,7 @@ static void run_kernel(void) { grid.kernel->invoke(grid.kernel->function, grid.a
 static void start_block(block *fresh, unsigned index, bool stalls) {
   *fresh = (block){.threads = zeros(grid.threads, sizeof(thread)),
                    .warps = zeros(grid.threads / WARP + 1, sizeof(warp)),
+                   .meeting = zeros(1, sizeof(barrier)),
                    .alive = grid.threads,
                    .turns_until_stall = stalls ? 2 + random_below(3) : 0};
   for (unsigned i = 0; i < grid.threads; ++i) {
@@ -133,6 +134,7 @@ static void end_block(block *ended) {
   for (int i = 0; i < MAX_SHARED_OBJECTS; ++i) free(ended->shared[i].memory);
   free(ended->threads);
   free(ended->warps);
+  free(ended->meeting);
 }
 
 // Returns whether the warp's own barrier opened, so that it can go on.

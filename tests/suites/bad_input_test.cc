@@ -43,7 +43,8 @@ class BadInput : public DeviceTest {
 
   template <class Spoil>
   void refused_by_all(const std::string &words, Spoil spoil) {
-    for (const gpu_primitive primitive : {GPU_REDUCE, GPU_ARG_REDUCE})
+    for (const gpu_primitive primitive :
+         {GPU_REDUCE, GPU_ARG_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE})
       refused(primitive, words, spoil);
   }
 
@@ -63,6 +64,23 @@ TEST_F(BadInput, Pointers) {
           [&](shim_call &c) { c.options.init = in_->get<char>() + 1; });
   refused(GPU_ARG_REDUCE, "`out_index` is NULL", [](shim_call &c) { c.out_index = nullptr; });
   refused(GPU_ARG_REDUCE, "overlaps `out_index`", [](shim_call &c) { c.out = c.out_index; });
+}
+
+TEST_F(BadInput, Scans) {
+  std::vector<float> pageable(kLength);
+  refused(GPU_SCAN_INCLUSIVE, "`out` is plain host memory",
+          [&](shim_call &c) { c.out = pageable.data(); });
+  refused(GPU_SCAN_INCLUSIVE, "overlaps `options.init`",
+          [](shim_call &c) { c.options.init = c.out; });
+  refused(GPU_SCAN_EXCLUSIVE, "overlaps `in`",
+          [&](shim_call &c) { c.in = out_->get<float>() + 1; });
+  refused(GPU_SCAN_INCLUSIVE, "overlaps `in`", [](shim_call &c) {
+    c.in = c.out;
+    c.shape.out_type = GPU_F64;
+  });
+  refused(GPU_SCAN_INCLUSIVE, "more than any GPU holds",
+          [](shim_call &c) { c.shape.n = size_t{1} << 58; });
+  refused(GPU_REDUCE, "GPU_REVERSE", [](shim_call &c) { c.options.flags = GPU_REVERSE; });
 }
 
 TEST_F(BadInput, Constants) {

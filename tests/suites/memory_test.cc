@@ -118,7 +118,7 @@ TEST_F(Memory, EmptyInputMayBeNull) {
 }
 
 TEST_F(Memory, TypedFunctionsMatchTheGeneralOne) {
-  for (const gpu_primitive primitive : {GPU_REDUCE}) {
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE}) {
     for (const gpu_type type : {GPU_I32, GPU_U32, GPU_I64, GPU_U64, GPU_F32, GPU_F64}) {
       for (const bool with_options : {false, true}) {
         Problem problem(primitive, {type, type, GPU_MAX}, 300);  // max tells signed from unsigned

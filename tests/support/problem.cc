@@ -6,6 +6,7 @@ namespace {
 
 // The D of the error bounds in docs/api.md.
 double stated_depth(const Problem &problem) {
+  if (is_scan(&problem.call.shape)) return 192;
   return 48 + double(problem.input.size()) / double(16384 * multiprocessors());
 }
 
@@ -41,7 +42,7 @@ Problem &Problem::with_init(long double value) {
   return *this;
 }
 
-size_t Problem::output_count() const { return 1; }
+size_t Problem::output_count() const { return output_count_of(&call.shape); }
 
 Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
   const size_t out_bytes = number_types[call.shape.out_type].bytes;
@@ -53,13 +54,13 @@ Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
 
   shim_call placed = call;
   placed.in = in.get();
-  placed.out = out.get();
+  placed.out = placement.in_place ? in.get() : out.get();
   placed.out_index = indices.get<int64_t>();
   placed.options.scheme = scheme;
   if (!init.empty())
     placed.options.init = placement.init_on_device ? device_init.get() : init.data();
   EXPECT_OK(shim_run(&placed));
-  return {out.read(), indices.read<int64_t>()};
+  return {(placement.in_place ? in : out).read(), indices.read<int64_t>()};
 }
 
 testing::AssertionResult Problem::is_solved_by(const Outputs &outputs) const {
@@ -81,7 +82,10 @@ Outputs Problem::check() const {
   // Each scheme gets another alignment, and the length rotates them, so a sweep meets every pair.
   size_t turn = call.shape.n;
   for (const gpu_scheme scheme : schemes) {
-    const Placement placement = {++turn % 16, turn / 2 % 2 ? turn % 16 : turn % 5, turn % 2 == 0};
+    const bool can_share = is_scan(&call.shape) && call.shape.in_type == call.shape.out_type;
+    ++turn;
+    const Placement placement = {turn % 16, turn / 2 % 2 ? turn % 16 : turn % 5, turn % 2 == 0,
+                                 can_share && turn % 3 == 0};
     EXPECT_TRUE(run(scheme, placement) == first)
         << "other bits from " << shim_scheme_name(scheme) << " at offsets " << placement.in_offset
         << " and " << placement.out_offset << " (" << describe(*this) << ")";

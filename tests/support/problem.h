@@ -17,6 +17,7 @@ struct Outputs {
 struct Placement {
   size_t in_offset = 0, out_offset = 0;
   bool init_on_device = false;
+  bool in_place = false;
 };
 
 struct Problem {

@@ -125,6 +125,22 @@ static bool reduction_is_right(total t, size_t begin, size_t end, size_t at) {
   return output_is_right(&t, at);
 }
 
+static bool scan_is_right(total t, size_t begin, size_t end) {
+  const bool inclusive = t.call->shape.primitive == GPU_SCAN_INCLUSIVE;
+  for (size_t step = 0; step < end - begin; ++step) {
+    const size_t i = t.call->options.flags & GPU_REVERSE ? end - 1 - step : begin + step;
+    if (inclusive) add_item(&t, i, begin);
+    if (!output_is_right(&t, i)) return false;
+    if (!inclusive) add_item(&t, i, begin);
+  }
+  return true;
+}
+
+static bool range_is_right(total t, size_t begin, size_t end, size_t at) {
+  return is_scan(&t.call->shape) ? scan_is_right(t, begin, end)
+                                 : reduction_is_right(t, begin, end, at);
+}
+
 const char *reference_objection(const shim_call *call, double depth) {
-  return reduction_is_right(start(call, depth), 0, call->shape.n, 0) ? NULL : objection;
+  return range_is_right(start(call, depth), 0, call->shape.n, 0) ? NULL : objection;
 }

@@ -15,6 +15,14 @@ gpu_status shim_run(const shim_call *call) { return shim_run_with(call, &call->o
 
 gpu_status shim_run_with(const shim_call *call, const gpu_options *options) {
   const gpu_call *s = &call->shape;
+  if (s->primitive == GPU_SCAN_INCLUSIVE) {
+    return gpu_scan_inclusive(call->in, s->in_type, call->out, s->out_type, s->n, s->op, options,
+                              call->stream);
+  }
+  if (s->primitive == GPU_SCAN_EXCLUSIVE) {
+    return gpu_scan_exclusive(call->in, s->in_type, call->out, s->out_type, s->n, s->op, options,
+                              call->stream);
+  }
   if (s->primitive == GPU_ARG_REDUCE) {
     return gpu_arg_reduce(call->in, s->in_type, call->out, call->out_index, s->n, s->op, options,
                           call->stream);
@@ -43,6 +51,8 @@ gpu_status shim_run_with(const shim_call *call, const gpu_options *options) {
 gpu_status shim_run_typed(const shim_call *call, int with_options) {
   const shim_call *c = call;
   if (c->shape.primitive == GPU_REDUCE) TYPED_SWITCH(gpu_reduce)
+  if (c->shape.primitive == GPU_SCAN_INCLUSIVE) TYPED_SWITCH(gpu_scan_inclusive)
+  if (c->shape.primitive == GPU_SCAN_EXCLUSIVE) TYPED_SWITCH(gpu_scan_exclusive)
   return GPU_ERROR_UNSUPPORTED;
 }
 

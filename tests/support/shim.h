@@ -22,6 +22,13 @@ typedef struct {
 shim_call shim_call_of(gpu_primitive primitive, gpu_type in_type, gpu_type out_type, gpu_op op,
                        size_t n);
 
+static inline int is_scan(const gpu_call *shape) {
+  return shape->primitive == GPU_SCAN_INCLUSIVE || shape->primitive == GPU_SCAN_EXCLUSIVE;
+}
+static inline size_t output_count_of(const gpu_call *shape) {
+  return is_scan(shape) ? shape->n : 1;
+}
+
 gpu_status shim_run(const shim_call *call);
 // The same with other options: NULL, or a struct of another release.
 gpu_status shim_run_with(const shim_call *call, const gpu_options *options);

@@ -6,16 +6,17 @@
 #include "tests/support/harness.h"
 
 // The primitives that use scratch in different ways.
-enum class Kind { kReduce };
-constexpr Kind kKinds[] = {Kind::kReduce};
+enum class Kind { kReduce, kScan };
+constexpr Kind kKinds[] = {Kind::kReduce, Kind::kScan};
 
 class Tally {
  public:
   Tally(Kind kind, size_t n, gpu_type out_type = GPU_U32)
-      : call(shim_call_of(GPU_REDUCE, GPU_U32, out_type, GPU_SUM, n)),
+      : call(shim_call_of(kind == Kind::kScan ? GPU_SCAN_INCLUSIVE : GPU_REDUCE, GPU_U32, out_type,
+                          GPU_SUM, n)),
         kind_(kind),
         in_(n * sizeof(uint32_t)),
-        out_(number_types[out_type].bytes) {
+        out_(output_count_of(&call.shape) * number_types[out_type].bytes) {
     call.in = in_.get();
     call.out = out_.get();
   }
@@ -34,8 +35,12 @@ class Tally {
   void expect_result() const {
     const Bytes out = out_.read();
     const uint64_t mask = call.shape.out_type == GPU_U32 ? UINT32_MAX : UINT64_MAX;
-    ASSERT_EQ(integer_at(call.shape.out_type, out.data(), 0), item_ * call.shape.n & mask)
-        << "kind " << int(kind_);
+    for (size_t i = 0; i < output_count_of(&call.shape); ++i) {
+      const uint64_t items = is_scan(&call.shape) ? i + 1 : call.shape.n;
+      const uint64_t got = integer_at(call.shape.out_type, out.data(), i);
+      if (got != (item_ * items & mask))
+        FAIL() << "kind " << int(kind_) << ": out[" << i << "] is " << got;
+    }
   }
 
   void run_and_check(int byte, cudaStream_t stream = nullptr) {
