@@ -29,9 +29,9 @@ static inline uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a 
 #define GP_EVERYWHERE static inline
 #endif
 
-// Room for items at any offset from a 16-byte boundary.
+// Room for items at any offset within a cache line, and a vector more.
 GP_EVERYWHERE uint32_t gp_staged_bytes(uint32_t items, uint32_t item_bytes) {
-  return (items * item_bytes + 31) / 16 * 16;
+  return (items * item_bytes + 2 * GP_LINE_BYTES + 15) / GP_LINE_BYTES * GP_LINE_BYTES;
 }
 
 // Launches a block for each part; several need `slots` slots of scratch.

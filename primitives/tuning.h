@@ -16,14 +16,14 @@ enum {
   GP_COLLECT_WORDS = 9,
 
   // ---- Tiles ----
-  // Seven warps of workers and one that talks to other blocks; the lookback needs one a level.
+  // Seven warps of workers and one that talks to other blocks.
   GP_TILE_THREADS = 256,
   GP_TILE_WORKERS = GP_TILE_THREADS - 32,
   // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.
   GP_TILE_BLOCKS_PER_SM = 4,
   GP_TILE_MAX_BYTES = 54 << 10,
   // Smaller inputs are cut into about this many tiles, to use every SM, but no smaller than this.
-  GP_TILE_WANTED_COUNT = 256,
+  GP_TILE_WANTED_COUNT = 128,
   GP_TILE_MIN_BYTES = 12 << 10,
   // Up to here one tile, which needs no ticket and no lookback, is quicker.
   GP_ONE_TILE_BYTES = 40 << 10,
@@ -31,9 +31,13 @@ enum {
   // ahead, and the lines are evicted before their use.
   GP_PREFETCH_BYTES = 3 << 20,
   GP_EARLY_BYTES = 3 << 20,
+  // Bulk copies are slow unless both sides lie alike within a cache line.
+  GP_LINE_BYTES = 128,
   // A level of the lookback is as wide as a warp, and 7 levels cover any grid.
   GP_LOOKBACK_DIGIT_BITS = 5,
   GP_LOOKBACK_LEVELS = 7,
+  // Each costs a warp's read; together they cover the time a group's total takes to be passed up.
+  GP_LOOKBACK_RECENT_GROUPS = 4,
 
   // ---- Scratch ----
   // Enough for any reduction, so that a stream that only reduces allocates once.

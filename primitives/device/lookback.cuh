@@ -1,9 +1,11 @@
 // Decoupled lookback in a fixed order: the total of all tiles before this one.
 //
 // The slots form a tree. Level 0 has each tile's total; the last tile of each 32 posts that group's
-// at level 1, and so on upward. Write a tile's index in base 32: its prefix is, from the top digit
-// down, the siblings before its node at each level. Which values are combined, and in what order,
-// thus depends on the index alone. docs/architecture.md argues why it cannot hang.
+// at level 1, and so on upward. A tile reads the last few groups straight from level 0, which saves
+// waiting for their totals to be passed up. For everything older it writes the group's index in
+// base 32, and takes at each level the siblings before that digit. Which values are combined, and
+// in what order, thus depends on the tile's index alone. docs/architecture.md argues why it cannot
+// hang.
 #ifndef PRIMITIVES_DEVICE_LOOKBACK_CUH_
 #define PRIMITIVES_DEVICE_LOOKBACK_CUH_
 
@@ -12,51 +14,89 @@
 
 namespace gpuprims::internal {
 
-template <class T>
-struct level_totals {
-  T of_level[GP_LOOKBACK_LEVELS];
-};
+// Tests lower digit_bits to reach the upper levels with few tiles.
+template <class T, int digit_bits = GP_LOOKBACK_DIGIT_BITS>
+struct lookback {
+  static constexpr unsigned radix = 1U << digit_bits;
+  static constexpr unsigned recent = GP_LOOKBACK_RECENT_GROUPS;
 
-// Every thread of a block calls, which needs a warp for each level; `total`, the tile's own, counts
-// in thread 0. Tests lower digit_bits to reach the upper levels with few tiles.
-template <int digit_bits = GP_LOOKBACK_DIGIT_BITS, class Op, class T = typename Op::value>
-__device__ T look_back(const Op &op, const gp_args &args, unsigned tile, T total) {
-  constexpr unsigned last_digit = (1U << digit_bits) - 1;
-  if (!args.scratch) return op.identity();
-  auto &before = block_shared<level_totals<T>>();
+  // A piece is what one warp reads at once. The lower its number, the later its tiles.
+  struct pieces {
+    T total[recent + GP_LOOKBACK_LEVELS];
+  };
 
-  unsigned levels = 0;  // the digits of `tile`
-  unsigned closed = 0;  // the groups that end with it
-  for (unsigned node = tile; node > 0; node >>= digit_bits, ++levels) {
-    if (closed == levels && (node & last_digit) == last_digit) ++closed;
+  static __device__ slot<T> *row(const gp_args &args, unsigned level) {
+    slot<T> *start = slots_in<T>(args.scratch);
+    GP_NO_UNROLL
+    for (unsigned below = 0; below < level; ++below)
+      start += (args.parts >> below * digit_bits | (radix - 1)) + 1;
+    return start;
   }
 
-  // Warp 0 climbs through the groups that this tile closes, posting each before it waits at the
-  // next level. Every level above those has a warp of its own, so the waits overlap.
-  const bool climbs = warp_index() == 0;
-  if (climbs || (warp_index() > closed && warp_index() < levels)) {
-    slot<T> *row = slots_in<T>(args.scratch);
-    GP_NO_UNROLL
-    for (unsigned level = 0; level <= (climbs ? closed : warp_index()); ++level) {
-      const unsigned node = tile >> level * digit_bits;
-      if (climbs || level == warp_index()) {
-        if (threadIdx.x == 0) row[node].post(total);
-        const bool is_earlier = lane_index() < (node & last_digit);
-        const T siblings = warp_reduce(
-            op, is_earlier ? row[(node & ~last_digit) + lane_index()].wait() : op.identity());
-        if (lane_index() == 0) before.of_level[level] = siblings;
-        total = op.combine(siblings, total);
-      }
-      row += (args.parts >> level * digit_bits | last_digit) + 1;
+  // For the start of a block, whose tile will be near its index: slots may have left the L2.
+  static __device__ void prefetch(const gp_args &args) {
+    if (args.scratch && threadIdx.x < 2 && args.parts >> threadIdx.x * digit_bits > 0) {
+      prefetch_line(row(args, threadIdx.x) + (blockIdx.x >> threadIdx.x * digit_bits));
     }
   }
-  __syncthreads();
 
-  T prefix = op.identity();
-  GP_NO_UNROLL
-  while (levels > 0) prefix = op.combine(prefix, before.of_level[--levels]);
-  return prefix;
-}
+  // The total of the first `count` nodes in the group of `node`, in lane 0.
+  template <class Op>
+  static __device__ T fold(const Op &op, const gp_args &args, unsigned level, unsigned node,
+                           unsigned count) {
+    const slot<T> *group = row(args, level) + node / radix * radix;
+    return warp_reduce(op, lane_index() < count ? group[lane_index()].wait() : op.identity());
+  }
+
+  // Posts the tile's total, then that of each group which ends with it. Returns piece 0.
+  template <class Op>
+  static __device__ T climb(const Op &op, const gp_args &args, unsigned tile, T total) {
+    T first_piece = total;
+    GP_NO_UNROLL
+    for (unsigned level = 0, node = tile;; ++level, node /= radix) {
+      if (lane_index() == 0) row(args, level)[node].post(total);
+      const bool ends_group = node % radix == radix - 1;
+      if (level > 0 && !ends_group) return first_piece;
+      const T siblings = fold(op, args, level, node, node % radix);
+      if (level == 0) first_piece = siblings;
+      if (!ends_group) return first_piece;
+      total = op.combine(siblings, total);
+    }
+  }
+
+  // The total of the earlier tiles. Every thread calls; `total`, the tile's own, counts in thread
+  // 0.
+  template <class Op>
+  static __device__ T prefix(const Op &op, const gp_args &args, unsigned tile, T total) {
+    if (!args.scratch) return op.identity();
+    pieces &found = block_shared<pieces>();
+    const unsigned group = tile / radix;
+    const unsigned older = group - smaller(group, recent);
+    unsigned count = group - older + 1;
+    for (unsigned node = older; node > 0; node /= radix) ++count;
+
+    // Each piece has a warp of its own, if there are enough, so that the waits overlap.
+    if (warp_index() == 0) {
+      total = climb(op, args, tile, total);
+      if (lane_index() == 0) found.total[0] = total;
+    } else {
+      GP_NO_UNROLL
+      for (unsigned piece = warp_index(); piece < count; piece += blockDim.x / kWarpSize - 1) {
+        const unsigned level = piece - smaller(piece, recent);
+        const unsigned node =
+            level == 0 ? (group - piece) * radix : older >> (level - 1) * digit_bits;
+        total = fold(op, args, level, node, level == 0 ? radix : node % radix);
+        if (lane_index() == 0) found.total[piece] = total;
+      }
+    }
+    __syncthreads();
+
+    total = found.total[--count];
+    GP_NO_UNROLL
+    while (count > 0) total = op.combine(total, found.total[--count]);
+    return total;
+  }
+};
 
 }  // namespace gpuprims::internal
 

@@ -30,8 +30,8 @@ __device__ T &block_shared() {
 }
 
 __device__ inline char *dynamic_shared() {
-  extern __shared__ uint4 gp_dynamic_shared[];
-  return reinterpret_cast<char *>(gp_dynamic_shared);
+  extern __shared__ __align__(128) char gp_dynamic_shared[];
+  return gp_dynamic_shared;
 }
 
 // ---- Loads of 16 aligned bytes ----
@@ -143,6 +143,11 @@ __device__ inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t
 
 // Goes in every polling loop. A GPU needs nothing here; the simulator runs another thread.
 __device__ inline void keep_waiting() {}
+
+// __syncthreads() for all of the block but its first warp.
+__device__ inline void sync_threads_after_first_warp() {
+  asm volatile("bar.sync 1, %0;" : : "r"(blockDim.x - 32) : "memory");
+}
 
 __device__ inline void grid_sync() { cooperative_groups::this_grid().sync(); }
 

@@ -59,9 +59,8 @@ __device__ void scan_tile(const gp_args &args, const Op &op, unsigned tile, unsi
     prefetch_items<input>(args, tile_begin + args.prefetch_distance, args.tile_items);
 
   const int run = static_cast<int>(args.tile_items / GP_TILE_WORKERS);
-  const auto run_begin = [&](int worker) { return smaller(larger(worker, 0) * run, range.count); };
-  const int begin = run_begin(worker_index());
-  const int end = run_begin(worker_index() + 1);
+  const int begin = smaller(larger(worker_index(), 0) * run, range.count);
+  const int end = smaller((worker_index() + 1) * run, range.count);
 
   // The seed stands in front of the first tile's items, as thread 0's total.
   auto total = tile == 0 && threadIdx.x == 0 ? op.start().first_operand : op.identity();
@@ -71,7 +70,8 @@ __device__ void scan_tile(const gp_args &args, const Op &op, unsigned tile, unsi
                  [&](const input &item, int) { total = op.combine(total, op.load(item, 0)); });
 
   const auto in_tile = block_scan<GP_TILE_THREADS>(op, total);
-  const auto prefix = op.combine(look_back(op, args, tile, in_tile.total), in_tile.before);
+  const auto prefix = op.combine(
+      lookback<typename Op::value>::prefix(op, args, tile, in_tile.total), in_tile.before);
   if (warp_index() == 0) return;
 
   const auto outputs = stage_outputs<Op>(
@@ -82,14 +82,14 @@ __device__ void scan_tile(const gp_args &args, const Op &op, unsigned tile, unsi
     outputs[i] = scan.next(op, item, args.exclusive);
   });
 
-  const int first_worker = worker_index() - static_cast<int>(lane_index());
-  store_staged(args, range, outputs, run_begin(first_worker), run_begin(first_worker + kWarpSize));
+  store_staged(args, range, outputs);
 }
 
 template <class Scheme, class Op>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
     scan_kernel(const gp_args args, const Op op) {
   follow_previous_kernel();
+  lookback<typename Op::value>::prefetch(args);
   // Nobody prefetches the first tiles for us. Some block will draw this one, so fetch it while the
   // ticket is on its way.
   if (threadIdx.x == kWarpSize && blockIdx.x < args.early_tiles) {

@@ -1,6 +1,6 @@
 // Tiles: pieces of an array that a block stages in shared memory, in the order of a ticket.
 //
-// A tile lies in shared memory at the same offset from a 16-byte boundary as in global memory, so
+// A tile lies in shared memory at the same offset within a cache line as in global memory, so
 // all but its ends move as vectors or in one bulk copy, whatever its alignment. Threads then read
 // it item by item, so the arithmetic never knows how it got there.
 #ifndef PRIMITIVES_DEVICE_TILE_CUH_
@@ -14,22 +14,21 @@ namespace gpuprims::internal {
 // The first warp has no items. It talks to other blocks, off the workers' critical path.
 __device__ inline int worker_index() { return static_cast<int>(threadIdx.x - kWarpSize); }
 
-// A byte range as up to 31 loose bytes, whole aligned vectors, and up to 31 loose bytes.
+// A byte range as loose bytes up to a cache line, whole vectors, and a few more loose bytes.
 struct byte_split {
   unsigned head, body, tail;
 
-  __device__ byte_split(const void *address, unsigned bytes, unsigned margin = 0)
-      : head(smaller(bytes, margin + (16 - misalignment(address)) % 16)),
-        body(bytes - head > margin ? (bytes - head - margin) / 16 * 16 : 0),
+  __device__ byte_split(const void *address, unsigned bytes)
+      : head(smaller<unsigned>(bytes, -reinterpret_cast<uintptr_t>(address) % GP_LINE_BYTES)),
+        body((bytes - head) / 16 * 16),
         tail(bytes - head - body) {}
 
-  // By one warp.
+  // A byte to a worker.
   __device__ void copy_ends(char *to, const char *from) const {
-    const unsigned in_tail = head + body + lane_index();
-    const char first = lane_index() < head ? from[lane_index()] : '\0';
-    const char last = lane_index() < tail ? from[in_tail] : '\0';
-    if (lane_index() < head) to[lane_index()] = first;
-    if (lane_index() < tail) to[in_tail] = last;
+    static_assert(GP_TILE_WORKERS >= GP_LINE_BYTES + 16);
+    const auto worker = static_cast<unsigned>(worker_index());
+    const unsigned at = worker < head ? worker : worker + body;
+    if (worker < head + tail) to[at] = from[at];
   }
 };
 
@@ -64,7 +63,7 @@ __device__ inline void start_load(char *to, const char *from, unsigned bytes) {
     bulk_load(to + split.head, from + split.head, split.body,
               &block_shared<tile_control>().bulk_barrier);
   }
-  if (warp_index() == 1) split.copy_ends(to, from);
+  split.copy_ends(to, from);
 }
 
 // `round` counts this block's tiles.
@@ -72,24 +71,25 @@ __device__ inline void finish_load(unsigned round) {
   if (has_bulk_copy()) bulk_wait(&block_shared<tile_control>().bulk_barrier, round % 2);
 }
 
-// One warp writes out bytes that it has put in shared memory.
-__device__ inline void store_from_warp(char *to, const char *from, unsigned bytes) {
-  const unsigned shift = (misalignment(from) - misalignment(to)) % 16;
-  // A shifted vector is read as two; the margin keeps both within this warp's bytes.
-  const byte_split split(to, bytes, shift ? 16 : 0);
+// The workers write out bytes that they have put in shared memory, which has room for one vector
+// more after them.
+__device__ inline void store_bytes(char *to, const char *from, unsigned bytes) {
+  const byte_split split(to, bytes);
+  const unsigned shift = misalignment(from + split.head);
   fence_before_bulk_copy();
-  __syncwarp();
+  sync_threads_after_first_warp();
   split.copy_ends(to, from);
-  if (split.body == 0) return;
   if (has_bulk_copy() && shift == 0) {
-    if (lane_index() == 0) bulk_store(to + split.head, from + split.head, split.body);
+    if (worker_index() == 0 && split.body > 0)
+      bulk_store(to + split.head, from + split.head, split.body);
     return;
   }
-  auto *to_body = reinterpret_cast<uint4 *>(to + split.head);
-  const auto *from_body = reinterpret_cast<const uint4 *>(from + split.head - shift);
   GP_NO_UNROLL
-  for (unsigned i = lane_index(); i < split.body / 16; i += kWarpSize) {
-    to_body[i] = shift ? shift_bytes(from_body[i], from_body[i + 1], shift) : from_body[i];
+  for (unsigned at = split.head + worker_index() * 16; at < split.head + split.body;
+       at += GP_TILE_WORKERS * 16) {
+    const auto *source = reinterpret_cast<const uint4 *>(from + at - shift);
+    *reinterpret_cast<uint4 *>(to + at) =
+        shift ? shift_bytes(source[0], source[1], shift) : source[0];
   }
 }
 
@@ -111,7 +111,8 @@ struct staged {
   int step;
 
   __device__ staged(char *region, const T *in_global, int count, bool reverse)
-      : lowest(reinterpret_cast<T *>(region + misalignment(in_global))),
+      : lowest(
+            reinterpret_cast<T *>(region + reinterpret_cast<uintptr_t>(in_global) % GP_LINE_BYTES)),
         first(reverse ? lowest + count - 1 : lowest),
         step(reverse ? -1 : 1) {}
 
@@ -143,26 +144,28 @@ __device__ staged<T> start_staging(char *region, const gp_args &args, item_range
   return items;
 }
 
-// A warp writes out the items [begin, end) of its block's range.
+// Every worker calls.
 template <class T>
-__device__ void store_staged(const gp_args &args, item_range range, const staged<T> &items,
-                             int begin, int end) {
-  if (end <= begin) return;
-  T *to =
-      item_range{range.begin + begin, end - begin}.lowest_address(static_cast<T *>(args.out), args);
-  store_from_warp(reinterpret_cast<char *>(to),
-                  reinterpret_cast<const char *>(&items[args.reverse ? end - 1 : begin]),
-                  (end - begin) * sizeof(T));
+__device__ void store_staged(const gp_args &args, item_range range, const staged<T> &items) {
+  store_bytes(reinterpret_cast<char *>(range.lowest_address(static_cast<T *>(args.out), args)),
+              reinterpret_cast<const char *>(items.lowest), range.count * sizeof(T));
 }
 
-// One thread asks for input to be brought into the L2.
+// One thread asks for `count` elements from `begin`, in the order of the call, to be brought into
+// the L2. Whatever lies past the array's `length` is left out.
+__device__ inline void prefetch_range(const void *array, uint64_t length, unsigned element_bytes,
+                                      uint64_t begin, unsigned count, bool reverse) {
+  if (begin >= length) return;
+  count = smaller<uint64_t>(count, length - begin);
+  const char *from =
+      static_cast<const char *>(array) + (reverse ? length - begin - count : begin) * element_bytes;
+  const byte_split split(from, count * element_bytes);
+  if (split.body > 0) bulk_prefetch(from + split.head, split.body);
+}
+
 template <class T>
 __device__ void prefetch_items(const gp_args &args, uint64_t begin, unsigned count) {
-  if (begin >= args.n) return;
-  const item_range range = {begin, static_cast<int>(smaller<uint64_t>(count, args.n - begin))};
-  const T *from = range.lowest_address(static_cast<const T *>(args.in), args);
-  const byte_split split(from, range.count * sizeof(T));
-  if (split.body > 0) bulk_prefetch(reinterpret_cast<const char *>(from) + split.head, split.body);
+  prefetch_range(args.in, args.n, sizeof(T), begin, count, args.reverse);
 }
 
 // The finishing job of every tiled primitive, for one warp.

@@ -20,8 +20,8 @@ struct compose {
 template <int digit_bits>
 __global__ void lookback_kernel(gp_args args) {
   for_each_tile<gpuprims::last_block>(args, [&](unsigned tile, unsigned) {
-    const affine prefix =
-        look_back<digit_bits>(compose{}, args, tile, static_cast<const affine *>(args.in)[tile]);
+    const affine prefix = lookback<affine, digit_bits>::prefix(
+        compose{}, args, tile, static_cast<const affine *>(args.in)[tile]);
     if (threadIdx.x == blockDim.x - 1) static_cast<affine *>(args.out)[tile] = prefix;
   });
 }

@@ -36,6 +36,15 @@ inline uint32_t __shfl_up_sync(unsigned, uint32_t value, unsigned distance) {
   return sim_exchange(value)[lane >= distance ? lane - distance : lane];
 }
 
+inline uint32_t __ballot_sync(unsigned, bool vote) {
+  const uint32_t *votes = sim_exchange(vote);
+  uint32_t mask = 0;
+  for (unsigned lane = 0; lane < 32; ++lane) mask |= votes[lane] << lane;
+  return mask;
+}
+
+inline int __ffs(uint32_t bits) { return __builtin_ffs(static_cast<int>(bits)); }
+
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {
   return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> bits % 32);
 }
@@ -122,6 +131,7 @@ inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t wrap_after
 }
 
 inline void keep_waiting() { sim_keep_waiting(); }
+inline void sync_threads_after_first_warp() { sim_sync_after_first_warp(); }
 inline void grid_sync() { sim_sync_grid(); }
 inline void follow_previous_kernel() {}
 

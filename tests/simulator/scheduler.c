@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
   thread *threads;
   warp *warps;
-  barrier *meeting;  // apart, as threads point at it and blocks move
+  barrier *meeting;  // two of them; apart, as threads point at them and blocks move
   unsigned alive, turns_until_stall;
   bool stalled;
   uint64_t idle_since;  // the value of `progress` when a turn last achieved nothing
@@ -80,6 +80,8 @@ static void meet(barrier *at, size_t expected) {
 
 void sim_sync_block(void) { meet(this_block->meeting, grid.threads); }
 
+void sim_sync_after_first_warp(void) { meet(this_block->meeting + 1, grid.threads - WARP); }
+
 void sim_sync_grid(void) { meet(&grid.meeting, (size_t)grid.blocks * grid.threads); }
 
 const uint32_t *sim_exchange(uint32_t value) {
@@ -119,7 +121,7 @@ static void run_kernel(void) { grid.kernel->invoke(grid.kernel->function, grid.a
 static void start_block(block *fresh, unsigned index, bool stalls) {
   *fresh = (block){.threads = zeros(grid.threads, sizeof(thread)),
                    .warps = zeros(grid.threads / WARP + 1, sizeof(warp)),
-                   .meeting = zeros(1, sizeof(barrier)),
+                   .meeting = zeros(2, sizeof(barrier)),
                    .alive = grid.threads,
                    .turns_until_stall = stalls ? 2 + random_below(3) : 0};
   for (unsigned i = 0; i < grid.threads; ++i) {

@@ -58,6 +58,7 @@ cudaError_t sim_run_grid(const sim_kernel *kernel, void **arguments, unsigned bl
                          unsigned threads, size_t shared_bytes);
 
 void sim_sync_block(void);
+void sim_sync_after_first_warp(void);
 void sim_sync_grid(void);
 // A warp barrier that returns the 32 values passed, valid until this thread's next.
 const uint32_t *sim_exchange(uint32_t value);
