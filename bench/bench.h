@@ -19,6 +19,12 @@ enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1, MAX_CONTENDERS = 12, ANY = -1 }
 extern const char *const style_names[STYLE_COUNT];
 extern const char *const primitive_names[PRIMITIVE_COUNT];
 
+typedef struct {
+  const char *name;
+  enum { EQUAL, POWER_LAW, MOSTLY_EMPTY, HALF_ARRAY } kind;
+  size_t length;
+} segment_shape;
+
 // From the command line. ANY, 0 and NULL leave the choice to the suite.
 typedef struct {
   const char *suite;
@@ -33,6 +39,8 @@ typedef struct {
   uint32_t flags;
   size_t misalignment;  // in elements, of input and output
   style style;
+  const segment_shape *shape;  // NULL: a flat call
+  bool as_rows;                // without offsets
   bool every_scheme;
 } point;
 

@@ -33,6 +33,17 @@ __global__ void fill_kernel(T *array, int op, size_t n, bool mirrored) {
   }
 }
 
+__global__ void keys_kernel(int32_t *keys, size_t n, const int32_t *offsets, size_t segments) {
+  for (size_t i = first_index(); i < n; i += kStride) {
+    size_t last_start = 0;
+    for (size_t step = size_t{1} << 31; step > 0; step /= 2) {
+      if (last_start + step < segments && static_cast<size_t>(offsets[last_start + step]) <= i)
+        last_start += step;
+    }
+    keys[i] = static_cast<int32_t>(last_start);
+  }
+}
+
 template <class T>
 __global__ void compare_kernel(const T *a, const T *b, size_t n, bool mirrored) {
   for (size_t i = first_index(); i < n; i += kStride) {
@@ -59,6 +70,10 @@ void fill_random(void *array, int type, int op, size_t n, bool mirrored) {
     fill_kernel<<<kBlocks, kThreads>>>(static_cast<decltype(item) *>(array), op, n, mirrored);
     return cudaSuccess;
   });
+}
+
+void fill_keys(int32_t *keys, size_t n, const int32_t *offsets, size_t segments) {
+  keys_kernel<<<kBlocks, kThreads>>>(keys, n, offsets, segments);
 }
 
 size_t count_differences(const void *a, const void *b, size_t item_bytes, size_t n, bool mirrored) {

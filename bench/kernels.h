@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,6 +13,9 @@ extern "C" {
 // Seeded random items of a gpu_type for a gpu_op. Float sums and products of them need no
 // rounding, so that results can be compared with CUB's to the bit.
 void fill_random(void *array, int type, int op, size_t n, bool mirrored);
+
+// Each item's segment.
+void fill_keys(int32_t *keys, size_t n, const int32_t *offsets, size_t segments);
 
 // Counts the items at which a differs from b, or from b read backwards.
 size_t count_differences(const void *a, const void *b, size_t item_bytes, size_t n, bool mirrored);

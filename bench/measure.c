@@ -72,6 +72,14 @@ static bool enter_cub(field *f, const char *name, baseline_function function) {
 }
 
 static bool enter_peers(field *f) {
+  if (f->at->shape && is_scan(&f->at->call))
+    return enter_cub(f, "cub", baseline_scan_by_key) &&
+           enter_cub(f, "cub_segmented", baseline_segmented_scan);
+  if (f->at->shape) {
+    return enter_cub(f, "cub", baseline_segmented_reduce) &&
+           (f->at->shape->kind != EQUAL ||
+            enter_cub(f, "cub_fixed_size", baseline_fixed_size_reduce));
+  }
   if (is_scan(&f->at->call))
     return enter_cub(f, "cub", baseline_scan) &&
            enter_cub(f, "cub_reproducible", baseline_reproducible_scan);

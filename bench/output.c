@@ -69,9 +69,9 @@ static void print_row(const point *at, const result *measured) {
   const gpu_call *call = &at->call;
   const bool widens = call->out_type != call->in_type;
   char label[80];
-  (void)snprintf(label, sizeof(label), "%s%s%s %s %s", number_types[call->in_type].name,
+  (void)snprintf(label, sizeof(label), "%s%s%s %s %s %s", number_types[call->in_type].name,
                  widens ? ">" : "", widens ? number_types[call->out_type].name : "",
-                 op_names[call->op], at->variant);
+                 op_names[call->op], at->variant, at->shape ? at->shape->name : "");
   print_heading_if_new(at, measured);
   printf("%-30s ", label);
   if (call->n & (call->n - 1)) {
@@ -92,13 +92,14 @@ void print_point(FILE *json, const point *at, const result *measured) {
   print_row(at, measured);
   if (!json) return;
   const gpu_call *call = &at->call;
-  (void)fprintf(json,
-                "%s\n  {\"suite\": \"%s\", \"primitive\": \"%s\", \"in\": \"%s\", \"out\": \"%s\", "
-                "\"op\": \"%s\", \"variant\": \"%s\", \"style\": \"%s\", \"n\": %zu, \"bytes\": "
-                "%zu, \"floor_us\": %.3f, \"times\": {",
-                separator, at->suite, primitive_names[call->primitive],
+  (void)fprintf(json, "%s\n  {\"suite\": \"%s\", \"primitive\": \"%s\", \"style\": \"%s\", ",
+                separator, at->suite, primitive_names[call->primitive], style_names[at->style]);
+  (void)fprintf(json, "\"in\": \"%s\", \"out\": \"%s\", \"op\": \"%s\", \"n\": %zu, ",
                 number_types[call->in_type].name, number_types[call->out_type].name,
-                op_names[call->op], at->variant, style_names[at->style], call->n, measured->bytes,
+                op_names[call->op], call->n);
+  (void)fprintf(json, "\"variant\": \"%s\", \"shape\": \"%s\", ", at->variant,
+                at->shape ? at->shape->name : "");
+  (void)fprintf(json, "\"bytes\": %zu, \"floor_us\": %.3f, \"times\": {", measured->bytes,
                 measured->floor);
   for (int i = 0; i < measured->count; ++i) {
     const timing *t = &measured->of[i];

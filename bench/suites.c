@@ -86,10 +86,41 @@ static void list_types(listing *list) {
   }
 }
 
+static void list_segments(listing *list) {
+  static const segment_shape shapes[] = {{"1", EQUAL, 1},
+                                         {"3", EQUAL, 3},
+                                         {"4", EQUAL, 4},
+                                         {"32", EQUAL, 32},
+                                         {"100", EQUAL, 100},
+                                         {"256", EQUAL, 256},
+                                         {"4096", EQUAL, 4096},
+                                         {"1Mi", EQUAL, 1 << 20},
+                                         {"16Mi", EQUAL, 1 << 24},
+                                         {"power-law", POWER_LAW, 0},
+                                         {"90%-empty", MOSTLY_EMPTY, 16},
+                                         {"half-array", HALF_ARRAY, 1024}};
+  const int type = chosen(list->wanted->type, GPU_F32);
+  const size_t n = list->wanted->n ? list->wanted->n : 1 << 26;
+  const int op = chosen(list->wanted->op, GPU_SUM);
+  for (int form = 0; form < 4; ++form) {
+    // CUB's scan by key is wrapped for sums of these two types alone.
+    if (form >= 2 && (op != GPU_SUM || (type != GPU_F32 && type != GPU_I32))) break;
+    for (const segment_shape *shape = shapes; shape < shapes + sizeof(shapes) / sizeof(shapes[0]);
+         ++shape) {
+      point p = point_of(form < 2 ? GPU_REDUCE : GPU_SCAN_INCLUSIVE, type, type, op,
+                         shape->kind == EQUAL ? n - n % shape->length : n);
+      p.shape = shape;
+      p.as_rows = form % 2;
+      p.variant = p.as_rows ? "rows" : "offsets";
+      if (p.call.n > 0 && (shape->kind == EQUAL || !p.as_rows)) add(list, p);
+    }
+  }
+}
+
 static const struct {
   const char *name;
   void (*list)(listing *list);
-} suites[] = {{"sizes", list_sizes}, {"types", list_types}};
+} suites[] = {{"sizes", list_sizes}, {"types", list_types}, {"segments", list_segments}};
 
 enum { SUITE_COUNT = sizeof(suites) / sizeof(suites[0]) };
 

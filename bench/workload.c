@@ -1,5 +1,7 @@
 #include "bench/workload.h"
 
+#include <stdlib.h>
+
 enum { MAX_ARRAYS = 16 };
 
 // Kept from point to point, as allocating gigabytes takes longer than timing them.
@@ -27,9 +29,57 @@ static void *items(size_t count, gpu_type type, size_t misalignment) {
   return memory ? memory + misalignment * number_types[type].bytes : NULL;
 }
 
-bool set_up_workload(const point *at, workload *work) {
+static size_t next_length(const segment_shape *shape, size_t done, size_t n, uint64_t *seed) {
+  const uint64_t random = next_random(seed);
+  switch (shape->kind) {
+    case POWER_LAW:
+      return (size_t)(1 / ((double)(random >> 11) * 0x1p-53 + 0x1p-24));  // P(length >= x) = 1 / x
+    case MOSTLY_EMPTY: return random % 10 ? 0 : 1 + random / 10 % (2 * shape->length - 1);
+    case HALF_ARRAY: return done >= n / 4 && done < n / 2 ? n / 2 : shape->length;
+    default: return shape->length;
+  }
+}
+
+// Returns the offsets, in host memory, and sets *count to the number of segments.
+static int32_t *make_offsets(const point *at, size_t *count) {
+  const size_t n = at->call.n;
+  int32_t *offsets = NULL;
+  size_t capacity = 0;
+  uint64_t seed = 1;
+  for (size_t done = 0, i = 0;; ++i) {
+    if (i == capacity)
+      offsets =
+          realloc(offsets, (capacity = 2 * capacity + 1024) *
+                               sizeof(*offsets));  // NOLINT(bugprone-suspicious-realloc-usage)
+    if (!offsets) die("out of memory");
+    offsets[i] = (int32_t)(done < n ? done : n);
+    *count = i;
+    if (done >= n) return offsets;
+    done += next_length(at->shape, done, n, &seed);
+  }
+}
+
+// CUB always gets offsets, and keys for its scan; neither is made in the timing.
+static bool set_up_segments(const point *at, workload *work, const int32_t *offsets) {
+  const size_t count = work->segments.count;
+  int32_t *on_device = items(count + 1, GPU_I32, 0);
+  int32_t *keys = items(is_scan(&at->call) ? at->call.n : 0, GPU_I32, 0);
+  if (!on_device || !keys) return false;
+  check_cuda(
+      cudaMemcpy(on_device, offsets, (count + 1) * sizeof(*offsets), cudaMemcpyHostToDevice));
+  if (is_scan(&at->call)) fill_keys(keys, at->call.n, on_device, count);
+  work->cub.segments = (int)count;
+  work->cub.offsets = on_device;
+  work->cub.keys = keys;
+  work->segments.offsets = at->as_rows ? NULL : on_device;
+  work->moved_bytes += at->as_rows ? 0 : (count + 1) * sizeof(*offsets);
+  work->ours.shape.segments = &work->segments;
+  return true;
+}
+
+static bool set_up_arrays(const point *at, workload *work, size_t segment_count) {
   const gpu_call *call = &at->call;
-  const size_t out_count = output_count_of(call);
+  const size_t out_count = at->shape && !is_scan(call) ? segment_count : output_count_of(call);
   const size_t index_count = call->primitive == GPU_ARG_REDUCE ? out_count : 0;
   arrays_in_use = 0;
   void *in = items(call->n, call->in_type, at->misalignment);
@@ -42,6 +92,7 @@ bool set_up_workload(const point *at, workload *work) {
               .n = (int)call->n},
       .in_bytes = call->n * number_types[call->in_type].bytes,
       .out_count = out_count,
+      .segments = {segment_count, NULL, GPU_I32},
   };
   work->ours.options.flags = at->flags;
   work->ours.out = items(out_count, call->out_type, at->misalignment);
@@ -51,8 +102,15 @@ bool set_up_workload(const point *at, workload *work) {
   work->copy = items(call->n, call->in_type, 0);
   work->moved_bytes = work->in_bytes + out_count * number_types[call->out_type].bytes +
                       index_count * sizeof(int64_t);
-  if (!in || !work->ours.out || !work->cub.out || !work->ours.out_index || !work->cub.out_index ||
-      !work->copy)
-    return false;
-  return true;
+  return in && work->ours.out && work->cub.out && work->ours.out_index && work->cub.out_index &&
+         work->copy;
+}
+
+bool set_up_workload(const point *at, workload *work) {
+  size_t segment_count = 0;
+  int32_t *offsets = at->shape ? make_offsets(at, &segment_count) : NULL;
+  const bool ready =
+      set_up_arrays(at, work, segment_count) && (!offsets || set_up_segments(at, work, offsets));
+  free(offsets);
+  return ready;
 }

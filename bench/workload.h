@@ -8,7 +8,8 @@
 typedef struct {
   shim_call ours;
   baseline_call cub;  // on the same input, with outputs of its own
-  void *copy;         // where a memcpy of the input goes
+  gpu_segments segments;
+  void *copy;  // where a memcpy of the input goes
   size_t in_bytes, out_count, moved_bytes;
 } workload;
 

@@ -200,6 +200,43 @@ gpu_status gpu_scan_exclusive_u64_ex(const uint64_t *in, uint64_t *out, size_t n
 gpu_status gpu_scan_exclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
                               size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
 
+/* ---- Segments ---- */
+
+/* Segment s is in[offsets[s]..offsets[s + 1]), and may be empty. Items outside every segment are
+ * ignored, and their outputs untouched. Offsets that descend or leave [0, n] give unspecified
+ * values, but never a hang or an access out of bounds. */
+typedef struct {
+  size_t count;
+  const void *offsets;   /* count + 1 values on the device; NULL: equal rows of n / count */
+  gpu_type offsets_type; /* GPU_I32 or GPU_I64 */
+} gpu_segments;
+
+/* gpu_reduce of each segment into out[s], with `init` applied to each. Like every segmented call it
+ * does not take plain host memory for its outputs, and with no segments it writes nothing. */
+gpu_status gpu_segmented_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                                size_t n, const gpu_segments *segments, gpu_op op,
+                                const gpu_options *options, gpu_stream stream);
+
+/* gpu_arg_reduce of each segment. Indices count from its start; out_values may be NULL. */
+gpu_status gpu_segmented_arg_reduce(const void *in, gpu_type type, void *out_values,
+                                    int64_t *out_indices, size_t n, const gpu_segments *segments,
+                                    gpu_op op, const gpu_options *options, gpu_stream stream);
+
+/* gpu_scan_inclusive of each segment, with `init` applied to each. `out` has n items. */
+gpu_status gpu_segmented_scan_inclusive(const void *in, gpu_type in_type, void *out,
+                                        gpu_type out_type, size_t n, const gpu_segments *segments,
+                                        gpu_op op, const gpu_options *options, gpu_stream stream);
+
+/* gpu_scan_exclusive of each segment, likewise. */
+gpu_status gpu_segmented_scan_exclusive(const void *in, gpu_type in_type, void *out,
+                                        gpu_type out_type, size_t n, const gpu_segments *segments,
+                                        gpu_op op, const gpu_options *options, gpu_stream stream);
+
+/* Sets *first_bad to the lowest index whose offset is below the one before it or outside [0, n], or
+ * to -1 if all are sound; either way the call succeeds. first_bad may be plain host memory. */
+gpu_status gpu_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad,
+                              gpu_stream stream);
+
 /* ---- Errors and version ---- */
 
 /* A constant string for any value. */
@@ -239,6 +276,7 @@ typedef struct {
   gpu_type out_type;
   gpu_op op;
   size_t n;
+  const gpu_segments *segments; /* NULL: the flat form. The offsets are not read. */
 } gpu_call;
 
 /* What a call would do. */

@@ -64,11 +64,16 @@ static inline uint64_t gp_tile_bytes(gp_device device, uint64_t bytes) {
   return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
 }
 
-// More tiles than a grid can have come out as UINT32_MAX parts.
-static inline void gp_launch_tiles(uint64_t tiles, gp_sizes sizes, uint32_t slot_value_bytes,
+// `tile_traffic` is the bytes that a tile reads, or writes if that is more. More tiles than a grid
+// can have come out as UINT32_MAX parts.
+static inline void gp_launch_tiles(uint64_t tiles, uint64_t tile_traffic, uint32_t slot_value_bytes,
                                    gp_args *args, gp_launch *launch) {
   args->parts = (uint32_t)(tiles > INT32_MAX ? UINT32_MAX : gp_max(tiles, 1));
-  args->prefetch_distance = GP_PREFETCH_BYTES / sizes.input;
+  const uint64_t ahead =
+      gp_divide_up(GP_PREFETCH_BYTES, gp_max(tile_traffic, GP_TILE_MIN_BYTES / 4));
+  args->prefetch_distance = (uint32_t)(ahead * args->tile_items);
+  args->prefetch_segments = (uint32_t)(ahead * (args->segments / args->parts));
+  args->early_tiles = args->parts == 1 ? 0 : (uint32_t)ahead;
   uint64_t slots = 0;
   for (uint32_t nodes = args->parts; nodes > 0; nodes >>= GP_LOOKBACK_DIGIT_BITS) {
     slots += (uint64_t)(nodes | ((1 << GP_LOOKBACK_DIGIT_BITS) - 1)) + 1;
@@ -90,8 +95,26 @@ static inline void gp_lay_out_scan(gp_device device, gp_sizes sizes, gp_args *ar
   args->tile_items = (uint32_t)(gp_min((gp_max(fit, 1) - 1) | 1, enough) * unit * GP_TILE_WORKERS);
   launch->shared_bytes = gp_staged_bytes(args->tile_items, sizes.input) +
                          gp_staged_bytes(args->tile_items, output_bytes);
-  gp_launch_tiles(gp_divide_up(args->n, args->tile_items), sizes, sizes.value, args, launch);
-  args->early_tiles = args->parts == 1 ? 0 : GP_EARLY_BYTES / (args->tile_items * sizes.input) + 1;
+  gp_launch_tiles(gp_divide_up(args->n, args->tile_items),
+                  args->tile_items * gp_max(sizes.input, sizes.output), sizes.value, args, launch);
+}
+
+// A step of the merge path costs the shared memory that it needs; segmented.cuh has the same costs.
+static inline void gp_lay_out_segments(gp_device device, gp_sizes sizes, bool scans, gp_args *args,
+                                       gp_launch *launch) {
+  const uint32_t item_cost = sizes.input + (scans && !sizes.output_is_input ? sizes.output : 0);
+  const uint32_t end_cost = (uint32_t)sizeof(uint16_t) + (scans ? 0 : sizes.value);
+  const uint64_t path = gp_max(args->n * item_cost + args->segments * end_cost, 1);
+  args->tile_distance = (uint32_t)gp_min(gp_tile_bytes(device, path), path);
+  args->segments_per_distance = (double)args->segments / (double)path;
+  launch->shared_bytes = args->tile_distance + item_cost + end_cost + 5 * GP_LINE_BYTES;
+
+  const uint64_t tiles = gp_divide_up(path, args->tile_distance);
+  args->tile_items = (uint32_t)gp_divide_up(args->n, tiles);
+  const uint64_t traffic = args->tile_items * gp_max(sizes.input, scans ? sizes.output : 0) +
+                           args->segments / tiles * args->offset_bytes;
+  const uint32_t with_flag = sizes.value + (uint32_t)gp_min(sizes.value, 8);
+  gp_launch_tiles(tiles, traffic, with_flag, args, launch);
 }
 
 #endif  // PRIMITIVES_LAYOUT_H_

@@ -30,7 +30,7 @@ enum {
   // A tile waits for its slowest predecessor, so none should have to wait for DRAM. Much further
   // ahead, and the lines are evicted before their use.
   GP_PREFETCH_BYTES = 3 << 20,
-  GP_EARLY_BYTES = 3 << 20,
+
   // Bulk copies are slow unless both sides lie alike within a cache line.
   GP_LINE_BYTES = 128,
   // A level of the lookback is as wide as a warp, and 7 levels cover any grid.

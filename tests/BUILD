@@ -59,3 +59,13 @@ cc_test(
     srcs = ["//examples:quickstart.c"],
     deps = ["//tests/simulator:gpuprims"],
 )
+
+cc_test(
+    name = "csr_row_sums_on_simulator",
+    size = "small",
+    srcs = ["//examples:csr_row_sums.c"],
+    deps = [
+        "//examples:example",
+        "//tests/simulator:gpuprims",
+    ],
+)

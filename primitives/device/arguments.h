@@ -28,16 +28,27 @@ typedef struct {
 
   // Tiled primitives only.
   uint64_t scratch_bytes;
-  uint32_t tile_items;
+  uint32_t tile_items;         // with segments, on average
   uint32_t prefetch_distance;  // in items
   uint32_t early_tiles;        // fetched before their tickets are drawn
   bool reverse, exclusive;
+
+  // Segmented primitives only.
+  const void *offsets;  // NULL: equal rows
+  uint64_t segments;
+  uint64_t row_length;
+  double segments_per_distance;
+  uint32_t tile_distance;  // along the merge path
+  uint32_t offset_bytes;
+  uint32_t prefetch_segments;
 } gp_args;
 
 // The run-time state of a built-in operator.
 typedef struct {
-  const void *init;    // on the device, or NULL
-  uint64_t init_bits;  // a copy of an init that was in plain host memory
+  const void *init;     // on the device, or NULL
+  uint64_t init_bits;   // a copy of an init that was in plain host memory
+  const void *offsets;  // for gpu_check_segments()
+  uint64_t offset_limit;
   bool has_init;
   bool skip_nan;
 } gp_operands;

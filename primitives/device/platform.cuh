@@ -12,6 +12,7 @@
 #include <cstdint>
 
 #define GP_UNROLL _Pragma("unroll")
+#define GP_UNROLL_BY_FOUR _Pragma("unroll 4")
 #define GP_NO_UNROLL _Pragma("unroll 1")
 
 namespace gpuprims::internal {

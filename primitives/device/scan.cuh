@@ -90,12 +90,7 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
     scan_kernel(const gp_args args, const Op op) {
   follow_previous_kernel();
   lookback<typename Op::value>::prefetch(args);
-  // Nobody prefetches the first tiles for us. Some block will draw this one, so fetch it while the
-  // ticket is on its way.
-  if (threadIdx.x == kWarpSize && blockIdx.x < args.early_tiles) {
-    prefetch_items<typename Op::input>(args, uint64_t{blockIdx.x} * args.tile_items,
-                                       args.tile_items);
-  }
+  prefetch_early_tile<typename Op::input>(args);
   for_each_tile<Scheme>(args,
                         [&](unsigned tile, unsigned round) { scan_tile(args, op, tile, round); });
 }

@@ -168,6 +168,14 @@ __device__ void prefetch_items(const gp_args &args, uint64_t begin, unsigned cou
   prefetch_range(args.in, args.n, sizeof(T), begin, count, args.reverse);
 }
 
+// Nobody prefetches the first tiles. Some block will draw this one, so fetch it while the ticket is
+// on its way.
+template <class T>
+__device__ void prefetch_early_tile(const gp_args &args) {
+  if (threadIdx.x == kWarpSize && blockIdx.x < args.early_tiles)
+    prefetch_items<T>(args, uint64_t{blockIdx.x} * args.tile_items, args.tile_items);
+}
+
 // The finishing job of every tiled primitive, for one warp.
 __device__ inline void clear_scratch(const gp_args &args) {
   auto *scratch = reinterpret_cast<uint4 *>(args.scratch);

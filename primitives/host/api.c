@@ -34,6 +34,55 @@ gpu_status gpu_scan_exclusive(const void *in, gpu_type in_type, void *out, gpu_t
   return gp_run(&call, options, stream);
 }
 
+static gpu_status run_segmented(gp_call call, const gpu_segments *segments,
+                                const gpu_options *options, gpu_stream stream) {
+  if (!segments) return GP_INVALID("`segments` is NULL");
+  call.shape.segments = segments;
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_segmented_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                                size_t n, const gpu_segments *segments, gpu_op op,
+                                const gpu_options *options, gpu_stream stream) {
+  return run_segmented(call_of(GPU_REDUCE, in, in_type, out, out_type, n, op), segments, options,
+                       stream);
+}
+
+gpu_status gpu_segmented_scan_inclusive(const void *in, gpu_type in_type, void *out,
+                                        gpu_type out_type, size_t n, const gpu_segments *segments,
+                                        gpu_op op, const gpu_options *options, gpu_stream stream) {
+  return run_segmented(call_of(GPU_SCAN_INCLUSIVE, in, in_type, out, out_type, n, op), segments,
+                       options, stream);
+}
+
+gpu_status gpu_segmented_scan_exclusive(const void *in, gpu_type in_type, void *out,
+                                        gpu_type out_type, size_t n, const gpu_segments *segments,
+                                        gpu_op op, const gpu_options *options, gpu_stream stream) {
+  return run_segmented(call_of(GPU_SCAN_EXCLUSIVE, in, in_type, out, out_type, n, op), segments,
+                       options, stream);
+}
+
+gpu_status gpu_segmented_arg_reduce(const void *in, gpu_type type, void *out_values,
+                                    int64_t *out_indices, size_t n, const gpu_segments *segments,
+                                    gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = call_of(GPU_ARG_REDUCE, in, type, out_values, type, n, op);
+  call.out_index = out_indices;
+  return run_segmented(call, segments, options, stream);
+}
+
+gpu_status gpu_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad,
+                              gpu_stream stream) {
+  if (!segments) return GP_INVALID("`segments` is NULL");
+  GP_TRY(gp_check_segments(segments, n));
+  const bool has_offsets = segments->offsets && segments->count > 0;
+  gp_call call =
+      call_of(GPU_REDUCE, segments->offsets, has_offsets ? segments->offsets_type : GPU_I64,
+              first_bad, GPU_I64, has_offsets ? segments->count + 1 : 0, GPU_SUM);
+  call.checks_offsets = true;
+  call.offset_limit = n;
+  return gp_run(&call, NULL, stream);
+}
+
 int gpu_version(void) { return GPU_VERSION; }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type

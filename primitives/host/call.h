@@ -12,6 +12,9 @@ typedef struct {
   void *out;
   int64_t *out_index;
   gpu_options options;  // set by gp_check
+  // gpu_check_segments() runs as a reduction of the offsets.
+  bool checks_offsets;
+  size_t offset_limit;
 } gp_call;
 
 typedef struct {
@@ -28,11 +31,15 @@ static inline bool gp_is_scan(const gp_call *call) {
 }
 
 static inline size_t gp_output_count(const gp_call *call) {
+  const gpu_segments *segments = call->shape.segments;
+  if (segments && (segments->count == 0 || !gp_is_scan(call))) return segments->count;
   return gp_is_scan(call) ? call->shape.n : 1;
 }
 
 // Refuses whatever is wrong with the shape and options, and copies the options into the call.
 gpu_status gp_check(gp_call *call, const gpu_options *options);
+
+gpu_status gp_check_segments(const gpu_segments *segments, size_t n);
 
 // Chooses the kernels, the scheme and the grid for a checked call.
 gpu_status gp_make_plan(const gp_call *call, gp_plan *plan);

@@ -70,6 +70,19 @@ static gpu_status check_options(const gp_call *call) {
   return GPU_OK;
 }
 
+gpu_status gp_check_segments(const gpu_segments *segments, size_t n) {
+  if (segments->count > PTRDIFF_MAX / 64)
+    return GP_INVALID("segments.count is %zu, and its size in bytes overflows", segments->count);
+  if (segments->offsets && segments->offsets_type != GPU_I32 && segments->offsets_type != GPU_I64) {
+    return GP_INVALID("segments.offsets_type must be GPU_I32 or GPU_I64");
+  }
+  if (!segments->offsets && segments->count > 0 && n % segments->count != 0) {
+    return GP_INVALID("%zu equal rows do not divide n, %zu; give segments.offsets for uneven ones",
+                      segments->count, n);
+  }
+  return GPU_OK;
+}
+
 gpu_status gp_check(gp_call *call, const gpu_options *options) {
   if (options) {
     GP_TRY(gp_read_struct("options", options, FIRST_OPTIONS_BYTES, &call->options,
@@ -79,5 +92,6 @@ gpu_status gp_check(gp_call *call, const gpu_options *options) {
     return GP_INVALID("`primitive` is %d, which is no gpu_primitive", (int)call->shape.primitive);
   }
   GP_TRY(check_operation(&call->shape));
+  if (call->shape.segments) GP_TRY(gp_check_segments(call->shape.segments, call->shape.n));
   return check_options(call);
 }

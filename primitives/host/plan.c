@@ -7,24 +7,36 @@
 #include "primitives/kernels/kernels.h"
 
 enum {
-  FIRST_CALL_BYTES = offsetof(gpu_call, n) + sizeof(size_t),
+  FIRST_CALL_BYTES = offsetof(gpu_call, segments) + sizeof(gpu_segments *),
   FIRST_PLAN_BYTES = offsetof(gpu_plan, scratch_bytes) + sizeof(size_t),
 };
 
-static gp_kernels lay_out(const gp_call *call, gp_device device, gp_args *args, gp_launch *launch) {
+static gp_kernels find_kernels(const gp_call *call) {
   const gpu_call *shape = &call->shape;
   const gp_operation operation = {shape->in_type, shape->out_type, shape->op,
                                   call->options.flags & GPU_SKIP_NAN};
-  gp_kernels kernels;
-  if (gp_is_scan(call)) {
-    kernels = gp_scan_kernels(&operation);
-    gp_lay_out_scan(device, kernels.sizes, args, launch);
+  if (call->checks_offsets) return gp_check_offsets_kernels(&operation);
+  if (gp_is_scan(call))
+    return (shape->segments ? gp_segmented_scan_kernels : gp_scan_kernels)(&operation);
+  if (shape->primitive == GPU_ARG_REDUCE)
+    return (shape->segments ? gp_segmented_arg_reduce_kernels : gp_arg_reduce_kernels)(&operation);
+  return (shape->segments ? gp_segmented_reduce_kernels : gp_reduce_kernels)(&operation);
+}
+
+static void lay_out(const gp_call *call, gp_sizes sizes, gp_plan *plan) {
+  const gpu_segments *segments = call->shape.segments;
+  const gp_device device = plan->context->device;
+  gp_args *args = &plan->args;
+  if (segments) {
+    args->segments = segments->count;
+    args->row_length = args->n / gp_max(segments->count, 1);
+    args->offset_bytes = segments->offsets ? gp_type_bytes(segments->offsets_type) : 0;
+    gp_lay_out_segments(device, sizes, gp_is_scan(call), args, &plan->launch);
+  } else if (gp_is_scan(call)) {
+    gp_lay_out_scan(device, sizes, args, &plan->launch);
   } else {
-    kernels = shape->primitive == GPU_ARG_REDUCE ? gp_arg_reduce_kernels(&operation)
-                                                 : gp_reduce_kernels(&operation);
-    gp_lay_out_reduce(device, kernels.sizes, args, launch);
+    gp_lay_out_reduce(device, sizes, args, &plan->launch);
   }
-  return kernels;
 }
 
 gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
@@ -33,9 +45,11 @@ gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
                              .exclusive = call->shape.primitive == GPU_SCAN_EXCLUSIVE}};
   GP_TRY(gp_choose_scheme(call, &plan->scheme));
   GP_TRY(gp_current_context(&plan->context));
-  const gp_kernels kernels = lay_out(call, plan->context->device, &plan->args, &plan->launch);
+  const gp_kernels kernels = find_kernels(call);
+  lay_out(call, kernels.sizes, plan);
   if (plan->args.parts == UINT32_MAX)
-    return GP_INVALID("`n` is %zu, which is more than any GPU holds", call->shape.n);
+    return GP_INVALID("`n` (%zu), or the number of segments, is more than any GPU holds",
+                      call->shape.n);
 
   plan->args.scheme = plan->scheme->id;
   plan->launch.kernel = kernels.kernel;

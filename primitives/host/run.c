@@ -8,15 +8,16 @@
 #include "primitives/host/scratch.h"
 
 // Those that the call writes come first.
-enum { OUT, OUT_INDEX, WORKSPACE, IN, INIT, BUFFERS };
+enum { OUT, OUT_INDEX, WORKSPACE, IN, INIT, OFFSETS, BUFFERS };
 
 static void list_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
   const gpu_call *shape = &call->shape;
   const gpu_workspace *workspace = call->options.workspace;
+  const gpu_segments *segments = shape->segments;
   const size_t out_bytes = gp_type_bytes(shape->out_type);
   const bool has_index = shape->primitive == GPU_ARG_REDUCE;
   const size_t outputs = gp_output_count(call);
-  const bool is_one_value = !gp_is_scan(call);
+  const bool is_one_value = !gp_is_scan(call) && !segments;
   buffers[OUT] = (gp_buffer){.name = has_index ? "out_value" : "out",
                              .address = call->out,
                              .count = has_index && !call->out ? 0 : outputs,
@@ -40,13 +41,27 @@ static void list_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
                               .count = call->options.init ? 1 : 0,
                               .item_bytes = out_bytes,
                               .may_be_plain = true};
+  buffers[OFFSETS] = (gp_buffer){.name = "segments.offsets"};
+  if (segments && segments->offsets && segments->count > 0) {
+    buffers[OFFSETS].address = segments->offsets;
+    buffers[OFFSETS].count = segments->count + 1;
+    buffers[OFFSETS].item_bytes = gp_type_bytes(segments->offsets_type);
+  }
+  if (segments && has_index) {
+    buffers[OUT].name = "out_values";
+    buffers[OUT_INDEX].name = "out_indices";
+  }
+  if (call->checks_offsets) {
+    buffers[IN].name = "segments.offsets";
+    buffers[OUT].name = "first_bad";
+  }
 }
 
 static bool may_share(const gp_call *call, const gp_buffer buffers[BUFFERS], int written,
                       int other) {
   if (written != OUT || buffers[OUT].address != buffers[other].address) return false;
   if (gp_is_scan(call)) return other == IN && buffers[IN].item_bytes == buffers[OUT].item_bytes;
-  return other == INIT;
+  return other == INIT && !call->shape.segments;
 }
 
 static gpu_status check_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
@@ -65,6 +80,8 @@ static gpu_status check_buffers(const gp_call *call, gp_buffer buffers[BUFFERS])
 static gp_operands read_operands(const gp_call *call, const gp_buffer buffers[BUFFERS]) {
   const gp_buffer *init = &buffers[INIT];
   gp_operands operands = {.init = init->on_device,
+                          .offsets = buffers[IN].on_device,
+                          .offset_limit = call->offset_limit,
                           .has_init = init->count > 0,
                           .skip_nan = call->options.flags & GPU_SKIP_NAN};
   if (gp_is_plain(init)) memcpy(&operands.init_bits, init->address, init->item_bytes);
@@ -102,6 +119,7 @@ gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream) 
   gp_operands operands = read_operands(call, buffers);
   plan.args.in = buffers[IN].on_device;
   plan.args.out = buffers[OUT].on_device;
+  plan.args.offsets = buffers[OFFSETS].on_device;
   plan.args.out_index = buffers[OUT_INDEX].on_device;
   plan.launch.arguments = (void *[]){&plan.args, &operands};
   plan.launch.scratch_argument = (void *)&plan.args.scratch;

@@ -4,6 +4,7 @@
 
 #include "primitives/device/reduce.cuh"
 #include "primitives/device/scan.cuh"
+#include "primitives/device/segmented.cuh"
 #include "primitives/kernels/kernels.h"
 #include "primitives/kernels/operators.cuh"
 #include "schemes/built.cuh"
@@ -40,6 +41,17 @@ struct scan_family {
     return tiled_kernels_of(scan_kernel<built_schemes, Op>);
   }
 };
+
+template <bool scans>
+struct segmented_family {
+  template <class Op>
+  gp_kernels operator()(Op) const {
+    return tiled_kernels_of(segmented_kernel<built_schemes, Op, scans>);
+  }
+};
+
+using segmented_reduce_family = segmented_family<false>;
+using segmented_scan_family = segmented_family<true>;
 
 }  // namespace gpuprims::internal
 

@@ -43,6 +43,12 @@ PIN_FIELD(gpu_call, in_type, 12, 4);
 PIN_FIELD(gpu_call, out_type, 16, 4);
 PIN_FIELD(gpu_call, op, 20, 4);
 PIN_FIELD(gpu_call, n, 24, 8);
+PIN_FIELD(gpu_call, segments, 32, 8);
+
+PIN(sizeof(gpu_segments), 24);
+PIN_FIELD(gpu_segments, count, 0, 8);
+PIN_FIELD(gpu_segments, offsets, 8, 8);
+PIN_FIELD(gpu_segments, offsets_type, 16, 4);
 
 PIN_FIELD(gpu_plan, size, 0, 8);
 PIN_FIELD(gpu_plan, scheme, 8, 4);

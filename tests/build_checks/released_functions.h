@@ -63,6 +63,17 @@ gpu_status gpu_scan_exclusive_u64_ex(const uint64_t *, uint64_t *, size_t, gpu_o
                                      const gpu_options *, gpu_stream);
 gpu_status gpu_scan_exclusive(const void *, gpu_type, void *, gpu_type, size_t, gpu_op,
                               const gpu_options *, gpu_stream);
+gpu_status gpu_segmented_reduce(const void *, gpu_type, void *, gpu_type, size_t,
+                                const gpu_segments *, gpu_op, const gpu_options *, gpu_stream);
+gpu_status gpu_segmented_arg_reduce(const void *, gpu_type, void *, int64_t *, size_t,
+                                    const gpu_segments *, gpu_op, const gpu_options *, gpu_stream);
+gpu_status gpu_segmented_scan_inclusive(const void *, gpu_type, void *, gpu_type, size_t,
+                                        const gpu_segments *, gpu_op, const gpu_options *,
+                                        gpu_stream);
+gpu_status gpu_segmented_scan_exclusive(const void *, gpu_type, void *, gpu_type, size_t,
+                                        const gpu_segments *, gpu_op, const gpu_options *,
+                                        gpu_stream);
+gpu_status gpu_check_segments(const gpu_segments *, size_t, int64_t *, gpu_stream);
 const char *gpu_status_string(gpu_status);
 const char *gpu_last_error(void);
 int gpu_version(void);

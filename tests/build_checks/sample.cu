@@ -3,11 +3,10 @@
 
 using namespace gpuprims::internal;
 
-template <class Op>
 void instantiate(gp_kernels *kernels) {
+  using Op = builtin_op<__nv_bfloat16, __nv_bfloat16, minimum>;
   kernels[0] = reduce_family()(Op{});
   kernels[1] = scan_family()(Op{});
+  kernels[2] = segmented_reduce_family()(Op{});
+  kernels[3] = segmented_scan_family()(Op{});
 }
-
-template void instantiate<builtin_op<float, float, sum>>(gp_kernels *);
-template void instantiate<builtin_op<__nv_bfloat16, __nv_bfloat16, minimum>>(gp_kernels *);

@@ -1,6 +1,9 @@
 // A second opinion. The float data needs no rounding, so CUB and gpuprims must agree to the bit.
+#include <algorithm>
+
 #include "bench/baseline.h"
 #include "tests/support/problem.h"
+#include "tests/support/segmentations.h"
 
 namespace {
 
@@ -18,6 +21,15 @@ Outputs run_cub(baseline_function function, const Problem &problem) {
   call.out = out.get();
   call.out_index = indices.get<int64_t>();
   call.n = int(shape.n);
+  std::vector<int32_t> keys(shape.segments ? shape.n : 0);
+  const auto *starts = reinterpret_cast<const int32_t *>(problem.offsets.data());
+  call.segments = shape.segments ? int(shape.segments->count) : 0;
+  for (int s = 0; s < call.segments; ++s)
+    std::fill(keys.begin() + starts[s], keys.begin() + starts[s + 1], s);
+  const DeviceArray offsets(problem.offsets);
+  const DeviceArray device_keys(keys);
+  call.offsets = offsets.get<int32_t>();
+  call.keys = device_keys.get<int32_t>();
   EXPECT_CUDA(function(&call));
   const DeviceArray scratch(call.scratch_bytes);
   call.scratch = scratch.get();
@@ -51,6 +63,34 @@ TEST_P(Cub, Scan) {
 TEST_P(CubArg, Reduce) {
   for (const size_t n : kLengths)
     expect_agreement(baseline_arg_reduce, Problem(GPU_ARG_REDUCE, GetParam(), n, DATA_EXACT));
+}
+
+TEST_P(Cub, SegmentedReduce) {
+  constexpr size_t n = 100003;
+  for (const Lengths lengths : {Lengths::kPowerLaw, Lengths::kMostlyEmpty}) {
+    expect_agreement(
+        baseline_segmented_reduce,
+        Problem(GPU_REDUCE, GetParam(), n, DATA_EXACT).with_offsets(random_offsets(lengths, 0, n)));
+  }
+}
+
+using CubSegments = DeviceTest;
+
+TEST_F(CubSegments, ScansAndArgReductions) {
+  constexpr size_t n = 1000003;
+  for (const gpu_type type : {GPU_F32, GPU_I32}) {
+    for (const Lengths lengths : kAllLengths) {
+      std::vector<int64_t> offsets = random_offsets(lengths, 0, n);
+      expect_agreement(
+          baseline_scan_by_key,
+          Problem(GPU_SCAN_INCLUSIVE, {type, type, GPU_SUM}, n, DATA_EXACT).with_offsets(offsets));
+      offsets.erase(std::unique(offsets.begin(), offsets.end()),
+                    offsets.end());  // CUB gives an empty one index 1
+      expect_agreement(
+          baseline_segmented_arg_reduce,
+          Problem(GPU_ARG_REDUCE, {type, type, GPU_MAX}, n, DATA_EXACT).with_offsets(offsets));
+    }
+  }
 }
 
 FOR_ALL_OPERATIONS(Cub, GPU_REDUCE);

@@ -80,6 +80,33 @@ TEST_F(Large, ScanScratchIsUnderAThousandthOfTheData) {
   }
 }
 
+TEST_F(Large, SegmentsPast32Bits) {
+  DeviceArray ones(kPast32Bits);
+  ones.repeat("\1", 1);
+  const int64_t far = int64_t{1} << 32;
+  const DeviceArray offsets(std::vector<int64_t>{1, 4, far + 5, far + 5, far + 7});
+  const gpu_segments segments = {4, offsets.get(), GPU_I64};
+  const DeviceArray sums(4 * sizeof(uint64_t));
+  shim_call call = shim_call_of(GPU_REDUCE, GPU_U8, GPU_U64, GPU_SUM, kPast32Bits);
+  call.shape.segments = &segments;
+  call.in = ones.get();
+  call.out = sums.get();
+  under_every_scheme(call, [&] {
+    EXPECT_EQ(sums.read<int64_t>(), (std::vector<int64_t>{3, far + 1, 0, 2}));
+    ASSERT_CUDA(cudaMemset(sums.get(), 0xff, 4 * sizeof(uint64_t)));
+  });
+
+  call.shape.primitive = GPU_SCAN_INCLUSIVE;
+  call.shape.out_type = GPU_U8;
+  call.out = ones.get();
+  under_every_scheme(call, [&] {
+    const std::pair<int64_t, int> expected[] = {
+        {0, 1}, {3, 3}, {4, 1}, {far / 2 + 10, 7}, {far + 2, 255}, {far + 5, 1}, {far + 6, 2}};
+    for (const auto &[at, value] : expected) EXPECT_EQ(ones.at<uint8_t>(at), value) << "at " << at;
+    ones.repeat("\1", 1);
+  });
+}
+
 TEST_F(Large, AFloatSumDoesNotStall) {
   const float one = 1;
   DeviceArray in(sizeof(one) << 25);

@@ -6,6 +6,7 @@
 #include "tests/simulated/bare_lookback.h"
 #include "tests/simulated/planted_faults.h"
 #include "tests/support/problem.h"
+#include "tests/support/segmentations.h"
 #include "tests/support/tally.h"
 
 namespace {
@@ -78,6 +79,13 @@ TEST_F(Simulator, ScansSurviveEverySchedule) {
   check_under_every_schedule(Problem(GPU_SCAN_INCLUSIVE, {GPU_F32, GPU_F32, GPU_SUM}, 120001));
   check_under_every_schedule(
       Problem(GPU_SCAN_EXCLUSIVE, {GPU_I16, GPU_I64, GPU_SUM}, 9001).with_flags(GPU_REVERSE));
+}
+
+TEST_F(Simulator, SegmentsSurviveEverySchedule) {
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_EXCLUSIVE}) {
+    check_under_every_schedule(Problem(primitive, {GPU_F32, GPU_F32, GPU_SUM}, 50001)
+                                   .with_offsets(random_offsets(Lengths::kOneGiant, 3, 50000)));
+  }
 }
 
 // Affine maps do not commute, so any operand out of order shows.

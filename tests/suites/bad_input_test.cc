@@ -83,6 +83,33 @@ TEST_F(BadInput, Scans) {
   refused(GPU_REDUCE, "GPU_REVERSE", [](shim_call &c) { c.options.flags = GPU_REVERSE; });
 }
 
+TEST_F(BadInput, Segments) {
+  const std::vector<int32_t> pageable = {0, 4, 8};
+  const DeviceArray offsets(pageable);
+  const auto refused_with = [&](gpu_segments segments, const std::string &words) {
+    refused_by_all(words, [&](shim_call &c) { c.shape.segments = &segments; });
+  };
+  refused_with({7, nullptr, GPU_I32}, "do not divide");
+  refused_with({2, offsets.get(), GPU_U32}, "offsets_type");
+  refused_with({2, pageable.data(), GPU_I32}, "`segments.offsets` is plain host memory");
+  refused_with({1, offsets.get<int32_t>() + 1, GPU_I64}, "not aligned");
+  refused_with({SIZE_MAX, offsets.get(), GPU_I32}, "overflows");
+  refused_with({2, out_->get(), GPU_I32}, "overlaps `segments.offsets`");
+
+  const gpu_segments rows = {1, nullptr, GPU_I32};
+  float sum = 0;
+  shim_call call = good(GPU_REDUCE);
+  expect_refusal(shim_run_segmented(&call, nullptr), GPU_ERROR_INVALID_ARGUMENT,
+                 "`segments` is NULL");
+  call.shape.segments = &rows;
+  call.options.init = call.out;
+  expect_refusal(shim_run(&call), GPU_ERROR_INVALID_ARGUMENT, "overlaps `options.init`");
+  call.out = &sum;
+  expect_refusal(shim_run(&call), GPU_ERROR_INVALID_ARGUMENT, "`out` is plain host memory");
+  expect_refusal(shim_check_segments(&rows, 4, nullptr), GPU_ERROR_INVALID_ARGUMENT,
+                 "`first_bad` is NULL");
+}
+
 TEST_F(BadInput, Constants) {
   refused_by_all("no gpu_type", [](shim_call &c) { c.shape.in_type = gpu_type(12); });
   refused_by_all("no gpu_op", [](shim_call &c) { c.shape.op = gpu_op(7); });

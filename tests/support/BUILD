@@ -47,6 +47,7 @@ cc_library(
     hdrs = [
         "harness.h",
         "problem.h",
+        "segmentations.h",
         "tally.h",
     ],
     deps = [

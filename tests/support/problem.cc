@@ -6,7 +6,7 @@ namespace {
 
 // The D of the error bounds in docs/api.md.
 double stated_depth(const Problem &problem) {
-  if (is_scan(&problem.call.shape)) return 192;
+  if (is_scan(&problem.call.shape) || problem.call.shape.segments) return 192;
   return 48 + double(problem.input.size()) / double(16384 * multiprocessors());
 }
 
@@ -15,6 +15,7 @@ std::string describe(const Problem &problem) {
   return "primitive " + std::to_string(shape.primitive) + ", " +
          name_of({shape.in_type, shape.out_type, shape.op}) + ", n " + std::to_string(shape.n) +
          ", flags " + std::to_string(problem.call.options.flags) +
+         (shape.segments ? ", " + std::to_string(shape.segments->count) + " segments" : "") +
          (problem.init.empty() ? "" : ", with init");
 }
 
@@ -42,6 +43,20 @@ Problem &Problem::with_init(long double value) {
   return *this;
 }
 
+Problem &Problem::with_rows(size_t count) {
+  segments_ = std::make_shared<gpu_segments>(gpu_segments{count, nullptr, GPU_I32});
+  call.shape.segments = segments_.get();
+  return *this;
+}
+
+Problem &Problem::with_offsets(const std::vector<int64_t> &values, gpu_type type) {
+  with_rows(values.size() - 1);
+  offsets = encode(type, {values.begin(), values.end()});
+  segments_->offsets = offsets.data();  // marks that there are some; run() points at the device's
+  segments_->offsets_type = type;
+  return *this;
+}
+
 size_t Problem::output_count() const { return output_count_of(&call.shape); }
 
 Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
@@ -52,7 +67,12 @@ Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
   const DeviceArray indices(has_index ? output_count() * sizeof(int64_t) : 0);
   const DeviceArray device_init(init);
 
+  const DeviceArray device_offsets(offsets);
+
   shim_call placed = call;
+  gpu_segments segments = segments_ ? *segments_ : gpu_segments{};
+  if (segments.offsets) segments.offsets = device_offsets.get();
+  if (segments_) placed.shape.segments = &segments;
   placed.in = in.get();
   placed.out = placement.in_place ? in.get() : out.get();
   placed.out_index = indices.get<int64_t>();
@@ -66,6 +86,9 @@ Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
 testing::AssertionResult Problem::is_solved_by(const Outputs &outputs) const {
   Outputs copy = outputs;
   shim_call on_host = call;
+  gpu_segments segments = segments_ ? *segments_ : gpu_segments{};
+  if (segments.offsets) segments.offsets = offsets.data();
+  if (segments_) on_host.shape.segments = &segments;
   on_host.in = input.data();
   on_host.out = copy.values.data();
   on_host.out_index = copy.indices.data();
@@ -82,7 +105,9 @@ Outputs Problem::check() const {
   // Each scheme gets another alignment, and the length rotates them, so a sweep meets every pair.
   size_t turn = call.shape.n;
   for (const gpu_scheme scheme : schemes) {
-    const bool can_share = is_scan(&call.shape) && call.shape.in_type == call.shape.out_type;
+    // Outputs outside the segments differ in place, where they keep the input.
+    const bool can_share =
+        is_scan(&call.shape) && offsets.empty() && (!segments_ || segments_->count > 0) && call.shape.in_type == call.shape.out_type;
     ++turn;
     const Placement placement = {turn % 16, turn / 2 % 2 ? turn % 16 : turn % 5, turn % 2 == 0,
                                  can_share && turn % 3 == 0};

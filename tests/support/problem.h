@@ -2,6 +2,8 @@
 #ifndef TESTS_SUPPORT_PROBLEM_H_
 #define TESTS_SUPPORT_PROBLEM_H_
 
+#include <memory>
+
 #include "tests/support/harness.h"
 
 struct Outputs {
@@ -27,6 +29,8 @@ struct Problem {
 
   Problem &with_flags(uint32_t flags);
   Problem &with_init(long double value);
+  Problem &with_offsets(const std::vector<int64_t> &values, gpu_type type = GPU_I32);
+  Problem &with_rows(size_t count);
 
   size_t output_count() const;
   Outputs run(gpu_scheme scheme, Placement placement = {}) const;
@@ -39,7 +43,10 @@ struct Problem {
               const std::vector<int64_t> &indices = {}) const;
 
   shim_call call;  // without pointers
-  Bytes input, init;
+  Bytes input, init, offsets;
+
+ private:
+  std::shared_ptr<gpu_segments> segments_;  // shared, so that a copy's `call` stays valid
 };
 
 #endif  // TESTS_SUPPORT_PROBLEM_H_

@@ -141,6 +141,18 @@ static bool range_is_right(total t, size_t begin, size_t end, size_t at) {
                                  : reduction_is_right(t, begin, end, at);
 }
 
+static size_t segment_start(const gpu_call *shape, size_t segment) {
+  const gpu_segments *segments = shape->segments;
+  return segments->offsets ? integer_at(segments->offsets_type, segments->offsets, segment)
+                           : segment * (shape->n / segments->count);
+}
+
 const char *reference_objection(const shim_call *call, double depth) {
-  return range_is_right(start(call, depth), 0, call->shape.n, 0) ? NULL : objection;
+  const total fresh = start(call, depth);
+  const gpu_call *shape = &call->shape;
+  bool right = shape->segments || range_is_right(fresh, 0, shape->n, 0);
+  for (size_t s = 0; right && shape->segments && s < shape->segments->count; ++s) {
+    right = range_is_right(fresh, segment_start(shape, s), segment_start(shape, s + 1), s);
+  }
+  return right ? NULL : objection;
 }

@@ -13,8 +13,26 @@ shim_call shim_call_of(gpu_primitive primitive, gpu_type in_type, gpu_type out_t
 
 gpu_status shim_run(const shim_call *call) { return shim_run_with(call, &call->options); }
 
+gpu_status shim_run_segmented(const shim_call *call, const gpu_options *options) {
+  const gpu_call *s = &call->shape;
+  if (s->primitive == GPU_ARG_REDUCE) {
+    return gpu_segmented_arg_reduce(call->in, s->in_type, call->out, call->out_index, s->n,
+                                    s->segments, s->op, options, call->stream);
+  }
+  return (s->primitive == GPU_REDUCE ? gpu_segmented_reduce
+          : s->primitive == GPU_SCAN_INCLUSIVE
+              ? gpu_segmented_scan_inclusive
+              : gpu_segmented_scan_exclusive)(call->in, s->in_type, call->out, s->out_type, s->n,
+                                              s->segments, s->op, options, call->stream);
+}
+
+gpu_status shim_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad) {
+  return gpu_check_segments(segments, n, first_bad, 0);
+}
+
 gpu_status shim_run_with(const shim_call *call, const gpu_options *options) {
   const gpu_call *s = &call->shape;
+  if (s->segments) return shim_run_segmented(call, options);
   if (s->primitive == GPU_SCAN_INCLUSIVE) {
     return gpu_scan_inclusive(call->in, s->in_type, call->out, s->out_type, s->n, s->op, options,
                               call->stream);

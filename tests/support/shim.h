@@ -26,7 +26,8 @@ static inline int is_scan(const gpu_call *shape) {
   return shape->primitive == GPU_SCAN_INCLUSIVE || shape->primitive == GPU_SCAN_EXCLUSIVE;
 }
 static inline size_t output_count_of(const gpu_call *shape) {
-  return is_scan(shape) ? shape->n : 1;
+  if (is_scan(shape)) return shape->n;
+  return shape->segments ? shape->segments->count : 1;
 }
 
 gpu_status shim_run(const shim_call *call);
@@ -34,6 +35,10 @@ gpu_status shim_run(const shim_call *call);
 gpu_status shim_run_with(const shim_call *call, const gpu_options *options);
 // Through the typed function, or its _ex form; GPU_ERROR_UNSUPPORTED where there is none.
 gpu_status shim_run_typed(const shim_call *call, int with_options);
+
+// Through the segmented function, even if there are no segments to give it.
+gpu_status shim_run_segmented(const shim_call *call, const gpu_options *options);
+gpu_status shim_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad);
 
 gpu_status shim_describe(const shim_call *call, gpu_plan *plan);
 gpu_status shim_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace);

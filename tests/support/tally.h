@@ -6,8 +6,8 @@
 #include "tests/support/harness.h"
 
 // The primitives that use scratch in different ways.
-enum class Kind { kReduce, kScan };
-constexpr Kind kKinds[] = {Kind::kReduce, Kind::kScan};
+enum class Kind { kReduce, kScan, kRowSums };
+constexpr Kind kKinds[] = {Kind::kReduce, Kind::kScan, Kind::kRowSums};
 
 class Tally {
  public:
@@ -17,6 +17,7 @@ class Tally {
         kind_(kind),
         in_(n * sizeof(uint32_t)),
         out_(output_count_of(&call.shape) * number_types[out_type].bytes) {
+    if (kind == Kind::kRowSums) call.shape.segments = &one_row_;
     call.in = in_.get();
     call.out = out_.get();
   }
@@ -52,6 +53,7 @@ class Tally {
   shim_call call;
 
  private:
+  const gpu_segments one_row_ = {1, nullptr, GPU_I32};
   Kind kind_;
   DeviceArray in_, out_;
   uint64_t item_ = 0;
