@@ -57,7 +57,7 @@ static inline void gp_lay_out_reduce(gp_device device, gp_sizes sizes, gp_args *
 
 // The shared memory to give each tile, when staging all of the call would take `bytes`.
 static inline uint64_t gp_tile_bytes(gp_device device, uint64_t bytes) {
-  const uint64_t reserved = 2 << 10;  // by the system, and by the kernel's fixed variables
+  const uint64_t reserved = 4 << 10;  // by the system, the kernel's fixed variables, and alignment
   const uint64_t most =
       gp_min(GP_TILE_MAX_BYTES, device.shared_bytes / GP_TILE_BLOCKS_PER_SM - reserved);
   if (bytes <= GP_ONE_TILE_BYTES) return gp_min(GP_ONE_TILE_BYTES, most);
@@ -73,7 +73,7 @@ static inline void gp_launch_tiles(uint64_t tiles, uint64_t tile_traffic, uint32
       gp_divide_up(GP_PREFETCH_BYTES, gp_max(tile_traffic, GP_TILE_MIN_BYTES / 4));
   args->prefetch_distance = (uint32_t)(ahead * args->tile_items);
   args->prefetch_segments = (uint32_t)(ahead * (args->segments / args->parts));
-  args->early_tiles = args->parts == 1 ? 0 : (uint32_t)ahead;
+  args->early_parts = args->parts == 1 ? 0 : (uint32_t)ahead;
   uint64_t slots = 0;
   for (uint32_t nodes = args->parts; nodes > 0; nodes >>= GP_LOOKBACK_DIGIT_BITS) {
     slots += (uint64_t)(nodes | ((1 << GP_LOOKBACK_DIGIT_BITS) - 1)) + 1;
@@ -103,18 +103,28 @@ static inline void gp_lay_out_scan(gp_device device, gp_sizes sizes, gp_args *ar
 static inline void gp_lay_out_segments(gp_device device, gp_sizes sizes, bool scans, gp_args *args,
                                        gp_launch *launch) {
   const uint32_t item_cost = sizes.input + (scans && !sizes.output_is_input ? sizes.output : 0);
-  const uint32_t end_cost = (uint32_t)sizeof(uint16_t) + (scans ? 0 : sizes.value);
+  const uint32_t end_cost = (uint32_t)sizeof(uint32_t) + (scans ? 0 : sizes.value);
   const uint64_t path = gp_max(args->n * item_cost + args->segments * end_cost, 1);
-  args->tile_distance = (uint32_t)gp_min(gp_tile_bytes(device, path), path);
-  args->segments_per_distance = (double)args->segments / (double)path;
-  launch->shared_bytes = args->tile_distance + item_cost + end_cost + 5 * GP_LINE_BYTES;
-
-  const uint64_t tiles = gp_divide_up(path, args->tile_distance);
+  uint64_t tiles = gp_divide_up(path, gp_tile_bytes(device, path));
+  uint64_t parts = tiles;
+  const uint64_t resident = (uint64_t)device.multiprocessors * GP_TILE_BLOCKS_PER_SM;
+  if (!scans && tiles > resident) {  // whole waves of equal parts
+    parts = gp_divide_up(tiles, resident * GP_MAX_TILES_PER_PART) * resident;
+    args->tiles_per_part = (uint32_t)gp_divide_up(tiles, parts);
+    tiles = parts * args->tiles_per_part;
+  }
+  args->tile_distance = (uint32_t)gp_divide_up(path, tiles);
   args->tile_items = (uint32_t)gp_divide_up(args->n, tiles);
+  args->segments_per_distance = (double)args->segments / (double)path;
+  // One of few sizes, as the launcher remembers each that it meets.
+  launch->shared_bytes =
+      (args->tile_distance + item_cost + end_cost + 7 * GP_LINE_BYTES) / 256 * 256 + 256;
+
   const uint64_t traffic = args->tile_items * gp_max(sizes.input, scans ? sizes.output : 0) +
                            args->segments / tiles * args->offset_bytes;
   const uint32_t with_flag = sizes.value + (uint32_t)gp_min(sizes.value, 8);
-  gp_launch_tiles(tiles, traffic, with_flag, args, launch);
+  gp_launch_tiles(parts, traffic, with_flag, args, launch);
+  if (args->tiles_per_part > 1) args->early_parts = (uint32_t)resident;
 }
 
 #endif  // PRIMITIVES_LAYOUT_H_

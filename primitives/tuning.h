@@ -21,12 +21,15 @@ enum {
   GP_TILE_WORKERS = GP_TILE_THREADS - 32,
   // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.
   GP_TILE_BLOCKS_PER_SM = 4,
-  GP_TILE_MAX_BYTES = 54 << 10,
+  GP_TILE_MAX_BYTES = 53 << 10,
   // Smaller inputs are cut into about this many tiles, to use every SM, but no smaller than this.
   GP_TILE_WANTED_COUNT = 128,
   GP_TILE_MIN_BYTES = 12 << 10,
   // Up to here one tile, which needs no ticket and no lookback, is quicker.
   GP_ONE_TILE_BYTES = 40 << 10,
+  // A segmented reduction writes little, so a tile's fixed latencies would outweigh its transfers.
+  // A block therefore takes a run of tiles, up to this many, for one ticket and one lookback.
+  GP_MAX_TILES_PER_PART = 15,
   // A tile waits for its slowest predecessor, so none should have to wait for DRAM. Much further
   // ahead, and the lines are evicted before their use.
   GP_PREFETCH_BYTES = 3 << 20,

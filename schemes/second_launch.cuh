@@ -10,6 +10,8 @@ namespace gpuprims {
 struct second_launch : scheme {
   static constexpr bool needs_second_launch = true;
 
+  static __device__ void begin(completion &) { internal::let_next_kernel_start(); }
+
   static __device__ bool finishes(completion &) { return false; }
 };
 

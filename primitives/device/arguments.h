@@ -28,10 +28,13 @@ typedef struct {
 
   // Tiled primitives only.
   uint64_t scratch_bytes;
-  uint32_t tile_items;         // with segments, on average
+  uint32_t tile_items;  // with segments, on average
+  uint32_t tiles_per_part;
+
   uint32_t prefetch_distance;  // in items
-  uint32_t early_tiles;        // fetched before their tickets are drawn
-  bool reverse, exclusive;
+  uint32_t early_parts;        // fetched before their tickets are drawn
+  int32_t direction;           // 1, or -1 in reverse
+  bool exclusive;
 
   // Segmented primitives only.
   const void *offsets;  // NULL: equal rows

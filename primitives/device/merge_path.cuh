@@ -16,10 +16,10 @@ namespace gpuprims::internal {
 // Where a segment starts, for 0 <= segment <= args.segments, both in the order of the call.
 __device__ inline uint64_t segment_start(const gp_args &args, uint64_t segment) {
   if (!args.offsets) return segment * args.row_length;
-  const uint64_t at = args.reverse ? args.segments - segment : segment;
+  const uint64_t at = is_reverse(args) ? args.segments - segment : segment;
   const uint64_t given = args.offset_bytes == 8 ? static_cast<const uint64_t *>(args.offsets)[at]
                                                 : static_cast<const uint32_t *>(args.offsets)[at];
-  return args.reverse ? args.n - smaller(given, args.n) : smaller(given, args.n);
+  return is_reverse(args) ? args.n - smaller(given, args.n) : smaller(given, args.n);
 }
 
 // A point on the path.
@@ -65,23 +65,28 @@ struct path_tile {
   int ends;  // segments that end in the tile
 };
 
-struct tile_cuts {
-  path_cut at[2];
+struct part_cuts {
+  path_cut at[GP_MAX_TILES_PER_PART + 1];
 };
 
-// Every thread calls.
+// Finds the edges of a part's tiles, a warp to an edge. Every thread calls.
 template <unsigned item_cost, unsigned end_cost>
-__device__ path_tile find_tile(const gp_args &args, unsigned tile) {
-  tile_cuts &cuts = block_shared<tile_cuts>();
-  if (warp_index() == 1 || warp_index() == 2) {
-    const unsigned side = warp_index() - 1;
-    const path_cut cut =
-        find_cut<item_cost, end_cost>(args, (uint64_t{tile} + side) * args.tile_distance);
-    if (lane_index() == 0) cuts.at[side] = cut;
+__device__ void cut_part(const gp_args &args, unsigned part) {
+  GP_NO_UNROLL
+  for (unsigned edge = warp_index(); edge <= args.tiles_per_part;
+       edge += GP_TILE_THREADS / kWarpSize) {
+    const path_cut cut = find_cut<item_cost, end_cost>(
+        args, (uint64_t{part} * args.tiles_per_part + edge) * args.tile_distance);
+    if (lane_index() == 0) block_shared<part_cuts>().at[edge] = cut;
   }
   __syncthreads();
-  const path_cut from = cuts.at[0];
-  const path_cut to = cuts.at[1];
+}
+
+// Tile number `index` of the part last cut.
+template <unsigned item_cost, unsigned end_cost>
+__device__ path_tile tile_of_part(const gp_args &args, unsigned index) {
+  const path_cut from = block_shared<part_cuts>().at[index];
+  const path_cut to = block_shared<part_cuts>().at[index + 1];
   const unsigned room = args.tile_distance + item_cost + end_cost;  // a cut may fall within a step
   const unsigned ends =
       smaller<uint64_t>(to.segment - smaller(from.segment, to.segment), room / end_cost);
@@ -93,47 +98,68 @@ __device__ path_tile find_tile(const gp_args &args, unsigned tile) {
           static_cast<int>(ends)};
 }
 
-// Fills in where each of the tile's segments ends, counted from its first item. Every thread calls.
-__device__ inline void stage_ends(const gp_args &args, const path_tile &tile, uint16_t *ends) {
-  static_assert(GP_TILE_MAX_BYTES < UINT16_MAX - 64, "positions in a tile are 16 bits");
-  const auto stage = [&](auto end_of) {
+// Where each of a tile's segments ends, counted from its first item; one more entry ends the list.
+// Positions in a tile are small, so the low 32 bits of an offset are enough to find them.
+struct staged_ends {
+  uint32_t *offsets;
+  uint32_t origin, items;
+
+  // Every thread calls; finish_loads() completes it.
+  __device__ staged_ends(char *region, const gp_args &args, const path_tile &tile)
+      : offsets(reinterpret_cast<uint32_t *>(region)),
+        origin(tile.range.begin),
+        items(tile.range.count) {
+    const uint64_t next = tile.first_segment + 1;
+    if (args.offset_bytes == sizeof(uint32_t) &&
+        !is_reverse(args)) {  // they can be used as they are
+      const uint32_t *from = static_cast<const uint32_t *>(args.offsets) + next;
+      offsets = staged<uint32_t>(region, from, tile.ends, 1).lowest;
+      start_load(reinterpret_cast<char *>(offsets), reinterpret_cast<const char *>(from),
+                 tile.ends * sizeof(uint32_t));
+    } else if (!args.offsets) {
+      const auto length = static_cast<uint32_t>(args.row_length);
+      GP_UNROLL_BY_FOUR
+      for (int i = static_cast<int>(threadIdx.x); i < tile.ends; i += GP_TILE_THREADS)
+        offsets[i] = (static_cast<uint32_t>(next) + i) * length;
+    } else {
+      convert(args, next, tile.ends);
+    }
+    if (threadIdx.x == 0) offsets[tile.ends] = origin + items;
+  }
+
+  __device__ void convert(const gp_args &args, uint64_t next, int count) const {
     constexpr int in_flight = 8;
+    const auto *words = static_cast<const uint32_t *>(args.offsets);
     GP_NO_UNROLL
-    for (int first = static_cast<int>(threadIdx.x); first < tile.ends;
+    for (int first = static_cast<int>(threadIdx.x); first < count;
          first += in_flight * GP_TILE_THREADS) {
-      uint32_t found[in_flight];
-      GP_UNROLL
-      for (int i = 0; i < in_flight; ++i)
-        found[i] = end_of(smaller(first + i * GP_TILE_THREADS, tile.ends - 1));
+      uint32_t given[in_flight];
       GP_UNROLL
       for (int i = 0; i < in_flight; ++i) {
-        if (first + i * GP_TILE_THREADS < tile.ends)
-          ends[first + i * GP_TILE_THREADS] = smaller<uint32_t>(found[i], tile.range.count);
+        const uint64_t at = next + smaller(first + i * GP_TILE_THREADS, count - 1);
+        given[i] = words[(is_reverse(args) ? args.segments - at : at) *
+                         (args.offset_bytes / sizeof(uint32_t))];
+      }
+      GP_UNROLL
+      for (int i = 0; i < in_flight; ++i) {
+        if (first + i * GP_TILE_THREADS < count)
+          offsets[first + i * GP_TILE_THREADS] = is_reverse(args) ? args.n - given[i] : given[i];
       }
     }
-  };
-  // Positions in a tile are small, so the low 32 bits of an offset are enough to find them.
-  const uint64_t next = tile.first_segment + 1;
-  if (!args.offsets) {
-    const uint32_t first_end = next * args.row_length - tile.range.begin;
-    stage([&](int i) { return first_end + i * static_cast<uint32_t>(args.row_length); });
-  } else if (tile.ends > 0) {
-    const int words = static_cast<int>(args.offset_bytes / 4);
-    const int step = args.reverse ? -words : words;
-    const uint32_t *first = static_cast<const uint32_t *>(args.offsets) +
-                            (args.reverse ? args.segments - next : next) * words;
-    const uint32_t origin = args.reverse ? args.n - tile.range.begin : tile.range.begin;
-    stage(
-        [&](int i) { return args.reverse ? origin - first[i * step] : first[i * step] - origin; });
   }
-  if (threadIdx.x == 0) ends[tile.ends] = UINT16_MAX;  // no item reaches this one
-}
+
+  __device__ int position_of(uint32_t offset) const {
+    return static_cast<int>(smaller(offset - origin, items));
+  }
+  __device__ int operator[](int segment) const { return position_of(offsets[segment]); }
+};
 
 // A worker's stretch of the path, in its tile's numbering.
 struct path_run {
   int item, segment, steps;
+  bool has_an_end;
 
-  __device__ path_run(const path_tile &tile, const uint16_t *ends) {
+  __device__ path_run(const path_tile &tile, const staged_ends &ends) {
     const int all_steps = tile.range.count + tile.ends;
     const int share =
         (all_steps + GP_TILE_WORKERS - 1) / GP_TILE_WORKERS | 1;  // odd, for the banks
@@ -149,25 +175,26 @@ struct path_run {
       }
     }
     item = first - segment;
+    has_an_end = steps > 0 && ends[segment] < item + steps;
   }
 
-  // Calls on_item(item, index) or on_end(segment) for each step. Whole warps call.
+  // Calls on_item(item, index) or on_end() for each step. Whole warps call.
   template <class T, class OnItem, class OnEnd>
-  __device__ void walk(const staged<T> &items, const uint16_t *ends, OnItem on_item,
+  __device__ void walk(const staged<T> &items, const staged_ends &ends, OnItem on_item,
                        OnEnd on_end) const {
-    int next_end = ends[segment];
-    if (__ballot_sync(kAllLanes, next_end < item + steps) == 0)
+    if (__ballot_sync(kAllLanes, has_an_end) == 0)
       return items.for_each(item, item + steps, on_item);
-    int at = item;
-    int open = segment;
+    const T *next_item = &items[item];
+    const uint32_t *next_end = ends.offsets + segment;
+    int end = ends[segment];
     GP_UNROLL_BY_FOUR
-    for (int step = 0; step < steps; ++step) {
-      if (at < next_end) {
-        on_item(T(items[at]), at);
-        ++at;
+    for (int step = 0, at = item; step < steps; ++step) {
+      if (at < end) {
+        on_item(T(*next_item), at++);
+        next_item += items.step;
       } else {
-        on_end(open);
-        next_end = ends[++open];
+        on_end();
+        end = ends.position_of(*++next_end);
       }
     }
   }

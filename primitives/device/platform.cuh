@@ -85,15 +85,22 @@ __device__ inline void init_bulk_barrier([[maybe_unused]] uint64_t *barrier) {
   fence_before_bulk_copy();
 }
 
-// Ends the barrier's phase once the bytes, which may be none, have arrived. Pairs with bulk_wait.
+// The barrier's phase lasts until these bytes have arrived. Pairs with bulk_wait.
 __device__ inline void bulk_load([[maybe_unused]] void *to, [[maybe_unused]] const void *from,
-                                 uint32_t bytes, [[maybe_unused]] uint64_t *barrier) {
+                                 [[maybe_unused]] uint32_t bytes,
+                                 [[maybe_unused]] uint64_t *barrier) {
   GP_FROM_HOPPER(
-      "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" : : "r"(shared_address(barrier)),
+      "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%0], %1;" : : "r"(shared_address(barrier)),
       "r"(bytes) : "memory");
-  if (bytes == 0) return;
+
   GP_FROM_HOPPER("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
                  : : "r"(shared_address(to)), "l"(from), "r"(bytes), "r"(shared_address(barrier)) : "memory");
+}
+
+// The thread that asked for a phase's loads, if any, says that there are no more.
+__device__ inline void end_bulk_loads([[maybe_unused]] uint64_t *barrier) {
+  GP_FROM_HOPPER(
+      "mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(shared_address(barrier)) : "memory");
 }
 
 __device__ inline void bulk_wait([[maybe_unused]] uint64_t *barrier,
@@ -152,10 +159,16 @@ __device__ inline void sync_threads_after_first_warp() {
 
 __device__ inline void grid_sync() { cooperative_groups::this_grid().sync(); }
 
-// Comes first in a kernel. From sm_90 the host lets a kernel start while the one before it still
-// runs: this waits until that one's writes are visible, then lets the next start early in turn.
+// Comes first in a kernel. From sm_90 the host lets a kernel start before the one ahead of it has
+// ended, which hides the launch; this waits until that one's writes are visible.
 __device__ inline void follow_previous_kernel() {
-  GP_FROM_HOPPER("griddepcontrol.wait; griddepcontrol.launch_dependents;" : : : "memory");
+  GP_FROM_HOPPER("griddepcontrol.wait;" : : : "memory");
+}
+
+// Lets the next kernel start now, and not as this one's blocks exit. Only for a tiny next kernel: a
+// large one would crowd onto whichever SMs happen to have room.
+__device__ inline void let_next_kernel_start() {
+  GP_FROM_HOPPER("griddepcontrol.launch_dependents;");
 }
 
 // ---- Min and max that propagate NaN and order -0 below +0, where one instruction does it ----

@@ -44,7 +44,7 @@ __device__ staged<Out> stage_outputs(const gp_args &args, item_range range,
     return items;
   } else {
     return {spare, range.lowest_address(static_cast<Out *>(args.out), args), range.count,
-            args.reverse};
+            args.direction};
   }
 }
 
@@ -64,7 +64,7 @@ __device__ void scan_tile(const gp_args &args, const Op &op, unsigned tile, unsi
 
   // The seed stands in front of the first tile's items, as thread 0's total.
   auto total = tile == 0 && threadIdx.x == 0 ? op.start().first_operand : op.identity();
-  finish_load(round);
+  finish_loads(round);
   __syncthreads();
   items.for_each(begin, end,
                  [&](const input &item, int) { total = op.combine(total, op.load(item, 0)); });

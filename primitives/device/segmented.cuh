@@ -29,77 +29,93 @@ struct open_segment_op {
 template <class Op>
 using open_segment_lookback = lookback<typename open_segment_op<Op>::value>;
 
-// Loads a tile's items to the start of shared memory and its ends to `ends`.
-template <class T>
-__device__ staged<T> stage_tile(const gp_args &args, const path_tile &tile, uint16_t *ends,
-                                unsigned round) {
-  const staged<T> items = start_staging<T>(dynamic_shared(), args, tile.range);
-  if (threadIdx.x == 0) {
-    prefetch_items<T>(args, tile.range.begin + args.prefetch_distance, tile.range.count);
-    if (args.offsets) {
-      prefetch_range(args.offsets, args.segments + 1, args.offset_bytes,
-                     tile.first_segment + args.prefetch_segments, tile.ends, args.reverse);
-    }
-  }
-  stage_ends(args, tile, ends);
-  finish_load(round);
-  __syncthreads();
-  return items;
+// Whether the tile's `segment` starts at its item `index`.
+__device__ inline bool starts_at(const path_tile &tile, const staged_ends &ends, int segment,
+                                 int index) {
+  return segment > 0 ? ends[segment - 1] == index
+                     : index == 0 && tile.first_segment_start == tile.range.begin;
 }
 
-// Folds a worker's run, calling on_end(segment, its total within the run) at each end. Returns the
-// total, over all earlier runs and tiles, of the segment that is open where the run begins.
-template <class Op, class OnEnd, class T = typename Op::value>
-__device__ T fold_run(const gp_args &args, const Op &op, unsigned number, const path_tile &tile,
-                      const path_run &run, const staged<typename Op::input> &items,
-                      const uint16_t *ends, OnEnd on_end) {
-  const open_segment_op<Op> open_op = {op};
-  auto open = open_op.identity();
+// Folds each worker's run, calling on_end(the segment's total within the run) at each end, and
+// scans what is left open across the block.
+template <class Op, class OnEnd>
+__device__ auto fold_runs(const Op &op, const path_tile &tile, const path_run &run,
+                          const staged<typename Op::input> &items, const staged_ends &ends,
+                          OnEnd on_end) {
+  auto total = op.identity();
   run.walk(
       items, ends,
       [&](const typename Op::input &item, int i) {
-        open.total = op.combine(open.total, op.load(item, tile.range.begin + i));
+        total = op.combine(total, op.load(item, tile.range.begin + i));
       },
-      [&](int segment) {
-        on_end(segment, open.total);
-        open = {op.identity(), 1};
+      [&] {
+        on_end(total);
+        total = op.identity();
       });
-  const auto in_tile = block_scan<GP_TILE_THREADS>(open_op, open);
-  return open_op
-      .combine(open_segment_lookback<Op>::prefix(open_op, args, number, in_tile.total),
-               in_tile.before)
-      .total;
+  return block_scan<GP_TILE_THREADS>(open_segment_op<Op>{op}, {total, run.has_an_end});
 }
 
 template <class Op>
-__device__ void reduce_segments_of_tile(const gp_args &args, const Op &op, unsigned number,
+__device__ void reduce_segments_of_part(const gp_args &args, const Op &op, unsigned part,
                                         unsigned round) {
   using input = typename Op::input;
   using T = typename Op::value;
-  const path_tile tile = find_tile<sizeof(input), sizeof(T) + sizeof(uint16_t)>(args, number);
-  auto *totals =
-      reinterpret_cast<T *>(dynamic_shared() + gp_staged_bytes(tile.range.count, sizeof(input)));
-  auto *ends = reinterpret_cast<uint16_t *>(totals + tile.ends);
-  const staged<input> items = stage_tile<input>(args, tile, ends, round);
+  constexpr unsigned end_cost = sizeof(T) + sizeof(uint32_t);
+  const open_segment_op<Op> open_op = {op};
+  const seed<T> start = op.start();
+  cut_part<sizeof(input), end_cost>(args, part);
 
-  const path_run run(tile, ends);
-  const T earlier = fold_run(args, op, number, tile, run, items, ends,
-                             [&](int segment, const T &total) { totals[segment] = total; });
-  if (warp_index() == 0) return;
-  // Only the first segment to end in a run can have items before it.
-  if (run.steps > 0 && ends[run.segment] < run.item + run.steps)
-    totals[run.segment] = op.combine(earlier, totals[run.segment]);
-  sync_threads_after_first_warp();
+  auto open = open_op.identity();  // across the part's tiles
+  T first_total = op.identity();   // of the first segment to end, which earlier parts may add to
+  bool first_waits = false;
+  GP_NO_UNROLL
+  for (unsigned index = 0; index < args.tiles_per_part; ++index) {
+    const path_tile tile = tile_of_part<sizeof(input), end_cost>(args, index);
+    char *ends_region = dynamic_shared() + gp_staged_bytes(tile.range.count, sizeof(input));
+    auto *totals =
+        reinterpret_cast<T *>(ends_region + gp_staged_bytes(tile.ends, sizeof(uint32_t)));
+    const staged<input> items = start_staging<input>(dynamic_shared(), args, tile.range);
+    const staged_ends ends(ends_region, args, tile);
+    finish_loads(round * args.tiles_per_part + index);
+    __syncthreads();
 
-  // Written from shared memory, so that neighbouring threads write neighbouring outputs.
-  const auto start = op.start();
-  GP_UNROLL_BY_FOUR
-  for (int i = worker_index(); i < tile.ends; i += GP_TILE_WORKERS) {
-    const uint64_t origin = i > 0 ? tile.range.begin + ends[i - 1] : tile.first_segment_start;
-    const bool is_empty = origin == tile.range.begin + ends[i];
-    Op::store(op, args, tile.first_segment + i,
-              is_empty ? start.when_empty : op.combine(start.first_operand, totals[i]), origin);
+    const path_run run(tile, ends);
+    T *next_total = totals + run.segment;
+    const auto in_tile =
+        fold_runs(op, tile, run, items, ends, [&](const T &total) { *next_total++ = total; });
+    if (warp_index() > 0 && tile.ends > 0) {
+      // Only the first segment to end in a run can have items before it.
+      if (run.has_an_end)
+        totals[run.segment] =
+            op.combine(open_op.combine(open, in_tile.before).total, totals[run.segment]);
+      sync_threads_after_first_warp();
+      int i = worker_index();
+      if (i == 0 && !open.follows_an_end &&
+          tile.first_segment_start != tile.range.begin + ends[0]) {
+        first_total = totals[0];
+        first_waits = true;
+        i += GP_TILE_WORKERS;
+      }
+      // Written from shared memory, so that neighbouring threads write neighbouring outputs.
+      GP_UNROLL_BY_FOUR
+      for (; i < tile.ends; i += GP_TILE_WORKERS) {
+        const T total = op.combine(start.first_operand, totals[i]);
+        Op::store(op, args, tile.first_segment + i,
+                  starts_at(tile, ends, i, ends[i]) ? start.when_empty : total,
+                  i > 0 ? tile.range.begin + ends[i - 1] : tile.first_segment_start);
+      }
+    }
+    open = open_op.combine(open, in_tile.total);
+    fence_before_bulk_copy();
+    __syncthreads();  // the next tile overwrites this one
   }
+
+  const path_cut first = block_shared<part_cuts>().at[0];
+  const T earlier = open_segment_lookback<Op>::prefix(open_op, args, part, open).total;
+  if (first_waits)
+    Op::store(op, args, first.segment,
+              op.combine(start.first_operand, op.combine(earlier, first_total)),
+              first.segment_start);
 }
 
 template <class Op>
@@ -108,41 +124,56 @@ __device__ void scan_segments_of_tile(const gp_args &args, const Op &op, unsigne
   using input = typename Op::input;
   constexpr unsigned output_bytes =
       std::is_same_v<input, typename Op::output> ? 0 : sizeof(typename Op::output);
-  const path_tile tile = find_tile<sizeof(input) + output_bytes, sizeof(uint16_t)>(args, number);
+  cut_part<sizeof(input) + output_bytes, sizeof(uint32_t)>(args, number);
+  const path_tile tile = tile_of_part<sizeof(input) + output_bytes, sizeof(uint32_t)>(args, 0);
   char *spare = dynamic_shared() + gp_staged_bytes(tile.range.count, sizeof(input));
-  auto *ends =
-      reinterpret_cast<uint16_t *>(spare + gp_staged_bytes(tile.range.count, output_bytes));
-  const staged<input> items = stage_tile<input>(args, tile, ends, round);
+  const staged<input> items = start_staging<input>(dynamic_shared(), args, tile.range);
+  const staged_ends ends(spare + gp_staged_bytes(tile.range.count, output_bytes), args, tile);
+  if (threadIdx.x == 0) {
+    prefetch_items<input>(args, tile.range.begin + args.prefetch_distance, tile.range.count);
+    if (args.offsets)
+      prefetch_range(args.offsets, args.segments + 1, args.offset_bytes,
+                     tile.first_segment + args.prefetch_segments, tile.ends, is_reverse(args));
+  }
+  finish_loads(round);
+  __syncthreads();
 
+  const open_segment_op<Op> open_op = {op};
   const path_run run(tile, ends);
-  const auto earlier = fold_run(args, op, number, tile, run, items, ends, [](int, const auto &) {});
+  const auto in_tile = fold_runs(op, tile, run, items, ends, [](const auto &) {});
+  const auto earlier = open_op.combine(
+      open_segment_lookback<Op>::prefix(open_op, args, number, in_tile.total), in_tile.before);
   if (warp_index() == 0) return;
 
   const auto start = op.start();
-  const auto prefix = op.combine(start.first_operand, earlier);
-  const uint64_t origin =
-      run.segment > 0 ? tile.range.begin + ends[run.segment - 1] : tile.first_segment_start;
+  const auto prefix = op.combine(start.first_operand, earlier.total);
   const auto outputs = stage_outputs<Op>(args, tile.range, items, spare);
+  auto *next_output = &outputs[run.item];
   scanner<Op> scan;
-  scan.restart(op, prefix, origin == tile.range.begin + run.item ? start.when_empty : prefix);
+  scan.restart(op, prefix,
+               starts_at(tile, ends, run.segment, run.item) ? start.when_empty : prefix);
   run.walk(
       items, ends,
-      [&](const input &item, int i) { outputs[i] = scan.next(op, item, args.exclusive); },
-      [&](int) { scan.restart(op, start.first_operand, start.when_empty); });
+      [&](const input &item, int) {
+        *next_output = scan.next(op, item, args.exclusive);
+        next_output += outputs.step;
+      },
+      [&] { scan.restart(op, start.first_operand, start.when_empty); });
   store_staged(args, tile.range, outputs);
 }
 
 template <class Scheme, class Op, bool scans>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
-    segmented_kernel(const gp_args args, const Op op) {
+    segmented_kernel(gp_args args, const Op op) {
+  if (!scans) args.direction = 1;  // as it already is, but now the compiler knows
   follow_previous_kernel();
   open_segment_lookback<Op>::prefetch(args);
   prefetch_early_tile<typename Op::input>(args);
-  for_each_tile<Scheme>(args, [&](unsigned number, unsigned round) {
+  for_each_tile<Scheme>(args, [&](unsigned part, unsigned round) {
     if constexpr (scans) {
-      scan_segments_of_tile(args, op, number, round);
+      scan_segments_of_tile(args, op, part, round);
     } else {
-      reduce_segments_of_tile(args, op, number, round);
+      reduce_segments_of_part(args, op, part, round);
     }
   });
 }

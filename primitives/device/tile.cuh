@@ -14,6 +14,8 @@ namespace gpuprims::internal {
 // The first warp has no items. It talks to other blocks, off the workers' critical path.
 __device__ inline int worker_index() { return static_cast<int>(threadIdx.x - kWarpSize); }
 
+__device__ inline bool is_reverse(const gp_args &args) { return args.direction < 0; }
+
 // A byte range as loose bytes up to a cache line, whole vectors, and a few more loose bytes.
 struct byte_split {
   unsigned head, body, tail;
@@ -37,7 +39,8 @@ struct tile_control {
   uint32_t ticket;
 };
 
-// Every thread calls both. The bytes may be read after finish_load() and a __syncthreads().
+// Every thread calls, for one or more ranges. They may be read after finish_loads() and a
+// __syncthreads().
 __device__ inline void start_load(char *to, const char *from, unsigned bytes) {
   const byte_split split(from, bytes);
   auto *to_body = reinterpret_cast<uint4 *>(to + split.head);
@@ -59,16 +62,19 @@ __device__ inline void start_load(char *to, const char *from, unsigned bytes) {
           to_body[first + i * GP_TILE_THREADS] = loaded[i];
       }
     }
-  } else if (threadIdx.x == 0) {
+  } else if (threadIdx.x == 0 && split.body > 0) {
     bulk_load(to + split.head, from + split.head, split.body,
               &block_shared<tile_control>().bulk_barrier);
   }
   split.copy_ends(to, from);
 }
 
-// `round` counts this block's tiles.
-__device__ inline void finish_load(unsigned round) {
-  if (has_bulk_copy()) bulk_wait(&block_shared<tile_control>().bulk_barrier, round % 2);
+// `round` counts this block's calls.
+__device__ inline void finish_loads(unsigned round) {
+  if (!has_bulk_copy()) return;
+  uint64_t *barrier = &block_shared<tile_control>().bulk_barrier;
+  if (threadIdx.x == 0) end_bulk_loads(barrier);
+  bulk_wait(barrier, round % 2);
 }
 
 // The workers write out bytes that they have put in shared memory, which has room for one vector
@@ -100,7 +106,7 @@ struct item_range {
 
   template <class T>
   __device__ T *lowest_address(T *array, const gp_args &args) const {
-    return array + (args.reverse ? args.n - begin - count : begin);
+    return array + (is_reverse(args) ? args.n - begin - count : begin);
   }
 };
 
@@ -110,11 +116,11 @@ struct staged {
   T *lowest, *first;
   int step;
 
-  __device__ staged(char *region, const T *in_global, int count, bool reverse)
+  __device__ staged(char *region, const T *in_global, int count, int direction)
       : lowest(
             reinterpret_cast<T *>(region + reinterpret_cast<uintptr_t>(in_global) % GP_LINE_BYTES)),
-        first(reverse ? lowest + count - 1 : lowest),
-        step(reverse ? -1 : 1) {}
+        first(direction < 0 ? lowest + count - 1 : lowest),
+        step(direction) {}
 
   __device__ T &operator[](int index) const { return first[index * step]; }
 
@@ -138,7 +144,7 @@ struct staged {
 template <class T>
 __device__ staged<T> start_staging(char *region, const gp_args &args, item_range range) {
   const T *from = range.lowest_address(static_cast<const T *>(args.in), args);
-  const staged<T> items(region, from, range.count, args.reverse);
+  const staged<T> items(region, from, range.count, args.direction);
   start_load(reinterpret_cast<char *>(items.lowest), reinterpret_cast<const char *>(from),
              range.count * sizeof(T));
   return items;
@@ -165,15 +171,16 @@ __device__ inline void prefetch_range(const void *array, uint64_t length, unsign
 
 template <class T>
 __device__ void prefetch_items(const gp_args &args, uint64_t begin, unsigned count) {
-  prefetch_range(args.in, args.n, sizeof(T), begin, count, args.reverse);
+  prefetch_range(args.in, args.n, sizeof(T), begin, count, is_reverse(args));
 }
 
 // Nobody prefetches the first tiles. Some block will draw this one, so fetch it while the ticket is
 // on its way.
 template <class T>
 __device__ void prefetch_early_tile(const gp_args &args) {
-  if (threadIdx.x == kWarpSize && blockIdx.x < args.early_tiles)
-    prefetch_items<T>(args, uint64_t{blockIdx.x} * args.tile_items, args.tile_items);
+  if (threadIdx.x == kWarpSize && blockIdx.x < args.early_parts)
+    prefetch_items<T>(args, uint64_t{blockIdx.x} * args.tiles_per_part * args.tile_items,
+                      args.tile_items);
 }
 
 // The finishing job of every tiled primitive, for one warp.

@@ -41,7 +41,8 @@ static void lay_out(const gp_call *call, gp_sizes sizes, gp_plan *plan) {
 
 gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
   *plan = (gp_plan){.args = {.n = call->shape.n,
-                             .reverse = call->options.flags & GPU_REVERSE,
+                             .direction = call->options.flags & GPU_REVERSE ? -1 : 1,
+                             .tiles_per_part = 1,
                              .exclusive = call->shape.primitive == GPU_SCAN_EXCLUSIVE}};
   GP_TRY(gp_choose_scheme(call, &plan->scheme));
   GP_TRY(gp_current_context(&plan->context));

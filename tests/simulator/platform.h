@@ -97,9 +97,13 @@ inline void bulk_store(void *to, const void *from, uint32_t bytes) {
   memcpy(to, from, bytes);
 }
 
-inline void bulk_load(void *to, const void *from, uint32_t bytes, uint64_t *barrier) {
+inline void bulk_load(void *to, const void *from, uint32_t bytes, uint64_t *) {
   sim_yield();  // so that a read before bulk_wait finds garbage
-  if (bytes > 0) bulk_store(to, from, bytes);
+  bulk_store(to, from, bytes);
+}
+
+inline void end_bulk_loads(uint64_t *barrier) {
+  sim_yield();
   ++*barrier;
 }
 
@@ -135,6 +139,7 @@ inline void keep_waiting() { sim_keep_waiting(); }
 inline void sync_threads_after_first_warp() { sim_sync_after_first_warp(); }
 inline void grid_sync() { sim_sync_grid(); }
 inline void follow_previous_kernel() {}
+inline void let_next_kernel_start() {}
 
 // The simulator takes the portable min and max, as sm_75 does.
 constexpr bool kHasNanMinMax = false;

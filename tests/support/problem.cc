@@ -106,8 +106,9 @@ Outputs Problem::check() const {
   size_t turn = call.shape.n;
   for (const gpu_scheme scheme : schemes) {
     // Outputs outside the segments differ in place, where they keep the input.
-    const bool can_share =
-        is_scan(&call.shape) && offsets.empty() && (!segments_ || segments_->count > 0) && call.shape.in_type == call.shape.out_type;
+    const bool can_share = is_scan(&call.shape) && offsets.empty() &&
+                           (!segments_ || segments_->count > 0) &&
+                           call.shape.in_type == call.shape.out_type;
     ++turn;
     const Placement placement = {turn % 16, turn / 2 % 2 ? turn % 16 : turn % 5, turn % 2 == 0,
                                  can_share && turn % 3 == 0};
