@@ -4,6 +4,12 @@ load("//third_party:flags.bzl", "list_flag", "string_flag")
 
 package(default_visibility = ["//visibility:public"])
 
+SHARED_LINKOPTS = [
+    "-Wl,--version-script=$(location //primitives:exports.map)",
+    "-Wl,--no-undefined",
+    "-Wl,--strip-all",
+]
+
 # The library to depend on: #include <gpuprims.h>.
 cc_library(
     name = "gpuprims",
@@ -17,14 +23,32 @@ cc_library(
 cc_binary(
     name = "libgpuprims.so",
     additional_linker_inputs = ["//primitives:exports.map"],
-    linkopts = [
-        "-Wl,--version-script=$(location //primitives:exports.map)",
-        "-Wl,-soname,libgpuprims.so.0",
-        "-Wl,--no-undefined",
-        "-Wl,--strip-all",
-    ],
+    linkopts = SHARED_LINKOPTS + ["-Wl,-soname,libgpuprims.so.0"],
     linkshared = True,
     deps = [":gpuprims"],
+)
+
+# Optional, and the only targets that need NCCL: #include <gpuprims_nccl.h>.
+cc_library(
+    name = "gpuprims_nccl",
+    tags = ["manual"],
+    deps = [
+        ":gpuprims",
+        "//primitives:nccl",
+    ],
+)
+
+cc_binary(
+    name = "libgpuprims_nccl.so",
+    srcs = [":libgpuprims.so"],
+    additional_linker_inputs = ["//primitives:exports.map"],
+    linkopts = SHARED_LINKOPTS + [
+        "-Wl,-soname,libgpuprims_nccl.so.0",
+        "-Wl,-rpath,$$ORIGIN",
+    ],
+    linkshared = True,
+    tags = ["manual"],
+    deps = ["//primitives:nccl"],
 )
 
 # --archs=sm_90,compute_90: machine code (sm_) and PTX (compute_). Empty: the GPUs present.

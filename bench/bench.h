@@ -41,6 +41,7 @@ typedef struct {
   style style;
   const segment_shape *shape;  // NULL: a flat call
   bool as_rows;                // without offsets
+  int exponent_spread;         // of the data of an exact sum, in bits
   bool every_scheme;
 } point;
 

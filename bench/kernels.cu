@@ -33,6 +33,23 @@ __global__ void fill_kernel(T *array, int op, size_t n, bool mirrored) {
   }
 }
 
+template <class Bits, int precision>
+__global__ void cancelling_kernel(Bits *array, size_t n, int spread) {
+  constexpr int width = 8 * sizeof(Bits);
+  constexpr int bias = (1 << (width - precision - 1)) - 1;
+  const size_t pairs = (n - 1) / 2;
+  for (size_t i = first_index(); i < n; i += kStride) {
+    const bool is_second = i > pairs;
+    const uint64_t bits = scramble(is_second ? i - pairs : i);
+    const Bits exponent = bias - spread / 2 + scramble(bits) % spread;
+    const Bits sign = (bits >> 63) ^ is_second;
+    array[i] = i <= 2 * pairs ? sign << (width - 1) | exponent << (precision - 1) |
+                                    bits % (Bits{1} << (precision - 1))
+                              : 0;
+    if (i == 0) array[i] = Bits{bias} << (precision - 1);
+  }
+}
+
 __global__ void keys_kernel(int32_t *keys, size_t n, const int32_t *offsets, size_t segments) {
   for (size_t i = first_index(); i < n; i += kStride) {
     size_t last_start = 0;
@@ -70,6 +87,15 @@ void fill_random(void *array, int type, int op, size_t n, bool mirrored) {
     fill_kernel<<<kBlocks, kThreads>>>(static_cast<decltype(item) *>(array), op, n, mirrored);
     return cudaSuccess;
   });
+}
+
+void fill_cancelling(void *array, size_t item_bytes, size_t n, int spread) {
+  if (item_bytes == 4)
+    cancelling_kernel<uint32_t, 24>
+        <<<kBlocks, kThreads>>>(static_cast<uint32_t *>(array), n, spread);
+  if (item_bytes == 8)
+    cancelling_kernel<uint64_t, 53>
+        <<<kBlocks, kThreads>>>(static_cast<uint64_t *>(array), n, spread);
 }
 
 void fill_keys(int32_t *keys, size_t n, const int32_t *offsets, size_t segments) {

@@ -14,6 +14,10 @@ extern "C" {
 // rounding, so that results can be compared with CUB's to the bit.
 void fill_random(void *array, int type, int op, size_t n, bool mirrored);
 
+// Floats of 4 or 8 bytes, with random significands and `spread` different exponents. They cancel
+// in pairs, except that the first is 1, so their exact sum is 1.
+void fill_cancelling(void *array, size_t item_bytes, size_t n, int spread);
+
 // Each item's segment.
 void fill_keys(int32_t *keys, size_t n, const int32_t *offsets, size_t segments);
 

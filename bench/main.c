@@ -14,6 +14,7 @@ static const char USAGE[] =
     "  --suite=NAME      sizes  every scheme, 2^10 to 2^30 items (f32 sum unless chosen)\n"
     "                    types  every type and operator (1 GiB unless chosen)\n"
     "                    segments  every shape of segments (2^26 f32 sums unless chosen)\n"
+    "                    exact  GPU_EXACT beside the plain sum\n"
     "  --primitive=NAME  reduce, arg_reduce, scan\n"
     "  --type=NAME       i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64\n"
     "  --op=NAME         sum, prod, min, max, and, or, xor\n"

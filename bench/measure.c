@@ -88,17 +88,32 @@ static bool enter_peers(field *f) {
          enter_cub(f, "cub_reproducible", baseline_reproducible_reduce);
 }
 
+// Fills the input, and puts the right answer in CUB's outputs.
+static void prepare_data(const field *f, contender *cub) {
+  const workload *work = &f->work;
+  const gpu_call *call = &f->at->call;
+  void *in = (void *)work->ours.in;
+  if (f->at->flags & GPU_EXACT) {
+    double one = 0;
+    set_number(call->out_type, &one, 0, 1);
+    fill_cancelling(in, number_types[call->in_type].bytes, call->n, f->at->exponent_spread);
+    check_cuda(cudaMemcpy(work->cub.out, &one, number_types[call->out_type].bytes,
+                          cudaMemcpyHostToDevice));
+    return;
+  }
+  // CUB only scans forwards, so it gets the mirror image of a reversed scan's input.
+  const bool mirrored = f->at->flags & GPU_REVERSE;
+  fill_random(in, (int)call->in_type, (int)call->op, call->n, mirrored);
+  queue_cub(cub, NULL);
+  if (mirrored) fill_random(in, (int)call->in_type, (int)call->op, call->n, false);
+}
+
 static void verify(field *f, int our_count) {
   const workload *work = &f->work;
   const gpu_call *call = &f->at->call;
   const size_t out_bytes = number_types[call->out_type].bytes;
-  // CUB only scans forwards, so it gets the mirror image of a reversed scan's input.
   const bool mirrored = f->at->flags & GPU_REVERSE;
-  fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, mirrored);
-  queue_cub(&f->contenders[our_count], NULL);
-  if (mirrored)
-    fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, false);
-
+  prepare_data(f, &f->contenders[our_count]);
   for (contender *c = f->contenders; c < f->contenders + our_count; ++c) {
     check_cuda(cudaMemset(work->ours.out, 0xab, work->out_count * out_bytes));
     queue_ours(c, NULL);
@@ -110,9 +125,9 @@ static void verify(field *f, int our_count) {
     }
     check_cuda(cudaDeviceSynchronize());
     if (wrong > 0) {
-      die("WRONG RESULT: %zu outputs of %s differ from CUB's (%s %s %s %s, n = %zu)", wrong,
-          c->name, primitive_names[call->primitive], number_types[call->in_type].name,
-          op_names[call->op], f->at->variant, call->n);
+      die(" %zu outputs of %s are wrong (%s %s %s %s, n = %zu)", wrong, c->name,
+          primitive_names[call->primitive], number_types[call->in_type].name, op_names[call->op],
+          f->at->variant, call->n);
     }
   }
 }
@@ -129,6 +144,10 @@ bool measure(const point *at, result *measured) {
   const int our_count = f.count;
   if (!enter_peers(&f)) return false;
   verify(&f, our_count);
+  if (at->flags & GPU_EXACT) {
+    enter_ours(&f, "plain_sum", GPU_SCHEME_DEFAULT);
+    f.contenders[f.count - 1].ours.options.flags = 0;
+  }
   enter(&f, (contender){.name = "memcpy"}, queue_memcpy);
 
   *measured = (result){.bytes = f.work.moved_bytes, .count = f.count};

@@ -117,10 +117,36 @@ static void list_segments(listing *list) {
   }
 }
 
+static void list_exact(listing *list) {
+  static const struct {
+    const char *variant;
+    gpu_type type;
+    int spread;
+  } data[] = {{"ordinary", GPU_F32, 8},
+              {"all-exponents", GPU_F32, 254},
+              {"ordinary", GPU_F64, 8},
+              {"20-decades", GPU_F64, 67},
+              {"all-exponents", GPU_F64, 2046}};
+  for (size_t i = 0; i < sizeof(data) / sizeof(data[0]); ++i) {
+    for (size_t bytes = 4 << 20; bytes <= 1 << 30; bytes *= 16) {
+      const size_t n = list->wanted->n ? list->wanted->n : bytes / number_types[data[i].type].bytes;
+      point p = point_of(GPU_REDUCE, data[i].type, data[i].type, GPU_SUM, n);
+      p.variant = data[i].variant;
+      p.flags = GPU_EXACT;
+      p.exponent_spread = data[i].spread;
+      add(list, p);
+      if (list->wanted->n) break;
+    }
+  }
+}
+
 static const struct {
   const char *name;
   void (*list)(listing *list);
-} suites[] = {{"sizes", list_sizes}, {"types", list_types}, {"segments", list_segments}};
+} suites[] = {{"sizes", list_sizes},
+              {"types", list_types},
+              {"segments", list_segments},
+              {"exact", list_exact}};
 
 enum { SUITE_COUNT = sizeof(suites) / sizeof(suites[0]) };
 

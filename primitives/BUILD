@@ -8,6 +8,7 @@ package(default_visibility = [
 
 exports_files([
     "exports.map",
+    "kernels/exact.cu",
     "gpuprims.h",
 ])
 
@@ -35,6 +36,7 @@ cc_library(
     name = "device",
     hdrs = glob(["device/*"]) + [
         "layout.h",
+        "shards.h",
         "tuning.h",
     ],
     deps = ["//schemes"],
@@ -80,5 +82,27 @@ cc_library(
         ":api",
         "@gpuprims_cuda//:runtime",
     ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "nccl_api",
+    hdrs = ["gpuprims_nccl.h"],
+    deps = [":api"],
+)
+
+# It leaves the core's symbols to whichever form of the core is linked.
+cc_library(
+    name = "nccl",
+    srcs = [
+        "nccl/nccl.c",
+        "shards.h",
+    ],
+    implementation_deps = [
+        "@gpuprims_cuda//:headers",
+        "@gpuprims_nccl//:nccl",
+    ],
+    tags = ["manual"],
+    deps = [":nccl_api"],
     alwayslink = True,
 )

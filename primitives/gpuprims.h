@@ -36,6 +36,7 @@ typedef enum {
   GPU_ERROR_NO_DEVICE = 3,        /* no GPU, or no driver new enough */
   GPU_ERROR_OUT_OF_MEMORY = 4,
   GPU_ERROR_CUDA = 5, /* CUDA failed; gpu_last_error() has its message */
+  GPU_ERROR_NCCL = 6, /* likewise NCCL, from the calls of gpuprims_nccl.h */
   GPU_STATUS_32_BITS = 0x7fffffff
 } gpu_status;
 
@@ -79,7 +80,8 @@ typedef enum {
 /* gpu_options.flags. A flag that cannot apply to a call is refused. */
 enum {
   GPU_SKIP_NAN = 1, /* NaN items count as absent; allowed, and idle, on integers */
-  GPU_REVERSE = 2   /* a scan runs from the last item to the first */
+  GPU_REVERSE = 2,  /* a scan runs from the last item to the first */
+  GPU_EXACT = 4     /* a flat float GPU_SUM gives the true sum, rounded once to nearest-even */
 };
 
 /* A NULL pointer, or zero in any field but `size`, means the default. */
@@ -236,6 +238,31 @@ gpu_status gpu_segmented_scan_exclusive(const void *in, gpu_type in_type, void *
  * to -1 if all are sound; either way the call succeeds. first_bad may be plain host memory. */
 gpu_status gpu_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad,
                               gpu_stream stream);
+
+/* ---- Exact sums of data that arrives in pieces ---- */
+
+enum { GPU_EXACT_WORDS = 72 };
+
+/* A sum with no rounding, in device, managed or pinned memory. All zeros is the empty sum, and two
+ * merge by adding their words, by any means, up to 2^30 at a time. words[i] for i < 67 is worth
+ * 2^(32 i - 1074). The last five are non-zero if the sum has met, in turn: NaN, +infinity,
+ * -infinity, any item, and any item but -0. */
+typedef struct {
+  int64_t words[GPU_EXACT_WORDS];
+} gpu_exact_sum;
+
+/* Adds in[0..n), of any float type, to *sum. GPU_SKIP_NAN applies, and `init` is refused. Calls on
+ * one sum must not run at once. */
+gpu_status gpu_exact_add(const void *in, gpu_type type, gpu_exact_sum *sum, size_t n,
+                         const gpu_options *options, gpu_stream stream);
+
+/* Adds *other to *sum. */
+gpu_status gpu_exact_merge(const gpu_exact_sum *other, gpu_exact_sum *sum, gpu_stream stream);
+
+/* Writes *sum plus `init`, rounded once to nearest-even, as any float type. `out` may be plain host
+ * memory. */
+gpu_status gpu_exact_round(const gpu_exact_sum *sum, void *out, gpu_type out_type,
+                           const gpu_options *options, gpu_stream stream);
 
 /* ---- Errors and version ---- */
 

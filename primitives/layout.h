@@ -34,6 +34,11 @@ GP_EVERYWHERE uint32_t gp_staged_bytes(uint32_t items, uint32_t item_bytes) {
   return (items * item_bytes + 2 * GP_LINE_BYTES + 15) / GP_LINE_BYTES * GP_LINE_BYTES;
 }
 
+// More than a grid can have comes out as UINT32_MAX.
+static inline uint32_t gp_as_parts(uint64_t count) {
+  return (uint32_t)(count > INT32_MAX ? UINT32_MAX : gp_max(count, 1));
+}
+
 // Launches a block for each part; several need `slots` slots of scratch.
 static inline void gp_launch_parts(const gp_args *args, uint64_t slots, uint32_t value_bytes,
                                    gp_launch *launch) {
@@ -55,6 +60,19 @@ static inline void gp_lay_out_reduce(gp_device device, gp_sizes sizes, gp_args *
   gp_launch_parts(args, args->parts, sizes.value, launch);
 }
 
+static inline void gp_lay_out_exact(gp_device device, gp_sizes sizes, gp_args *args,
+                                    gp_launch *launch) {
+  const uint64_t chunks =
+      gp_divide_up(args->n * sizes.input, (uint64_t)GP_EXACT_THREADS * GP_REDUCE_LOADS * 16);
+  const uint64_t resident = (uint64_t)device.multiprocessors * GP_EXACT_BLOCKS_PER_SM;
+  const uint64_t waves =
+      gp_divide_up(args->n, resident * GP_EXACT_THREADS * GP_EXACT_ITEMS_PER_THREAD);
+  args->parts = gp_as_parts(gp_min(chunks, waves * resident));
+  launch->threads = GP_EXACT_THREADS;
+  launch->shared_bytes = sizes.input == 8 ? 0 : sizeof(double) * GP_EXACT_BINS * GP_EXACT_THREADS;
+  gp_launch_parts(args, GPU_EXACT_WORDS, 4, launch);
+}
+
 // The shared memory to give each tile, when staging all of the call would take `bytes`.
 static inline uint64_t gp_tile_bytes(gp_device device, uint64_t bytes) {
   const uint64_t reserved = 4 << 10;  // by the system, the kernel's fixed variables, and alignment
@@ -64,11 +82,10 @@ static inline uint64_t gp_tile_bytes(gp_device device, uint64_t bytes) {
   return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
 }
 
-// `tile_traffic` is the bytes that a tile reads, or writes if that is more. More tiles than a grid
-// can have come out as UINT32_MAX parts.
+// `tile_traffic` is the bytes that a tile reads, or writes if that is more.
 static inline void gp_launch_tiles(uint64_t tiles, uint64_t tile_traffic, uint32_t slot_value_bytes,
                                    gp_args *args, gp_launch *launch) {
-  args->parts = (uint32_t)(tiles > INT32_MAX ? UINT32_MAX : gp_max(tiles, 1));
+  args->parts = gp_as_parts(tiles);
   const uint64_t ahead =
       gp_divide_up(GP_PREFETCH_BYTES, gp_max(tile_traffic, GP_TILE_MIN_BYTES / 4));
   args->prefetch_distance = (uint32_t)(ahead * args->tile_items);

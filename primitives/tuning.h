@@ -15,6 +15,15 @@ enum {
   // Slot words that a finishing lane polls at once: all 264 f32 partials in one trip.
   GP_COLLECT_WORDS = 9,
 
+  // ---- Exact sums ----
+  // The same bytes in flight as a plain reduction, in blocks whose bins fit any GPU's shared
+  // memory.
+  GP_EXACT_THREADS = 256,
+  GP_EXACT_BLOCKS_PER_SM = 4,
+  GP_EXACT_BINS = 16,
+  // A part is short enough that no bin can round.
+  GP_EXACT_ITEMS_PER_THREAD = 1 << 13,
+
   // ---- Tiles ----
   // Seven warps of workers and one that talks to other blocks.
   GP_TILE_THREADS = 256,

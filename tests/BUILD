@@ -69,3 +69,21 @@ cc_test(
         "//tests/simulator:gpuprims",
     ],
 )
+
+cc_test(
+    name = "nccl_test",
+    srcs = [
+        "nccl/nccl_test.cc",
+        "nccl/shim.c",
+        "nccl/shim.h",
+    ],
+    tags = [
+        "external",
+        "no-sandbox",
+    ],  # the ranks talk over loopback
+    deps = [
+        "//:gpuprims_nccl",
+        "//tests/support:harness",
+        "@gpuprims_nccl//:nccl",
+    ],
+)

@@ -46,12 +46,23 @@ typedef struct {
   uint32_t prefetch_segments;
 } gp_args;
 
+// A reduction's result before it is rounded to the output type.
+typedef struct {
+  uint64_t accumulator;
+  uint64_t has_items;
+} gp_partial;
+
 // The run-time state of a built-in operator.
 typedef struct {
-  const void *init;     // on the device, or NULL
-  uint64_t init_bits;   // a copy of an init that was in plain host memory
+  const void *init;    // on the device, or NULL
+  uint64_t init_bits;  // a copy of an init that was in plain host memory
+  // Totals that come before the items: gp_partial, or gpu_exact_sum under GPU_EXACT.
+  const void *partials;
+  uint32_t partial_count;
+  gpu_type out_type;    // for GPU_EXACT
   const void *offsets;  // for gpu_check_segments()
   uint64_t offset_limit;
+  bool writes_partial;  // the output is such a total too
   bool has_init;
   bool skip_nan;
 } gp_operands;

@@ -66,6 +66,13 @@ struct operator_defaults {
                                const typename Op::value &value, uint64_t /*origin*/) {
     static_cast<typename Op::output *>(args.out)[at] = Op::to_output(op, value);
   }
+
+  // Writes a flat reduction's result.
+  template <class Op>
+  static __device__ void store_whole(const Op &op, const gp_args &args,
+                                     const typename Op::value &value) {
+    Op::store(op, args, 0, value, 0);
+  }
 };
 
 }  // namespace gpuprims::internal

@@ -42,8 +42,8 @@ template <class Op>
 __device__ void store_total(const gp_args &args, const Op &op, const typename Op::value &total) {
   if (threadIdx.x != 0) return;
   const auto start = op.start();
-  Op::store(op, args, 0, args.n == 0 ? start.when_empty : op.combine(start.first_operand, total),
-            0);
+  Op::store_whole(op, args,
+                  args.n == 0 ? start.when_empty : op.combine(start.first_operand, total));
 }
 
 template <class Op>
@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(GP_REDUCE_THREADS, GP_REDUCE_BLOCKS_PER_SM)
   for (unsigned part = blockIdx.x; part < args.parts; part += gridDim.x) {
     if (part != blockIdx.x) __syncthreads();
     auto total = op.identity();
-    stream_part(
+    stream_part<GP_REDUCE_THREADS>(
         static_cast<const input *>(args.in), args.n, part, args.parts,
         [&](const pack<input> &items, uint64_t i) { total = Op::fold_pack(op, total, items, i); },
         [&](const input &item, uint64_t i) { total = op.combine(total, op.load(item, i)); });

@@ -61,11 +61,11 @@ struct pack_load {
 
 // Gives this block every `parts`-th chunk of in[0..n), starting at chunk `part`. Each thread gets
 // on_pack(pack, index of its first item) in rising order, then at most one on_item(item, index).
-template <class T, class OnPack, class OnItem>
+template <unsigned threads, class T, class OnPack, class OnItem>
 __device__ void stream_part(const T *in, uint64_t n, unsigned part, unsigned parts, OnPack on_pack,
                             OnItem on_item) {
   constexpr unsigned width = pack<T>::count;
-  constexpr unsigned chunk = GP_REDUCE_THREADS * GP_REDUCE_LOADS;
+  constexpr unsigned chunk = threads * GP_REDUCE_LOADS;
 
   // A misaligned load of the first or last pack would reach outside the array. Part 0 takes those,
   // and the ragged end, an item to a thread.
@@ -83,12 +83,12 @@ __device__ void stream_part(const T *in, uint64_t n, unsigned part, unsigned par
     pack_load<T> loads[GP_REDUCE_LOADS] = {};
     GP_UNROLL
     for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
-      const unsigned step = i * GP_REDUCE_THREADS;
+      const unsigned step = i * threads;
       if (is_inner(step)) loads[i].start(in, first + step);
     }
     GP_UNROLL
     for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
-      const unsigned step = i * GP_REDUCE_THREADS;
+      const unsigned step = i * threads;
       if (is_inner(step)) on_pack(loads[i].finish(in, first + step), (first + step) * width);
     }
   }

@@ -83,6 +83,34 @@ gpu_status gpu_check_segments(const gpu_segments *segments, size_t n, int64_t *f
   return gp_run(&call, NULL, stream);
 }
 
+static gpu_status run_exact(gp_call call, const gpu_options *options, gpu_stream stream) {
+  call.is_exact_call = true;
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_exact_add(const void *in, gpu_type type, gpu_exact_sum *sum, size_t n,
+                         const gpu_options *options, gpu_stream stream) {
+  gp_call call = call_of(GPU_REDUCE, in, type, sum, type, n, GPU_SUM);
+  call.writes_partial = true;
+  return run_exact(call, options, stream);
+}
+
+gpu_status gpu_exact_merge(const gpu_exact_sum *other, gpu_exact_sum *sum, gpu_stream stream) {
+  gp_call call = call_of(GPU_REDUCE, NULL, GPU_F64, sum, GPU_F64, 0, GPU_SUM);
+  call.partials = other;
+  call.partial_count = 1;
+  call.writes_partial = true;
+  return run_exact(call, NULL, stream);
+}
+
+gpu_status gpu_exact_round(const gpu_exact_sum *sum, void *out, gpu_type out_type,
+                           const gpu_options *options, gpu_stream stream) {
+  gp_call call = call_of(GPU_REDUCE, NULL, out_type, out, out_type, 0, GPU_SUM);
+  call.partials = sum;
+  call.partial_count = 1;
+  return run_exact(call, options, stream);
+}
+
 int gpu_version(void) { return GPU_VERSION; }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type

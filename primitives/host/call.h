@@ -12,6 +12,11 @@ typedef struct {
   void *out;
   int64_t *out_index;
   gpu_options options;  // set by gp_check
+  // For sharded calls and gpu_exact_*(): totals that come before the items, and one as the output.
+  const void *partials;
+  size_t partial_count;
+  bool writes_partial;
+  bool is_exact_call;  // GPU_EXACT is implied
   // gpu_check_segments() runs as a reduction of the offsets.
   bool checks_offsets;
   size_t offset_limit;
@@ -36,6 +41,12 @@ static inline size_t gp_output_count(const gp_call *call) {
   return gp_is_scan(call) ? call->shape.n : 1;
 }
 
+static inline bool gp_is_exact(const gp_call *call) { return call->options.flags & GPU_EXACT; }
+
+static inline size_t gp_partial_bytes(const gp_call *call) {
+  return gp_is_exact(call) ? sizeof(gpu_exact_sum) : sizeof(gp_partial);
+}
+
 // Refuses whatever is wrong with the shape and options, and copies the options into the call.
 gpu_status gp_check(gp_call *call, const gpu_options *options);
 
@@ -45,6 +56,10 @@ gpu_status gp_check_segments(const gpu_segments *segments, size_t n);
 gpu_status gp_make_plan(const gp_call *call, gp_plan *plan);
 gpu_status gp_choose_scheme(const gp_call *call, const gp_scheme **scheme);
 
+// Plans a checked call, and refuses it as running would, but launches nothing.
+gpu_status gp_rehearse(const gp_call *call, gpu_stream stream, gp_plan *plan);
+
+gpu_status gp_run_checked(const gp_call *call, gpu_stream stream);
 gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream);
 
 #endif  // PRIMITIVES_HOST_CALL_H_

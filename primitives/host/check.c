@@ -55,11 +55,19 @@ static gpu_status check_operation(const gpu_call *shape) {
 }
 
 static gpu_status check_options(const gp_call *call) {
-  const uint32_t unknown = call->options.flags & ~(uint32_t)(GPU_SKIP_NAN | GPU_REVERSE);
+  const uint32_t unknown =
+      call->options.flags & ~(uint32_t)(GPU_SKIP_NAN | GPU_REVERSE | GPU_EXACT);
   if (unknown) return GP_INVALID("options.flags has unknown bits, 0x%x", unknown);
   if (call->options.flags & GPU_REVERSE && !gp_is_scan(call)) {
     return GP_INVALID("options.flags has GPU_REVERSE, which applies to scans only");
   }
+  const bool is_flat_sum =
+      call->shape.primitive == GPU_REDUCE && !call->shape.segments && call->shape.op == GPU_SUM;
+  if (gp_is_exact(call) && !(is_flat_sum && types[call->shape.in_type].family == FLOAT)) {
+    return GP_INVALID("GPU_EXACT applies only to the sum of a whole array of floats");
+  }
+  if (call->writes_partial && call->options.init)
+    return GP_INVALID("options.init goes to gpu_exact_round(), not gpu_exact_add()");
   if (call->shape.primitive == GPU_ARG_REDUCE) {
     if (call->shape.op != GPU_MIN && call->shape.op != GPU_MAX) {
       return GP_INVALID("`op` must be GPU_MIN or GPU_MAX in an arg-reduction");
@@ -88,6 +96,7 @@ gpu_status gp_check(gp_call *call, const gpu_options *options) {
     GP_TRY(gp_read_struct("options", options, FIRST_OPTIONS_BYTES, &call->options,
                           sizeof(call->options)));
   }
+  if (call->is_exact_call) call->options.flags |= GPU_EXACT;
   if ((unsigned)call->shape.primitive > GPU_SCAN_EXCLUSIVE) {
     return GP_INVALID("`primitive` is %d, which is no gpu_primitive", (int)call->shape.primitive);
   }

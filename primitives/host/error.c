@@ -46,6 +46,7 @@ const char *gpu_status_string(gpu_status status) {
     case GPU_ERROR_NO_DEVICE: return "no usable GPU";
     case GPU_ERROR_OUT_OF_MEMORY: return "out of memory";
     case GPU_ERROR_CUDA: return "CUDA error";
+    case GPU_ERROR_NCCL: return "NCCL error";
     default: return "unknown status";
   }
 }

@@ -8,7 +8,7 @@ static gp_host_result *take_spare(gp_context *context) {
   return result;
 }
 
-gpu_status gp_borrow_host_result(gp_context *context, gpu_stream stream, gp_host_result **result) {
+gpu_status gp_check_can_wait(gpu_stream stream) {
   bool capturing = false;
   GP_TRY(gp_is_capturing(stream, &capturing));
   if (capturing) {
@@ -16,6 +16,10 @@ gpu_status gp_borrow_host_result(gp_context *context, gpu_stream stream, gp_host
         "a result in plain host memory cannot be captured in a graph; use device, managed or "
         "pinned memory");
   }
+  return GPU_OK;
+}
+
+gpu_status gp_borrow_host_result(gp_context *context, gp_host_result **result) {
   *result = take_spare(context);
   if (*result) return GPU_OK;
   const enum cudaStreamCaptureMode mode = gp_relax_capture();

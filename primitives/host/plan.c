@@ -15,6 +15,7 @@ static gp_kernels find_kernels(const gp_call *call) {
   const gpu_call *shape = &call->shape;
   const gp_operation operation = {shape->in_type, shape->out_type, shape->op,
                                   call->options.flags & GPU_SKIP_NAN};
+  if (gp_is_exact(call)) return gp_exact_kernels(&operation);
   if (call->checks_offsets) return gp_check_offsets_kernels(&operation);
   if (gp_is_scan(call))
     return (shape->segments ? gp_segmented_scan_kernels : gp_scan_kernels)(&operation);
@@ -32,6 +33,8 @@ static void lay_out(const gp_call *call, gp_sizes sizes, gp_plan *plan) {
     args->row_length = args->n / gp_max(segments->count, 1);
     args->offset_bytes = segments->offsets ? gp_type_bytes(segments->offsets_type) : 0;
     gp_lay_out_segments(device, sizes, gp_is_scan(call), args, &plan->launch);
+  } else if (gp_is_exact(call)) {
+    gp_lay_out_exact(device, sizes, args, &plan->launch);
   } else if (gp_is_scan(call)) {
     gp_lay_out_scan(device, sizes, args, &plan->launch);
   } else {

@@ -8,7 +8,7 @@
 #include "primitives/host/scratch.h"
 
 // Those that the call writes come first.
-enum { OUT, OUT_INDEX, WORKSPACE, IN, INIT, OFFSETS, BUFFERS };
+enum { OUT, OUT_INDEX, WORKSPACE, IN, INIT, OFFSETS, PARTIALS, BUFFERS };
 
 static void list_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
   const gpu_call *shape = &call->shape;
@@ -47,6 +47,18 @@ static void list_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
     buffers[OFFSETS].count = segments->count + 1;
     buffers[OFFSETS].item_bytes = gp_type_bytes(segments->offsets_type);
   }
+  buffers[PARTIALS] = (gp_buffer){.name = call->writes_partial ? "other" : "sum",
+                                  .address = call->partials,
+                                  .count = call->partial_count,
+                                  .item_bytes = gp_partial_bytes(call),
+                                  .alignment = sizeof(int64_t)};
+  if (call->writes_partial) {
+    buffers[OUT] = (gp_buffer){.name = "sum",
+                               .address = call->out,
+                               .count = 1,
+                               .item_bytes = gp_partial_bytes(call),
+                               .alignment = sizeof(int64_t)};
+  }
   if (segments && has_index) {
     buffers[OUT].name = "out_values";
     buffers[OUT_INDEX].name = "out_indices";
@@ -80,6 +92,10 @@ static gpu_status check_buffers(const gp_call *call, gp_buffer buffers[BUFFERS])
 static gp_operands read_operands(const gp_call *call, const gp_buffer buffers[BUFFERS]) {
   const gp_buffer *init = &buffers[INIT];
   gp_operands operands = {.init = init->on_device,
+                          .partials = buffers[PARTIALS].on_device,
+                          .partial_count = (uint32_t)call->partial_count,
+                          .out_type = call->shape.out_type,
+                          .writes_partial = call->writes_partial,
                           .offsets = buffers[IN].on_device,
                           .offset_limit = call->offset_limit,
                           .has_init = init->count > 0,
@@ -93,7 +109,8 @@ static gpu_status run_for_host(const gp_call *call, gp_plan *plan, const gp_buff
   const bool value_is_plain = gp_is_plain(&buffers[OUT]);
   const bool index_is_plain = gp_is_plain(&buffers[OUT_INDEX]);
   gp_host_result *result = NULL;
-  GP_TRY(gp_borrow_host_result(plan->context, stream, &result));
+  GP_TRY(gp_check_can_wait(stream));
+  GP_TRY(gp_borrow_host_result(plan->context, &result));
   if (value_is_plain) plan->args.out = &result->value;
   if (index_is_plain) plan->args.out_index = &result->index;
 
@@ -107,13 +124,27 @@ static gpu_status run_for_host(const gp_call *call, gp_plan *plan, const gp_buff
   return status;
 }
 
+static gpu_status prepare(const gp_call *call, gp_plan *plan, gp_buffer buffers[BUFFERS]) {
+  GP_TRY(gp_make_plan(call, plan));
+  list_buffers(call, buffers);
+  return check_buffers(call, buffers);
+}
+
+gpu_status gp_rehearse(const gp_call *call, gpu_stream stream, gp_plan *plan) {
+  gp_buffer buffers[BUFFERS];
+  GP_TRY(prepare(call, plan, buffers));
+  return gp_is_plain(&buffers[OUT]) ? gp_check_can_wait(stream) : GPU_OK;
+}
+
 gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream) {
   GP_TRY(gp_check(call, options));
+  return gp_run_checked(call, stream);
+}
+
+gpu_status gp_run_checked(const gp_call *call, gpu_stream stream) {
   gp_plan plan;
-  GP_TRY(gp_make_plan(call, &plan));
   gp_buffer buffers[BUFFERS];
-  list_buffers(call, buffers);
-  GP_TRY(check_buffers(call, buffers));
+  GP_TRY(prepare(call, &plan, buffers));
   if (gp_output_count(call) == 0) return GPU_OK;
 
   gp_operands operands = read_operands(call, buffers);

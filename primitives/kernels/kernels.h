@@ -27,6 +27,7 @@ gp_kernels gp_scan_kernels(const gp_operation *operation);
 gp_kernels gp_segmented_reduce_kernels(const gp_operation *operation);
 gp_kernels gp_segmented_arg_reduce_kernels(const gp_operation *operation);
 gp_kernels gp_segmented_scan_kernels(const gp_operation *operation);
+gp_kernels gp_exact_kernels(const gp_operation *operation);
 gp_kernels gp_check_offsets_kernels(const gp_operation *operation);
 
 #ifdef __cplusplus

@@ -36,14 +36,30 @@ struct builtin_op : operator_defaults {
 
   __device__ value combine(value a, value b) const { return Arithmetic::apply(a, b); }
 
-  __device__ seed<value> start() const {
-    if (!operands.has_init) return {identity(), is_plain_sum ? value{0} : identity()};
-    value init = static_cast<value>(operands.init ? *static_cast<const Out *>(operands.init)
-                                                  : bits_as<Out>(operands.init_bits));
+  __device__ value init() const {
+    const auto given = static_cast<value>(operands.init ? *static_cast<const Out *>(operands.init)
+                                                        : bits_as<Out>(operands.init_bits));
     if constexpr (marks_absence) {
-      if (sum_of_present::is_absent(init)) init = bits_as<value>(~bits_of<value>{0});  // still NaN
+      if (sum_of_present::is_absent(given)) return bits_as<value>(~bits_of<value>{0});  // still NaN
     }
-    return {init, init};
+    return given;
+  }
+
+  __device__ seed<value> start() const {
+    value first = operands.has_init ? init() : identity();
+    bool is_empty = !operands.has_init;
+    GP_NO_UNROLL
+    for (unsigned i = 0; i < operands.partial_count; ++i) {
+      const gp_partial partial = static_cast<const gp_partial *>(operands.partials)[i];
+      if (partial.has_items) first = combine(first, bits_as<value>(partial.accumulator));
+      is_empty &= !partial.has_items;
+    }
+    return {first, is_plain_sum && is_empty ? value{0} : first};
+  }
+
+  static __device__ void store_whole(const builtin_op &op, const gp_args &args, value result) {
+    if (!op.operands.writes_partial) return store(op, args, 0, result, 0);
+    *static_cast<gp_partial *>(args.out) = {bits_as<uint64_t>(result), args.n > 0};
   }
 
   static __device__ Out to_output(const builtin_op &, value result) {

@@ -13,7 +13,10 @@ cc_test(
         "abi_test.c",
         "released_functions.h",
     ],
-    deps = ["//:gpuprims"],
+    deps = [
+        "//:gpuprims",
+        "//primitives:device",
+    ],
 )
 
 sh_test(
@@ -86,7 +89,10 @@ SAMPLES = {
 # Machine code too: only the assembler knows which instructions an architecture lacks.
 nvcc(
     name = "oldest_and_newest",
-    srcs = ["sample.cu"],
+    srcs = [
+        "sample.cu",
+        "//primitives:kernels/exact.cu",
+    ],
     archs = [
         "sm_75",
         "sm_120",

@@ -1,6 +1,8 @@
 // Pins what compiled programs rely on. A line here may be added, and never changed.
 #include <gpuprims.h>
 
+#include "primitives/shards.h"
+
 #define PIN(expression, value) _Static_assert((expression) == (value), #expression " changed")
 #define PIN_FIELD(type, field, offset, bytes) \
   PIN(offsetof(type, field), offset);         \
@@ -10,6 +12,7 @@
 PIN(sizeof(gpu_status), 4);
 PIN(GPU_OK, 0); PIN(GPU_ERROR_INVALID_ARGUMENT, 1); PIN(GPU_ERROR_UNSUPPORTED, 2);
 PIN(GPU_ERROR_NO_DEVICE, 3); PIN(GPU_ERROR_OUT_OF_MEMORY, 4); PIN(GPU_ERROR_CUDA, 5);
+PIN(GPU_ERROR_NCCL, 6);
 
 PIN(sizeof(gpu_type), 4);
 PIN(GPU_I8, 0); PIN(GPU_U8, 1); PIN(GPU_I16, 2); PIN(GPU_U16, 3); PIN(GPU_I32, 4); PIN(GPU_U32, 5);
@@ -27,7 +30,8 @@ PIN(GPU_SCHEME_COOPERATIVE, 3);
 PIN(sizeof(gpu_primitive), 4);
 PIN(GPU_REDUCE, 0); PIN(GPU_ARG_REDUCE, 1); PIN(GPU_SCAN_INCLUSIVE, 2); PIN(GPU_SCAN_EXCLUSIVE, 3);
 
-PIN(GPU_SKIP_NAN, 1); PIN(GPU_REVERSE, 2);
+PIN(GPU_SKIP_NAN, 1); PIN(GPU_REVERSE, 2); PIN(GPU_EXACT, 4);
+PIN(GPU_EXACT_WORDS, 72); PIN(sizeof(gpu_exact_sum), 576);
 // clang-format on
 
 // NOLINTBEGIN(bugprone-sizeof-expression): the sizes of pointer fields are meant

@@ -74,6 +74,11 @@ gpu_status gpu_segmented_scan_exclusive(const void *, gpu_type, void *, gpu_type
                                         const gpu_segments *, gpu_op, const gpu_options *,
                                         gpu_stream);
 gpu_status gpu_check_segments(const gpu_segments *, size_t, int64_t *, gpu_stream);
+gpu_status gpu_exact_add(const void *, gpu_type, gpu_exact_sum *, size_t, const gpu_options *,
+                         gpu_stream);
+gpu_status gpu_exact_merge(const gpu_exact_sum *, gpu_exact_sum *, gpu_stream);
+gpu_status gpu_exact_round(const gpu_exact_sum *, void *, gpu_type, const gpu_options *,
+                           gpu_stream);
 const char *gpu_status_string(gpu_status);
 const char *gpu_last_error(void);
 int gpu_version(void);
@@ -85,4 +90,6 @@ gpu_status gpu_workspace_create(void *, size_t, gpu_workspace **, gpu_stream);
 void gpu_workspace_destroy(gpu_workspace *);
 gpu_status gpu_scratch_bytes(size_t *);
 gpu_status gpu_release_scratch(void);
+gpu_status gpu_internal_run_sharded(const gpu_call *, const void *, void *, const gpu_options *,
+                                    const gp_shards *, gpu_stream);
 // NOLINTEND(readability-redundant-declaration,readability-named-parameter)

@@ -107,6 +107,29 @@ TEST_F(Large, SegmentsPast32Bits) {
   });
 }
 
+// The widest significand at the top of its bin, far more times than a bin or a digit could hold.
+TEST_F(Large, ExactSumsPast32Bits) {
+  const float item = 0x1.fffffep0F;
+  DeviceArray in(kPast32Bits * sizeof(item));
+  in.repeat(&item, sizeof(item));
+  double sum = 0;
+  shim_call call = shim_call_of(GPU_REDUCE, GPU_F32, GPU_F64, GPU_SUM, kPast32Bits);
+  call.in = in.get();
+  call.out = &sum;
+  call.options.flags = GPU_EXACT;
+  // The product has 57 bits, which a long double holds.
+  under_every_scheme(call, [&] {
+    EXPECT_EQ(std::exchange(sum, 0), double(kPast32Bits * static_cast<long double>(item)));
+  });
+
+  const double huge = 0x1.fffffffffffffp970;  // bypasses the registers
+  in.repeat(&huge, sizeof(huge));
+  call.shape.in_type = GPU_F64;
+  call.shape.n = size_t{1} << 31;
+  ASSERT_OK(shim_run(&call));
+  EXPECT_EQ(sum, huge * 0x1p31);
+}
+
 TEST_F(Large, AFloatSumDoesNotStall) {
   const float one = 1;
   DeviceArray in(sizeof(one) << 25);

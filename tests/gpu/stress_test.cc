@@ -1,11 +1,9 @@
 // Many calls on changing data while other streams compete: where faults of memory ordering show.
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <thread>
 
+#include "tests/support/children.h"
 #include "tests/support/problem.h"
 #include "tests/support/tally.h"
 
@@ -98,31 +96,11 @@ TEST_F(Stress, ScansUnderCompetingStreams) {
   for (std::thread &thread : threads) thread.join();
 }
 
-TEST_F(Stress, ScansInOneOfSeveralProcesses) { chain_scans(scaled(1 << 12, 16), 8000000); }
+TEST_F(Stress, DISABLED_OneOfFour) { chain_scans(scaled(1 << 12, 16), 8000000); }
 
 // The driver then swaps whole contexts in and out, in the middle of lookbacks.
 TEST_F(Stress, FourProcessesAtOnce) {
-  std::vector<pid_t> children(4);
-  std::string program = "/proc/self/exe";
-  std::string filter = "--gtest_filter=Stress.ScansInOneOfSeveralProcesses";
-  std::string brief = "--gtest_brief=1";
-  char *arguments[] = {program.data(), filter.data(), brief.data(), nullptr};
-  // Without the variables by which a test runner would shard the children, or have them report.
-  std::vector<char *> environment;
-  for (char **entry = environ; *entry; ++entry) {
-    const std::string text = *entry;
-    if (text.rfind("GTEST_", 0) != 0 && text.rfind("TEST_", 0) != 0 && text.rfind("XML_", 0) != 0)
-      environment.push_back(*entry);
-  }
-  environment.push_back(nullptr);
-  for (pid_t &child : children)
-    ASSERT_EQ(posix_spawn(&child, program.c_str(), nullptr, nullptr, arguments, environment.data()),
-              0);
-  for (const pid_t child : children) {
-    int status = -1;
-    EXPECT_EQ(waitpid(child, &status, 0), child);
-    EXPECT_EQ(status, 0);
-  }
+  expect_children_pass("Stress.DISABLED_OneOfFour", {{}, {}, {}, {}});
 }
 
 TEST_F(Stress, OneBitPatternUnderLoad) {

@@ -75,6 +75,13 @@ TEST_F(Simulator, ReductionsSurviveEverySchedule) {
   check_under_every_schedule(Problem(GPU_ARG_REDUCE, {GPU_I64, GPU_I64, GPU_MIN}, 30001));
 }
 
+TEST_F(Simulator, ExactSumsSurviveEverySchedule) {
+  check_under_every_schedule(
+      Problem(GPU_REDUCE, {GPU_F32, GPU_F32, GPU_SUM}, 40001).with_flags(GPU_EXACT));
+  check_under_every_schedule(
+      Problem(GPU_REDUCE, {GPU_F64, GPU_F64, GPU_SUM}, 20001).with_flags(GPU_EXACT));
+}
+
 TEST_F(Simulator, ScansSurviveEverySchedule) {
   check_under_every_schedule(Problem(GPU_SCAN_INCLUSIVE, {GPU_F32, GPU_F32, GPU_SUM}, 120001));
   check_under_every_schedule(

@@ -49,12 +49,15 @@ inline int __ffs(uint32_t bits) { return __builtin_ffs(static_cast<int>(bits)); 
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {
   return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> bits % 32);
 }
+inline int __clzll(int64_t bits) { return bits ? __builtin_clzll(bits) : 64; }
 // NOLINTEND(bugprone-reserved-identifier)
 
 inline uint32_t atomicInc(uint32_t *counter, uint32_t wrap_after) {
   sim_yield();
   return std::exchange(*counter, *counter >= wrap_after ? 0 : *counter + 1);
 }
+
+inline uint32_t atomicOr(uint32_t *to, uint32_t bits) { return std::exchange(*to, *to | bits); }
 
 template <class T>
 T atomicAdd(T *to, T value) {

@@ -110,6 +110,33 @@ TEST_F(BadInput, Segments) {
                  "`first_bad` is NULL");
 }
 
+TEST_F(BadInput, ExactWhereItCannotApply) {
+  const gpu_segments rows = {1, nullptr, GPU_I32};
+  const auto exact = [](shim_call &c) { c.options.flags = GPU_EXACT; };
+  for (const gpu_primitive primitive : {GPU_ARG_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE})
+    refused(primitive, "GPU_EXACT", exact);
+  shim_call calls[3] = {good(GPU_REDUCE), good(GPU_REDUCE), good(GPU_REDUCE)};
+  calls[0].shape.op = GPU_PROD;
+  calls[1].shape.in_type = calls[1].shape.out_type = GPU_I32;
+  calls[2].shape.segments = &rows;
+  const auto invalid = GPU_ERROR_INVALID_ARGUMENT;
+  for (shim_call &call : calls) {
+    exact(call);
+    expect_refusal(shim_run(&call), invalid, "GPU_EXACT");
+  }
+
+  auto *sum = out_->get<gpu_exact_sum>();
+  gpu_exact_sum pageable = {};
+  shim_call call = good(GPU_REDUCE);
+  expect_refusal(shim_exact_add(&calls[1], sum), invalid, "floats");
+  expect_refusal(shim_exact_add(&call, nullptr), invalid, "`sum` is NULL");
+  expect_refusal(shim_exact_add(&call, &pageable), invalid, "`sum` is plain host memory");
+  expect_refusal(shim_exact_merge(sum, sum), invalid, "`sum` overlaps `other`");
+  expect_refusal(shim_exact_round(nullptr, &call), invalid, "`sum` is NULL");
+  call.options.init = call.in;
+  expect_refusal(shim_exact_add(&call, sum), invalid, "options.init");
+}
+
 TEST_F(BadInput, Constants) {
   refused_by_all("no gpu_type", [](shim_call &c) { c.shape.in_type = gpu_type(12); });
   refused_by_all("no gpu_op", [](shim_call &c) { c.shape.op = gpu_op(7); });

@@ -28,11 +28,16 @@ cc_library(
 
 cc_library(
     name = "reference",
-    srcs = ["reference.c"],
+    srcs = [
+        "oracle.c",
+        "oracle.h",
+        "reference.c",
+    ],
     hdrs = ["reference.h"],
     deps = [
         ":numbers",
         ":shim",
+        "@gmp",
     ],
 )
 
@@ -43,11 +48,14 @@ cc_library(
         "harness.cc",
         "main.cc",
         "problem.cc",
+        "sharded.cc",
     ],
     hdrs = [
+        "children.h",
         "harness.h",
         "problem.h",
         "segmentations.h",
+        "sharded.h",
         "tally.h",
     ],
     deps = [

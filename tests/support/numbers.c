@@ -86,6 +86,10 @@ long double round_to(gpu_type type, long double value) {
   return number_at(type, &stored, 0);
 }
 
+bool is_same_number(long double a, long double b) {
+  return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
+}
+
 uint64_t next_random(uint64_t *state) {
   *state = *state * 6364136223846793005U + 1442695040888963407U;
   const uint64_t mixed = (*state ^ *state >> 32) * 0xd6e8feb86659fd93U;

@@ -30,6 +30,9 @@ long double number_at(gpu_type type, const void *array, size_t index);
 void set_number(gpu_type type, void *array, size_t index, long double value);
 long double round_to(gpu_type type, long double value);
 
+// Any NaN is the same as any other, and -0 is not +0.
+bool is_same_number(long double a, long double b);
+
 // Integers as 64 bits, sign-extended on the way out and wrapped on the way in.
 uint64_t integer_at(gpu_type type, const void *array, size_t index);
 void set_bits(gpu_type type, void *array, size_t index, uint64_t bits);

@@ -1,7 +1,5 @@
 #include "tests/support/problem.h"
 
-#include <cmath>
-
 namespace {
 
 // The D of the error bounds in docs/api.md.
@@ -125,9 +123,7 @@ void Problem::expect(const std::vector<long double> &values,
   ASSERT_EQ(values.size(), output_count());
   for (size_t i = 0; i < values.size(); ++i) {
     const long double got = number_at(call.shape.out_type, outputs.values.data(), i);
-    ASSERT_TRUE(std::isnan(values[i])
-                    ? std::isnan(got)
-                    : got == values[i] && std::signbit(got) == std::signbit(values[i]))
+    ASSERT_TRUE(is_same_number(got, values[i]))
         << "out[" << i << "] is " << got << ", not " << values[i] << " (" << describe(*this) << ")";
   }
   EXPECT_EQ(outputs.indices, indices);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "tests/support/oracle.h"
+
 typedef struct {
   const shim_call *call;
   double depth;
@@ -90,8 +92,7 @@ static total start(const shim_call *call, double depth) {
 static bool real_is_right(const total *t, long double got) {
   const gpu_type type = t->call->shape.out_type;
   if (isnan(t->real)) return isnan(got);
-  if (is_extremum(t) || isinf(t->real) || t->magnitude == 0)
-    return got == t->real && !signbit(got) == !signbit(t->real);
+  if (is_extremum(t) || isinf(t->real) || t->magnitude == 0) return is_same_number(got, t->real);
   const long double scale = t->call->shape.op == GPU_SUM
                                 ? t->depth * t->magnitude
                                 : (long double)t->operands * fabsl(t->real);
@@ -148,6 +149,12 @@ static size_t segment_start(const gpu_call *shape, size_t segment) {
 }
 
 const char *reference_objection(const shim_call *call, double depth) {
+  if (call->options.flags & GPU_EXACT) {
+    const long double expected = oracle_sum(call);
+    const long double got = number_at(call->shape.out_type, call->out, 0);
+    (void)snprintf(objection, sizeof(objection), "the sum is %La, not %La", got, expected);
+    return is_same_number(got, expected) ? NULL : objection;
+  }
   const total fresh = start(call, depth);
   const gpu_call *shape = &call->shape;
   bool right = shape->segments || range_is_right(fresh, 0, shape->n, 0);

@@ -12,9 +12,9 @@ extern "C" {
 // Judges the outputs of a call, all of whose pointers are to host copies. Returns NULL if they are
 // right, or else a description of the first that is not.
 //
-// Integers, minima and maxima must match exactly. With u the accumulator's unit roundoff, a float
-// sum may be off by depth * u * sum|x|, and a product of k factors by k * u of itself, before the
-// one rounding to the output type.
+// Integers, minima, maxima and exact sums must match exactly. With u the accumulator's unit
+// roundoff, a float sum may be off by depth * u * sum|x|, and a product of k factors by k * u of
+// itself, before the one rounding to the output type.
 const char *reference_objection(const shim_call *call, double depth);
 
 #ifdef __cplusplus

@@ -74,6 +74,19 @@ gpu_status shim_run_typed(const shim_call *call, int with_options) {
   return GPU_ERROR_UNSUPPORTED;
 }
 
+gpu_status shim_exact_add(const shim_call *call, gpu_exact_sum *sum) {
+  return gpu_exact_add(call->in, call->shape.in_type, sum, call->shape.n, &call->options,
+                       call->stream);
+}
+
+gpu_status shim_exact_merge(const gpu_exact_sum *other, gpu_exact_sum *sum) {
+  return gpu_exact_merge(other, sum, 0);
+}
+
+gpu_status shim_exact_round(const gpu_exact_sum *sum, const shim_call *call) {
+  return gpu_exact_round(sum, call->out, call->shape.out_type, &call->options, call->stream);
+}
+
 gpu_status shim_describe(const shim_call *call, gpu_plan *plan) {
   plan->size = sizeof(*plan);
   return gpu_describe(&call->shape, &call->options, plan);

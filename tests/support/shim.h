@@ -40,6 +40,10 @@ gpu_status shim_run_typed(const shim_call *call, int with_options);
 gpu_status shim_run_segmented(const shim_call *call, const gpu_options *options);
 gpu_status shim_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad);
 
+gpu_status shim_exact_add(const shim_call *call, gpu_exact_sum *sum);
+gpu_status shim_exact_merge(const gpu_exact_sum *other, gpu_exact_sum *sum);
+gpu_status shim_exact_round(const gpu_exact_sum *sum, const shim_call *call);
+
 gpu_status shim_describe(const shim_call *call, gpu_plan *plan);
 gpu_status shim_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace);
 void shim_workspace_destroy(gpu_workspace *workspace);

@@ -1,0 +1,73 @@
+// Sharded calls, with threads as ranks and memcpy as the transport.
+#include "primitives/shards.h"
+
+#include <pthread.h>
+
+#include <cstring>
+#include <thread>
+
+#include "tests/support/sharded.h"
+#include "tests/support/tally.h"
+
+namespace {
+
+struct Meeting {
+  pthread_barrier_t barrier;
+  std::vector<char *> buffers;
+};
+
+struct Member {
+  Meeting *meeting;
+  int rank;
+};
+
+const char *copy_between_threads(void *transport, void *all, size_t bytes, gpu_stream) {
+  const auto [meeting, rank] = *static_cast<Member *>(transport);
+  meeting->buffers[rank] = static_cast<char *>(all);
+  pthread_barrier_wait(&meeting->barrier);
+  for (size_t other = 0; other < meeting->buffers.size(); ++other) {
+    std::memmove(static_cast<char *>(all) + other * bytes, meeting->buffers[other] + other * bytes,
+                 other == size_t(rank) ? 0 : bytes);
+  }
+  pthread_barrier_wait(&meeting->barrier);
+  return nullptr;
+}
+
+TEST(Shards, OneTwoAndFourRanks) {
+  for (const int ranks : {1, 2, 4}) {
+    ASSERT_OK(shim_release_scratch());  // so that no two ranks take turns with one block of it
+    Meeting meeting = {{}, std::vector<char *>(ranks)};
+    pthread_barrier_init(&meeting.barrier, nullptr, ranks);
+    std::vector<std::thread> threads;
+    for (int rank = 0; rank < ranks; ++rank) {
+      threads.emplace_back([&meeting, rank, ranks] {
+        const Stream stream;
+        Member member = {&meeting, rank};
+        const gp_shards shards = {rank, ranks, copy_between_threads, &member, nullptr};
+        check_sharded_calls(rank, ranks, [&](const shim_call &call) {
+          return gpu_internal_run_sharded(&call.shape, call.in, call.out, &call.options, &shards,
+                                          stream);
+        });
+      });
+    }
+    for (std::thread &thread : threads) thread.join();
+    pthread_barrier_destroy(&meeting.barrier);
+  }
+}
+
+TEST(Shards, AFailedExchangeIsReportedAndLeavesNoTrace) {
+  Tally tally(Kind::kScan, 20000);
+  tally.run_and_check(1);
+  int transport = 0;
+  const gp_shards shards = {0, 2,
+                            [](void *, void *, size_t, gpu_stream) { return "the link is down"; },
+                            &transport, nullptr};
+  const shim_call &call = tally.call;
+  expect_refusal(
+      gpu_internal_run_sharded(&call.shape, call.in, call.out, nullptr, &shards, nullptr),
+      GPU_ERROR_NCCL, "the link is down");
+  tally.expect_result();
+  Tally(Kind::kScan, 90000).run_and_check(2);
+}
+
+}  // namespace

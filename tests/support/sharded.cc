@@ -1,0 +1,63 @@
+#include "tests/support/sharded.h"
+
+#include <cmath>
+
+#include "tests/support/problem.h"
+
+namespace {
+
+// Every rank has the whole problem, and checks its share against the one-GPU call. The data needs
+// no rounding, or the sum is exact, so the two must agree to the bit.
+void check_split(const Problem &whole, size_t begin, size_t end,
+                 const std::function<gpu_status(const shim_call &)> &run) {
+  const gpu_call &shape = whole.call.shape;
+  const Outputs expected = whole.run(GPU_SCHEME_DEFAULT);
+  EXPECT_TRUE(whole.is_solved_by(expected));
+  const size_t out_bytes = number_types[shape.out_type].bytes;
+  const size_t first = is_scan(&shape) ? begin * out_bytes : 0;
+  const size_t last = is_scan(&shape) ? end * out_bytes : out_bytes;
+
+  const DeviceArray in(whole.input);
+  const DeviceArray out(last - first);
+  shim_call call = whole.call;
+  call.shape.n = end - begin;
+  call.in = end > begin ? in.get<char>() + begin * number_types[shape.in_type].bytes : nullptr;
+  call.out = out.get();
+  call.options.init = whole.init.empty() ? nullptr : whole.init.data();
+  EXPECT_OK(run(call));
+  EXPECT_TRUE(out.read() == Bytes(expected.values.begin() + first, expected.values.begin() + last))
+      << name_of({shape.in_type, shape.out_type, shape.op}) << ", primitive " << shape.primitive
+      << ", items " << begin << " to " << end;
+}
+
+}  // namespace
+
+void check_sharded_calls(int rank, int ranks,
+                         const std::function<gpu_status(const shim_call &)> &run) {
+  const size_t n = scaled(300007, 20011);
+  const Operation sum_f32 = {GPU_F32, GPU_F32, GPU_SUM};
+  std::vector<Problem> problems = {
+      Problem(GPU_REDUCE, sum_f32, n).with_flags(GPU_EXACT).with_init(0.5),
+      Problem(GPU_REDUCE, {GPU_F64, GPU_F64, GPU_SUM}, n, DATA_WITH_NAN)
+          .with_flags(GPU_EXACT | GPU_SKIP_NAN),
+      Problem(GPU_REDUCE, {GPU_BF16, GPU_BF16, GPU_SUM}, n, DATA_EXACT),
+      Problem(GPU_REDUCE, {GPU_I8, GPU_I8, GPU_MIN}, n),
+      Problem(GPU_REDUCE, sum_f32, {-0.0, -0.0, -0.0}),
+      Problem(GPU_REDUCE, sum_f32, {NAN, -0.0, NAN}).with_flags(GPU_SKIP_NAN),
+      Problem(GPU_REDUCE, sum_f32, size_t{0}),
+      Problem(GPU_SCAN_INCLUSIVE, {GPU_I16, GPU_I64, GPU_SUM}, n).with_init(7),
+      Problem(GPU_SCAN_INCLUSIVE, {GPU_F16, GPU_F16, GPU_SUM}, n, DATA_EXACT)
+          .with_flags(GPU_REVERSE),
+      Problem(GPU_SCAN_EXCLUSIVE, {GPU_U32, GPU_U32, GPU_PROD}, n).with_flags(GPU_REVERSE),
+      Problem(GPU_SCAN_EXCLUSIVE, sum_f32, {-0.0, -0.0, -0.0, 1}),
+  };
+  for (const Problem &problem : problems) {
+    const size_t length = problem.call.shape.n;
+    const auto uneven = [&](size_t r) { return length * r * r / ranks / ranks; };
+    const auto even_ranks_empty = [&](size_t r) {
+      return r == size_t(ranks) ? length : length * (r / 2 * 2) / ranks;
+    };
+    check_split(problem, uneven(rank), uneven(rank + 1), run);
+    check_split(problem, even_ranks_empty(rank), even_ranks_empty(rank + 1), run);
+  }
+}
