@@ -19,6 +19,15 @@ cc_library(
     ],
 )
 
+# For kernels: #include <gpuprims.cuh>, in a cuda_library from //third_party:cuda.bzl.
+cc_library(
+    name = "gpuprims_cuda",
+    deps = [
+        ":gpuprims",
+        "//primitives:cuda_api",
+    ],
+)
+
 # Exports gpu_* alone, and needs only libc and the driver.
 cc_binary(
     name = "libgpuprims.so",
@@ -63,7 +72,7 @@ list_flag(
     build_setting_default = SCHEMES,
 )
 
-# --default_scheme=cooperative. Empty: the first one built.
+# --default_scheme=cooperative. Empty: auto, or the only one built.
 string_flag(
     name = "default_scheme",
     build_setting_default = "",

@@ -39,6 +39,22 @@ cuda_library(
     ],
 )
 
+cc_library(
+    name = "in_kernel_header",
+    hdrs = ["in_kernel.h"],
+    deps = ["//primitives:api"],
+)
+
+cuda_library(
+    name = "in_kernel",
+    srcs = ["in_kernel.cu"],
+    deps = [
+        ":in_kernel_header",
+        "//:gpuprims_cuda",
+        "//examples:dot",
+    ],
+)
+
 cc_binary(
     name = "bench",
     srcs = glob(["*.c"]) + [
@@ -48,6 +64,7 @@ cc_binary(
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":baseline",
+        ":in_kernel",
         ":kernels",
         "//:gpuprims",
         "//tests/support:numbers",

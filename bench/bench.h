@@ -7,12 +7,13 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "bench/in_kernel.h"
 #include "bench/kernels.h"
 #include "tests/support/numbers.h"
 #include "tests/support/shim.h"
 
 // How the call is made and timed; docs/performance.md has the methods.
-typedef enum { COLD, LOOP, HOST_RESULT, STYLE_COUNT } style;
+typedef enum { COLD, LOOP, HOST_RESULT, GRAPH, BUSY, STYLE_COUNT } style;
 
 enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1, MAX_CONTENDERS = 12, ANY = -1 };
 
@@ -41,6 +42,7 @@ typedef struct {
   style style;
   const segment_shape *shape;  // NULL: a flat call
   bool as_rows;                // without offsets
+  in_kernel_job job;           // for the suite of that name
   int exponent_spread;         // of the data of an exact sum, in bits
   bool every_scheme;
 } point;
@@ -65,17 +67,20 @@ bool is_suite(const char *name);
 // Returns false if the device lacks the memory. A wrong result ends the program.
 bool measure(const point *at, result *measured);
 
+bool measure_in_kernel(const point *at, result *measured);
+
 typedef struct {
   void (*queue)(void *state, cudaStream_t stream);
   void *state;
 } task;
 
 // Times the tasks in turns, so that drift touches them alike.
-void time_tasks(style how, const task *tasks, int count, timing *timings);
+void time_tasks(style how, const task *direct, int count, timing *timings);
 
 void print_machine(FILE *json);
 void print_point(FILE *json, const point *at, const result *measured);
 void print_end(FILE *json);
+void print_advice(const result *measured);
 
 __attribute__((noreturn, format(printf, 1, 2))) void die(const char *format, ...);
 void check_cuda(cudaError_t error);

@@ -15,12 +15,15 @@ static const char USAGE[] =
     "                    types  every type and operator (1 GiB unless chosen)\n"
     "                    segments  every shape of segments (2^26 f32 sums unless chosen)\n"
     "                    exact  GPU_EXACT beside the plain sum\n"
+    "                    in_kernel  the grid barrier, all-reduce and fused dot product\n"
     "  --primitive=NAME  reduce, arg_reduce, scan\n"
     "  --type=NAME       i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64\n"
     "  --op=NAME         sum, prod, min, max, and, or, xor\n"
     "  --size=N          items, such as 1000000 or 2^20\n"
     "  --style=NAME      cold  one call, caches empty     loop  calls back to back\n"
-    "                    host  result in host memory\n"
+    "                    host  result in host memory    graph  replays of a captured call\n"
+    "                    busy  one call beside a busy stream\n"
+    "  --advise          time every scheme on one call, and name the winner; needs --size\n"
     "  --json=FILE       also write the results to a new file\n";
 
 void die(const char *format, ...) {
@@ -65,18 +68,16 @@ static size_t parse_size(const char *value) {
 typedef struct {
   filter wanted;
   const char *json_path;
+  bool advise;
 } command;
 
 static command parse(int argc, char **argv) {
-  static const struct option flags[] = {{"suite", required_argument, NULL, 'u'},
-                                        {"primitive", required_argument, NULL, 'p'},
-                                        {"type", required_argument, NULL, 't'},
-                                        {"op", required_argument, NULL, 'o'},
-                                        {"size", required_argument, NULL, 'n'},
-                                        {"style", required_argument, NULL, 's'},
-                                        {"json", required_argument, NULL, 'j'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {NULL, 0, NULL, 0}};
+  static const struct option flags[] = {
+      {"suite", required_argument, NULL, 'u'}, {"primitive", required_argument, NULL, 'p'},
+      {"type", required_argument, NULL, 't'},  {"op", required_argument, NULL, 'o'},
+      {"size", required_argument, NULL, 'n'},  {"style", required_argument, NULL, 's'},
+      {"json", required_argument, NULL, 'j'},  {"help", no_argument, NULL, 'h'},
+      {"advise", no_argument, NULL, 'a'},      {NULL, 0, NULL, 0}};
   command c = {.wanted = {.primitive = ANY, .type = ANY, .op = ANY, .style = ANY}};
   for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     switch (flag) {
@@ -89,6 +90,7 @@ static command parse(int argc, char **argv) {
       case 'n': c.wanted.n = parse_size(optarg); break;
       case 's': c.wanted.style = index_of("style", optarg, style_names, STYLE_COUNT); break;
       case 'j': c.json_path = optarg; break;
+      case 'a': c.advise = true; break;
       case 'h': (void)fputs(USAGE, stdout); exit(0);
       default: die("--help lists the flags");
     }
@@ -96,6 +98,14 @@ static command parse(int argc, char **argv) {
   if (optind < argc) die("'%s' is not a flag; --help lists them", argv[optind]);
   if (c.wanted.suite && !is_suite(c.wanted.suite))
     die("--suite cannot be '%s'; --help lists the choices", c.wanted.suite);
+  if (c.advise) {
+    if (!c.wanted.n)
+      die("--advise needs --size; --primitive, --type, --op and --style describe the rest of the "
+          "call");
+    c.wanted.suite = "sizes";
+    if (c.wanted.primitive == ANY) c.wanted.primitive = GPU_REDUCE;
+    if (c.wanted.style == ANY) c.wanted.style = COLD;
+  }
   return c;
 }
 
@@ -124,6 +134,7 @@ int main(int argc, char **argv) {
     show_progress(i, count);
     if (measure(&points[i], &measured)) {
       print_point(json, &points[i], &measured);
+      if (c.advise) print_advice(&measured);
     } else {
       printf("SKIPPED for lack of GPU memory: %zu items of %s\n", points[i].call.n,
              number_types[points[i].call.in_type].name);

@@ -133,6 +133,7 @@ static void verify(field *f, int our_count) {
 }
 
 bool measure(const point *at, result *measured) {
+  if (at->job != NO_JOB) return measure_in_kernel(at, measured);
   field f = {.at = at};
   if (!set_up_workload(at, &f.work)) return false;
 

@@ -1,4 +1,5 @@
 // The table on standard output, and the same as JSON where a file was asked for.
+#include <ctype.h>
 #include <string.h>
 
 #include "bench/baseline.h"
@@ -38,11 +39,12 @@ void print_machine(FILE *json) {
                 device.name, driver, cuda, cub, GPU_VERSION);
 }
 
-// The fastest of CUB's calls that promise no more than its usual one.
-static double best_of_cub(const result *measured) {
+// The fastest of CUB's calls that promise no more than its usual one, or cooperative groups.
+static double best_peer(const result *measured) {
   double best = 0;
   for (const timing *t = measured->of; t < measured->of + measured->count; ++t) {
-    if (strncmp(t->name, "cub", 3) != 0 || strcmp(t->name, "cub_reproducible") == 0) continue;
+    const bool is_cub = strncmp(t->name, "cub", 3) == 0 && strcmp(t->name, "cub_reproducible") != 0;
+    if (!is_cub && strcmp(t->name, "grid_sync") != 0) continue;
     if (best == 0 || t->microseconds < best) best = t->microseconds;
   }
   return best;
@@ -61,7 +63,7 @@ static void print_heading_if_new(const point *at, const result *measured) {
        t < measured->of + measured->count && length < sizeof(heading); ++t) {
     length += snprintf(heading + length, sizeof(heading) - length, " %*s", width_of(t), t->name);
   }
-  if (strcmp(heading, previous) != 0) printf("%s  CUB/ours  of floor  noise\n", heading);
+  if (strcmp(heading, previous) != 0) printf("%s   peer/ours  of floor  noise\n", heading);
   memcpy(previous, heading, sizeof(previous));
 }
 
@@ -82,7 +84,7 @@ static void print_row(const point *at, const result *measured) {
   for (const timing *t = measured->of; t < measured->of + measured->count; ++t)
     printf(" %*.2f", width_of(t), t->microseconds);
   const timing *ours = &measured->of[0];
-  printf(" %9.2f %8.1f%% %5.1f%%\n", best_of_cub(measured) / ours->microseconds,
+  printf(" %9.2f %8.1f%% %5.1f%%\n", best_peer(measured) / ours->microseconds,
          100 * measured->floor / ours->microseconds, 100 * ours->noise);
   (void)fflush(stdout);
 }
@@ -108,6 +110,27 @@ void print_point(FILE *json, const point *at, const result *measured) {
   }
   (void)fputs("}}", json);
   separator = ",";
+}
+
+void print_advice(const result *measured) {
+  // The schemes come after the default, and before the peers.
+  const timing *best = &measured->of[1];
+  const timing *second = NULL;
+  for (const timing *t = best + 1; strncmp(t->name, "cub", 3) != 0; ++t) {
+    const timing *slower = t->microseconds < best->microseconds ? best : t;
+    if (slower == best) best = t;
+    if (!second || slower->microseconds < second->microseconds) second = slower;
+  }
+  printf("\n%s wins, at %.2f microseconds", best->name, best->microseconds);
+  if (second) {
+    const double margin = second->microseconds / best->microseconds - 1;
+    printf("; %s takes %.1f%% longer%s", second->name, 100 * margin,
+           margin < best->noise ? ", which is within the noise" : "");
+  }
+  printf(".\nThe default takes %.2f. To choose %s, set options.scheme = GPU_SCHEME_",
+         measured->of[0].microseconds, best->name);
+  for (const char *c = best->name; *c; ++c) putchar(toupper(*c));
+  printf(",\nor build with --default_scheme=%s if it serves all your calls.\n", best->name);
 }
 
 void print_end(FILE *json) {

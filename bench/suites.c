@@ -3,7 +3,7 @@
 
 #include "bench/bench.h"
 
-const char *const style_names[STYLE_COUNT] = {"cold", "loop", "host"};
+const char *const style_names[STYLE_COUNT] = {"cold", "loop", "host", "graph", "busy"};
 const char *const primitive_names[PRIMITIVE_COUNT] = {"reduce", "arg_reduce", "scan"};
 
 typedef struct {
@@ -49,6 +49,7 @@ static void list_sizes(listing *list) {
   for (int primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
     const int op = chosen(wanted->op, wanted->primitive == GPU_ARG_REDUCE ? GPU_MAX : GPU_SUM);
     for (int how = 0; how < STYLE_COUNT; ++how) {
+      if (how >= GRAPH && wanted->style != how) continue;  // on request only
       const size_t largest = wanted->n ? wanted->n : (size_t)1 << (how == COLD ? 30 : 24);
       for (size_t n = wanted->n ? wanted->n : 1 << 10; n <= largest; n *= 2) {
         point p = point_of(primitive, type, type, op, n);
@@ -140,13 +141,28 @@ static void list_exact(listing *list) {
   }
 }
 
+static void list_in_kernel(listing *list) {
+  static const char *const variants[] = {
+      [BARRIER] = "barrier", [ALL_REDUCE] = "all-reduce", [FUSED_DOT] = "fused-dot"};
+  for (in_kernel_job job = BARRIER; job <= FUSED_DOT; ++job) {
+    point p = point_of(GPU_REDUCE, GPU_F32, GPU_F32, GPU_SUM,
+                       job != FUSED_DOT  ? 1
+                       : list->wanted->n ? list->wanted->n
+                                         : 1 << 28);
+    p.variant = variants[job];
+    p.job = job;
+    add(list, p);
+  }
+}
+
 static const struct {
   const char *name;
   void (*list)(listing *list);
 } suites[] = {{"sizes", list_sizes},
               {"types", list_types},
               {"segments", list_segments},
-              {"exact", list_exact}};
+              {"exact", list_exact},
+              {"in_kernel", list_in_kernel}};
 
 enum { SUITE_COUNT = sizeof(suites) / sizeof(suites[0]) };
 

@@ -3,13 +3,13 @@
 
 #include "bench/bench.h"
 
-enum { MAX_SAMPLES = 101, MIN_SAMPLES = 9, FLUSH_L2_MULTIPLE = 5 };
+enum { MAX_SAMPLES = 101, MIN_SAMPLES = 9, LOOP_SAMPLES = 21, FLUSH_L2_MULTIPLE = 5 };
 
 static const double BUDGET_MICROSECONDS = 8000;  // of timed work for each task, beyond MIN_SAMPLES
 static const double LOOP_MICROSECONDS = 1500;
 
 static struct {
-  cudaStream_t stream;
+  cudaStream_t stream, busy_stream;
   cudaEvent_t before, after;
   void *flush;
   size_t flush_bytes;
@@ -23,8 +23,13 @@ static void set_up(void) {
   rig.flush_bytes = (size_t)l2_bytes * FLUSH_L2_MULTIPLE;
   check_cuda(cudaMalloc(&rig.flush, rig.flush_bytes));
   check_cuda(cudaStreamCreateWithFlags(&rig.stream, cudaStreamNonBlocking));
+  check_cuda(cudaStreamCreateWithFlags(&rig.busy_stream, cudaStreamNonBlocking));
   check_cuda(cudaEventCreate(&rig.before));
   check_cuda(cudaEventCreate(&rig.after));
+}
+
+static int clamp(double value, int low, int high) {
+  return value < low ? low : value > high ? high : (int)value;
 }
 
 static double now(void) {
@@ -58,21 +63,48 @@ static double time_loop(const task *timed, int calls) {
   return (now() - start) / calls;
 }
 
+// Another stream reads memory at full speed for several times as long as the call needs alone.
+static double time_beside_work(const task *timed, double rough) {
+  for (int i = 0; i < 4 + (int)(rough / 10); ++i)
+    read_through(rig.flush, rig.flush_bytes, rig.busy_stream);
+  return time_on_device(timed);
+}
+
+static void replay(void *graph, cudaStream_t stream) { check_cuda(cudaGraphLaunch(graph, stream)); }
+
+static task captured(const task *direct) {
+  cudaGraph_t graph = NULL;
+  cudaGraphExec_t executable = NULL;
+  check_cuda(cudaStreamBeginCapture(rig.stream, cudaStreamCaptureModeGlobal));
+  direct->queue(direct->state, rig.stream);
+  check_cuda(cudaStreamEndCapture(rig.stream, &graph));
+  check_cuda(cudaGraphInstantiate(&executable, graph, 0));
+  check_cuda(cudaGraphDestroy(graph));
+  return (task){replay, executable};
+}
+
+static double take_sample(style how, const task *timed, double rough) {
+  if (how == COLD) return time_cold(timed);
+  if (how == BUSY) return time_beside_work(timed, rough);
+  return time_loop(timed, clamp(LOOP_MICROSECONDS / rough, 4, 1000));
+}
+
 static int compare_doubles(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static int clamp(double value, int low, int high) {
-  return value < low ? low : value > high ? high : (int)value;
-}
-
-void time_tasks(style how, const task *tasks, int count, timing *timings) {
+void time_tasks(style how, const task *direct, int count, timing *timings) {
   if (!rig.stream) set_up();
-  for (int t = 0; t < count; ++t) time_loop(&tasks[t], 1);  // loads kernels and allocates scratch
+  check_cuda(cudaDeviceSynchronize());
+  task tasks[MAX_CONTENDERS] = {direct[0]};
+  for (int t = 0; t < count; ++t) {
+    tasks[t] = how == GRAPH ? captured(&direct[t]) : direct[t];
+    time_loop(&tasks[t], 1);  // loads kernels and allocates scratch
+  }
   const double rough = time_loop(&tasks[0], 4);
-  const int calls = clamp(LOOP_MICROSECONDS / rough * 2, 4, 1000);
-  const int samples =
-      how == COLD ? clamp(BUDGET_MICROSECONDS / rough, MIN_SAMPLES, MAX_SAMPLES) : MIN_SAMPLES;
+  const int samples = how == COLD || how == BUSY
+                          ? clamp(BUDGET_MICROSECONDS / rough, MIN_SAMPLES, MAX_SAMPLES)
+                          : LOOP_SAMPLES;
 
   double times[MAX_CONTENDERS][MAX_SAMPLES];
   int order[MAX_CONTENDERS] = {0};
@@ -85,9 +117,10 @@ void time_tasks(style how, const task *tasks, int count, timing *timings) {
       order[other] = t;
     }
     for (const int *t = order; t < order + count; ++t)
-      times[*t][s] = how == COLD ? time_cold(&tasks[*t]) : time_loop(&tasks[*t], calls);
+      times[*t][s] = take_sample(how, &tasks[*t], rough);
   }
   for (int t = 0; t < count; ++t) {
+    if (how == GRAPH) check_cuda(cudaGraphExecDestroy(tasks[t].state));
     qsort(times[t], samples, sizeof(double), compare_doubles);
     timings[t].microseconds = times[t][samples / 2];
     timings[t].noise =

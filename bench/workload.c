@@ -11,6 +11,8 @@ static struct {
 } arrays[MAX_ARRAYS];
 static int arrays_in_use;
 
+void reuse_workload_memory(void) { arrays_in_use = 0; }
+
 void *workload_memory(size_t bytes) {
   if (arrays_in_use == MAX_ARRAYS) die("too many arrays for one point");
   __typeof__(&arrays[0]) array = &arrays[arrays_in_use++];
@@ -81,7 +83,7 @@ static bool set_up_arrays(const point *at, workload *work, size_t segment_count)
   const gpu_call *call = &at->call;
   const size_t out_count = at->shape && !is_scan(call) ? segment_count : output_count_of(call);
   const size_t index_count = call->primitive == GPU_ARG_REDUCE ? out_count : 0;
-  arrays_in_use = 0;
+  reuse_workload_memory();
   void *in = items(call->n, call->in_type, at->misalignment);
   *work = (workload){
       .ours = {.shape = *call, .in = in, .options = GPU_OPTIONS_INIT},

@@ -16,6 +16,9 @@ typedef struct {
 // Returns false if the device lacks the memory. The memory lasts until the next call.
 bool set_up_workload(const point *at, workload *work);
 
+// Makes all of it free for use again.
+void reuse_workload_memory(void);
+
 // More of that memory; NULL if there is none.
 void *workload_memory(size_t bytes);
 

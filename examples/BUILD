@@ -1,25 +1,68 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//third_party:cuda.bzl", "cuda_library")
 
-package(default_visibility = ["//tests:__subpackages__"])
+package(default_visibility = [
+    "//bench:__pkg__",
+    "//tests:__subpackages__",
+])
 
 exports_files(glob(["*.c"]))
 
-cc_binary(
-    name = "quickstart",
-    srcs = ["quickstart.c"],
-    deps = ["//:gpuprims"],
-)
+IN_C = [
+    "csr_row_sums",
+    "quickstart",
+]
+
+IN_CUDA = [
+    "conjugate_gradient",
+    "fused_dot",
+    "litmus",
+    "mean_variance",
+    "recurrence",
+]
 
 cc_library(
     name = "example",
     hdrs = ["example.h"],
 )
 
-cc_binary(
-    name = "csr_row_sums",
-    srcs = ["csr_row_sums.c"],
-    deps = [
-        ":example",
-        "//:gpuprims",
-    ],
+cc_library(
+    name = "dot",
+    hdrs = ["dot.cuh"],
+)
+
+[
+    cc_binary(
+        name = name,
+        srcs = [name + ".c"],
+        deps = [
+            ":example",
+            "//:gpuprims",
+        ],
+    )
+    for name in IN_C
+]
+
+[
+    (
+        cuda_library(
+            name = name + "_main",
+            srcs = [name + ".cu"],
+            deps = [
+                ":dot",
+                ":example",
+                "//:gpuprims_cuda",
+            ],
+        ),
+        cc_binary(
+            name = name,
+            deps = [name + "_main"],
+        ),
+    )
+    for name in IN_CUDA
+]
+
+filegroup(
+    name = "programs",
+    srcs = IN_C + IN_CUDA,
 )

@@ -43,6 +43,15 @@ cc_library(
 )
 
 cc_library(
+    name = "cuda_api",
+    hdrs = ["gpuprims.cuh"],
+    deps = [
+        ":device",
+        "//schemes:list",
+    ],
+)
+
+cc_library(
     name = "catalog",
     hdrs = glob(["kernels/*.cuh"]) + ["kernels/kernels.h"],
     deps = [":device"],

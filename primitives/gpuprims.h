@@ -74,6 +74,8 @@ typedef enum {
   GPU_SCHEME_LAST_BLOCK = 1,    /* the last block to increment a counter finishes */
   GPU_SCHEME_SECOND_LAUNCH = 2, /* a second kernel finishes */
   GPU_SCHEME_COOPERATIVE = 3,   /* one block finishes after a grid-wide barrier */
+  GPU_SCHEME_AUTO = 4, /* the fastest built scheme for the call; the default if there are several */
+  GPU_SCHEME_MAILBOX = 5, /* one block polls for the partials; plain flat reductions only */
   GPU_SCHEME_32_BITS = 0x7fffffff
 } gpu_scheme;
 
@@ -278,13 +280,14 @@ int gpu_version(void);
 
 /* ---- Schemes and plans ---- */
 
-/* Writes up to `capacity` of the schemes in this build, and returns how many it has. */
+/* Writes up to `capacity` of the schemes in this build, and returns how many it has.
+ * GPU_SCHEME_AUTO is not among them. */
 size_t gpu_built_schemes(gpu_scheme *schemes, size_t capacity);
 
 /* What GPU_SCHEME_DEFAULT stands for in this build. */
 gpu_scheme gpu_default_scheme(void);
 
-/* A built scheme's name as the build flags spell it ("last_block"); NULL for any other value. */
+/* "auto", or a built scheme's name as the build flags spell it ("last_block"); otherwise NULL. */
 const char *gpu_scheme_name(gpu_scheme scheme);
 
 typedef enum {

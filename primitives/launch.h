@@ -1,4 +1,7 @@
 // A launch, described completely enough for the host to add scratch and carry it out.
+//
+// Programs that use gpuprims.cuh have this compiled in. It is not for callers, but it is part of
+// the ABI: values and layouts never change, and only gp_launch_checks may grow.
 #ifndef PRIMITIVES_LAUNCH_H_
 #define PRIMITIVES_LAUNCH_H_
 
@@ -23,5 +26,30 @@ typedef struct {
   uint32_t shared_bytes;
   uint32_t flags;
 } gp_launch;
+
+typedef struct {
+  const void *address;
+  size_t count, item_bytes, alignment;
+} gp_array;
+
+// What to refuse a caller's launch for.
+typedef struct {
+  size_t size;
+  gp_array in, out;
+  int32_t cuda_error;
+  int32_t may_run_in_place;
+} gp_launch_checks;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+gpu_status gpu_internal_resident_blocks(const gp_launch *launch, uint32_t *blocks);
+gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *checks,
+                               gpu_stream stream);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // PRIMITIVES_LAUNCH_H_

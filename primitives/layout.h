@@ -3,6 +3,8 @@
 #ifndef PRIMITIVES_LAYOUT_H_
 #define PRIMITIVES_LAYOUT_H_
 
+#include <string.h>
+
 #include "primitives/device/arguments.h"
 #include "primitives/launch.h"
 #include "primitives/tuning.h"
@@ -39,15 +41,32 @@ static inline uint32_t gp_as_parts(uint64_t count) {
   return (uint32_t)(count > INT32_MAX ? UINT32_MAX : gp_max(count, 1));
 }
 
+// A forward call with no memory yet.
+static inline gp_args gp_args_of(uint64_t n) {
+  gp_args args;
+  memset(&args, 0, sizeof(args));
+  args.n = n;
+  args.direction = 1;
+  args.tiles_per_part = 1;
+  return args;
+}
+
+// In whole 16-byte vectors, for the clearing.
+static inline size_t gp_slot_scratch_bytes(uint64_t slots, uint32_t value_bytes) {
+  return sizeof(gp_scratch) + gp_divide_up(slots * gp_divide_up(value_bytes, 4), 2) * 16;
+}
+
 // Launches a block for each part; several need `slots` slots of scratch.
 static inline void gp_launch_parts(const gp_args *args, uint64_t slots, uint32_t value_bytes,
                                    gp_launch *launch) {
   launch->blocks = args->parts;
   launch->flags = GP_LAUNCH_SHRINKS | GP_LAUNCH_OVERLAPS;
-  launch->scratch_bytes =
-      args->parts == 1
-          ? 0
-          : sizeof(gp_scratch) + gp_divide_up(slots * gp_divide_up(value_bytes, 4), 2) * 16;
+  launch->scratch_bytes = args->parts == 1 ? 0 : gp_slot_scratch_bytes(slots, value_bytes);
+}
+
+// A call with no scratch has no blocks to finish together.
+static inline void gp_use_scheme(uint32_t scheme_flags, gp_launch *launch) {
+  if (launch->scratch_bytes > 0) launch->flags |= scheme_flags;
 }
 
 static inline void gp_lay_out_reduce(gp_device device, gp_sizes sizes, gp_args *args,

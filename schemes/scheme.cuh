@@ -22,7 +22,7 @@ namespace gpuprims {
 struct completion {
   uint32_t *counter;  // the grid's; zero at launch, and the scheme leaves it zero
   uint32_t kept;      // the scheme's own, from begin() to finishes()
-  uint32_t chosen;    // the gpu_scheme of the call, where a kernel holds several
+  uint32_t chosen;    // the library's: the call's gpu_scheme, where a kernel holds several
 };
 
 struct scheme {

@@ -7,6 +7,7 @@ SCHEMES = [
     "last_block",
     "second_launch",
     "cooperative",
+    "mailbox",
 ]
 
 def _scheme_list_impl(ctx):
@@ -15,8 +16,8 @@ def _scheme_list_impl(ctx):
     if unknown or not built:
         fail("--schemes takes one or more of {}; got {}".format(SCHEMES, built))
     built = [name for name in SCHEMES if name in built]
-    default = (not ctx.attr.only and ctx.attr._default[FlagInfo].value) or built[0]
-    if default not in built:
+    default = (not ctx.attr.only and ctx.attr._default[FlagInfo].value) or ("auto" if len(built) > 1 else built[0])
+    if default not in built + ["auto"]:
         fail("--default_scheme={} is not among the schemes built, {}".format(default, built))
 
     header = ctx.actions.declare_file(ctx.label.name + "/scheme_list.cuh")

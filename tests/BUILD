@@ -1,7 +1,33 @@
 load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 load("//tests/simulator:simulated.bzl", "simulated_library")
+load("//third_party:cuda.bzl", "cuda_library")
 
 package(default_testonly = True)
+
+cc_library(
+    name = "user_kernels_header",
+    hdrs = ["suites/user_kernels.h"],
+    deps = ["//primitives:api"],
+)
+
+cuda_library(
+    name = "user_kernels",
+    srcs = ["suites/user_kernels.cu"],
+    deps = [
+        ":user_kernels_header",
+        "//:gpuprims_cuda",
+    ],
+)
+
+simulated_library(
+    name = "user_kernels_on_simulator",
+    srcs = ["suites/user_kernels.cu"],
+    deps = [
+        ":user_kernels_header",
+        "//primitives:cuda_api",
+        "//tests/simulator:gpuprims",
+    ],
+)
 
 # Written once, and run both on the GPU and on the simulator.
 cc_library(
@@ -9,6 +35,7 @@ cc_library(
     srcs = glob(["suites/*.cc"]),
     copts = ["-O1"],
     deps = [
+        ":user_kernels_header",
         "//primitives:device",
         "//tests/support:harness",
     ],
@@ -20,9 +47,11 @@ cc_test(
     size = "large",
     srcs = glob(["gpu/*.cc"]),
     copts = ["-O1"],
+    data = ["//examples:programs"],
     tags = ["external"],  # never cached: a GPU may have come or gone
     deps = [
         ":suites",
+        ":user_kernels",
         "//:gpuprims",
         "//bench:baseline",
         "//tests/support:harness",
@@ -46,6 +75,7 @@ cc_test(
     deps = [
         ":suites",
         ":test_kernels",
+        ":user_kernels_on_simulator",
         "//primitives:device",
         "//tests/simulator",
         "//tests/simulator:gpuprims",

@@ -139,6 +139,16 @@ __device__ inline void store_relaxed(uint64_t *to, uint64_t value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
 
+__device__ inline uint32_t load_acquire(const uint32_t *from) {
+  uint32_t value;
+  asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(from) : "memory");
+  return value;
+}
+
+__device__ inline void add_release(uint32_t *counter, uint32_t amount) {
+  asm volatile("red.release.gpu.global.add.u32 [%0], %1;" : : "l"(counter), "r"(amount) : "memory");
+}
+
 // atomicInc with a fence on either side, in one instruction.
 __device__ inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t wrap_after) {
   uint32_t before;

@@ -54,7 +54,8 @@ gpu_status gp_check_segments(const gpu_segments *segments, size_t n);
 
 // Chooses the kernels, the scheme and the grid for a checked call.
 gpu_status gp_make_plan(const gp_call *call, gp_plan *plan);
-gpu_status gp_choose_scheme(const gp_call *call, const gp_scheme **scheme);
+gpu_status gp_choose_scheme(const gp_call *call, const gp_context *context,
+                            const gp_scheme **scheme);
 
 // Plans a checked call, and refuses it as running would, but launches nothing.
 gpu_status gp_rehearse(const gp_call *call, gpu_stream stream, gp_plan *plan);

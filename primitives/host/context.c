@@ -41,6 +41,7 @@ static cudaError_t read_device(gp_context *context) {
       {cudaDevAttrMultiProcessorCount, (int *)&context->device.multiprocessors},
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, (int *)&context->device.shared_bytes},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, &context->max_block_shared_bytes},
+      {cudaDevAttrComputeCapabilityMajor, &context->major_version},
       {cudaDevAttrCooperativeLaunch, &context->launches_cooperatively},
   };
   cudaError_t error = cudaGetDevice(&context->ordinal);

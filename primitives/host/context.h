@@ -28,6 +28,7 @@ typedef struct gp_context {
   unsigned long long id;
   gp_device device;
   int ordinal;
+  int major_version;  // of the compute capability
   int max_block_shared_bytes;
   int launches_cooperatively;
   atomic_size_t scratch_bytes;

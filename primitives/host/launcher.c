@@ -8,7 +8,7 @@
 
 // What CUDA said about a kernel in one shape of block. Asking again would cost microseconds.
 typedef struct {
-  const void *kernel;
+  const void *kernel, *second_kernel;
   uint32_t threads, shared_bytes;
   int blocks_per_multiprocessor;
   bool can_overlap;
@@ -40,8 +40,10 @@ static cudaError_t examine(const gp_context *context, const gp_launch *launch,
 }
 
 static gpu_status get_to_know(gp_context *context, const gp_launch *launch, known_kernel *known) {
-  *known = (known_kernel){
-      .kernel = launch->kernel, .threads = launch->threads, .shared_bytes = launch->shared_bytes};
+  *known = (known_kernel){.kernel = launch->kernel,
+                          .second_kernel = launch->second_kernel,
+                          .threads = launch->threads,
+                          .shared_bytes = launch->shared_bytes};
   pthread_mutex_lock(&context->lock);
   known_kernel **found = (known_kernel **)tfind(known, &context->known_kernels, compare_kernels);
   if (found) *known = **found;
@@ -60,6 +62,13 @@ static gpu_status get_to_know(gp_context *context, const gp_launch *launch, know
   found = (known_kernel **)tsearch(kept, &context->known_kernels, compare_kernels);
   if (!found || *found != kept) free(kept);
   pthread_mutex_unlock(&context->lock);
+  return GPU_OK;
+}
+
+gpu_status gp_resident_blocks(gp_context *context, const gp_launch *launch, uint32_t *blocks) {
+  known_kernel known;
+  GP_TRY(get_to_know(context, launch, &known));
+  *blocks = context->device.multiprocessors * known.blocks_per_multiprocessor;
   return GPU_OK;
 }
 

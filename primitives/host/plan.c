@@ -43,12 +43,11 @@ static void lay_out(const gp_call *call, gp_sizes sizes, gp_plan *plan) {
 }
 
 gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
-  *plan = (gp_plan){.args = {.n = call->shape.n,
-                             .direction = call->options.flags & GPU_REVERSE ? -1 : 1,
-                             .tiles_per_part = 1,
-                             .exclusive = call->shape.primitive == GPU_SCAN_EXCLUSIVE}};
-  GP_TRY(gp_choose_scheme(call, &plan->scheme));
+  *plan = (gp_plan){.args = gp_args_of(call->shape.n)};
+  if (call->options.flags & GPU_REVERSE) plan->args.direction = -1;
+  plan->args.exclusive = call->shape.primitive == GPU_SCAN_EXCLUSIVE;
   GP_TRY(gp_current_context(&plan->context));
+  GP_TRY(gp_choose_scheme(call, plan->context, &plan->scheme));
   const gp_kernels kernels = find_kernels(call);
   lay_out(call, kernels.sizes, plan);
   if (plan->args.parts == UINT32_MAX)
@@ -58,7 +57,7 @@ gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
   plan->args.scheme = plan->scheme->id;
   plan->launch.kernel = kernels.kernel;
   plan->launch.second_kernel = kernels.second_kernel;
-  if (plan->launch.scratch_bytes > 0) plan->launch.flags |= plan->scheme->launch_flags;
+  gp_use_scheme(plan->scheme->launch_flags, &plan->launch);
   return gp_prepare_launch(plan->context, &plan->launch);
 }
 

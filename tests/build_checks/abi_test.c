@@ -1,6 +1,7 @@
 // Pins what compiled programs rely on. A line here may be added, and never changed.
 #include <gpuprims.h>
 
+#include "primitives/launch.h"
 #include "primitives/shards.h"
 
 #define PIN(expression, value) _Static_assert((expression) == (value), #expression " changed")
@@ -25,13 +26,17 @@ PIN(GPU_AND, 4); PIN(GPU_OR, 5); PIN(GPU_XOR, 6);
 
 PIN(sizeof(gpu_scheme), 4);
 PIN(GPU_SCHEME_DEFAULT, 0); PIN(GPU_SCHEME_LAST_BLOCK, 1); PIN(GPU_SCHEME_SECOND_LAUNCH, 2);
-PIN(GPU_SCHEME_COOPERATIVE, 3);
+PIN(GPU_SCHEME_COOPERATIVE, 3); PIN(GPU_SCHEME_AUTO, 4); PIN(GPU_SCHEME_MAILBOX, 5);
 
 PIN(sizeof(gpu_primitive), 4);
 PIN(GPU_REDUCE, 0); PIN(GPU_ARG_REDUCE, 1); PIN(GPU_SCAN_INCLUSIVE, 2); PIN(GPU_SCAN_EXCLUSIVE, 3);
 
 PIN(GPU_SKIP_NAN, 1); PIN(GPU_REVERSE, 2); PIN(GPU_EXACT, 4);
 PIN(GPU_EXACT_WORDS, 72); PIN(sizeof(gpu_exact_sum), 576);
+
+// Compiled into programs by gpuprims.cuh.
+PIN(GP_LAUNCH_RESIDENT, 1); PIN(GP_LAUNCH_TWICE, 2); PIN(GP_LAUNCH_SHRINKS, 4);
+PIN(GP_LAUNCH_OVERLAPS, 8);
 // clang-format on
 
 // NOLINTBEGIN(bugprone-sizeof-expression): the sizes of pointer fields are meant
@@ -60,6 +65,24 @@ PIN_FIELD(gpu_plan, launches, 12, 4);
 PIN_FIELD(gpu_plan, blocks, 16, 4);
 PIN_FIELD(gpu_plan, threads, 20, 4);
 PIN_FIELD(gpu_plan, scratch_bytes, 24, 8);
+
+PIN(sizeof(gp_launch), 56);
+PIN_FIELD(gp_launch, kernel, 0, 8);
+PIN_FIELD(gp_launch, second_kernel, 8, 8);
+PIN_FIELD(gp_launch, arguments, 16, 8);
+PIN_FIELD(gp_launch, scratch_argument, 24, 8);
+PIN_FIELD(gp_launch, scratch_bytes, 32, 8);
+PIN_FIELD(gp_launch, blocks, 40, 4);
+PIN_FIELD(gp_launch, threads, 44, 4);
+PIN_FIELD(gp_launch, shared_bytes, 48, 4);
+PIN_FIELD(gp_launch, flags, 52, 4);
+PIN_FIELD(gp_launch_checks, in.address, 8, 8);
+PIN_FIELD(gp_launch_checks, in.count, 16, 8);
+PIN_FIELD(gp_launch_checks, in.item_bytes, 24, 8);
+PIN_FIELD(gp_launch_checks, in.alignment, 32, 8);
+PIN_FIELD(gp_launch_checks, out, 40, 32);
+PIN_FIELD(gp_launch_checks, cuda_error, 72, 4);
+PIN_FIELD(gp_launch_checks, may_run_in_place, 76, 4);
 // NOLINTEND(bugprone-sizeof-expression)
 
 #include "tests/build_checks/released_functions.h"

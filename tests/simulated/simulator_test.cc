@@ -121,6 +121,26 @@ TEST_F(Simulator, TheLookbackKeepsOrderAtEveryLevel) {
   check_lookback(GP_LOOKBACK_DIGIT_BITS, 32 * 32 * 32 + 1100);  // four of the real one
 }
 
+TEST_F(Simulator, AutoPicksOnlySchemesThatServe) {
+  if (shim_built_schemes(nullptr, 0) < 4)
+    GTEST_SKIP() << "some schemes were left out of this build";
+  EXPECT_EQ(shim_default_scheme(), GPU_SCHEME_AUTO);
+  const gpu_segments rows = {4, nullptr, GPU_I32};
+  shim_call calls[4];
+  for (shim_call &call : calls) call = shim_call_of(GPU_REDUCE, GPU_F32, GPU_F32, GPU_SUM, 1 << 20);
+  calls[1].shape.primitive = GPU_SCAN_EXCLUSIVE;
+  calls[2].shape.segments = &rows;
+  calls[3].options.flags = GPU_EXACT;
+  for (shim_call &call : calls) {
+    gpu_plan plan;
+    ASSERT_OK(shim_describe(&call, &plan));
+    EXPECT_EQ(plan.scheme, &call == calls ? GPU_SCHEME_MAILBOX : GPU_SCHEME_LAST_BLOCK);
+    call.options.scheme = GPU_SCHEME_MAILBOX;
+    if (&call != calls)
+      expect_refusal(shim_describe(&call, &plan), GPU_ERROR_UNSUPPORTED, "plain reductions");
+  }
+}
+
 TEST_F(Simulator, ARepeatedCallNeitherAllocatesNorWaits) {
   for (const Kind kind : kKinds) {
     const Stream stream;

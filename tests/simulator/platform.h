@@ -21,6 +21,7 @@
 #define gridDim (sim_here->grid_size)
 
 inline void __syncthreads() { sim_sync_block(); }
+inline void __threadfence() {}
 inline void __syncwarp() { sim_exchange(0); }
 
 inline uint32_t __shfl_sync(unsigned, uint32_t value, unsigned lane) {
@@ -138,6 +139,8 @@ inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t wrap_after
   return atomicInc(counter, wrap_after);
 }
 
+inline uint32_t load_acquire(const uint32_t *from) { return *from; }
+inline void add_release(uint32_t *counter, uint32_t amount) { atomicAdd(counter, amount); }
 inline void keep_waiting() { sim_keep_waiting(); }
 inline void sync_threads_after_first_warp() { sim_sync_after_first_warp(); }
 inline void grid_sync() { sim_sync_grid(); }

@@ -56,6 +56,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
     case cudaDevAttrMultiProcessorCount: *value = SIM_MULTIPROCESSORS; break;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = SIM_SHARED_BYTES; break;
+    case cudaDevAttrComputeCapabilityMajor: *value = 9; break;
     case cudaDevAttrCooperativeLaunch: *value = 1; break;
     default: return cudaErrorInvalidValue;
   }
@@ -128,6 +129,11 @@ const void *sim_register_kernel(const sim_kernel *kernel) {
   const void *address = *entry;
   pthread_mutex_unlock(&device_lock);
   return address;
+}
+
+cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {
+  *kernelPtr = (cudaKernel_t)entryFuncAddr;
+  return cudaSuccess;
 }
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func) {

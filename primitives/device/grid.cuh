@@ -1,0 +1,68 @@
+// A barrier and an all-reduce for a grid whose blocks are all resident.
+#ifndef PRIMITIVES_DEVICE_GRID_CUH_
+#define PRIMITIVES_DEVICE_GRID_CUH_
+
+#include "primitives/device/arguments.h"
+#include "primitives/device/block.cuh"
+
+namespace gpuprims::internal {
+
+constexpr unsigned kMaxValueBytes = 32;
+
+// Scratch holds the counter, then two rows of partials.
+inline size_t resident_grid_scratch_bytes(unsigned blocks) {
+  return sizeof(gp_scratch) + size_t{2} * blocks * kMaxValueBytes;
+}
+
+// Thread 0 waits until every block has been here `meetings` times. The counter only ever rises, so
+// a block that runs ahead into the next meeting cannot make a slow one miss this one.
+__device__ inline void meet(gp_scratch *scratch, uint32_t meetings) {
+  // Each release pairs with every block's acquire; a __syncthreads() on either side extends both to
+  // the block.
+  add_release(&scratch->scheme_counter, 1);
+  while (static_cast<int32_t>(load_acquire(&scratch->scheme_counter) - meetings * gridDim.x) < 0)
+    keep_waiting();
+}
+
+template <class T>
+struct grid_result {
+  T value;
+};
+
+template <class Op, class T = typename Op::value>
+__device__ T meet_and_reduce(gp_scratch *scratch, uint32_t meetings, const Op &op, T value) {
+  static_assert(sizeof(T) <= kMaxValueBytes);
+  // Rows alternate: nobody can reach the meeting after next until all have read this row.
+  auto *row = reinterpret_cast<T *>(reinterpret_cast<char *>(scratch + 1) +
+                                    size_t{meetings % 2} * gridDim.x * kMaxValueBytes);
+  T &result = block_shared<grid_result<T>>().value;
+  value = block_reduce(op, value);
+  if (warp_index() == 0) {
+    if (threadIdx.x == 0) {
+      row[blockIdx.x] = value;
+      meet(scratch, meetings);
+    }
+    __syncwarp();
+    constexpr unsigned in_flight = sizeof(T) <= 8 ? 5 : 2;  // 5 covers a block on each SM
+    value = op.identity();
+    GP_NO_UNROLL
+    for (unsigned first = lane_index(); first < gridDim.x; first += in_flight * kWarpSize) {
+      T partials[in_flight];
+      GP_UNROLL
+      for (unsigned i = 0; i < in_flight; ++i)
+        partials[i] = row[smaller(first + i * kWarpSize, gridDim.x - 1)];
+      GP_UNROLL
+      for (unsigned i = 0; i < in_flight; ++i) {
+        if (first + i * kWarpSize < gridDim.x) value = op.combine(value, partials[i]);
+      }
+    }
+    value = warp_reduce(op, value);
+    if (threadIdx.x == 0) result = value;
+  }
+  __syncthreads();
+  return result;
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_GRID_CUH_

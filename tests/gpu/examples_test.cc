@@ -1,0 +1,20 @@
+// Each example checks its own results.
+#include <cstdlib>
+
+#include "tests/support/harness.h"
+
+namespace {
+
+class Example : public DeviceTest, public testing::WithParamInterface<std::string> {};
+
+TEST_P(Example, Succeeds) {
+  EXPECT_EQ(std::system(("examples/" + GetParam()).c_str()),
+            0);  // NOLINT(bugprone-command-processor)
+}
+
+INSTANTIATE_TEST_SUITE_P(, Example,
+                         testing::Values("quickstart", "csr_row_sums", "fused_dot", "mean_variance",
+                                         "recurrence", "conjugate_gradient", "litmus"),
+                         [](const auto &test) { return test.param; });
+
+}  // namespace

@@ -1,0 +1,131 @@
+#include "tests/suites/user_kernels.h"
+
+#include <gpuprims.cuh>
+
+namespace {
+
+// docs:begin outside_scheme
+// The textbook form of last_block, with its two fences written out.
+struct fenced_last_block : gpuprims::scheme {
+  static __device__ bool finishes(gpuprims::completion &block) {
+    if (threadIdx.x >= 32) return false;
+    __threadfence();  // this block's writes, before its count
+    __syncwarp();
+    const uint32_t last = gridDim.x - 1;
+    const uint32_t earlier = threadIdx.x == 0 ? atomicInc(block.counter, last) : 0;
+    const bool is_last = __shfl_sync(0xffffffff, earlier, 0) == last;
+    __syncwarp();
+    __threadfence();  // the count, before reading the others' writes
+    return is_last;
+  }
+};
+// docs:end
+
+template <class Use>
+gpu_status with_scheme(int index, Use use) {
+#define USE_IF_CHOSEN(name, constant) \
+  if (index-- == 0) return use(gpuprims::name{});
+  GP_FOR_EACH_SCHEME(USE_IF_CHOSEN)
+  return use(fenced_last_block{});
+}
+
+struct multiply {
+  using value = matrix;
+  __device__ matrix identity() const { return {1, 0, 0, 1}; }
+  __device__ matrix combine(matrix x, matrix y) const {
+    return {x.a * y.a + x.b * y.c, x.a * y.b + x.b * y.d, x.c * y.a + x.d * y.c,
+            x.c * y.b + x.d * y.d};
+  }
+};
+
+struct to_matrix {
+  __device__ matrix operator()(uint8_t x) const { return {x, 1, 1, 0}; }
+};
+
+struct merge {
+  using value = summary;
+  __device__ summary identity() const { return {0, UINT32_MAX, 0}; }
+  __device__ summary combine(summary x, summary y) const {
+    return {x.sum + y.sum, x.lowest < y.lowest ? x.lowest : y.lowest,
+            x.highest > y.highest ? x.highest : y.highest};
+  }
+};
+
+struct scaled_by {
+  uint32_t scale;
+  __device__ summary operator()(uint32_t x) const { return {x * scale, x * scale, x * scale}; }
+};
+
+template <class Scheme>
+__global__ void index_kernel(gpuprims::grid_reduction<Scheme, merge> reduction, scaled_by of) {
+  reduction.finish(of(blockIdx.x * blockDim.x + threadIdx.x));
+}
+
+__global__ void rounds_kernel(gpuprims::persistent_grid grid, unsigned rounds, bool reduces,
+                              uint32_t *slots, uint32_t *wrong) {
+  const unsigned threads = gridDim.x * blockDim.x;
+  unsigned errors = 0;
+  for (unsigned round = 1; round <= rounds; ++round) {
+    uint32_t *row = slots + size_t{gridDim.x} * (round % 2);
+    if (threadIdx.x == blockDim.x - 1) {
+      const unsigned delay = round * 7 % gridDim.x == blockIdx.x ? round % 4 : 0;
+      for (unsigned i = 0; i < delay; ++i)
+        errors += atomicAdd(wrong, 0U) == UINT32_MAX;  // a trip to L2
+      row[blockIdx.x] = round;
+    }
+    if (reduces) {
+      const summary all = grid.all_reduce(merge{}, {round, round + blockIdx.x, round + blockIdx.x});
+      errors +=
+          all.sum != round * threads || all.lowest != round || all.highest != round + gridDim.x - 1;
+    } else {
+      grid.sync();
+    }
+    errors += row[(threadIdx.x + round) % gridDim.x] != round;
+  }
+  if (errors > 0) atomicAdd(wrong, errors);
+}
+
+}  // namespace
+
+int user_scheme_count() { return static_cast<int>(gpu_built_schemes(nullptr, 0)) + 1; }
+
+gpu_status scan_bytes_to_matrices(int scheme, const uint8_t *in, matrix *out, size_t n,
+                                  bool exclusive) {
+  return with_scheme(scheme, [&](auto chosen) {
+    using Scheme = decltype(chosen);
+    if constexpr (Scheme::waits_for_all_blocks) {
+      return exclusive
+                 ? gpuprims::scan_exclusive<Scheme>(in, out, n, multiply{}, nullptr, to_matrix{})
+                 : gpuprims::scan_inclusive<Scheme>(in, out, n, multiply{}, nullptr, to_matrix{});
+    } else {
+      return GPU_ERROR_UNSUPPORTED;
+    }
+  });
+}
+
+gpu_status scan_matrices(const matrix *in, matrix *out, size_t n) {
+  return gpuprims::scan_inclusive<fenced_last_block>(in, out, n, multiply{}, nullptr);
+}
+
+gpu_status summarize_scaled(int scheme, const uint16_t *in, uint32_t scale, summary *out,
+                            size_t n) {
+  return with_scheme(scheme, [&](auto chosen) {
+    return gpuprims::reduce<decltype(chosen)>(in, out, n, merge{}, nullptr, scaled_by{scale});
+  });
+}
+
+gpu_status merge_summaries(const summary *in, summary *out, size_t n) {
+  return gpuprims::reduce<fenced_last_block>(in, out, n, merge{}, nullptr);
+}
+
+gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out) {
+  return with_scheme(scheme, [&](auto chosen) {
+    return gpuprims::launch_reducing(index_kernel<decltype(chosen)>, {blocks, threads}, merge{},
+                                     out, {1});
+  });
+}
+
+gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uint32_t *slots,
+                             uint32_t *wrong) {
+  return gpuprims::launch_persistent(rounds_kernel, {blocks, 96}, rounds, reduces, slots, wrong);
+}

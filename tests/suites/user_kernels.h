@@ -1,0 +1,37 @@
+// Uses of gpuprims.cuh, as a stranger would write them. `scheme` counts through the built schemes,
+// and then one that is defined outside the library.
+#ifndef TESTS_SUITES_USER_KERNELS_H_
+#define TESTS_SUITES_USER_KERNELS_H_
+
+#include <gpuprims.h>
+
+int user_scheme_count();
+
+// 16 bytes, and its products do not commute.
+struct matrix {
+  uint32_t a, b, c, d;
+  bool operator==(const matrix &o) const { return a == o.a && b == o.b && c == o.c && d == o.d; }
+};
+
+// 12 bytes, which is no fraction of a vector.
+struct summary {
+  uint32_t sum, lowest, highest;
+};
+
+// Multiplies {x, 1, 1, 0} for each byte x, in order. GPU_ERROR_UNSUPPORTED if the scheme has no
+// scans.
+gpu_status scan_bytes_to_matrices(int scheme, const uint8_t *in, matrix *out, size_t n,
+                                  bool exclusive);
+gpu_status scan_matrices(const matrix *in, matrix *out, size_t n);
+gpu_status summarize_scaled(int scheme, const uint16_t *in, uint32_t scale, summary *out, size_t n);
+gpu_status merge_summaries(const summary *in, summary *out, size_t n);
+
+// Every thread contributes its index in the grid.
+gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out);
+
+// In each round a different block dawdles, then all check what the others wrote. `slots` has two
+// words for each block; *wrong counts what was not as it should be.
+gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uint32_t *slots,
+                             uint32_t *wrong);
+
+#endif  // TESTS_SUITES_USER_KERNELS_H_
