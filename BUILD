@@ -4,6 +4,8 @@ load("//third_party:flags.bzl", "list_flag", "string_flag")
 
 package(default_visibility = ["//visibility:public"])
 
+exports_files(["LICENSE"])
+
 SHARED_LINKOPTS = [
     "-Wl,--version-script=$(location //primitives:exports.map)",
     "-Wl,--no-undefined",

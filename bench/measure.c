@@ -132,6 +132,20 @@ static void verify(field *f, int our_count) {
   }
 }
 
+// A graph that owns scratch is slower to launch than one whose calls were given a workspace.
+static gpu_workspace *enter_with_workspace(field *f) {
+  gpu_plan plan;
+  gpu_workspace *workspace = NULL;
+  if (shim_describe(&f->work.ours, &plan) != GPU_OK ||
+      shim_workspace_create(workload_memory(plan.scratch_bytes), plan.scratch_bytes, &workspace) !=
+          GPU_OK) {
+    die("%s", shim_last_error());
+  }
+  enter_ours(f, "with_workspace", GPU_SCHEME_DEFAULT);
+  f->contenders[f->count - 1].ours.options.workspace = workspace;
+  return workspace;
+}
+
 bool measure(const point *at, result *measured) {
   if (at->job != NO_JOB) return measure_in_kernel(at, measured);
   field f = {.at = at};
@@ -149,6 +163,7 @@ bool measure(const point *at, result *measured) {
     enter_ours(&f, "plain_sum", GPU_SCHEME_DEFAULT);
     f.contenders[f.count - 1].ours.options.flags = 0;
   }
+  gpu_workspace *workspace = at->style == GRAPH ? enter_with_workspace(&f) : NULL;
   enter(&f, (contender){.name = "memcpy"}, queue_memcpy);
 
   *measured = (result){.bytes = f.work.moved_bytes, .count = f.count};
@@ -157,6 +172,7 @@ bool measure(const point *at, result *measured) {
     measured->of[i].name = f.contenders[i].name;
   }
   time_tasks(at->style, f.tasks, f.count, measured->of);
+  shim_workspace_destroy(workspace);
   measured->floor = measured->of[f.count - 1].microseconds * (double)f.work.moved_bytes /
                     (2.0 * (double)f.work.in_bytes);
   return true;

@@ -84,8 +84,11 @@ static void print_row(const point *at, const result *measured) {
   for (const timing *t = measured->of; t < measured->of + measured->count; ++t)
     printf(" %*.2f", width_of(t), t->microseconds);
   const timing *ours = &measured->of[0];
-  printf(" %9.2f %8.1f%% %5.1f%%\n", best_peer(measured) / ours->microseconds,
-         100 * measured->floor / ours->microseconds, 100 * ours->noise);
+  const double peer = best_peer(measured);
+  printf(peer > 0 ? " %9.2f" : "         -", peer / ours->microseconds);
+  printf(measured->floor > 0 ? " %8.1f%%" : "         -",
+         100 * measured->floor / ours->microseconds);
+  printf(" %5.1f%%\n", 100 * ours->noise);
   (void)fflush(stdout);
 }
 

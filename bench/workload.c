@@ -49,11 +49,12 @@ static int32_t *make_offsets(const point *at, size_t *count) {
   size_t capacity = 0;
   uint64_t seed = 1;
   for (size_t done = 0, i = 0;; ++i) {
-    if (i == capacity)
-      offsets =
-          realloc(offsets, (capacity = 2 * capacity + 1024) *
-                               sizeof(*offsets));  // NOLINT(bugprone-suspicious-realloc-usage)
-    if (!offsets) die("out of memory");
+    if (i == capacity) {
+      capacity = 2 * capacity + 1024;
+      int32_t *grown = realloc(offsets, capacity * sizeof(*offsets));
+      if (!grown) die("out of memory");
+      offsets = grown;
+    }
     offsets[i] = (int32_t)(done < n ? done : n);
     *count = i;
     if (done >= n) return offsets;

@@ -24,6 +24,13 @@ __device__ void wait_for(const volatile unsigned *flag, unsigned round) {
   }
 }
 
+// An ordinary load, which may hit the L1, that the compiler cannot hoist.
+__device__ unsigned ordinary_read(const unsigned *from) {
+  unsigned value = 0;
+  asm volatile("ld.global.ca.u32 %0, [%1];" : "=r"(value) : "l"(from) : "memory");
+  return value;
+}
+
 // Persistent, because blocks that wait for each other must all be resident.
 __global__ void pass_messages(gpuprims::persistent_grid, channel *channels, guard used,
                               bool volatile_read, unsigned *stale) {
@@ -44,8 +51,8 @@ __global__ void pass_messages(gpuprims::persistent_grid, channel *channels, guar
       wait_for(flag, round);
       if (used == kSyncthreads) __syncthreads();
       if (used == kBothFences) __threadfence();  // pairs with the writer's
-      // __ldca is an ordinary load, which may hit the L1, that the compiler cannot hoist.
-      count += (volatile_read ? *data : __ldca(&own.data.value)) < round;
+
+      count += (volatile_read ? *data : ordinary_read(&own.data.value)) < round;
     }
   }
   atomicAdd(stale, count);  // read after the kernel

@@ -3,10 +3,12 @@ load("//third_party:cuda.bzl", "cuda_library")
 
 package(default_visibility = [
     "//:__pkg__",
+    "//primitives/package:__pkg__",
     "//tests:__subpackages__",
 ])
 
 exports_files([
+    "gpuprims_nccl.h",
     "exports.map",
     "kernels/exact.cu",
     "gpuprims.h",
@@ -82,6 +84,7 @@ cuda_library(
 cc_library(
     name = "implementation",
     srcs = [":host_sources"],
+    copts = ["-O2"],  # whatever the depending workspace's mode: calls are short
     implementation_deps = [
         ":catalog",
         ":kernels",
@@ -114,4 +117,20 @@ cc_library(
     tags = ["manual"],
     deps = [":nccl_api"],
     alwayslink = True,
+)
+
+filegroup(
+    name = "cuda_headers",
+    srcs = glob(["device/*"]) + [
+        "gpuprims.cuh",
+        "launch.h",
+        "layout.h",
+        "tuning.h",
+    ],
+)
+
+filegroup(
+    name = "host_objects",
+    srcs = [":implementation"],
+    output_group = "compilation_outputs",
 )

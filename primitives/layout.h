@@ -93,10 +93,9 @@ static inline void gp_lay_out_exact(gp_device device, gp_sizes sizes, gp_args *a
 }
 
 // The shared memory to give each tile, when staging all of the call would take `bytes`.
-static inline uint64_t gp_tile_bytes(gp_device device, uint64_t bytes) {
+static inline uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, uint64_t bytes) {
   const uint64_t reserved = 4 << 10;  // by the system, the kernel's fixed variables, and alignment
-  const uint64_t most =
-      gp_min(GP_TILE_MAX_BYTES, device.shared_bytes / GP_TILE_BLOCKS_PER_SM - reserved);
+  const uint64_t most = gp_min(GP_TILE_MAX_BYTES, device.shared_bytes / blocks_per_sm - reserved);
   if (bytes <= GP_ONE_TILE_BYTES) return gp_min(GP_ONE_TILE_BYTES, most);
   return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
 }
@@ -125,8 +124,11 @@ static inline void gp_lay_out_scan(gp_device device, gp_sizes sizes, gp_args *ar
   const uint32_t item_bytes = sizes.input + output_bytes;
   // Runs an odd number of 4-byte words apart put a warp's accesses in different banks.
   const uint64_t unit = gp_max(4 / sizes.output, 1);
-  const uint64_t fit =
-      gp_tile_bytes(device, args->n * item_bytes) / (GP_TILE_WORKERS * unit * item_bytes);
+  const uint32_t blocks_per_sm =
+      sizes.output_is_input ? GP_SCAN_BLOCKS_PER_SM : GP_TILE_BLOCKS_PER_SM;
+  uint64_t fit = gp_tile_bytes(device, blocks_per_sm, args->n * item_bytes) /
+                 (GP_TILE_WORKERS * unit * item_bytes);
+  if (sizes.input < 4 && sizes.output >= 4) fit = gp_min(fit, GP_WIDENING_RUN);
   const uint64_t enough = gp_divide_up(args->n, GP_TILE_WORKERS * unit) | 1;
   args->tile_items = (uint32_t)(gp_min((gp_max(fit, 1) - 1) | 1, enough) * unit * GP_TILE_WORKERS);
   launch->shared_bytes = gp_staged_bytes(args->tile_items, sizes.input) +
@@ -135,13 +137,15 @@ static inline void gp_lay_out_scan(gp_device device, gp_sizes sizes, gp_args *ar
                   args->tile_items * gp_max(sizes.input, sizes.output), sizes.value, args, launch);
 }
 
-// A step of the merge path costs the shared memory that it needs; segmented.cuh has the same costs.
+// A step of the merge path costs the shared memory that it needs; segmented.cuh lays that out.
 static inline void gp_lay_out_segments(gp_device device, gp_sizes sizes, bool scans, gp_args *args,
                                        gp_launch *launch) {
   const uint32_t item_cost = sizes.input + (scans && !sizes.output_is_input ? sizes.output : 0);
-  const uint32_t end_cost = (uint32_t)sizeof(uint32_t) + (scans ? 0 : sizes.value);
+  const uint32_t end_cost =
+      (uint32_t)gp_max((args->offset_bytes ? sizeof(uint32_t) : 0) + (scans ? 0 : sizes.value), 1);
+  args->end_cost = end_cost;
   const uint64_t path = gp_max(args->n * item_cost + args->segments * end_cost, 1);
-  uint64_t tiles = gp_divide_up(path, gp_tile_bytes(device, path));
+  uint64_t tiles = gp_divide_up(path, gp_tile_bytes(device, GP_TILE_BLOCKS_PER_SM, path));
   uint64_t parts = tiles;
   const uint64_t resident = (uint64_t)device.multiprocessors * GP_TILE_BLOCKS_PER_SM;
   if (!scans && tiles > resident) {  // whole waves of equal parts

@@ -31,6 +31,10 @@ enum {
   // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.
   GP_TILE_BLOCKS_PER_SM = 4,
   GP_TILE_MAX_BYTES = 53 << 10,
+  // A scan in one region does better with one more, above all between 8 and 64 MiB.
+  GP_SCAN_BLOCKS_PER_SM = 5,
+  // No run suits the banks for both narrow items and wide outputs, but this one nearly does.
+  GP_WIDENING_RUN = 33,
   // Smaller inputs are cut into about this many tiles, to use every SM, but no smaller than this.
   GP_TILE_WANTED_COUNT = 128,
   GP_TILE_MIN_BYTES = 12 << 10,

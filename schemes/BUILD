@@ -3,7 +3,7 @@ load("//third_party:cuda.bzl", "cuda_library")
 load(":schemes.bzl", "SCHEMES", "scheme_list")
 
 package(default_visibility = [
-    "//primitives:__pkg__",
+    "//primitives:__subpackages__",
     "//tests:__subpackages__",
 ])
 
@@ -20,6 +20,14 @@ cc_library(
 )
 
 scheme_list(name = "list")
+
+filegroup(
+    name = "headers",
+    srcs = [name + ".cuh" for name in SCHEMES] + [
+        "scheme.cuh",
+        ":list",
+    ],
+)
 
 cuda_library(
     name = "table",

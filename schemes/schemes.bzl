@@ -31,7 +31,7 @@ def _scheme_list_impl(ctx):
             "#define GP_DEFAULT_SCHEME GPU_SCHEME_{}\n".format(default.upper()),
         ],
     ))
-    return [CcInfo(compilation_context = cc_common.create_compilation_context(
+    return [DefaultInfo(files = depset([header])), CcInfo(compilation_context = cc_common.create_compilation_context(
         headers = depset([header]),
         quote_includes = depset([header.dirname]),
     ))]

@@ -42,6 +42,7 @@ typedef struct {
   uint64_t row_length;
   double segments_per_distance;
   uint32_t tile_distance;  // along the merge path
+  uint32_t end_cost;       // the length on it of a segment's end
   uint32_t offset_bytes;
   uint32_t prefetch_segments;
 } gp_args;

@@ -30,7 +30,7 @@ struct path_cut {
 };
 
 // One warp finds the point `distance` along the path, with 32 probes a round.
-template <unsigned item_cost, unsigned end_cost>
+template <unsigned item_cost>
 __device__ path_cut find_cut(const gp_args &args, uint64_t distance) {
   // The first round's probes fan out from where evenly long segments would put the answer.
   const auto guess =
@@ -45,7 +45,7 @@ __device__ path_cut find_cut(const gp_args &args, uint64_t distance) {
       return smaller<uint64_t>(larger<int64_t>(near, 0), high - 1);
     };
     const uint64_t ends = probe(lane_index()) + 1;
-    const bool is_beyond = segment_start(args, ends) * item_cost + ends * end_cost > distance;
+    const bool is_beyond = segment_start(args, ends) * item_cost + ends * args.end_cost > distance;
     const int beyond =
         __ffs(__ballot_sync(kAllLanes, is_beyond)) - 1;  // the first such lane, or -1
     const uint64_t new_low = beyond == 0 ? low : probe((beyond - 1) & (kWarpSize - 1)) + 1;
@@ -55,7 +55,7 @@ __device__ path_cut find_cut(const gp_args &args, uint64_t distance) {
   // Items before the first segment and after the last are stepped over here.
   const uint64_t start = segment_start(args, low);
   const uint64_t end = segment_start(args, smaller(low + 1, args.segments));
-  return {low, larger(start, smaller((distance - low * end_cost) / item_cost, end)), start};
+  return {low, larger(start, smaller((distance - low * args.end_cost) / item_cost, end)), start};
 }
 
 // A tile's stretch of the path.
@@ -70,12 +70,12 @@ struct part_cuts {
 };
 
 // Finds the edges of a part's tiles, a warp to an edge. Every thread calls.
-template <unsigned item_cost, unsigned end_cost>
+template <unsigned item_cost>
 __device__ void cut_part(const gp_args &args, unsigned part) {
   GP_NO_UNROLL
   for (unsigned edge = warp_index(); edge <= args.tiles_per_part;
        edge += GP_TILE_THREADS / kWarpSize) {
-    const path_cut cut = find_cut<item_cost, end_cost>(
+    const path_cut cut = find_cut<item_cost>(
         args, (uint64_t{part} * args.tiles_per_part + edge) * args.tile_distance);
     if (lane_index() == 0) block_shared<part_cuts>().at[edge] = cut;
   }
@@ -83,15 +83,16 @@ __device__ void cut_part(const gp_args &args, unsigned part) {
 }
 
 // Tile number `index` of the part last cut.
-template <unsigned item_cost, unsigned end_cost>
+template <unsigned item_cost>
 __device__ path_tile tile_of_part(const gp_args &args, unsigned index) {
   const path_cut from = block_shared<part_cuts>().at[index];
   const path_cut to = block_shared<part_cuts>().at[index + 1];
-  const unsigned room = args.tile_distance + item_cost + end_cost;  // a cut may fall within a step
+  const unsigned room =
+      args.tile_distance + item_cost + args.end_cost;  // a cut may fall within a step
   const unsigned ends =
-      smaller<uint64_t>(to.segment - smaller(from.segment, to.segment), room / end_cost);
+      smaller<uint64_t>(to.segment - smaller(from.segment, to.segment), room / args.end_cost);
   const unsigned items = smaller<uint64_t>(to.item - smaller(from.item, to.item),
-                                           (room - ends * end_cost) / item_cost);
+                                           (room - ends * args.end_cost) / item_cost);
   return {from.segment,
           from.segment_start,
           {from.item, static_cast<int>(items)},
@@ -103,12 +104,19 @@ __device__ path_tile tile_of_part(const gp_args &args, unsigned index) {
 struct staged_ends {
   uint32_t *offsets;
   uint32_t origin, items;
+  uint32_t first_row_end, row_length;  // for equal rows, which need no memory
+  bool are_rows;
 
   // Every thread calls; finish_loads() completes it.
   __device__ staged_ends(char *region, const gp_args &args, const path_tile &tile)
       : offsets(reinterpret_cast<uint32_t *>(region)),
         origin(tile.range.begin),
-        items(tile.range.count) {
+        items(tile.range.count),
+        first_row_end(smaller<uint64_t>(
+            (tile.first_segment + 1) * args.row_length - tile.range.begin, items)),
+        row_length(smaller<uint64_t>(args.row_length, items)),
+        are_rows(!args.offsets) {
+    if (are_rows) return;
     const uint64_t next = tile.first_segment + 1;
     if (args.offset_bytes == sizeof(uint32_t) &&
         !is_reverse(args)) {  // they can be used as they are
@@ -116,11 +124,6 @@ struct staged_ends {
       offsets = staged<uint32_t>(region, from, tile.ends, 1).lowest;
       start_load(reinterpret_cast<char *>(offsets), reinterpret_cast<const char *>(from),
                  tile.ends * sizeof(uint32_t));
-    } else if (!args.offsets) {
-      const auto length = static_cast<uint32_t>(args.row_length);
-      GP_UNROLL_BY_FOUR
-      for (int i = static_cast<int>(threadIdx.x); i < tile.ends; i += GP_TILE_THREADS)
-        offsets[i] = (static_cast<uint32_t>(next) + i) * length;
     } else {
       convert(args, next, tile.ends);
     }
@@ -151,7 +154,10 @@ struct staged_ends {
   __device__ int position_of(uint32_t offset) const {
     return static_cast<int>(smaller(offset - origin, items));
   }
-  __device__ int operator[](int segment) const { return position_of(offsets[segment]); }
+
+  __device__ int operator[](int segment) const {
+    return position_of(are_rows ? origin + first_row_end + segment * row_length : offsets[segment]);
+  }
 };
 
 // A worker's stretch of the path, in its tile's numbering.
@@ -185,18 +191,25 @@ struct path_run {
     if (__ballot_sync(kAllLanes, has_an_end) == 0)
       return items.for_each(item, item + steps, on_item);
     const T *next_item = &items[item];
-    const uint32_t *next_end = ends.offsets + segment;
-    int end = ends[segment];
-    GP_UNROLL_BY_FOUR
-    for (int step = 0, at = item; step < steps; ++step) {
-      if (at < end) {
-        on_item(T(*next_item), at++);
-        next_item += items.step;
-      } else {
-        on_end();
-        end = ends.position_of(*++next_end);
+
+    const auto take_steps = [&](auto end_after) {
+      int end = ends[segment];
+      GP_UNROLL_BY_FOUR
+      for (int step = 0, at = item; step < steps; ++step) {
+        if (at < end) {
+          on_item(T(*next_item), at++);
+          next_item += items.step;
+        } else {
+          on_end();
+          end = end_after(end);
+        }
       }
-    }
+    };
+    // Two copies of the loop, which is too tight to ask in each step.
+    if (ends.are_rows)
+      return take_steps([&](int end) { return end + static_cast<int>(ends.row_length); });
+    const uint32_t *offset = ends.offsets + segment;
+    take_steps([&](int) { return ends.position_of(*++offset); });
   }
 };
 

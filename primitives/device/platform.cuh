@@ -105,6 +105,7 @@ __device__ inline void end_bulk_loads([[maybe_unused]] uint64_t *barrier) {
 
 __device__ inline void bulk_wait([[maybe_unused]] uint64_t *barrier,
                                  [[maybe_unused]] uint32_t parity) {
+  // NOLINTNEXTLINE(bugprone-infinite-loop): the instruction sets `done`
   for (uint32_t done = !has_bulk_copy(); !done;) {
     GP_FROM_HOPPER(
         "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, "

@@ -60,20 +60,19 @@ __device__ void reduce_segments_of_part(const gp_args &args, const Op &op, unsig
                                         unsigned round) {
   using input = typename Op::input;
   using T = typename Op::value;
-  constexpr unsigned end_cost = sizeof(T) + sizeof(uint32_t);
   const open_segment_op<Op> open_op = {op};
   const seed<T> start = op.start();
-  cut_part<sizeof(input), end_cost>(args, part);
+  cut_part<sizeof(input)>(args, part);
 
   auto open = open_op.identity();  // across the part's tiles
   T first_total = op.identity();   // of the first segment to end, which earlier parts may add to
   bool first_waits = false;
   GP_NO_UNROLL
   for (unsigned index = 0; index < args.tiles_per_part; ++index) {
-    const path_tile tile = tile_of_part<sizeof(input), end_cost>(args, index);
+    const path_tile tile = tile_of_part<sizeof(input)>(args, index);
     char *ends_region = dynamic_shared() + gp_staged_bytes(tile.range.count, sizeof(input));
-    auto *totals =
-        reinterpret_cast<T *>(ends_region + gp_staged_bytes(tile.ends, sizeof(uint32_t)));
+    auto *totals = reinterpret_cast<T *>(
+        ends_region + gp_staged_bytes(args.offsets ? tile.ends : 0, sizeof(uint32_t)));
     const staged<input> items = start_staging<input>(dynamic_shared(), args, tile.range);
     const staged_ends ends(ends_region, args, tile);
     finish_loads(round * args.tiles_per_part + index);
@@ -83,22 +82,23 @@ __device__ void reduce_segments_of_part(const gp_args &args, const Op &op, unsig
     T *next_total = totals + run.segment;
     const auto in_tile =
         fold_runs(op, tile, run, items, ends, [&](const T &total) { *next_total++ = total; });
-    if (warp_index() > 0 && tile.ends > 0) {
-      // Only the first segment to end in a run can have items before it.
-      if (run.has_an_end)
-        totals[run.segment] =
-            op.combine(open_op.combine(open, in_tile.before).total, totals[run.segment]);
-      sync_threads_after_first_warp();
-      int i = worker_index();
+    // Only the first segment to end in a run can have items before it.
+    if (run.has_an_end) {
+      totals[run.segment] =
+          op.combine(open_op.combine(open, in_tile.before).total, totals[run.segment]);
+    }
+    if (tile.ends > 0) {
+      __syncthreads();
+      int i = static_cast<int>(threadIdx.x);
       if (i == 0 && !open.follows_an_end &&
           tile.first_segment_start != tile.range.begin + ends[0]) {
         first_total = totals[0];
         first_waits = true;
-        i += GP_TILE_WORKERS;
+        i += GP_TILE_THREADS;
       }
       // Written from shared memory, so that neighbouring threads write neighbouring outputs.
       GP_UNROLL_BY_FOUR
-      for (; i < tile.ends; i += GP_TILE_WORKERS) {
+      for (; i < tile.ends; i += GP_TILE_THREADS) {
         const T total = op.combine(start.first_operand, totals[i]);
         Op::store(op, args, tile.first_segment + i,
                   starts_at(tile, ends, i, ends[i]) ? start.when_empty : total,
@@ -124,8 +124,8 @@ __device__ void scan_segments_of_tile(const gp_args &args, const Op &op, unsigne
   using input = typename Op::input;
   constexpr unsigned output_bytes =
       std::is_same_v<input, typename Op::output> ? 0 : sizeof(typename Op::output);
-  cut_part<sizeof(input) + output_bytes, sizeof(uint32_t)>(args, number);
-  const path_tile tile = tile_of_part<sizeof(input) + output_bytes, sizeof(uint32_t)>(args, 0);
+  cut_part<sizeof(input) + output_bytes>(args, number);
+  const path_tile tile = tile_of_part<sizeof(input) + output_bytes>(args, 0);
   char *spare = dynamic_shared() + gp_staged_bytes(tile.range.count, sizeof(input));
   const staged<input> items = start_staging<input>(dynamic_shared(), args, tile.range);
   const staged_ends ends(spare + gp_staged_bytes(tile.range.count, output_bytes), args, tile);

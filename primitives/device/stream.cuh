@@ -11,8 +11,8 @@ namespace gpuprims::internal {
 // Items that are loaded together: 16 bytes of them, or one of a type that does not divide 16.
 template <class T>
 struct pack {
-  static constexpr bool is_vector = sizeof(uint4) % sizeof(T) == 0;
-  static constexpr int count = is_vector ? sizeof(uint4) / sizeof(T) : 1;
+  static constexpr bool is_vector = 16 % sizeof(T) == 0;
+  static constexpr int count = is_vector ? 16 / sizeof(T) : 1;
   T item[count];
 };
 

@@ -30,7 +30,7 @@ static const struct {
 } preferences[] = {
     {ANY_GPU, false, 0, GPU_SCHEME_MAILBOX},
     // Only from Hopper on does the second launch overlap the first.
-    {9, true, (size_t)512 << 20, GPU_SCHEME_SECOND_LAUNCH},
+    {9, true, (size_t)256 << 20, GPU_SCHEME_SECOND_LAUNCH},
     {ANY_GPU, false, 0, GPU_SCHEME_LAST_BLOCK},
     {ANY_GPU, false, 0, GPU_SCHEME_SECOND_LAUNCH},
 };

@@ -1,4 +1,5 @@
 // Joins a plan to the caller's memory, and runs it.
+#include <nvtx3/nvToolsExt.h>
 #include <string.h>
 
 #include "primitives/host/call.h"
@@ -141,7 +142,7 @@ gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream) 
   return gp_run_checked(call, stream);
 }
 
-gpu_status gp_run_checked(const gp_call *call, gpu_stream stream) {
+static gpu_status plan_and_queue(const gp_call *call, gpu_stream stream) {
   gp_plan plan;
   gp_buffer buffers[BUFFERS];
   GP_TRY(prepare(call, &plan, buffers));
@@ -158,4 +159,23 @@ gpu_status gp_run_checked(const gp_call *call, gpu_stream stream) {
     return run_for_host(call, &plan, buffers, stream);
   }
   return gp_queue_launch(plan.context, &plan.launch, call->options.workspace, stream);
+}
+
+static const char *name_of(const gp_call *call) {
+  static const char *const names[][2] = {
+      [GPU_REDUCE] = {"gpu_reduce", "gpu_segmented_reduce"},
+      [GPU_ARG_REDUCE] = {"gpu_arg_reduce", "gpu_segmented_arg_reduce"},
+      [GPU_SCAN_INCLUSIVE] = {"gpu_scan_inclusive", "gpu_segmented_scan_inclusive"},
+      [GPU_SCAN_EXCLUSIVE] = {"gpu_scan_exclusive", "gpu_segmented_scan_exclusive"}};
+  if (call->checks_offsets) return "gpu_check_segments";
+  if (call->is_exact_call && !call->writes_partial) return "gpu_exact_round";
+  if (call->is_exact_call) return call->partials ? "gpu_exact_merge" : "gpu_exact_add";
+  return names[call->shape.primitive][call->shape.segments != NULL];
+}
+
+gpu_status gp_run_checked(const gp_call *call, gpu_stream stream) {
+  nvtxRangePushA(name_of(call));  // a test of a null pointer, unless a profiler is attached
+  const gpu_status status = plan_and_queue(call, stream);
+  nvtxRangePop();
+  return status;
 }

@@ -8,8 +8,8 @@ namespace {
 class Example : public DeviceTest, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Example, Succeeds) {
-  EXPECT_EQ(std::system(("examples/" + GetParam()).c_str()),
-            0);  // NOLINT(bugprone-command-processor)
+  // NOLINTNEXTLINE(bugprone-command-processor)
+  EXPECT_EQ(std::system(("examples/" + GetParam()).c_str()), 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Example,

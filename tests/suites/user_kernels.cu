@@ -4,7 +4,6 @@
 
 namespace {
 
-// docs:begin outside_scheme
 // The textbook form of last_block, with its two fences written out.
 struct fenced_last_block : gpuprims::scheme {
   static __device__ bool finishes(gpuprims::completion &block) {
@@ -19,7 +18,6 @@ struct fenced_last_block : gpuprims::scheme {
     return is_last;
   }
 };
-// docs:end
 
 template <class Use>
 gpu_status with_scheme(int index, Use use) {

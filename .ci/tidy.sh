@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on one source, or on all. Build first, for scheme_list.cuh.
+set -euo pipefail
+
+if [[ $# -eq 0 ]]; then
+  git ls-files -z '*.cu' '*.cc' '*.c' | xargs -0 -n1 -P"$(nproc)" "$0"
+  exit
+fi
+
+flags=(-I. -Iprimitives -isystem bazel-bin/schemes/list)
+for prefix in "$CUDA_PATH" "$CUDA_PATH"/targets/* ${GTEST_ROOT:-} ${GMP_ROOT:-} ${NCCL_ROOT:-}; do
+  flags+=(-isystem "$prefix/include" -isystem "$prefix/include/cccl")
+done
+flags+=(-idirafter /usr/include -idirafter "/usr/include/$(uname -m)-linux-gnu")
+case $1 in
+  *.c) flags+=(-std=gnu11) ;;
+  *.cc) flags+=(-std=c++17) ;;
+  tests/simulated/*) flags+=(-xc++ -std=c++17 '-DGPUPRIMS_OTHER_PLATFORM="tests/simulator/platform.h"') ;;
+  *) flags+=(-xcuda --cuda-host-only -nocudalib -std=c++17 -Wno-unknown-cuda-version "--cuda-path=$CUDA_PATH") ;;
+esac
+clang-tidy --quiet "$1" -- "${flags[@]}"

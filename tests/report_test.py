@@ -1,0 +1,79 @@
+"""The report command, on small made-up runs in format 1."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+REPORT = Path(__file__).parent.parent / "bench" / "report.py"
+
+
+def point(n, ours, cub, noise=0.01, **changes):
+    times = {"default": ours, "cub": cub, "memcpy": 2 * ours}
+    return {
+        **{"suite": "sizes", "primitive": "reduce", "style": "cold", "variant": "", "shape": ""},
+        **{"in": "f32", "out": "f32", "op": "sum", "n": n, "bytes": 4 * n, "floor_us": ours / 2},
+        "times": {name: {"us": us, "noise": noise} for name, us in times.items()},
+        **changes,
+    }
+
+
+def save(path, points, encoding="utf-8"):
+    machine = {"gpu": "Test GPU", "driver": "1.2", "cuda": "13.0", "cub": "3.0.1", "gpuprims": 100}
+    path.write_text(json.dumps({"format": 1, "machine": machine, "points": points}), encoding)
+    return path
+
+
+def report(*arguments):
+    return subprocess.run([sys.executable, REPORT, *arguments], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_tables_and_pictures(tmp_path, encoding):
+    rows = point(4096, 10, 50, suite="segments", variant="rows", shape="4")
+    run = save(tmp_path / "run.json", [point(1024, 4, 6), point(2048, 5, 4), rows], encoding)
+    assert report(run, "--out", tmp_path / "out").returncode == 0
+    text = (tmp_path / "out" / "README.md").read_text()
+    assert "Test GPU, driver 1.2, CUDA 13.0, CUB 3.0.1" in text
+    assert "| f32 sum | 2^10 | 4.00 | 6.00 | 8.00 | 1.50 | 50% | 1.0% |" in text
+    assert "| sizes, reduce, cold, f32 sum, 2^11 | 5.00 | 4.00 | 0.800 |" in text
+    assert "f32 sum, 2^10 |" not in text
+    for name in ["sizes-cold.png", "segments.png"]:
+        assert (tmp_path / "out" / name).read_bytes().startswith(b"\x89PNG")
+
+
+def test_only_slowdowns_beyond_the_noise_are_flagged(tmp_path):
+    old = save(tmp_path / "old.json", [point(n, 10, 20) for n in (1, 2, 4, 8)])
+    slower = [point(1, 10.2, 20), point(2, 11, 20), point(4, 11, 20, noise=0.2)]
+    result = report(save(tmp_path / "new.json", slower), "--against", old)
+    assert result.returncode == 1
+    assert result.stdout.splitlines() == [
+        "SLOWER by 10.0%: sizes, reduce, cold, f32 sum, 2^1: 10.00 -> 11.00",
+        "1 of 3 points regressed; 1 were in one run only.",
+    ]
+    assert report(old, "--against", old).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "content, words",
+    [
+        ('{"format": 1, "points": [', "not a whole file"),
+        ("[]", "not a whole file"),
+        ('{"format": 1}', "lacks 'machine'"),
+        ('{"format": 2}', "format 2"),
+    ],
+)
+def test_bad_files_are_named(tmp_path, content, words):
+    (tmp_path / "run.json").write_text(content)
+    result = report(tmp_path / "run.json", "--out", tmp_path / "out")
+    assert (result.returncode, words in result.stderr) == (2, True)
+    assert not (tmp_path / "out").exists()
+
+
+def test_nothing_is_overwritten(tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    result = report(save(tmp_path / "run.json", [point(1, 1, 1)]), "--out", tmp_path)
+    assert (result.returncode, "in use" in result.stderr) == (2, True)
+    assert (tmp_path / "README.md").read_text() == "mine"
