@@ -135,6 +135,9 @@ static inline void gp_lay_out_scan(gp_device device, gp_sizes sizes, gp_args *ar
                          gp_staged_bytes(args->tile_items, output_bytes);
   gp_launch_tiles(gp_divide_up(args->n, args->tile_items),
                   args->tile_items * gp_max(sizes.input, sizes.output), sizes.value, args, launch);
+  const uint32_t resident = device.multiprocessors * blocks_per_sm;
+  args->paced_tiles = args->parts > resident ? resident : 0;  // a lone wave gains nothing
+  args->pace = (uint32_t)gp_divide_up((uint64_t)resident * GP_PACE_EIGHTHS, 8);
 }
 
 // A step of the merge path costs the shared memory that it needs; segmented.cuh lays that out.

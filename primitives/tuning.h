@@ -47,6 +47,8 @@ enum {
   // ahead, and the lines are evicted before their use.
   GP_PREFETCH_BYTES = 3 << 20,
 
+  // Eighths of the first wave that may be loading at once. Fewer leave DRAM idle.
+  GP_PACE_EIGHTHS = 3,
   // Bulk copies are slow unless both sides lie alike within a cache line.
   GP_LINE_BYTES = 128,
   // A level of the lookback is as wide as a warp, and 7 levels cover any grid.

@@ -33,6 +33,7 @@ typedef struct {
 
   uint32_t prefetch_distance;  // in items
   uint32_t early_parts;        // fetched before their tickets are drawn
+  uint32_t paced_tiles, pace;  // each of the first tiles loads once the one `pace` before has
   int32_t direction;           // 1, or -1 in reverse
   bool exclusive;
 

@@ -54,6 +54,10 @@ __device__ void scan_tile(const gp_args &args, const Op &op, unsigned tile, unsi
   const uint64_t tile_begin = uint64_t{tile} * args.tile_items;
   const item_range range = {
       tile_begin, static_cast<int>(smaller<uint64_t>(args.tile_items, args.n - tile_begin))};
+  // The first wave starts all at once. Were it to load all at once, its tiles would arrive in no
+  // order, and none could be written until nearly all had.
+  if (threadIdx.x == 0 && tile >= args.pace && tile < args.paced_tiles)
+    lookback<typename Op::value>::row(args, 0)[tile - args.pace].wait();
   const staged<input> items = start_staging<input>(dynamic_shared(), args, range);
   if (threadIdx.x == 0)
     prefetch_items<input>(args, tile_begin + args.prefetch_distance, args.tile_items);
