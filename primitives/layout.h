@@ -24,17 +24,10 @@ static inline uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t gp_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static inline uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 
-// Kernels lay out their shared memory by the same functions that size it.
-#ifdef __CUDACC__
-#define GP_EVERYWHERE static inline __host__ __device__
-#else
-#define GP_EVERYWHERE static inline
-#endif
-
-// Room for items at any offset within a cache line, and a vector more.
-GP_EVERYWHERE uint32_t gp_staged_bytes(uint32_t items, uint32_t item_bytes) {
-  return (items * item_bytes + 2 * GP_LINE_BYTES + 15) / GP_LINE_BYTES * GP_LINE_BYTES;
-}
+// Shared memory for items at any offset within a cache line, and a vector more. A macro, because
+// kernels lay it out by the same rule that sizes it here.
+#define GP_STAGED_BYTES(items, item_bytes) \
+  (((uint32_t)((items) * (item_bytes)) + 2 * GP_LINE_BYTES + 15) / GP_LINE_BYTES * GP_LINE_BYTES)
 
 // More than a grid can have comes out as UINT32_MAX.
 static inline uint32_t gp_as_parts(uint64_t count) {
@@ -131,8 +124,8 @@ static inline void gp_lay_out_scan(gp_device device, gp_sizes sizes, gp_args *ar
   if (sizes.input < 4 && sizes.output >= 4) fit = gp_min(fit, GP_WIDENING_RUN);
   const uint64_t enough = gp_divide_up(args->n, GP_TILE_WORKERS * unit) | 1;
   args->tile_items = (uint32_t)(gp_min((gp_max(fit, 1) - 1) | 1, enough) * unit * GP_TILE_WORKERS);
-  launch->shared_bytes = gp_staged_bytes(args->tile_items, sizes.input) +
-                         gp_staged_bytes(args->tile_items, output_bytes);
+  launch->shared_bytes = GP_STAGED_BYTES(args->tile_items, sizes.input) +
+                         GP_STAGED_BYTES(args->tile_items, output_bytes);
   gp_launch_tiles(gp_divide_up(args->n, args->tile_items),
                   args->tile_items * gp_max(sizes.input, sizes.output), sizes.value, args, launch);
   const uint32_t resident = device.multiprocessors * blocks_per_sm;

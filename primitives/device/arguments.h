@@ -30,7 +30,6 @@ typedef struct {
   uint64_t scratch_bytes;
   uint32_t tile_items;  // with segments, on average
   uint32_t tiles_per_part;
-
   uint32_t prefetch_distance;  // in items
   uint32_t early_parts;        // fetched before their tickets are drawn
   uint32_t paced_tiles, pace;  // each of the first tiles loads once the one `pace` before has

@@ -79,7 +79,7 @@ __device__ void scan_tile(const gp_args &args, const Op &op, unsigned tile, unsi
   if (warp_index() == 0) return;
 
   const auto outputs = stage_outputs<Op>(
-      args, range, items, dynamic_shared() + gp_staged_bytes(args.tile_items, sizeof(input)));
+      args, range, items, dynamic_shared() + GP_STAGED_BYTES(args.tile_items, sizeof(input)));
   scanner<Op> scan;
   scan.restart(op, prefix, tile == 0 && worker_index() == 0 ? op.start().when_empty : prefix);
   items.for_each(begin, end, [&](const input &item, int i) {

@@ -70,9 +70,9 @@ __device__ void reduce_segments_of_part(const gp_args &args, const Op &op, unsig
   GP_NO_UNROLL
   for (unsigned index = 0; index < args.tiles_per_part; ++index) {
     const path_tile tile = tile_of_part<sizeof(input)>(args, index);
-    char *ends_region = dynamic_shared() + gp_staged_bytes(tile.range.count, sizeof(input));
+    char *ends_region = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
     auto *totals = reinterpret_cast<T *>(
-        ends_region + gp_staged_bytes(args.offsets ? tile.ends : 0, sizeof(uint32_t)));
+        ends_region + GP_STAGED_BYTES(args.offsets ? tile.ends : 0, sizeof(uint32_t)));
     const staged<input> items = start_staging<input>(dynamic_shared(), args, tile.range);
     const staged_ends ends(ends_region, args, tile);
     finish_loads(round * args.tiles_per_part + index);
@@ -126,9 +126,9 @@ __device__ void scan_segments_of_tile(const gp_args &args, const Op &op, unsigne
       std::is_same_v<input, typename Op::output> ? 0 : sizeof(typename Op::output);
   cut_part<sizeof(input) + output_bytes>(args, number);
   const path_tile tile = tile_of_part<sizeof(input) + output_bytes>(args, 0);
-  char *spare = dynamic_shared() + gp_staged_bytes(tile.range.count, sizeof(input));
+  char *spare = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
   const staged<input> items = start_staging<input>(dynamic_shared(), args, tile.range);
-  const staged_ends ends(spare + gp_staged_bytes(tile.range.count, output_bytes), args, tile);
+  const staged_ends ends(spare + GP_STAGED_BYTES(tile.range.count, output_bytes), args, tile);
   if (threadIdx.x == 0) {
     prefetch_items<input>(args, tile.range.begin + args.prefetch_distance, tile.range.count);
     if (args.offsets)

@@ -69,8 +69,8 @@ TEST_F(SegmentedCases, EqualRows) {
   }
 }
 
-// Tiles are cut by the same rule wherever the ends fall, so sliding a run of ends one item at a
-// time across a whole tile's length puts one on, before and after an edge.
+// A run of ends that is longer than a tile, slid along an item at a time, puts one on, before and
+// after an edge.
 TEST_F(SegmentedCases, EndsOnAndBesideTileEdges) {
   constexpr int64_t n = 12000;
   for (const int64_t gap : {0, 1, 2}) {
@@ -84,7 +84,11 @@ TEST_F(SegmentedCases, EndsOnAndBesideTileEdges) {
     }
   }
   // One long segment that ends at each place near the first tile's edge.
-  for (int64_t end = 3064; end < 3080; ++end) {
+  gpu_plan plan;
+  Problem long_segments(GPU_REDUCE, kSumF32, n);
+  ASSERT_OK(shim_describe(&long_segments.with_offsets({0, 1, n}).call, &plan));
+  ASSERT_GT(plan.blocks, 1U);
+  for (int64_t end = n / plan.blocks - 4; end <= n / plan.blocks + 4; ++end) {
     for (Problem &problem : every_call(GPU_F32, n)) {
       EXPECT_TRUE(problem.with_offsets({0, end, n}).is_solved_by(problem.run(GPU_SCHEME_DEFAULT)));
     }
