@@ -35,6 +35,14 @@ __device__ inline char *dynamic_shared() {
   return gp_dynamic_shared;
 }
 
+// For __launch_bounds__, which may not ask for more threads than an SM has.
+constexpr int blocks_that_fit(int blocks, [[maybe_unused]] int threads) {
+#if __CUDA_ARCH__ == 750
+  if (blocks * threads > 1024) return 1024 / threads;
+#endif
+  return blocks;
+}
+
 // ---- Loads of 16 aligned bytes ----
 
 // For data that is read once. Not ld.nc, whose promise of no writer would not hold while this

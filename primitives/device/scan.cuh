@@ -90,7 +90,8 @@ __device__ void scan_tile(const gp_args &args, const Op &op, unsigned tile, unsi
 }
 
 template <class Scheme, class Op>
-__global__ void __launch_bounds__(GP_TILE_THREADS, GP_SCAN_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(GP_TILE_THREADS,
+                                  blocks_that_fit(GP_SCAN_BLOCKS_PER_SM, GP_TILE_THREADS))
     scan_kernel(const gp_args args, const Op op) {
   follow_previous_kernel();
   lookback<typename Op::value>::prefetch(args);
