@@ -20,7 +20,7 @@ cc_library(
 cuda_library(
     name = "baseline",
     srcs = glob(["baseline_*.cu"]),
-    include_flag = ":cub",
+    cub_flag = ":cub",
     visibility = ["//tests:__pkg__"],
     deps = [":baseline_headers"],
 )

@@ -35,7 +35,7 @@ struct ready_scratch {
   void deallocate(cuda::stream_ref, void *, size_t, size_t) const noexcept {}
   bool operator==(const ready_scratch &other) const { return memory == other.memory; }
   bool operator!=(const ready_scratch &other) const { return memory != other.memory; }
-  friend void get_property(const ready_scratch &, cuda::mr::device_accessible) {}
+  [[maybe_unused]] friend void get_property(const ready_scratch &, cuda::mr::device_accessible) {}
 };
 
 template <class Determinism, class Run>

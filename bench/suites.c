@@ -111,6 +111,7 @@ static void list_segments(listing *list) {
       point p = point_of(form < 2 ? GPU_REDUCE : GPU_SCAN_INCLUSIVE, type, type, op,
                          shape->kind == EQUAL ? n - n % shape->length : n);
       p.shape = shape;
+      p.every_scheme = true;
       p.as_rows = form % 2;
       p.variant = p.as_rows ? "rows" : "offsets";
       if (p.call.n > 0 && (shape->kind == EQUAL || !p.as_rows)) add(list, p);
@@ -134,6 +135,7 @@ static void list_exact(listing *list) {
       point p = point_of(GPU_REDUCE, data[i].type, data[i].type, GPU_SUM, n);
       p.variant = data[i].variant;
       p.flags = GPU_EXACT;
+      p.every_scheme = true;
       p.exponent_spread = data[i].spread;
       add(list, p);
       if (list->wanted->n) break;

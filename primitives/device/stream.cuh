@@ -33,31 +33,53 @@ __device__ inline uint4 shift_bytes(uint4 low, uint4 high, unsigned shift) {
 }
 
 // A load in two steps, so that a thread can have several in flight.
-template <class T>
+template <class T, bool is_aligned>
 struct pack_load {
   uint4 low, high;
 
   __device__ void start(const T *in, uint64_t index) {
-    if constexpr (pack<T>::is_vector) {
-      const auto *bytes = reinterpret_cast<const char *>(in) - misalignment(in);
-      const uint4 *from = reinterpret_cast<const uint4 *>(bytes) + index;
-      if (misalignment(in) == 0) {
-        low = load_streaming(from);
-      } else {
-        low = load_cached(from);
-        high = load_cached(from + 1);
-      }
+    if constexpr (pack<T>::is_vector && is_aligned) {
+      low = load_streaming(reinterpret_cast<const uint4 *>(in) + index);
+    } else if constexpr (pack<T>::is_vector) {
+      const auto *from =
+          reinterpret_cast<const uint4 *>(reinterpret_cast<const char *>(in) - misalignment(in)) +
+          index;
+      low = load_cached(from);
+      high = load_cached(from + 1);
     }
   }
 
   __device__ pack<T> finish(const T *in, uint64_t index) const {
     if constexpr (pack<T>::is_vector) {
-      return bits_as<pack<T>>(misalignment(in) ? shift_bytes(low, high, misalignment(in)) : low);
+      return bits_as<pack<T>>(is_aligned ? low : shift_bytes(low, high, misalignment(in)));
     } else {
       return {{in[index]}};
     }
   }
 };
+
+// The packs [1, inner_end) of a part.
+template <unsigned threads, bool is_aligned, class T, class OnPack>
+__device__ void stream_inner_packs(const T *in, uint64_t inner_end, unsigned part, unsigned parts,
+                                   OnPack on_pack) {
+  constexpr unsigned chunk = threads * GP_REDUCE_LOADS;
+  GP_NO_UNROLL
+  for (uint64_t first = uint64_t{part} * chunk + threadIdx.x; first < inner_end;
+       first += uint64_t{parts} * chunk) {
+    const unsigned left = smaller<uint64_t>(inner_end - first, chunk);
+    const auto is_inner = [=](unsigned step) { return step < left && (step > 0 || first > 0); };
+    pack_load<T, is_aligned> loads[GP_REDUCE_LOADS] = {};
+    GP_UNROLL
+    for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
+      if (is_inner(i * threads)) loads[i].start(in, first + i * threads);
+    }
+    GP_UNROLL
+    for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
+      const uint64_t index = first + i * threads;
+      if (is_inner(i * threads)) on_pack(loads[i].finish(in, index), index * pack<T>::count);
+    }
+  }
+}
 
 // Gives this block every `parts`-th chunk of in[0..n), starting at chunk `part`. Each thread gets
 // on_pack(pack, index of its first item) in rising order, then at most one on_item(item, index).
@@ -65,7 +87,6 @@ template <unsigned threads, class T, class OnPack, class OnItem>
 __device__ void stream_part(const T *in, uint64_t n, unsigned part, unsigned parts, OnPack on_pack,
                             OnItem on_item) {
   constexpr unsigned width = pack<T>::count;
-  constexpr unsigned chunk = threads * GP_REDUCE_LOADS;
 
   // A misaligned load of the first or last pack would reach outside the array. Part 0 takes those,
   // and the ragged end, an item to a thread.
@@ -75,22 +96,12 @@ __device__ void stream_part(const T *in, uint64_t n, unsigned part, unsigned par
   T edge_item{};
   if (has_edge) edge_item = in[edge];
 
-  GP_NO_UNROLL
-  for (uint64_t first = uint64_t{part} * chunk + threadIdx.x; first < inner_end;
-       first += uint64_t{parts} * chunk) {
-    const unsigned left = smaller<uint64_t>(inner_end - first, chunk);
-    const auto is_inner = [=](unsigned step) { return step < left && (step > 0 || first > 0); };
-    pack_load<T> loads[GP_REDUCE_LOADS] = {};
-    GP_UNROLL
-    for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
-      const unsigned step = i * threads;
-      if (is_inner(step)) loads[i].start(in, first + step);
-    }
-    GP_UNROLL
-    for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
-      const unsigned step = i * threads;
-      if (is_inner(step)) on_pack(loads[i].finish(in, first + step), (first + step) * width);
-    }
+  // Two copies of the loop: a short call's time goes in fetching its code, so the usual one is
+  // compact.
+  if (__builtin_expect(!pack<T>::is_vector || misalignment(in) == 0, 1)) {
+    stream_inner_packs<threads, true>(in, inner_end, part, parts, on_pack);
+  } else {
+    stream_inner_packs<threads, false>(in, inner_end, part, parts, on_pack);
   }
   if (has_edge) on_item(edge_item, edge);
 }

@@ -24,23 +24,24 @@ enum { ANY_GPU = 0 };
 // The order is that of `./run bench --suite=sizes` on an H100; see docs/schemes.md.
 static const struct {
   int major_version;
-  bool scans_only;
+  bool flat_scans_only;
   size_t from_bytes;
   gpu_scheme scheme;
 } preferences[] = {
     {ANY_GPU, false, 0, GPU_SCHEME_MAILBOX},
     // Only from Hopper on does the second launch overlap the first.
-    {9, true, (size_t)256 << 20, GPU_SCHEME_SECOND_LAUNCH},
+    {9, true, (size_t)64 << 20, GPU_SCHEME_SECOND_LAUNCH},
     {ANY_GPU, false, 0, GPU_SCHEME_LAST_BLOCK},
     {ANY_GPU, false, 0, GPU_SCHEME_SECOND_LAUNCH},
 };
 
 static const gp_scheme *choose_automatically(const gp_call *call, const gp_context *context) {
   const size_t bytes = call->shape.n * gp_type_bytes(call->shape.in_type);
+  const bool is_flat_scan = gp_is_scan(call) && !call->shape.segments;
   for (size_t i = 0; i < sizeof(preferences) / sizeof(preferences[0]); ++i) {
     const bool fits = context->major_version >= preferences[i].major_version &&
                       bytes >= preferences[i].from_bytes &&
-                      (gp_is_scan(call) || !preferences[i].scans_only);
+                      (is_flat_scan || !preferences[i].flat_scans_only);
     const gp_scheme *scheme = find_built(preferences[i].scheme);
     if (fits && serves(scheme, call)) return scheme;
   }

@@ -49,6 +49,7 @@ struct exponent_bins {
           total.add_double(value);  // infinite or NaN
         }
       }
+      if (__ballot_sync(kAllLanes, units != 0) == 0) continue;  // most data fills few bins
       GP_UNROLL
       for (unsigned distance = kWarpSize / 2; distance > 0; distance /= 2) {
         const int64_t other = shuffle_down(units, distance);

@@ -98,7 +98,10 @@ struct arg_op : operator_defaults {
 
   __device__ plain_op plain() const { return {{}, operands}; }
 
-  static __device__ bool ties(key a, key b) { return same_bits(a, b) || (is_nan(a) && is_nan(b)); }
+  // Arithmetic and not && and ||, which would put branches between a thread's loads.
+  static __device__ bool ties(key a, key b) {
+    return 2 * same_bits(a, b) + is_nan(a) + is_nan(b) >= 2;
+  }
 
   __device__ value identity() const { return {plain().identity(), nowhere}; }
 
