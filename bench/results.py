@@ -83,7 +83,7 @@ def _point(entry: dict[str, Any]) -> Point:
 def load(path: Path) -> Run:
     try:
         document = json.loads(path.read_bytes())
-        if document["format"] != FORMAT:
+        if int(document["format"]) != FORMAT:
             raise ReportError(f"{path} is in format {document['format']}; this reads {FORMAT}")
         machine = "{gpu}, driver {driver}, CUDA {cuda}, CUB {cub}".format(**document["machine"])
         points = [_point(entry) for entry in document["points"]]

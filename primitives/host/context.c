@@ -5,6 +5,7 @@
 
 static pthread_once_t driver_once = PTHREAD_ONCE_INIT;
 static cudaError_t driver_error;
+static CUresult (*get_context)(CUcontext *);
 static CUresult (*get_context_id)(CUcontext, unsigned long long *);
 
 static pthread_mutex_t contexts_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -12,16 +13,26 @@ static gp_context *contexts;  // never freed: a graph's destructor may still poi
 static _Thread_local gp_context *most_recent;
 
 // Through the runtime, so that the library loads on a machine with no driver.
+static cudaError_t find_in_driver(const char *name, void **function) {
+  const cudaError_t error =
+      cudaGetDriverEntryPointByVersion(name, function, 12000, cudaEnableDefault, NULL);
+  return error == cudaSuccess && !*function ? cudaErrorInsufficientDriver : error;
+}
+
 static void find_driver(void) {
-  driver_error = cudaGetDriverEntryPointByVersion("cuCtxGetId", (void **)&get_context_id, 12000,
-                                                  cudaEnableDefault, NULL);
-  if (driver_error == cudaSuccess && !get_context_id) driver_error = cudaErrorInsufficientDriver;
+  driver_error = find_in_driver("cuCtxGetCurrent", (void **)&get_context);
+  if (driver_error == cudaSuccess)
+    driver_error = find_in_driver("cuCtxGetId", (void **)&get_context_id);
 }
 
 static gpu_status current_id(unsigned long long *id) {
   pthread_once(&driver_once, find_driver);
   GP_TRY(gp_cuda(driver_error, "loading the driver"));
-  if (get_context_id(NULL, id) == CUDA_SUCCESS) return GPU_OK;
+  // Asking for the id of no context is an error, which compute-sanitizer would report to the user.
+  CUcontext current = NULL;
+  if (get_context(&current) == CUDA_SUCCESS && current &&
+      get_context_id(current, id) == CUDA_SUCCESS)
+    return GPU_OK;
 
   // This thread has no context yet, or its device was reset.
   int ordinal = 0;

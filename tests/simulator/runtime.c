@@ -15,6 +15,11 @@ sim_counts sim_count;
 static atomic_ullong last_id = 2;
 static unsigned long long context_id = 1;  // also its default stream's
 
+static CUresult get_context(CUcontext *context) {
+  *context = (CUcontext)&context_id;
+  return CUDA_SUCCESS;
+}
+
 static CUresult get_context_id(CUcontext context, unsigned long long *id) {
   *id = context_id;
   return CUDA_SUCCESS;
@@ -23,7 +28,7 @@ static CUresult get_context_id(CUcontext context, unsigned long long *id) {
 cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
                                              unsigned cudaVersion, unsigned long long flags,
                                              enum cudaDriverEntryPointQueryResult *driverStatus) {
-  *funcPtr = strcmp(symbol, "cuCtxGetId") == 0 ? (void *)get_context_id : NULL;
+  *funcPtr = strcmp(symbol, "cuCtxGetId") == 0 ? (void *)get_context_id : (void *)get_context;
   return cudaSuccess;
 }
 
