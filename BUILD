@@ -10,6 +10,7 @@ SHARED_LINKOPTS = [
     "-Wl,--version-script=$(location //primitives:exports.map)",
     "-Wl,--no-undefined",
     "-Wl,--strip-all",
+    "-Wl,-z,nodelete",  # captured graphs use its kernels after dlclose()
 ]
 
 # The library to depend on: #include <gpuprims.h>.

@@ -34,6 +34,21 @@ def microseconds(work: Callable[[], object], calls: int = 20) -> float:
     return float(start.elapsed_time(end)) * 1000 / calls
 
 
+def sum_in_a_graph(library: ctypes.CDLL, x: torch.Tensor) -> None:
+    """Tensors made inside the capture serve too, under either of PyTorch's allocators."""
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        doubled, total = 2 * x, x.new_empty(())
+        pointers = c_void_p(doubled.data_ptr()), c_void_p(total.data_ptr())
+        call(library, "gpu_reduce_f32", *pointers, c_size_t(x.numel()), GPU_SUM)
+        del doubled
+    x.neg_()
+    graph.replay()
+    if total != 2 * x.sum():
+        sys.exit("the graph's sum is wrong")
+    print(f"A captured sum is right with the {torch.cuda.get_allocator_backend()} allocator.")
+
+
 def main(library: ctypes.CDLL) -> None:
     library.gpu_last_error.restype = c_char_p
     x = torch.randint(-3, 4, (1 << 26,), device="cuda").float()  # sums need no rounding
@@ -67,6 +82,7 @@ def main(library: ctypes.CDLL) -> None:
     )
     for length in (4, 1024, 1 << 20):
         compare_rows(length)
+    sum_in_a_graph(library, x)
 
 
 if __name__ == "__main__":

@@ -92,7 +92,7 @@ gpu_status launch_reducing(void (*kernel)(grid_reduction<Scheme, Op>, Parameters
                            typename Op::value *out,
                            typename internal::exactly<Parameters>::type... arguments) {
   internal::user_launch user;
-  user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes);
+  user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
   grid_reduction<Scheme, Op> reduction = {{gp_args_of(1), {{}, op, {}}}};
   gp_args &args = reduction.internal_.args;
   args.out = out;
@@ -136,7 +136,7 @@ gpu_status launch_persistent(void (*kernel)(persistent_grid, Parameters...),
                              const launch_config &config,
                              typename internal::exactly<Parameters>::type... arguments) {
   internal::user_launch user;
-  user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes);
+  user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
   persistent_grid grid = {};
   gp_args &args = grid.internal_.args;
   args.scratch_bytes = user.launch.scratch_bytes =

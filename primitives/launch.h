@@ -44,6 +44,9 @@ typedef struct {
 extern "C" {
 #endif
 
+gpu_status gpu_internal_resident_blocks_in(const gp_launch *launch, gpu_stream stream,
+                                           uint32_t *blocks);
+// The same in stream 0, for programs that were compiled to call it.
 gpu_status gpu_internal_resident_blocks(const gp_launch *launch, uint32_t *blocks);
 gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *checks,
                                gpu_stream stream);

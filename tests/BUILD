@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("//tests/simulator:simulated.bzl", "simulated_library")
 load("//third_party:cuda.bzl", "cuda_library")
 
@@ -42,12 +42,25 @@ cc_library(
     alwayslink = True,
 )
 
+# Someone's shared object with the library inside, which dlclose() may unload.
+cc_binary(
+    name = "libplugin.so",
+    additional_linker_inputs = ["//primitives:exports.map"],
+    linkopts = ["-Wl,--version-script=$(location //primitives:exports.map)"],
+    linkshared = True,
+    deps = ["//:gpuprims"],
+)
+
 cc_test(
     name = "gpu_test",
     size = "large",
     srcs = glob(["gpu/*.cc"]),
     copts = ["-O1"],
-    data = ["//examples:programs"],
+    data = [
+        ":libplugin.so",
+        "//:libgpuprims.so",
+        "//examples:programs",
+    ],
     tags = ["external"],  # never cached: a GPU may have come or gone
     deps = [
         ":suites",

@@ -100,9 +100,11 @@ __device__ inline void bulk_load([[maybe_unused]] void *to, [[maybe_unused]] con
   GP_FROM_HOPPER(
       "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%0], %1;" : : "r"(shared_address(barrier)),
       "r"(bytes) : "memory");
-
-  GP_FROM_HOPPER("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
-                 : : "r"(shared_address(to)), "l"(from), "r"(bytes), "r"(shared_address(barrier)) : "memory");
+  // Not shared::cluster, which on sm_120 becomes a call into the driver.
+  GP_FROM_HOPPER(
+      "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" : : "r"(
+          shared_address(to)),
+      "l"(from), "r"(bytes), "r"(shared_address(barrier)) : "memory");
 }
 
 // The thread that asked for a phase's loads, if any, says that there are no more.

@@ -72,11 +72,12 @@ struct user_launch {
 
   // No blocks means as many as can be resident.
   template <class Kernel>
-  void set_grid(Kernel kernel, unsigned blocks, unsigned threads, unsigned shared_bytes) {
+  void set_grid(Kernel kernel, unsigned blocks, unsigned threads, unsigned shared_bytes,
+                gpu_stream stream) {
     launch = {handle_of(kernel), nullptr, nullptr, nullptr, 0, blocks, threads, shared_bytes, 0};
     if (blocks > 0 || threads == 0 || threads > 1024) return;
-
-    (void)gpu_internal_resident_blocks(&launch, &launch.blocks);  // run() meets any failure again
+    // run() meets any failure again.
+    (void)gpu_internal_resident_blocks_in(&launch, stream, &launch.blocks);
   }
 
   template <class T>

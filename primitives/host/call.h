@@ -3,7 +3,7 @@
 #ifndef PRIMITIVES_HOST_CALL_H_
 #define PRIMITIVES_HOST_CALL_H_
 
-#include "primitives/host/context.h"
+#include "primitives/host/host_result.h"
 #include "schemes/table.h"
 
 typedef struct {
@@ -16,7 +16,8 @@ typedef struct {
   const void *partials;
   size_t partial_count;
   bool writes_partial;
-  bool is_exact_call;  // GPU_EXACT is implied
+  gp_host_result *host_result;  // set by gp_rehearse; NULL: running borrows one if need be
+  bool is_exact_call;           // GPU_EXACT is implied
   // gpu_check_segments() runs as a reduction of the offsets.
   bool checks_offsets;
   size_t offset_limit;
@@ -53,12 +54,13 @@ gpu_status gp_check(gp_call *call, const gpu_options *options);
 gpu_status gp_check_segments(const gpu_segments *segments, size_t n);
 
 // Chooses the kernels, the scheme and the grid for a checked call.
-gpu_status gp_make_plan(const gp_call *call, gp_plan *plan);
+gpu_status gp_make_plan(const gp_call *call, gpu_stream stream, gp_plan *plan);
 gpu_status gp_choose_scheme(const gp_call *call, const gp_context *context,
                             const gp_scheme **scheme);
 
-// Plans a checked call, and refuses it as running would, but launches nothing.
-gpu_status gp_rehearse(const gp_call *call, gpu_stream stream, gp_plan *plan);
+// Plans a checked call, and refuses it as running would, but launches nothing. Running it then
+// loads nothing and, given a workspace, allocates nothing. The caller returns call->host_result.
+gpu_status gp_rehearse(gp_call *call, gpu_stream stream, gp_plan *plan);
 
 gpu_status gp_run_checked(const gp_call *call, gpu_stream stream);
 gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream);

@@ -54,7 +54,10 @@ gpu_status gp_choose_scheme(const gp_call *call, const gp_context *context,
                             const gp_scheme **scheme) {
   const gpu_scheme asked = call->options.scheme;
   const gpu_scheme id = asked == GPU_SCHEME_DEFAULT ? gp_default_scheme : asked;
-  *scheme = id == GPU_SCHEME_AUTO ? choose_automatically(call, context) : find_built(id);
+  *scheme = find_built(id);
+  // A default gives way where it cannot serve. A scheme asked for by name does not.
+  if (id == GPU_SCHEME_AUTO || (asked == GPU_SCHEME_DEFAULT && !serves(*scheme, call)))
+    *scheme = choose_automatically(call, context);
   if (serves(*scheme, call)) return GPU_OK;
   if (*scheme) {
     return GP_FAIL(

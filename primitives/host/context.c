@@ -1,44 +1,26 @@
 #include "primitives/host/context.h"
 
-#include <cuda.h>
 #include <stdlib.h>
 
-static pthread_once_t driver_once = PTHREAD_ONCE_INIT;
-static cudaError_t driver_error;
-static CUresult (*get_context)(CUcontext *);
-static CUresult (*get_context_id)(CUcontext, unsigned long long *);
+#include "primitives/host/driver.h"
 
 static pthread_mutex_t contexts_lock = PTHREAD_MUTEX_INITIALIZER;
 static gp_context *contexts;  // never freed: a graph's destructor may still point at one
 static _Thread_local gp_context *most_recent;
 
-// Through the runtime, so that the library loads on a machine with no driver.
-static cudaError_t find_in_driver(const char *name, void **function) {
-  const cudaError_t error =
-      cudaGetDriverEntryPointByVersion(name, function, 12000, cudaEnableDefault, NULL);
-  return error == cudaSuccess && !*function ? cudaErrorInsufficientDriver : error;
-}
-
-static void find_driver(void) {
-  driver_error = find_in_driver("cuCtxGetCurrent", (void **)&get_context);
-  if (driver_error == cudaSuccess)
-    driver_error = find_in_driver("cuCtxGetId", (void **)&get_context_id);
-}
-
 static gpu_status current_id(unsigned long long *id) {
-  pthread_once(&driver_once, find_driver);
-  GP_TRY(gp_cuda(driver_error, "loading the driver"));
+  GP_TRY(gp_load_driver());
   // Asking for the id of no context is an error, which compute-sanitizer would report to the user.
   CUcontext current = NULL;
-  if (get_context(&current) == CUDA_SUCCESS && current &&
-      get_context_id(current, id) == CUDA_SUCCESS)
+  if (gp_driver.get_context(&current) == CUDA_SUCCESS && current &&
+      gp_driver.get_context_id(current, id) == CUDA_SUCCESS)
     return GPU_OK;
 
   // This thread has no context yet, or its device was reset.
   int ordinal = 0;
   GP_TRY(gp_cuda(cudaGetDevice(&ordinal), "finding the device"));
   GP_TRY(gp_cuda(cudaSetDevice(ordinal), "starting the device"));
-  const CUresult result = get_context_id(NULL, id);
+  const CUresult result = gp_driver.get_context_id(NULL, id);
   return result == CUDA_SUCCESS
              ? GPU_OK
              : GP_FAIL(GPU_ERROR_CUDA, "no current CUDA context (driver error %d)", (int)result);
@@ -74,7 +56,7 @@ static gpu_status find_or_add(unsigned long long id, gp_context **found) {
     return gp_cuda(error, "reading the device's properties");
   }
   pthread_mutex_init(&context->lock, NULL);
-  for (int i = 0; i < GP_POOL_BLOCKS; ++i) pthread_mutex_init(&context->pool[i].lock, NULL);
+  pthread_mutex_init(&context->arena.lock, NULL);
   context->id = id;
   context->next = contexts;
   *found = contexts = context;

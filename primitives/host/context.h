@@ -9,19 +9,15 @@
 #include "primitives/host/error.h"
 #include "primitives/layout.h"
 
-// A piece of scratch that streams use in turn.
+typedef enum { GP_ARENA_KEPT, GP_ARENA_REUSED, GP_ARENA_PARTS } gp_arena_part;
+
+// See arena.h.
 typedef struct {
-  // Under the context's lock: who should get it.
-  unsigned long long owner;  // a stream's id
-  size_t claimed_bytes;      // 0: unclaimed
-  uint64_t last_claim;
-  cudaEvent_t last_use;
-  // Under its own lock, which is held from borrowing until the launches are queued.
   pthread_mutex_t lock;
-  unsigned long long last_stream;
   void *memory;
-  size_t bytes;
-} gp_pool_block;
+  cudaEvent_t cleared;
+  size_t used[GP_ARENA_PARTS];
+} gp_arena;
 
 typedef struct gp_context {
   struct gp_context *next;
@@ -31,14 +27,13 @@ typedef struct gp_context {
   int major_version;  // of the compute capability
   int max_block_shared_bytes;
   int launches_cooperatively;
-  atomic_size_t scratch_bytes;
+  atomic_size_t scratch_bytes;  // only a count, which orders nothing
+  gp_arena arena;
 
   pthread_mutex_t lock;  // of everything below; never held while waiting for the device
-  void *known_kernels;   // a tsearch() tree
+  struct gp_pool_block *pool;
   struct gp_graph_block *spare_graph_blocks;
   struct gp_host_result *spare_host_results;
-  uint64_t claims;
-  gp_pool_block pool[GP_POOL_BLOCKS];
 } gp_context;
 
 // The calling thread's context, which this starts if need be.

@@ -1,14 +1,27 @@
-// Scratch for captured calls. A graph outlives its stream and may be replayed beside any other
-// call, so each captured call gets a block of its own, which comes back when the graph is gone.
+// A graph outlives its stream and may be replayed beside any other call, so each captured call gets
+// scratch of its own. From the quickest to replay to the slowest, that is:
+//
+// 1. A piece of the arena, kept for ever. To be told of a graph's end costs every replay.
+// 2. A block of the arena that the graph owns, and that comes back when the graph is gone. The
+//    graph has the same nodes as under 1, so a program can go on capturing and updating for ever.
+// 3. An allocated block, owned likewise, which a node of the graph clears.
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): for dladdr
+#include "primitives/host/graph_scratch.h"
+
+#include <dlfcn.h>
 #include <stdlib.h>
 
-#include "primitives/host/scratch.h"
+#include "primitives/host/allocation.h"
+#include "primitives/host/arena.h"
+
+enum { ANY_SIZE = 0 };
 
 typedef struct gp_graph_block {
   struct gp_graph_block *next;
   gp_context *context;
   void *memory;
   size_t bytes;
+  bool is_in_arena;
 } gp_graph_block;
 
 // CUDA calls this after the graph's last launch has run, and allows no CUDA call in it.
@@ -21,41 +34,51 @@ static void make_spare(void *pointer) {
   pthread_mutex_unlock(&context->lock);
 }
 
-static gp_graph_block *take_spare(gp_context *context, size_t bytes) {
+// That call may come after dlclose() of whichever object the library was linked into.
+static void stay_loaded(void) {
+  Dl_info object;
+  if (dladdr((void *)make_spare, &object))
+    (void)dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+static gp_graph_block *take_spare(gp_context *context, size_t bytes, bool is_in_arena) {
   pthread_mutex_lock(&context->lock);
   gp_graph_block **link = &context->spare_graph_blocks;
-  while (*link && (*link)->bytes < bytes) link = &(*link)->next;
+  while (*link &&
+         !((*link)->is_in_arena == is_in_arena && (bytes == ANY_SIZE || (*link)->bytes == bytes))) {
+    link = &(*link)->next;
+  }
   gp_graph_block *block = *link;
   if (block) *link = block->next;
   pthread_mutex_unlock(&context->lock);
   return block;
 }
 
-// Cleared now, in a stream of our own, so that replays need no memset node.
-static gpu_status fill(gp_graph_block *block) {
-  cudaStream_t stream = NULL;
-  GP_TRY(gp_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream"));
-  gpu_status status = gp_allocate_scratch(block->context, block->bytes, stream, &block->memory);
-  if (status == GPU_OK) {
-    status = gp_cuda(cudaStreamSynchronize(stream), "clearing scratch");
-    if (status != GPU_OK) (void)gp_free_scratch(block->context, block->memory, block->bytes);
+static gpu_status find_block(gp_context *context, size_t bytes, gp_graph_block **block) {
+  if ((*block = take_spare(context, bytes, true))) return GPU_OK;
+  void *piece = gp_carve(context, GP_ARENA_REUSED, bytes);
+  if (!piece && (*block = take_spare(context, bytes, false))) return GPU_OK;
+
+  gp_graph_block *made = malloc(sizeof(*made));
+  if (!made) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
+  *made = (gp_graph_block){
+      .context = context, .memory = piece, .bytes = bytes, .is_in_arena = piece != NULL};
+  const gpu_status status = piece ? GPU_OK : gp_allocate(context, bytes, &made->memory);
+  if (status != GPU_OK) {
+    free(made);
+    return status;
   }
-  (void)cudaStreamDestroy(stream);
-  return status;
+  *block = made;
+  return GPU_OK;
 }
 
-static gpu_status attach(gp_graph_block *block, gpu_stream stream) {
+static gpu_status attach(gp_graph_block *block, cudaGraph_t graph) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, stay_loaded);
   const char *doing = "giving scratch to the graph";
-  enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  cudaGraph_t graph = NULL;
   cudaUserObject_t object = NULL;
-  cudaError_t error = cudaStreamGetCaptureInfo(stream, &capture, NULL, &graph, NULL, NULL, NULL);
-  if (error == cudaSuccess && capture != cudaStreamCaptureStatusActive) {
-    error = cudaErrorStreamCaptureInvalidated;
-  }
-  if (error == cudaSuccess) {
-    error = cudaUserObjectCreate(&object, block, make_spare, 1, cudaUserObjectNoDestructorSync);
-  }
+  cudaError_t error =
+      cudaUserObjectCreate(&object, block, make_spare, 1, cudaUserObjectNoDestructorSync);
   if (error != cudaSuccess) {
     make_spare(block);
     return gp_cuda(error, doing);
@@ -65,27 +88,31 @@ static gpu_status attach(gp_graph_block *block, gpu_stream stream) {
   return gp_cuda(error, doing);
 }
 
+static gpu_status find_graph(gpu_stream stream, cudaGraph_t *graph) {
+  enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  cudaError_t error = cudaStreamGetCaptureInfo(stream, &capture, NULL, graph, NULL, NULL, NULL);
+  if (error == cudaSuccess && capture != cudaStreamCaptureStatusActive)
+    error = cudaErrorStreamCaptureInvalidated;
+  return gp_cuda(error, "examining `stream`");
+}
+
 gpu_status gp_give_to_graph(gp_context *context, size_t bytes, gpu_stream stream, void **memory) {
-  gp_graph_block *block = take_spare(context, bytes);
-  if (!block) {
-    block = malloc(sizeof(*block));
-    if (!block) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
-    *block = (gp_graph_block){.context = context, .bytes = gp_round_scratch(bytes)};
-    const enum cudaStreamCaptureMode mode = gp_relax_capture();
-    const gpu_status status = fill(block);
-    gp_restore_capture(mode);
-    if (status != GPU_OK) {
-      free(block);
-      return status;
-    }
-  }
+  cudaGraph_t graph = NULL;
+  GP_TRY(find_graph(stream, &graph));
+  if ((*memory = gp_carve(context, GP_ARENA_KEPT, bytes))) return GPU_OK;
+
+  gp_graph_block *block = NULL;
+  GP_TRY(find_block(context, gp_round_scratch(bytes, GP_LINE_BYTES), &block));
+  GP_TRY(attach(block, graph));
   *memory = block->memory;
-  return attach(block, stream);
+  return block->is_in_arena
+             ? GPU_OK
+             : gp_cuda(cudaMemsetAsync(block->memory, 0, bytes, stream), "clearing scratch");
 }
 
 gpu_status gp_release_graph_blocks(gp_context *context) {
-  for (gp_graph_block *block; (block = take_spare(context, 0));) {
-    const gpu_status status = gp_free_scratch(context, block->memory, block->bytes);
+  for (gp_graph_block *block; (block = take_spare(context, ANY_SIZE, false));) {
+    const gpu_status status = gp_free(context, block->memory, block->bytes);
     free(block);
     GP_TRY(status);
   }

@@ -8,7 +8,7 @@ static gp_host_result *take_spare(gp_context *context) {
   return result;
 }
 
-gpu_status gp_check_can_wait(gpu_stream stream) {
+gpu_status gp_borrow_host_result(gp_context *context, gpu_stream stream, gp_host_result **result) {
   bool capturing = false;
   GP_TRY(gp_is_capturing(stream, &capturing));
   if (capturing) {
@@ -16,10 +16,6 @@ gpu_status gp_check_can_wait(gpu_stream stream) {
         "a result in plain host memory cannot be captured in a graph; use device, managed or "
         "pinned memory");
   }
-  return GPU_OK;
-}
-
-gpu_status gp_borrow_host_result(gp_context *context, gp_host_result **result) {
   *result = take_spare(context);
   if (*result) return GPU_OK;
   const enum cudaStreamCaptureMode mode = gp_relax_capture();
@@ -36,6 +32,7 @@ gpu_status gp_wait_for_host_result(gpu_stream stream) {
 }
 
 void gp_return_host_result(gp_context *context, gp_host_result *result) {
+  if (!result) return;
   pthread_mutex_lock(&context->lock);
   result->next = context->spare_host_results;
   context->spare_host_results = result;

@@ -12,11 +12,9 @@ typedef struct gp_host_result {
 } gp_host_result;
 
 // Refuses a stream that is being captured, where nothing can be waited for.
-gpu_status gp_check_can_wait(gpu_stream stream);
-
-gpu_status gp_borrow_host_result(gp_context *context, gp_host_result **result);
+gpu_status gp_borrow_host_result(gp_context *context, gpu_stream stream, gp_host_result **result);
 gpu_status gp_wait_for_host_result(gpu_stream stream);
-void gp_return_host_result(gp_context *context, gp_host_result *result);
+void gp_return_host_result(gp_context *context, gp_host_result *result);  // or NULL
 gpu_status gp_release_host_results(gp_context *context);
 
 #endif  // PRIMITIVES_HOST_HOST_RESULT_H_

@@ -1,90 +1,80 @@
 #include "primitives/host/launcher.h"
 
-#include <search.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "primitives/host/driver.h"
 #include "primitives/host/scratch.h"
 
-// What CUDA said about a kernel in one shape of block. Asking again would cost microseconds.
-typedef struct {
-  const void *kernel, *second_kernel;
-  uint32_t threads, shared_bytes;
-  int blocks_per_multiprocessor;
-  bool can_overlap;
-} known_kernel;
+// Nothing about a kernel is remembered: once its module is unloaded, its handle can name another.
+// The driver answers each question in tens of nanoseconds.
 
-static int compare_kernels(const void *a, const void *b) {
-  return memcmp(a, b, offsetof(known_kernel, blocks_per_multiprocessor));
+static gpu_status load(const void *kernel, CUfunction *function) {
+  return gp_from_driver(gp_driver.get_function(function, (CUkernel)kernel), "loading a kernel");
 }
 
-static cudaError_t examine(const gp_context *context, const gp_launch *launch,
-                           known_kernel *known) {
-  struct cudaFuncAttributes attributes;
-  // Loading the second kernel now means that it cannot fail to load once the first is queued.
-  cudaError_t error = launch->second_kernel
-                          ? cudaFuncGetAttributes(&attributes, launch->second_kernel)
-                          : cudaSuccess;
-  if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, launch->kernel);
-  if (error != cudaSuccess) return error;
-  // Code compiled for an older architecture lacks the wait, even when it runs on a newer one.
-  known->can_overlap = attributes.ptxVersion >= 90;
-  if (launch->shared_bytes > (uint32_t)attributes.maxDynamicSharedSizeBytes) {
-    error = cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 context->max_block_shared_bytes - (int)attributes.sharedSizeBytes);
-  }
-  if (error != cudaSuccess) return error;
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&known->blocks_per_multiprocessor,
-                                                       launch->kernel, (int)launch->threads,
-                                                       launch->shared_bytes);
+static gpu_status ask(CUfunction function, CUfunction_attribute attribute, int *value) {
+  return gp_from_driver(gp_driver.get_function_attribute(value, attribute, function),
+                        "examining a kernel");
 }
 
-static gpu_status get_to_know(gp_context *context, const gp_launch *launch, known_kernel *known) {
-  *known = (known_kernel){.kernel = launch->kernel,
-                          .second_kernel = launch->second_kernel,
-                          .threads = launch->threads,
-                          .shared_bytes = launch->shared_bytes};
-  pthread_mutex_lock(&context->lock);
-  known_kernel **found = (known_kernel **)tfind(known, &context->known_kernels, compare_kernels);
-  if (found) *known = **found;
-  pthread_mutex_unlock(&context->lock);
-  if (found) return GPU_OK;
-
-  const enum cudaStreamCaptureMode mode = gp_relax_capture();
-  const cudaError_t error = examine(context, launch, known);
-  gp_restore_capture(mode);
-  GP_TRY(gp_cuda(error, "loading a kernel"));
-
-  known_kernel *kept = malloc(sizeof(*kept));
-  if (!kept) return GPU_OK;  // it is only a cache
-  *kept = *known;
-  pthread_mutex_lock(&context->lock);
-  found = (known_kernel **)tsearch(kept, &context->known_kernels, compare_kernels);
-  if (!found || *found != kept) free(kept);
-  pthread_mutex_unlock(&context->lock);
+// Code compiled for an older architecture lacks the wait, even when it runs on a newer one.
+static gpu_status overlap_only_if_it_waits(CUfunction function, uint32_t flag, gp_launch *launch) {
+  int version = 0;
+  GP_TRY(ask(function, CU_FUNC_ATTRIBUTE_PTX_VERSION, &version));
+  if (version < 90) launch->flags &= ~flag;
   return GPU_OK;
 }
 
-gpu_status gp_resident_blocks(gp_context *context, const gp_launch *launch, uint32_t *blocks) {
-  known_kernel known;
-  GP_TRY(get_to_know(context, launch, &known));
-  *blocks = context->device.multiprocessors * known.blocks_per_multiprocessor;
+// Loads the first kernel, and lets it have the launch's shared memory.
+static gpu_status make_ready(const gp_context *context, const gp_launch *launch,
+                             CUfunction *function) {
+  int allowed = 0;
+  int fixed = 0;
+  GP_TRY(load(launch->kernel, function));
+  if (launch->shared_bytes == 0) return GPU_OK;
+  GP_TRY(ask(*function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, &allowed));
+  if (launch->shared_bytes <= (uint32_t)allowed) return GPU_OK;
+  GP_TRY(ask(*function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &fixed));
+  return gp_cuda(cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      context->max_block_shared_bytes - fixed),
+                 "giving a kernel shared memory");
+}
+
+// A stream of a green context has only some of the device's.
+static gpu_status count_multiprocessors(const gp_context *context, gpu_stream stream,
+                                        uint32_t *count) {
+  const char *doing = "examining `stream`";
+  CUgreenCtx green = NULL;
+  CUdevResource share = {.sm.smCount = context->device.multiprocessors};
+  GP_TRY(gp_from_driver(gp_driver.get_green_context(stream, &green), doing));
+  if (green)
+    GP_TRY(gp_from_driver(gp_driver.get_green_resource(green, &share, CU_DEV_RESOURCE_TYPE_SM),
+                          doing));
+  *count = share.sm.smCount;
   return GPU_OK;
 }
 
-gpu_status gp_prepare_launch(gp_context *context, gp_launch *launch) {
-  known_kernel known;
-  GP_TRY(get_to_know(context, launch, &known));
-  if (known.can_overlap) launch->flags |= GP_LAUNCH_SECOND_OVERLAPS;
-  if (!known.can_overlap) launch->flags &= ~GP_LAUNCH_OVERLAPS;
-  if (!(launch->flags & GP_LAUNCH_RESIDENT)) return GPU_OK;
+static gpu_status count_resident(const gp_context *context, const gp_launch *launch,
+                                 gpu_stream stream, uint32_t *blocks) {
+  uint32_t multiprocessors = 0;
+  int on_each = 0;
+  GP_TRY(count_multiprocessors(context, stream, &multiprocessors));
+  GP_TRY(gp_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                     &on_each, launch->kernel, (int)launch->threads, launch->shared_bytes),
+                 "examining a kernel"));
+  *blocks = multiprocessors * on_each;
+  return GPU_OK;
+}
 
+static gpu_status fit_resident_grid(const gp_context *context, gp_launch *launch,
+                                    gpu_stream stream) {
   if (!context->launches_cooperatively) {
     return GP_FAIL(GPU_ERROR_UNSUPPORTED,
                    "this device has no cooperative launch; choose another scheme");
   }
   launch->flags &= ~GP_LAUNCH_OVERLAPS;
-  const uint32_t fit = context->device.multiprocessors * known.blocks_per_multiprocessor;
+  uint32_t fit = 0;
+  GP_TRY(count_resident(context, launch, stream, &fit));
   if (launch->blocks <= fit) return GPU_OK;
   if (fit == 0 || !(launch->flags & GP_LAUNCH_SHRINKS)) {
     return GP_FAIL(GPU_ERROR_UNSUPPORTED,
@@ -94,6 +84,31 @@ gpu_status gp_prepare_launch(gp_context *context, gp_launch *launch) {
   }
   launch->blocks = fit;
   return GPU_OK;
+}
+
+gpu_status gp_load_kernel(const void *kernel) {
+  CUfunction function = NULL;
+  return load(kernel, &function);
+}
+
+gpu_status gp_resident_blocks(const gp_context *context, const gp_launch *launch, gpu_stream stream,
+                              uint32_t *blocks) {
+  CUfunction function = NULL;
+  GP_TRY(make_ready(context, launch, &function));
+  return count_resident(context, launch, stream, blocks);
+}
+
+gpu_status gp_prepare_launch(const gp_context *context, gp_launch *launch, gpu_stream stream) {
+  CUfunction function = NULL;
+  GP_TRY(make_ready(context, launch, &function));
+  GP_TRY(overlap_only_if_it_waits(function, GP_LAUNCH_OVERLAPS, launch));
+  if (launch->flags & GP_LAUNCH_TWICE) {
+    // Loaded now, it cannot fail to load once the first is queued.
+    GP_TRY(load(launch->second_kernel, &function));
+    launch->flags |= GP_LAUNCH_SECOND_OVERLAPS;
+    GP_TRY(overlap_only_if_it_waits(function, GP_LAUNCH_SECOND_OVERLAPS, launch));
+  }
+  return launch->flags & GP_LAUNCH_RESIDENT ? fit_resident_grid(context, launch, stream) : GPU_OK;
 }
 
 static cudaError_t queue_kernel(const void *kernel, void **arguments, cudaLaunchConfig_t config,

@@ -1,14 +1,17 @@
-// Carries out a gp_launch.
+// Carries out a gp_launch, whose kernels are cudaKernel_t handles.
 #ifndef PRIMITIVES_HOST_LAUNCHER_H_
 #define PRIMITIVES_HOST_LAUNCHER_H_
 
 #include "primitives/host/context.h"
 
-// Loads the kernels and fits a resident grid to the device. Afterwards GP_LAUNCH_OVERLAPS says
-// whether their code can overlap the previous kernel.
-gpu_status gp_prepare_launch(gp_context *context, gp_launch *launch);
+// Loads the kernels and fits a resident grid to the multiprocessors that `stream` may use.
+// Afterwards the two OVERLAPS flags say whether each kernel's code can overlap the one before it.
+gpu_status gp_prepare_launch(const gp_context *context, gp_launch *launch, gpu_stream stream);
 
-gpu_status gp_resident_blocks(gp_context *context, const gp_launch *launch, uint32_t *blocks);
+gpu_status gp_load_kernel(const void *kernel);
+
+gpu_status gp_resident_blocks(const gp_context *context, const gp_launch *launch, gpu_stream stream,
+                              uint32_t *blocks);
 
 // Finds scratch for a prepared launch, and queues it.
 gpu_status gp_queue_launch(gp_context *context, const gp_launch *launch, gpu_workspace *workspace,

@@ -1,13 +1,48 @@
 #include "primitives/host/memory.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "primitives/layout.h"
+#include "primitives/host/context.h"
 
 // Larger is a struct that was never initialized, and reading that far could fault.
 enum { MAX_STRUCT_BYTES = 4096 };
 
-gpu_status gp_locate(gp_buffer *buffer) {
+// The system reads the byte for us, and answers with an error where we would crash.
+static gpu_status try_reading(const void *address, bool *is_readable) {
+  int ends[2];
+  if (pipe(ends) != 0)
+    return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY,
+                   "no file descriptors are left to examine a pointer with");
+  *is_readable = write(ends[1], address, 1) == 1;
+  (void)close(ends[0]);
+  (void)close(ends[1]);
+  return GPU_OK;
+}
+
+static bool is_reserved(const char *address) {
+  unsigned char resident = 0;
+  return mincore((void *)(address - (uintptr_t)address % getpagesize()), 1, &resident) == 0;
+}
+
+// Until its graph is first launched, what a captured cudaMallocAsync() gave answers every query as
+// plain host memory does. It differs in being an address that is reserved but cannot be read.
+static gpu_status recognize_graph_memory(const gp_buffer *buffer, gpu_stream stream,
+                                         struct cudaPointerAttributes *attributes) {
+  bool capturing = false;
+  bool is_readable = true;
+  GP_TRY(gp_is_capturing(stream, &capturing));
+  if (capturing) GP_TRY(try_reading(buffer->address, &is_readable));
+  if (is_readable) return GPU_OK;
+  if (!is_reserved(buffer->address))
+    return GP_INVALID("`%s` (%p) points to no memory at all", buffer->name, buffer->address);
+  attributes->type = cudaMemoryTypeDevice;
+  attributes->devicePointer = (void *)buffer->address;
+  return GPU_OK;
+}
+
+gpu_status gp_locate(gp_buffer *buffer, gpu_stream stream) {
   if (buffer->count == 0) return GPU_OK;
   const char *name = buffer->name;
   const uintptr_t address = (uintptr_t)buffer->address;
@@ -24,6 +59,8 @@ gpu_status gp_locate(gp_buffer *buffer) {
 
   struct cudaPointerAttributes attributes;
   GP_TRY(gp_cuda(cudaPointerGetAttributes(&attributes, buffer->address), "examining a pointer"));
+  if (attributes.type == cudaMemoryTypeUnregistered)
+    GP_TRY(recognize_graph_memory(buffer, stream, &attributes));
   buffer->kind = attributes.type;
   if (attributes.type == cudaMemoryTypeUnregistered) {
     // Even where the system lets a GPU read it, so that a program behaves the same everywhere.

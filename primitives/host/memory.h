@@ -19,7 +19,7 @@ typedef struct {
 } gp_buffer;
 
 // Refuses NULL, misalignment, a size that overflows, and memory that the device cannot reach.
-gpu_status gp_locate(gp_buffer *buffer);
+gpu_status gp_locate(gp_buffer *buffer, gpu_stream stream);
 
 static inline bool gp_is_plain(const gp_buffer *buffer) {
   return buffer->count > 0 && !buffer->on_device;

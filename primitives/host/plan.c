@@ -42,7 +42,11 @@ static void lay_out(const gp_call *call, gp_sizes sizes, gp_plan *plan) {
   }
 }
 
-gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
+static gpu_status find_handle(const void *kernel, const void **handle) {
+  return gp_cuda(cudaGetKernel((cudaKernel_t *)handle, kernel), "loading a kernel");
+}
+
+gpu_status gp_make_plan(const gp_call *call, gpu_stream stream, gp_plan *plan) {
   *plan = (gp_plan){.args = gp_args_of(call->shape.n)};
   if (call->options.flags & GPU_REVERSE) plan->args.direction = -1;
   plan->args.exclusive = call->shape.primitive == GPU_SCAN_EXCLUSIVE;
@@ -55,10 +59,19 @@ gpu_status gp_make_plan(const gp_call *call, gp_plan *plan) {
                       call->shape.n);
 
   plan->args.scheme = plan->scheme->id;
-  plan->launch.kernel = kernels.kernel;
-  plan->launch.second_kernel = kernels.second_kernel;
   gp_use_scheme(plan->scheme->launch_flags, &plan->launch);
-  return gp_prepare_launch(plan->context, &plan->launch);
+  GP_TRY(find_handle(kernels.kernel, &plan->launch.kernel));
+  if (plan->launch.flags & GP_LAUNCH_TWICE)
+    GP_TRY(find_handle(kernels.second_kernel, &plan->launch.second_kernel));
+  return gp_prepare_launch(plan->context, &plan->launch, stream);
+}
+
+// The same call needs it at another length, or under another scheme.
+static gpu_status load_second_kernel(const gp_call *call) {
+  const void *kernel = find_kernels(call).second_kernel;
+  if (!kernel) return GPU_OK;
+  GP_TRY(find_handle(kernel, &kernel));
+  return gp_load_kernel(kernel);
 }
 
 gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_plan *plan) {
@@ -67,7 +80,8 @@ gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_pl
   GP_TRY(gp_check_struct("plan", plan, FIRST_PLAN_BYTES));
   GP_TRY(gp_check(&checked, options));
   gp_plan made;
-  GP_TRY(gp_make_plan(&checked, &made));
+  GP_TRY(gp_make_plan(&checked, NULL, &made));
+  GP_TRY(load_second_kernel(&checked));
 
   const gpu_plan described = {
       .size = plan->size,

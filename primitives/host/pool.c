@@ -1,116 +1,150 @@
-// The library's own scratch. A stream keeps the blocks it has used, so repeated calls cost a
-// lookup. CUDA does not say when a stream is destroyed, so the number of blocks is fixed instead:
-// once all are claimed a stream takes over another's, queued behind the event of that block's last
-// use.
-#include "primitives/host/scratch.h"
+// A stream uses the block that it used last, in stream order. Failing that it takes over an idle
+// block, and failing that it gets a new one. So no stream waits for another, and there are no more
+// blocks of a size than there have been streams with work in flight at once.
+#include "primitives/host/pool.h"
+
+#include <stdlib.h>
+
+#include "primitives/host/allocation.h"
+
+struct gp_pool_block {
+  void *memory;
+  size_t bytes;
+  cudaEvent_t last_use;
+
+  // Under the context's lock.
+  gp_pool_block *next;
+  unsigned long long stream_id;  // unlike a stream's address, never reused
+  // Rises under that lock too. Each fall follows the recording of last_use, and pairs with the
+  // load in is_unborrowed().
+  atomic_uint borrowers;
+
+  pthread_mutex_t lock;  // held by the borrower whose turn it is
+  bool is_clear;         // or will be, in stream order
+};
+
+static bool is_unborrowed(const gp_pool_block *block) { return block->borrowers == 0; }
 
 static gp_pool_block *find_own(gp_context *context, unsigned long long stream_id, size_t bytes) {
-  for (int i = 0; i < GP_POOL_BLOCKS; ++i) {
-    gp_pool_block *block = &context->pool[i];
-    if (block->owner == stream_id && block->claimed_bytes >= bytes) return block;
-  }
-  return NULL;
+  gp_pool_block *block = context->pool;
+  while (block && !(block->stream_id == stream_id && block->bytes >= bytes)) block = block->next;
+  return block;
 }
 
-// Best is unclaimed, then big enough and idle, then big enough.
-static int merit(const gp_pool_block *block, size_t bytes) {
-  if (block->claimed_bytes == 0) return 3;
-  if (block->claimed_bytes < bytes) return 0;
-  return cudaEventQuery(block->last_use) == cudaSuccess ? 2 : 1;
-}
-
-static gpu_status claim_another(gp_context *context, size_t bytes, gp_pool_block **claimed) {
+// The pool is in order of size, so this is the smallest that will do.
+static gp_pool_block *find_idle(gp_context *context, size_t bytes) {
   const enum cudaStreamCaptureMode mode = gp_relax_capture();
-  gp_pool_block *best = context->pool;
-  int best_merit = merit(best, bytes);
-  for (gp_pool_block *block = best + 1; block < context->pool + GP_POOL_BLOCKS; ++block) {
-    const int block_merit = merit(block, bytes);
-    if (block_merit > best_merit ||
-        (block_merit == best_merit && block->last_claim < best->last_claim)) {
-      best = block;
-      best_merit = block_merit;
-    }
+  gp_pool_block *block = context->pool;
+  while (block && !(block->bytes >= bytes && is_unborrowed(block) &&
+                    cudaEventQuery(block->last_use) == cudaSuccess)) {
+    block = block->next;
   }
-  const cudaError_t error = best->last_use
-                                ? cudaSuccess
-                                : cudaEventCreateWithFlags(&best->last_use, cudaEventDisableTiming);
   gp_restore_capture(mode);
-  *claimed = best;
-  return gp_cuda(error, "creating an event");
+  return block;
 }
 
-static gpu_status claim(gp_context *context, unsigned long long stream_id, size_t bytes,
-                        gp_pool_block **claimed) {
+static gp_pool_block *claim(gp_context *context, unsigned long long stream_id, size_t bytes) {
   pthread_mutex_lock(&context->lock);
   gp_pool_block *block = find_own(context, stream_id, bytes);
-  const gpu_status status = block ? GPU_OK : claim_another(context, bytes, &block);
-  if (status == GPU_OK) {
-    block->owner = stream_id;
-    block->claimed_bytes = gp_max(block->claimed_bytes, gp_round_scratch(bytes));
-    block->last_claim = ++context->claims;
+  if (!block) block = find_idle(context, bytes);
+  if (block) {
+    block->stream_id = stream_id;
+    ++block->borrowers;
   }
   pthread_mutex_unlock(&context->lock);
-  *claimed = block;
+  return block;
+}
+
+static gpu_status equip(gp_context *context, gp_pool_block *block) {
+  GP_TRY(gp_cuda(cudaEventCreateWithFlags(&block->last_use, cudaEventDisableTiming),
+                 "creating an event"));
+  const gpu_status status = gp_allocate(context, block->bytes, &block->memory);
+  if (status != GPU_OK) (void)cudaEventDestroy(block->last_use);
   return status;
 }
 
-static gpu_status empty_block(gp_context *context, gp_pool_block *block) {
-  if (!block->memory) return GPU_OK;
-  GP_TRY(gp_cuda(cudaEventSynchronize(block->last_use), "waiting to free scratch"));
-  const gpu_status status = gp_free_scratch(context, block->memory, block->bytes);
-  block->memory = NULL;
-  block->bytes = 0;
-  return status;
-}
-
-// A claim is only advice, as another thread may claim the same block before this one locks it.
-// What makes the block safe to use is decided here, under its own lock.
-static gpu_status make_ready(gp_context *context, gp_pool_block *block, size_t bytes,
-                             gpu_stream stream, unsigned long long stream_id) {
-  if (block->bytes < bytes) {
-    const enum cudaStreamCaptureMode mode = gp_relax_capture();
-    gpu_status status = empty_block(context, block);
-    if (status == GPU_OK) {
-      status = gp_allocate_scratch(context, gp_round_scratch(bytes), stream, &block->memory);
-    }
-    gp_restore_capture(mode);
-    GP_TRY(status);
-    block->bytes = gp_round_scratch(bytes);
-  } else if (block->last_stream != stream_id) {
-    GP_TRY(gp_cuda(cudaStreamWaitEvent(stream, block->last_use, 0), "taking over scratch"));
+static gpu_status add_claimed(gp_context *context, unsigned long long stream_id, size_t bytes,
+                              gp_pool_block **added) {
+  gp_pool_block *block = malloc(sizeof(*block));
+  if (!block) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
+  *block = (gp_pool_block){.bytes = gp_round_scratch(bytes, GP_MIN_SCRATCH_BYTES),
+                           .stream_id = stream_id,
+                           .borrowers = 1,
+                           .lock = PTHREAD_MUTEX_INITIALIZER};
+  const gpu_status status = equip(context, block);
+  if (status != GPU_OK) {
+    free(block);
+    return status;
   }
-  block->last_stream = stream_id;
+  pthread_mutex_lock(&context->lock);
+  gp_pool_block **link = &context->pool;
+  while (*link && (*link)->bytes < block->bytes) link = &(*link)->next;
+  block->next = *link;
+  *added = *link = block;
+  pthread_mutex_unlock(&context->lock);
   return GPU_OK;
+}
+
+static void let_go(gp_pool_block *block) {
+  pthread_mutex_unlock(&block->lock);
+  --block->borrowers;  // the last touch, as the block may now be freed
 }
 
 gpu_status gp_borrow_from_pool(gp_context *context, size_t bytes, gpu_stream stream,
-                               gp_loan *loan) {
-  unsigned long long stream_id = 0;  // unlike a stream's address, never reused
+                               gp_pool_block **borrowed, void **memory) {
+  unsigned long long stream_id = 0;
   GP_TRY(gp_cuda(cudaStreamGetId(stream, &stream_id), "examining `stream`"));
-  gp_pool_block *block = NULL;
-  GP_TRY(claim(context, stream_id, bytes, &block));
+  gp_pool_block *block = claim(context, stream_id, bytes);
+  if (!block) GP_TRY(add_claimed(context, stream_id, bytes, &block));
 
   pthread_mutex_lock(&block->lock);
-  const gpu_status status = make_ready(context, block, bytes, stream, stream_id);
-  if (status != GPU_OK) {
-    pthread_mutex_unlock(&block->lock);
-    return status;
+  const cudaError_t error =
+      block->is_clear ? cudaSuccess : cudaMemsetAsync(block->memory, 0, block->bytes, stream);
+  if (error != cudaSuccess) {
+    let_go(block);
+    return gp_cuda(error, "clearing scratch");
   }
-  *loan = (gp_loan){.memory = block->memory, .lock = &block->lock, .last_use = block->last_use};
+  block->is_clear = true;
+  *borrowed = block;
+  *memory = block->memory;
   return GPU_OK;
 }
 
-gpu_status gp_release_pool(gp_context *context) {
-  for (int i = 0; i < GP_POOL_BLOCKS; ++i) {
-    gp_pool_block *block = &context->pool[i];
-    pthread_mutex_lock(&context->lock);
-    block->claimed_bytes = 0;
-    pthread_mutex_unlock(&context->lock);
+gpu_status gp_return_to_pool(gp_pool_block *block, gpu_stream stream) {
+  const cudaError_t error = cudaEventRecord(block->last_use, stream);
+  let_go(block);
+  return gp_cuda(error, "recording the use of scratch");
+}
 
-    pthread_mutex_lock(&block->lock);
-    const gpu_status status = empty_block(context, block);
-    pthread_mutex_unlock(&block->lock);
-    GP_TRY(status);
+// Takes them all at once: other threads could add blocks as fast as they are freed.
+static gp_pool_block *remove_unborrowed(gp_context *context) {
+  gp_pool_block *removed = NULL;
+  pthread_mutex_lock(&context->lock);
+  for (gp_pool_block **link = &context->pool, *block; (block = *link);) {
+    if (is_unborrowed(block)) {
+      *link = block->next;
+      block->next = removed;
+      removed = block;
+    } else {
+      link = &block->next;
+    }
   }
-  return GPU_OK;
+  pthread_mutex_unlock(&context->lock);
+  return removed;
+}
+
+static gpu_status unequip(gp_context *context, const gp_pool_block *block) {
+  GP_TRY(gp_cuda(cudaEventSynchronize(block->last_use), "waiting to free scratch"));
+  (void)cudaEventDestroy(block->last_use);
+  return gp_free(context, block->memory, block->bytes);
+}
+
+gpu_status gp_release_pool(gp_context *context) {
+  gpu_status status = GPU_OK;
+  for (gp_pool_block *block = remove_unborrowed(context), *next; block; block = next) {
+    next = block->next;
+    if (status == GPU_OK) status = unequip(context, block);
+    free(block);
+  }
+  return status;
 }

@@ -77,8 +77,9 @@ static bool may_share(const gp_call *call, const gp_buffer buffers[BUFFERS], int
   return other == INIT && !call->shape.segments;
 }
 
-static gpu_status check_buffers(const gp_call *call, gp_buffer buffers[BUFFERS]) {
-  for (int i = BUFFERS - 1; i >= 0; --i) GP_TRY(gp_locate(&buffers[i]));
+static gpu_status check_buffers(const gp_call *call, gpu_stream stream,
+                                gp_buffer buffers[BUFFERS]) {
+  for (int i = BUFFERS - 1; i >= 0; --i) GP_TRY(gp_locate(&buffers[i], stream));
   for (int written = 0; written < IN; ++written) {
     if (buffers[written].count == 0) continue;
     for (int other = written + 1; other < BUFFERS; ++other) {
@@ -109,9 +110,8 @@ static gpu_status run_for_host(const gp_call *call, gp_plan *plan, const gp_buff
                                gpu_stream stream) {
   const bool value_is_plain = gp_is_plain(&buffers[OUT]);
   const bool index_is_plain = gp_is_plain(&buffers[OUT_INDEX]);
-  gp_host_result *result = NULL;
-  GP_TRY(gp_check_can_wait(stream));
-  GP_TRY(gp_borrow_host_result(plan->context, &result));
+  gp_host_result *result = call->host_result;
+  if (!result) GP_TRY(gp_borrow_host_result(plan->context, stream, &result));
   if (value_is_plain) plan->args.out = &result->value;
   if (index_is_plain) plan->args.out_index = &result->index;
 
@@ -121,20 +121,26 @@ static gpu_status run_for_host(const gp_call *call, gp_plan *plan, const gp_buff
   if (status == GPU_OK && value_is_plain)
     memcpy(call->out, &result->value, buffers[OUT].item_bytes);
   if (status == GPU_OK && index_is_plain) *call->out_index = result->index;
-  gp_return_host_result(plan->context, result);
+  if (!call->host_result) gp_return_host_result(plan->context, result);
   return status;
 }
 
-static gpu_status prepare(const gp_call *call, gp_plan *plan, gp_buffer buffers[BUFFERS]) {
-  GP_TRY(gp_make_plan(call, plan));
+static gpu_status prepare(const gp_call *call, gpu_stream stream, gp_plan *plan,
+                          gp_buffer buffers[BUFFERS]) {
+  GP_TRY(gp_make_plan(call, stream, plan));
   list_buffers(call, buffers);
-  return check_buffers(call, buffers);
+  return check_buffers(call, stream, buffers);
 }
 
-gpu_status gp_rehearse(const gp_call *call, gpu_stream stream, gp_plan *plan) {
+static bool has_host_result(const gp_buffer buffers[BUFFERS]) {
+  return gp_is_plain(&buffers[OUT]) || gp_is_plain(&buffers[OUT_INDEX]);
+}
+
+gpu_status gp_rehearse(gp_call *call, gpu_stream stream, gp_plan *plan) {
   gp_buffer buffers[BUFFERS];
-  GP_TRY(prepare(call, plan, buffers));
-  return gp_is_plain(&buffers[OUT]) ? gp_check_can_wait(stream) : GPU_OK;
+  GP_TRY(prepare(call, stream, plan, buffers));
+  return has_host_result(buffers) ? gp_borrow_host_result(plan->context, stream, &call->host_result)
+                                  : GPU_OK;
 }
 
 gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream) {
@@ -145,7 +151,7 @@ gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream) 
 static gpu_status plan_and_queue(const gp_call *call, gpu_stream stream) {
   gp_plan plan;
   gp_buffer buffers[BUFFERS];
-  GP_TRY(prepare(call, &plan, buffers));
+  GP_TRY(prepare(call, stream, &plan, buffers));
   if (gp_output_count(call) == 0) return GPU_OK;
 
   gp_operands operands = read_operands(call, buffers);
@@ -155,9 +161,7 @@ static gpu_status plan_and_queue(const gp_call *call, gpu_stream stream) {
   plan.args.out_index = buffers[OUT_INDEX].on_device;
   plan.launch.arguments = (void *[]){&plan.args, &operands};
   plan.launch.scratch_argument = (void *)&plan.args.scratch;
-  if (gp_is_plain(&buffers[OUT]) || gp_is_plain(&buffers[OUT_INDEX])) {
-    return run_for_host(call, &plan, buffers, stream);
-  }
+  if (has_host_result(buffers)) return run_for_host(call, &plan, buffers, stream);
   return gp_queue_launch(plan.context, &plan.launch, call->options.workspace, stream);
 }
 

@@ -1,5 +1,6 @@
 #include "primitives/host/scratch.h"
 
+#include "primitives/host/graph_scratch.h"
 #include "primitives/host/host_result.h"
 
 gpu_status gp_borrow_scratch(gp_context *context, size_t bytes, gpu_workspace *workspace,
@@ -13,45 +14,19 @@ gpu_status gp_borrow_scratch(gp_context *context, size_t bytes, gpu_workspace *w
           workspace->bytes, bytes);
     }
     pthread_mutex_lock(&workspace->lock);
-    *loan = (gp_loan){.memory = workspace->memory, .lock = &workspace->lock};
+    *loan = (gp_loan){.memory = workspace->memory, .workspace = workspace};
     return GPU_OK;
   }
   // Ask about capture first: the pool asks for the stream's id, which would ruin one.
   bool capturing = false;
   GP_TRY(gp_is_capturing(stream, &capturing));
   return capturing ? gp_give_to_graph(context, bytes, stream, &loan->memory)
-                   : gp_borrow_from_pool(context, bytes, stream, loan);
+                   : gp_borrow_from_pool(context, bytes, stream, &loan->block, &loan->memory);
 }
 
 gpu_status gp_return_scratch(const gp_loan *loan, gpu_stream stream) {
-  const cudaError_t error = loan->last_use ? cudaEventRecord(loan->last_use, stream) : cudaSuccess;
-  if (loan->lock) pthread_mutex_unlock(loan->lock);
-  return gp_cuda(error, "recording the use of scratch");
-}
-
-size_t gp_round_scratch(size_t bytes) {
-  size_t rounded = GP_MIN_SCRATCH_BYTES;
-  while (rounded < bytes) rounded *= 2;
-  return rounded;
-}
-
-gpu_status gp_allocate_scratch(gp_context *context, size_t bytes, gpu_stream clear_in,
-                               void **memory) {
-  void *fresh = NULL;
-  GP_TRY(gp_cuda(cudaMalloc(&fresh, bytes), "allocating scratch"));
-  const cudaError_t error = cudaMemsetAsync(fresh, 0, bytes, clear_in);
-  if (error != cudaSuccess) {
-    (void)cudaFree(fresh);
-    return gp_cuda(error, "clearing scratch");
-  }
-  context->scratch_bytes += bytes;
-  *memory = fresh;
-  return GPU_OK;
-}
-
-gpu_status gp_free_scratch(gp_context *context, void *memory, size_t bytes) {
-  context->scratch_bytes -= bytes;
-  return gp_cuda(cudaFree(memory), "freeing scratch");
+  if (loan->workspace) pthread_mutex_unlock(&loan->workspace->lock);
+  return loan->block ? gp_return_to_pool(loan->block, stream) : GPU_OK;
 }
 
 gpu_status gpu_scratch_bytes(size_t *bytes) {

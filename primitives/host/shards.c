@@ -1,6 +1,7 @@
 // A call across shards: each rank reduces its own to a partial, in the accumulator's full
 // precision, the ranks exchange those, and each runs the real call with the partials that precede
-// it.
+// it. Once the exchange is queued other ranks wait for this one, so all that could wait for the
+// device, or run out, is done before.
 #include "primitives/shards.h"
 
 #include "primitives/host/call.h"
@@ -22,33 +23,25 @@ static gpu_status exchange_and_run(gp_call *partial, gp_call *whole, const gp_sh
   return gp_run_checked(whole, stream);
 }
 
-gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void *out,
-                                    const gpu_options *options, const gp_shards *shards,
-                                    gpu_stream stream) {
-  if (!shards->transport) return GP_INVALID("`comm` is NULL");
-  if (shards->failure) return GP_FAIL(GPU_ERROR_NCCL, "%s", shards->failure);
-  gp_call whole = {.shape = *shape, .in = in, .out = out};
-  GP_TRY(gp_check(&whole, options));
-  gp_plan whole_plan;
-  GP_TRY(gp_rehearse(&whole, stream, &whole_plan));
-
+static gpu_status run_rehearsed(gp_call whole, const gp_plan *whole_plan, const gp_shards *shards,
+                                gpu_stream stream) {
   gp_call partial = whole;
   partial.shape.primitive = GPU_REDUCE;
   partial.options.flags &= ~(uint32_t)GPU_REVERSE;
   partial.options.init = NULL;
   partial.writes_partial = true;
   gp_plan partial_plan;
-  GP_TRY(gp_make_plan(&partial, &partial_plan));
+  GP_TRY(gp_make_plan(&partial, stream, &partial_plan));
 
   // One loan covers the kernels' scratch, as a workspace, and the exchange after it.
   const size_t exchanged = gp_partial_bytes(&whole) * shards->ranks;
   gpu_workspace workspace = {
       .bytes =
-          gp_max(gp_max(whole_plan.launch.scratch_bytes, partial_plan.launch.scratch_bytes), 16),
+          gp_max(gp_max(whole_plan->launch.scratch_bytes, partial_plan.launch.scratch_bytes), 16),
       .lock = PTHREAD_MUTEX_INITIALIZER};
   gp_loan loan;
-  GP_TRY(gp_borrow_scratch(whole_plan.context, workspace.bytes + exchanged, whole.options.workspace,
-                           stream, &loan));
+  GP_TRY(gp_borrow_scratch(whole_plan->context, workspace.bytes + exchanged,
+                           whole.options.workspace, stream, &loan));
   workspace.memory = loan.memory;
   whole.options.workspace = partial.options.workspace = &workspace;
   char *all = (char *)loan.memory + workspace.bytes;
@@ -59,4 +52,18 @@ gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void 
   GP_TRY(status);
   GP_TRY(returned);
   return gp_cuda(cleared, "clearing scratch");
+}
+
+gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void *out,
+                                    const gpu_options *options, const gp_shards *shards,
+                                    gpu_stream stream) {
+  if (!shards->transport) return GP_INVALID("`comm` is NULL");
+  if (shards->failure) return GP_FAIL(GPU_ERROR_NCCL, "%s", shards->failure);
+  gp_call whole = {.shape = *shape, .in = in, .out = out};
+  GP_TRY(gp_check(&whole, options));
+  gp_plan plan;
+  GP_TRY(gp_rehearse(&whole, stream, &plan));
+  const gpu_status status = run_rehearsed(whole, &plan, shards, stream);
+  gp_return_host_result(plan.context, whole.host_result);
+  return status;
 }

@@ -12,18 +12,24 @@ static gp_buffer buffer_of(const char *name, gp_array array) {
                      .alignment = array.alignment};
 }
 
-static gpu_status check_arrays(const gp_launch_checks *checks) {
+static gpu_status check_arrays(const gp_launch_checks *checks, gpu_stream stream) {
   gp_buffer in = buffer_of("in", checks->in);
   gp_buffer out = buffer_of("out", checks->out);
-  GP_TRY(gp_locate(&in));
-  GP_TRY(gp_locate(&out));
+  GP_TRY(gp_locate(&in, stream));
+  GP_TRY(gp_locate(&out, stream));
   return checks->may_run_in_place && in.address == out.address ? GPU_OK : gp_check_apart(&out, &in);
 }
 
-gpu_status gpu_internal_resident_blocks(const gp_launch *launch, uint32_t *blocks) {
+gpu_status gpu_internal_resident_blocks_in(const gp_launch *launch, gpu_stream stream,
+                                           uint32_t *blocks) {
   gp_context *context = NULL;
   GP_TRY(gp_current_context(&context));
-  return gp_resident_blocks(context, launch, blocks);
+  // No kernel means that the header failed to find it, which the launch will report.
+  return launch->kernel ? gp_resident_blocks(context, launch, stream, blocks) : GPU_OK;
+}
+
+gpu_status gpu_internal_resident_blocks(const gp_launch *launch, uint32_t *blocks) {
+  return gpu_internal_resident_blocks_in(launch, NULL, blocks);
 }
 
 gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *checks,
@@ -37,11 +43,11 @@ gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *
     return GP_INVALID("config.threads is %u; it must be a multiple of 32, up to 1024",
                       launch->threads);
   }
-  GP_TRY(check_arrays(&known));
+  GP_TRY(check_arrays(&known, stream));
   if (launch->blocks > INT32_MAX)
     return GP_INVALID("the call needs more blocks than a grid can have");
   gp_launch prepared = *launch;
-  GP_TRY(gp_prepare_launch(context, &prepared));
+  GP_TRY(gp_prepare_launch(context, &prepared, stream));
   if (prepared.blocks == 0) {
     return GP_FAIL(
         GPU_ERROR_UNSUPPORTED,

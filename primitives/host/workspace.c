@@ -10,7 +10,7 @@ gpu_status gpu_workspace_create(void *memory, size_t bytes, gpu_workspace **work
   gp_context *context = NULL;
   GP_TRY(gp_current_context(&context));
   gp_buffer buffer = {.name = "memory", .address = memory, .count = bytes, .item_bytes = 1};
-  GP_TRY(gp_locate(&buffer));
+  GP_TRY(gp_locate(&buffer, stream));
   if (buffer.kind != cudaMemoryTypeDevice) {
     return GP_INVALID("`memory` is not device memory; allocate it with cudaMalloc");
   }

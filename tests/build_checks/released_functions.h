@@ -91,6 +91,7 @@ void gpu_workspace_destroy(gpu_workspace *);
 gpu_status gpu_scratch_bytes(size_t *);
 gpu_status gpu_release_scratch(void);
 gpu_status gpu_internal_resident_blocks(const gp_launch *, uint32_t *);
+gpu_status gpu_internal_resident_blocks_in(const gp_launch *, gpu_stream, uint32_t *);
 gpu_status gpu_internal_launch(const gp_launch *, const gp_launch_checks *, gpu_stream);
 gpu_status gpu_internal_run_sharded(const gpu_call *, const void *, void *, const gpu_options *,
                                     const gp_shards *, gpu_stream);

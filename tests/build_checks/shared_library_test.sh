@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # usage: shared_library_test.sh LIBRARY PROTOTYPES
-# The library exports the released functions and nothing else, and needs only libc.
+# The library exports the released functions and nothing else, needs only libc, and stays loaded.
 set -euo pipefail
 
 diff <(grep -oE 'gpu_[a-z0-9_]+\(' "$2" | tr -d '(' | sort) \
   <(nm --dynamic --defined-only --format=posix "$1" | cut -d' ' -f1 | sort)
+
+readelf --dynamic "$1" | grep NODELETE
 
 needed=$(readelf --dynamic "$1" | grep NEEDED)
 grep -q 'libc\.so' <<<"$needed"

@@ -66,20 +66,6 @@ TEST_F(Large, ScansPast32Bits) {
   scan_ones<uint8_t, uint64_t>(GPU_U8, GPU_U64, size_t{1} << 29, 0);
 }
 
-TEST_F(Large, ScanScratchIsUnderAThousandthOfTheData) {
-  for (const Operation o : operations_of(GPU_SCAN_INCLUSIVE)) {
-    for (size_t n = 1000; n < kPast32Bits; n *= 3) {
-      gpu_plan plan;
-      const shim_call call = shim_call_of(GPU_SCAN_INCLUSIVE, o.in_type, o.out_type, o.op, n);
-      ASSERT_OK(shim_describe(&call, &plan));
-      // The pool rounds up to a power of two.
-      EXPECT_LE(
-          2 * plan.scratch_bytes,
-          n * (number_types[o.in_type].bytes + number_types[o.out_type].bytes) / 1000 + 65536);
-    }
-  }
-}
-
 TEST_F(Large, SegmentsPast32Bits) {
   DeviceArray ones(kPast32Bits);
   ones.repeat("\1", 1);

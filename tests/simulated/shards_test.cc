@@ -6,6 +6,7 @@
 #include <cstring>
 #include <thread>
 
+#include "tests/simulator/simulator.h"
 #include "tests/support/sharded.h"
 #include "tests/support/tally.h"
 
@@ -35,7 +36,6 @@ const char *copy_between_threads(void *transport, void *all, size_t bytes, gpu_s
 
 TEST(Shards, OneTwoAndFourRanks) {
   for (const int ranks : {1, 2, 4}) {
-    ASSERT_OK(shim_release_scratch());  // so that no two ranks take turns with one block of it
     Meeting meeting = {{}, std::vector<char *>(ranks)};
     pthread_barrier_init(&meeting.barrier, nullptr, ranks);
     std::vector<std::thread> threads;
@@ -52,6 +52,35 @@ TEST(Shards, OneTwoAndFourRanks) {
     }
     for (std::thread &thread : threads) thread.join();
     pthread_barrier_destroy(&meeting.barrier);
+  }
+}
+
+// The other ranks are by then waiting on the device, and either could wait for them.
+TEST(Shards, NothingIsAllocatedOrLoadedOnceTheExchangeIsQueued) {
+  const auto restart_count = [](void *, void *, size_t, gpu_stream) -> const char * {
+    sim_count = {};
+    return nullptr;
+  };
+  int transport = 0;
+  const gp_shards shards = {0, 1, restart_count, &transport, nullptr};
+  for (const Kind kind : {Kind::kReduce, Kind::kScan}) {
+    for (const gpu_scheme scheme : schemes_for(Tally(kind, 1).call)) {
+      ASSERT_CUDA(cudaDeviceReset());
+      Tally tally(kind, kSeveralBlocks);
+      tally.fill(1, nullptr);
+      shim_call call = tally.call;
+      uint32_t on_host = 0;
+      if (kind == Kind::kReduce) call.out = &on_host;
+      call.options.scheme = scheme;
+      ASSERT_OK(gpu_internal_run_sharded(&call.shape, call.in, call.out, &call.options, &shards,
+                                         nullptr));
+      EXPECT_EQ(sim_count.allocations + sim_count.kernel_loads, 0U);
+      if (kind == Kind::kReduce) {
+        EXPECT_EQ(on_host, uint32_t(0x01010101U * kSeveralBlocks));
+      } else {
+        tally.expect_result();
+      }
+    }
   }
 }
 

@@ -1,5 +1,5 @@
-// What only the simulator can show: hostile schedules, counts of CUDA calls, and failing memory.
-// Also that it catches the faults it is there for.
+// What only the simulator can show: hostile schedules. Also that it catches the faults it is there
+// for.
 #include "tests/simulator/simulator.h"
 
 #include "primitives/tuning.h"
@@ -7,7 +7,6 @@
 #include "tests/simulated/planted_faults.h"
 #include "tests/support/problem.h"
 #include "tests/support/segmentations.h"
-#include "tests/support/tally.h"
 
 namespace {
 
@@ -119,65 +118,6 @@ TEST_F(Simulator, TheLookbackKeepsOrderAtEveryLevel) {
   }
   sim_setup = {};
   check_lookback(GP_LOOKBACK_DIGIT_BITS, 32 * 32 * 32 + 1100);  // four of the real one
-}
-
-TEST_F(Simulator, AutoPicksOnlySchemesThatServe) {
-  if (shim_built_schemes(nullptr, 0) < 4)
-    GTEST_SKIP() << "some schemes were left out of this build";
-  EXPECT_EQ(shim_default_scheme(), GPU_SCHEME_AUTO);
-  const gpu_segments rows = {4, nullptr, GPU_I32};
-  shim_call calls[4];
-  for (shim_call &call : calls) call = shim_call_of(GPU_REDUCE, GPU_F32, GPU_F32, GPU_SUM, 1 << 20);
-  calls[1].shape.primitive = GPU_SCAN_EXCLUSIVE;
-  calls[2].shape.segments = &rows;
-  calls[3].options.flags = GPU_EXACT;
-  for (shim_call &call : calls) {
-    gpu_plan plan;
-    ASSERT_OK(shim_describe(&call, &plan));
-    EXPECT_EQ(plan.scheme, &call == calls ? GPU_SCHEME_MAILBOX : GPU_SCHEME_LAST_BLOCK);
-    call.options.scheme = GPU_SCHEME_MAILBOX;
-    if (&call != calls)
-      expect_refusal(shim_describe(&call, &plan), GPU_ERROR_UNSUPPORTED, "plain reductions");
-  }
-}
-
-TEST_F(Simulator, ARepeatedCallNeitherAllocatesNorWaits) {
-  for (const Kind kind : kKinds) {
-    const Stream stream;
-    Tally tally(kind, 40000);
-    tally.run_and_check(1, stream);
-    for (const gpu_scheme scheme : schemes_for(tally.call)) {
-      tally.call.options.scheme = scheme;
-      tally.call.shape.n -= 4000;
-      gpu_plan plan;
-      ASSERT_OK(shim_describe(&tally.call, &plan));
-      sim_count = {};
-      ASSERT_OK(tally.queue(stream));
-      EXPECT_EQ(sim_count.allocations + sim_count.synchronizations + sim_count.event_waits, 0U);
-      EXPECT_EQ(sim_count.launches, plan.launches);
-    }
-  }
-}
-
-TEST_F(Simulator, AStreamThatTakesOverScratchWaitsOnTheDevice) {
-  Tally tally(Kind::kReduce, 17000);
-  for (int i = 0; i < GP_POOL_BLOCKS; ++i) ASSERT_OK(tally.queue(Stream()));
-  sim_setup.streams_are_busy = true;
-  sim_count = {};
-  ASSERT_OK(tally.queue(Stream()));
-  EXPECT_EQ(sim_count.event_waits, 1U);
-  EXPECT_EQ(sim_count.allocations + sim_count.synchronizations, 0U);
-}
-
-TEST_F(Simulator, RunningOutOfMemoryLaunchesNothingAndPasses) {
-  Tally tally(Kind::kReduce, 20000);
-  ASSERT_OK(shim_release_scratch());
-  sim_setup.out_of_memory = true;
-  sim_count = {};
-  expect_refusal(tally.queue(nullptr), GPU_ERROR_OUT_OF_MEMORY, "scratch");
-  EXPECT_EQ(sim_count.launches, 0U);
-  sim_setup.out_of_memory = false;
-  tally.run_and_check(1);
 }
 
 }  // namespace

@@ -1,9 +1,6 @@
-// The runtime's device, streams, events and launches.
+// The runtime's device, streams and events.
 #include "tests/simulator/runtime.h"
 
-#include <cuda.h>
-#include <pthread.h>
-#include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,28 +10,52 @@ sim_counts sim_count;
 // ---- The device ----
 
 static atomic_ullong last_id = 2;
-static unsigned long long context_id = 1;  // also its default stream's
+unsigned long long sim_context_id = 1;  // also its default stream's
 
 static CUresult get_context(CUcontext *context) {
-  *context = (CUcontext)&context_id;
+  *context = (CUcontext)&sim_context_id;
   return CUDA_SUCCESS;
 }
 
 static CUresult get_context_id(CUcontext context, unsigned long long *id) {
-  *id = context_id;
+  *id = sim_context_id;
+  return CUDA_SUCCESS;
+}
+
+// A confined stream stands for its own green context.
+static CUresult get_green_context(CUstream stream, CUgreenCtx *green) {
+  *green = stream && stream->multiprocessors ? (CUgreenCtx)stream : NULL;
+  return CUDA_SUCCESS;
+}
+
+static CUresult get_green_resource(CUgreenCtx green, CUdevResource *resource,
+                                   CUdevResourceType type) {
+  resource->sm.smCount = ((CUstream)green)->multiprocessors;
   return CUDA_SUCCESS;
 }
 
 cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
                                              unsigned cudaVersion, unsigned long long flags,
                                              enum cudaDriverEntryPointQueryResult *driverStatus) {
-  *funcPtr = strcmp(symbol, "cuCtxGetId") == 0 ? (void *)get_context_id : (void *)get_context;
+  const struct {
+    const char *name;
+    void *function;
+  } offered[] = {{"cuCtxGetCurrent", (void *)get_context},
+                 {"cuCtxGetId", (void *)get_context_id},
+                 {"cuKernelGetFunction", (void *)sim_get_function},
+                 {"cuFuncGetAttribute", (void *)sim_get_function_attribute},
+                 {"cuStreamGetGreenCtx", (void *)get_green_context},
+                 {"cuGreenCtxGetDevResource", (void *)get_green_resource}};
+  *funcPtr = NULL;
+  for (size_t i = 0; i < sizeof(offered) / sizeof(offered[0]); ++i) {
+    if (strcmp(symbol, offered[i].name) == 0) *funcPtr = offered[i].function;
+  }
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceReset(void) {
   sim_free_all_memory();
-  context_id = ++last_id;
+  sim_context_id = ++last_id;
   return cudaSuccess;
 }
 
@@ -77,13 +98,17 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
   return cudaSuccess;
 }
 
+void sim_confine_stream(cudaStream_t stream, unsigned multiprocessors) {
+  stream->multiprocessors = multiprocessors;
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   free(stream);
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId) {
-  *streamId = hStream ? hStream->id : context_id;
+  *streamId = hStream ? hStream->id : sim_context_id;
   return sim_refuse_in_capture(hStream);
 }
 
@@ -97,83 +122,30 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return sim_refuse_in_capture(stream);
 }
 
+// Work is done as it is queued, so an event only pretends.
+struct CUevent_st {
+  bool was_recorded_while_busy;
+};
+
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
-  static char the_event;  // work is done as it is queued, so events hold nothing
-  *event = (cudaEvent_t)&the_event;
+  *event = calloc(1, sizeof(**event));
+  if (!*event) abort();
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  free(event);
   return cudaSuccess;
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  event->was_recorded_while_busy = sim_setup.streams_are_busy;
   return sim_refuse_in_capture(stream);
 }
+
 cudaError_t cudaEventSynchronize(cudaEvent_t event) { return cudaStreamSynchronize(NULL); }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return sim_setup.streams_are_busy ? cudaErrorNotReady : sim_refuse_beside_capture();
-}
-
-// ---- Kernels ----
-
-static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static int compare_kernels(const void *a, const void *b) {
-  return memcmp(a, b, sizeof(void (*)(void)));
-}
-
-const void *sim_register_kernel(const sim_kernel *kernel) {
-  static void *registered;
-  pthread_mutex_lock(&device_lock);
-  const void **entry = (const void **)tsearch(kernel, &registered, compare_kernels);
-  if (!entry) abort();
-  if (*entry == kernel) {
-    sim_kernel *kept = malloc(sizeof(*kept));
-    if (!kept) abort();
-    *kept = *kernel;
-    *entry = kept;
-  }
-  const void *address = *entry;
-  pthread_mutex_unlock(&device_lock);
-  return address;
-}
-
-cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {
-  *kernelPtr = (cudaKernel_t)entryFuncAddr;
-  return cudaSuccess;
-}
-
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func) {
-  *attr = (struct cudaFuncAttributes){.ptxVersion = 90};
-  return cudaSuccess;
-}
-
-cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
-  return cudaSuccess;
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
-                                                          int blockSize, size_t dynamicSMemSize) {
-  *numBlocks = 1;  // so that resident grids have to loop over their work
-  return cudaSuccess;
-}
-
-cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
-                           void **arguments) {
-  SIM_COUNT(launches);
-  pthread_mutex_lock(&device_lock);
-  const cudaError_t error = sim_run_grid(kernel, arguments, config->gridDim.x, config->blockDim.x,
-                                         config->dynamicSmemBytes);
-  pthread_mutex_unlock(&device_lock);
-  return error;
-}
-
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args) {
-  if (config->gridDim.x == 0 || config->dynamicSmemBytes > SIM_SHARED_BYTES)
-    return cudaErrorInvalidConfiguration;
-  if (config->numAttrs > 0 && config->attrs->id == cudaLaunchAttributeCooperative &&
-      config->gridDim.x > sim_resident_limit()) {
-    return cudaErrorCooperativeLaunchTooLarge;
-  }
-  if (!config->stream || !config->stream->capture) return sim_launch_now(config, func, args);
-  sim_capture_launch(config, func, args);
-  return cudaSuccess;
+  const bool is_pending = event->was_recorded_while_busy && sim_setup.streams_are_busy;
+  return sim_refuse_beside_capture() ?: is_pending ? cudaErrorNotReady : cudaSuccess;
 }

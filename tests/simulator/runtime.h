@@ -2,10 +2,13 @@
 #ifndef TESTS_SIMULATOR_RUNTIME_H_
 #define TESTS_SIMULATOR_RUNTIME_H_
 
+#include <cuda.h>
+
 #include "tests/simulator/simulator.h"
 
 struct CUstream_st {
   unsigned long long id;
+  unsigned multiprocessors;  // 0: all
   cudaGraph_t capture;
   bool capture_ruined;
 };
@@ -17,10 +20,21 @@ cudaError_t sim_refuse_in_capture(cudaStream_t stream);
 // Fails, unless this thread has relaxed the rule, while any stream is being captured.
 cudaError_t sim_refuse_beside_capture(void);
 
+extern unsigned long long sim_context_id;
+
+CUresult sim_get_function(CUfunction *function, CUkernel kernel);
+CUresult sim_get_function_attribute(int *value, CUfunction_attribute attribute,
+                                    CUfunction function);
+
 cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
                            void **arguments);
 void sim_capture_launch(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
                         void **arguments);
+void sim_capture_memset(cudaStream_t stream, void *memory, int value, size_t bytes);
+
+// Makes pointer queries answer with `kind`.
+void sim_register_memory(void *start, size_t bytes, enum cudaMemoryType kind);
+bool sim_unregister_memory(void *start);
 void sim_free_all_memory(void);
 
 #endif  // TESTS_SIMULATOR_RUNTIME_H_

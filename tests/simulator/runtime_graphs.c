@@ -1,11 +1,12 @@
-// The runtime's stream capture, for kernel launches and user objects.
+// The runtime's stream capture, for kernel launches, memsets, allocations and user objects.
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "tests/simulator/runtime.h"
 
-enum { MAX_NODES = 16 };
+enum { MAX_NODES = 32 };
 
 struct CUuserObject_st {
   void *pointer;
@@ -13,6 +14,10 @@ struct CUuserObject_st {
 };
 
 typedef struct {
+  enum { LAUNCH, MEMSET, ALLOCATE, FREE } kind;
+  void *memory;
+  size_t bytes;
+  int value;
   cudaLaunchConfig_t config;
   const sim_kernel *kernel;
   void *arguments[SIM_MAX_PARAMETERS];
@@ -80,12 +85,34 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
   return cudaStreamIsCapturing(stream, captureStatus_out);
 }
 
+static node *add_node(cudaStream_t stream, node added) {
+  cudaGraph_t graph = stream->capture;
+  if (!graph || graph->node_count == MAX_NODES) abort();
+  graph->nodes[graph->node_count] = added;
+  return &graph->nodes[graph->node_count++];
+}
+
+void sim_capture_memset(cudaStream_t stream, void *memory, int value, size_t bytes) {
+  add_node(stream, (node){.kind = MEMSET, .memory = memory, .bytes = bytes, .value = value});
+}
+
+// Only in a capture. As in CUDA, it gives an address with nothing behind it until the graph runs.
+cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
+  *devPtr = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (*devPtr == MAP_FAILED) abort();
+  add_node(hStream, (node){.kind = ALLOCATE, .memory = *devPtr, .bytes = size});
+  return cudaSuccess;
+}
+
+cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
+  add_node(hStream, (node){.kind = FREE, .memory = devPtr});
+  return cudaSuccess;
+}
+
 void sim_capture_launch(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
                         void **arguments) {
-  cudaGraph_t graph = config->stream->capture;
-  if (graph->node_count == MAX_NODES) abort();
-  node *added = &graph->nodes[graph->node_count++];
-  *added = (node){.config = *config, .kernel = kernel};
+  node *added =
+      add_node(config->stream, (node){.kind = LAUNCH, .config = *config, .kernel = kernel});
   for (int i = 0; kernel->parameter_bytes[i] > 0; ++i) {
     added->arguments[i] = malloc(kernel->parameter_bytes[i]);
     if (!added->arguments[i]) abort();
@@ -97,6 +124,7 @@ cudaError_t cudaUserObjectCreate(cudaUserObject_t *object_out, void *ptr, cudaHo
                                  unsigned initialRefcount, unsigned flags) {
   *object_out = malloc(sizeof(**object_out));
   if (!*object_out) abort();
+  SIM_COUNT(user_objects);
   **object_out = (struct CUuserObject_st){ptr, destroy};
   return cudaSuccess;
 }
@@ -121,12 +149,28 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
   return cudaSuccess;
 }
 
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *numNodes) {
+  *numNodes = graph->node_count;
+  return nodes ? cudaErrorNotSupported : cudaSuccess;
+}
+
+static cudaError_t run_node(node *n) {
+  switch (n->kind) {
+    case LAUNCH: return sim_launch_now(&n->config, n->kernel, n->arguments);
+    case MEMSET: return cudaMemset(n->memory, n->value, n->bytes);
+    case FREE: return sim_unregister_memory(n->memory) ? cudaSuccess : cudaErrorInvalidValue;
+    case ALLOCATE: break;
+  }
+  if (mprotect(n->memory, n->bytes, PROT_READ | PROT_WRITE) != 0) abort();
+  sim_register_memory(n->memory, n->bytes, cudaMemoryTypeDevice);
+  return cudaMemset(n->memory, 0xcd, n->bytes);
+}
+
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
   cudaGraph_t graph = (cudaGraph_t)graphExec;
   cudaError_t error = cudaSuccess;
-  for (node *n = graph->nodes; !error && n < graph->nodes + graph->node_count; ++n) {
-    error = sim_launch_now(&n->config, n->kernel, n->arguments);
-  }
+  for (node *n = graph->nodes; !error && n < graph->nodes + graph->node_count; ++n)
+    error = run_node(n);
   return error;
 }
 
@@ -134,6 +178,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   if (--graph->references > 0) return cudaSuccess;
   for (int i = 0; i < graph->object_count; ++i) (void)cudaUserObjectRelease(graph->objects[i], 1);
   for (int i = 0; i < graph->node_count; ++i) {
+    if (graph->nodes[i].kind == ALLOCATE) munmap(graph->nodes[i].memory, graph->nodes[i].bytes);
     for (int j = 0; j < SIM_MAX_PARAMETERS; ++j) free(graph->nodes[i].arguments[j]);
   }
   free(graph);

@@ -16,17 +16,34 @@ typedef struct allocation {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static allocation *allocations;
 
+void sim_register_memory(void *start, size_t bytes, enum cudaMemoryType kind) {
+  allocation *made = malloc(sizeof(*made));
+  if (!made) abort();
+  pthread_mutex_lock(&lock);
+  *made = (allocation){allocations, start, bytes, kind};
+  allocations = made;
+  pthread_mutex_unlock(&lock);
+}
+
+bool sim_unregister_memory(void *start) {
+  pthread_mutex_lock(&lock);
+  allocation **link = &allocations;
+  while (*link && (*link)->start != start) link = &(*link)->next;
+  allocation *found = *link;
+  if (found) *link = found->next;
+  pthread_mutex_unlock(&lock);
+  const bool was_registered = found != NULL;
+  free(found);
+  return was_registered;
+}
+
 static cudaError_t allocate(void **memory, size_t bytes, enum cudaMemoryType kind) {
   if (sim_refuse_beside_capture()) return cudaErrorStreamCaptureUnsupported;
   if (sim_setup.out_of_memory) return cudaErrorMemoryAllocation;
-  allocation *made = malloc(sizeof(*made));
-  if (!made || posix_memalign(memory, 256, bytes) != 0) abort();
+  if (posix_memalign(memory, 256, bytes) != 0) abort();
   memset(*memory, 0xcd, bytes);
   SIM_COUNT(allocations);
-  pthread_mutex_lock(&lock);
-  *made = (allocation){allocations, *memory, bytes, kind};
-  allocations = made;
-  pthread_mutex_unlock(&lock);
+  sim_register_memory(*memory, bytes, kind);
   return cudaSuccess;
 }
 
@@ -45,15 +62,8 @@ cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
 cudaError_t cudaFree(void *devPtr) {
   if (!devPtr) return cudaSuccess;
   SIM_COUNT(synchronizations);
-  pthread_mutex_lock(&lock);
-  allocation **link = &allocations;
-  while (*link && (*link)->start != devPtr) link = &(*link)->next;
-  allocation *found = *link;
-  if (found) *link = found->next;
-  pthread_mutex_unlock(&lock);
-  if (!found) return cudaErrorInvalidValue;
-  free(found->start);
-  free(found);
+  if (!sim_unregister_memory(devPtr)) return cudaErrorInvalidValue;
+  free(devPtr);
   return cudaSuccess;
 }
 
@@ -91,5 +101,7 @@ cudaError_t cudaMemset(void *devPtr, int value, size_t count) {
 }
 
 cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream) {
-  return sim_refuse_in_capture(stream) ?: cudaMemset(devPtr, value, count);
+  if (!stream || !stream->capture) return cudaMemset(devPtr, value, count);
+  sim_capture_memset(stream, devPtr, value, count);
+  return cudaSuccess;
 }

@@ -7,7 +7,7 @@ SANITIZE = [
     "-fno-sanitize-recover=all",
 ]
 
-def simulated_library(name, srcs, deps, kernels = True, **kwargs):
+def simulated_library(name, srcs, deps, kernels = True, platform = "tests/simulator/platform.h", **kwargs):
     """A library under ASan and UBSan, linked with the simulator.
 
     Args:
@@ -15,6 +15,7 @@ def simulated_library(name, srcs, deps, kernels = True, **kwargs):
       srcs: CUDA sources if `kernels`, otherwise C.
       deps: As in cc_library.
       kernels: Whether to compile as C++ with the simulator's platform layer.
+      platform: That layer, as it is included.
       **kwargs: Passed to cc_library.
     """
 
@@ -25,7 +26,7 @@ def simulated_library(name, srcs, deps, kernels = True, **kwargs):
         srcs = srcs,
         deps = deps + ["//tests/simulator"],
         copts = SANITIZE + (kernel_flags if kernels else []),
-        local_defines = ["GPUPRIMS_OTHER_PLATFORM='\"tests/simulator/platform.h\"'"],
+        local_defines = ["GPUPRIMS_OTHER_PLATFORM='\"{}\"'".format(platform)],
         linkopts = SANITIZE,
         testonly = True,
         **kwargs

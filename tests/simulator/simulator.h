@@ -21,18 +21,25 @@ typedef struct {
   unsigned resident_limit;  // blocks that run at once
   unsigned stalled_block;   // the k-th to start, from 1, freezes until no other can move
   bool before_hopper;       // no bulk copies
-  bool streams_are_busy;    // no event has completed
+  bool streams_are_busy;    // what is queued from now on does not count as done
   bool out_of_memory;
 } sim_settings;
 
 typedef struct {
-  unsigned allocations, synchronizations, launches, event_waits;
+  unsigned allocations, synchronizations, event_waits, kernel_loads, user_objects;
+  unsigned launches, cooperative_launches, overlapping_launches;
 } sim_counts;
 
 enum { SIM_MULTIPROCESSORS = 3, SIM_SHARED_BYTES = 64 << 10 };
 
 extern sim_settings sim_setup;
 extern sim_counts sim_count;
+
+// As if it were a stream of a green context.
+void sim_confine_stream(cudaStream_t stream, unsigned multiprocessors);
+
+// As if the kernel's module were unloaded, and its handle given to one built for `ptx_version`.
+void sim_replace_kernel(const void *kernel, int ptx_version);
 
 // ---- Between the platform layer, the runtime and the scheduler ----
 

@@ -85,7 +85,12 @@ __global__ void rounds_kernel(gpuprims::persistent_grid grid, unsigned rounds, b
 
 }  // namespace
 
-int user_scheme_count() { return static_cast<int>(gpu_built_schemes(nullptr, 0)) + 1; }
+const std::vector<gpu_scheme> &user_schemes() {
+#define CONSTANT_OF(name, constant) constant,
+  static const std::vector<gpu_scheme> schemes = {GP_FOR_EACH_SCHEME(CONSTANT_OF)
+                                                      GPU_SCHEME_DEFAULT};
+  return schemes;
+}
 
 gpu_status scan_bytes_to_matrices(int scheme, const uint8_t *in, matrix *out, size_t n,
                                   bool exclusive) {
@@ -101,8 +106,8 @@ gpu_status scan_bytes_to_matrices(int scheme, const uint8_t *in, matrix *out, si
   });
 }
 
-gpu_status scan_matrices(const matrix *in, matrix *out, size_t n) {
-  return gpuprims::scan_inclusive<fenced_last_block>(in, out, n, multiply{}, nullptr);
+gpu_status scan_matrices(const matrix *in, matrix *out, size_t n, gpu_stream stream) {
+  return gpuprims::scan_inclusive<fenced_last_block>(in, out, n, multiply{}, stream);
 }
 
 gpu_status summarize_scaled(int scheme, const uint16_t *in, uint32_t scale, summary *out,
@@ -112,18 +117,20 @@ gpu_status summarize_scaled(int scheme, const uint16_t *in, uint32_t scale, summ
   });
 }
 
-gpu_status merge_summaries(const summary *in, summary *out, size_t n) {
-  return gpuprims::reduce<fenced_last_block>(in, out, n, merge{}, nullptr);
+gpu_status merge_summaries(const summary *in, summary *out, size_t n, gpu_stream stream) {
+  return gpuprims::reduce<fenced_last_block>(in, out, n, merge{}, stream);
 }
 
-gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out) {
+gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out,
+                                    gpu_stream stream) {
   return with_scheme(scheme, [&](auto chosen) {
-    return gpuprims::launch_reducing(index_kernel<decltype(chosen)>, {blocks, threads}, merge{},
-                                     out, {1});
+    return gpuprims::launch_reducing(index_kernel<decltype(chosen)>, {blocks, threads, 0, stream},
+                                     merge{}, out, {1});
   });
 }
 
 gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uint32_t *slots,
-                             uint32_t *wrong) {
-  return gpuprims::launch_persistent(rounds_kernel, {blocks, 96}, rounds, reduces, slots, wrong);
+                             uint32_t *wrong, gpu_stream stream) {
+  return gpuprims::launch_persistent(rounds_kernel, {blocks, 96, 0, stream}, rounds, reduces, slots,
+                                     wrong);
 }

@@ -5,7 +5,13 @@
 
 #include <gpuprims.h>
 
-int user_scheme_count();
+#include <vector>
+
+// What the build was asked for, in the order of `scheme`. The last, for the outsider, is
+// GPU_SCHEME_DEFAULT.
+const std::vector<gpu_scheme> &user_schemes();
+
+inline int user_scheme_count() { return static_cast<int>(user_schemes().size()); }
 
 // 16 bytes, and its products do not commute.
 struct matrix {
@@ -22,16 +28,17 @@ struct summary {
 // scans.
 gpu_status scan_bytes_to_matrices(int scheme, const uint8_t *in, matrix *out, size_t n,
                                   bool exclusive);
-gpu_status scan_matrices(const matrix *in, matrix *out, size_t n);
+gpu_status scan_matrices(const matrix *in, matrix *out, size_t n, gpu_stream stream = nullptr);
 gpu_status summarize_scaled(int scheme, const uint16_t *in, uint32_t scale, summary *out, size_t n);
-gpu_status merge_summaries(const summary *in, summary *out, size_t n);
+gpu_status merge_summaries(const summary *in, summary *out, size_t n, gpu_stream stream = nullptr);
 
 // Every thread contributes its index in the grid.
-gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out);
+gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out,
+                                    gpu_stream stream = nullptr);
 
 // In each round a different block dawdles, then all check what the others wrote. `slots` has two
 // words for each block; *wrong counts what was not as it should be.
 gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uint32_t *slots,
-                             uint32_t *wrong);
+                             uint32_t *wrong, gpu_stream stream = nullptr);
 
 #endif  // TESTS_SUITES_USER_KERNELS_H_

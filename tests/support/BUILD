@@ -52,6 +52,7 @@ cc_library(
     ],
     hdrs = [
         "children.h",
+        "green_stream.h",
         "harness.h",
         "problem.h",
         "segmentations.h",

@@ -46,17 +46,15 @@ std::string name_of(const Operation &operation) {
          number_types[operation.out_type].name;
 }
 
-std::vector<gpu_scheme> schemes_for(shim_call call) {
-  std::vector<gpu_scheme> built(shim_built_schemes(nullptr, 0));
-  shim_built_schemes(built.data(), built.size());
-  std::vector<gpu_scheme> serving;
-  for (const gpu_scheme scheme : built) {
-    gpu_plan plan;
-    call.options.scheme = scheme;
-    if (shim_describe(&call, &plan) != GPU_ERROR_UNSUPPORTED) serving.push_back(scheme);
-  }
-  EXPECT_FALSE(serving.empty()) << shim_last_error();
-  return serving;
+std::vector<gpu_scheme> schemes_for(const shim_call &call) {
+  const bool is_plain_flat_reduction =
+      !is_scan(&call.shape) && !call.shape.segments && !(call.options.flags & GPU_EXACT);
+  std::vector<gpu_scheme> schemes(shim_built_schemes(nullptr, 0));
+  shim_built_schemes(schemes.data(), schemes.size());
+  if (!is_plain_flat_reduction)
+    schemes.erase(std::remove(schemes.begin(), schemes.end(), GPU_SCHEME_MAILBOX), schemes.end());
+  EXPECT_FALSE(schemes.empty());
+  return schemes;
 }
 
 DeviceArray::DeviceArray(size_t bytes, size_t offset)

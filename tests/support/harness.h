@@ -45,8 +45,9 @@ class OperationTest : public DeviceTest, public testing::WithParamInterface<Oper
   INSTANTIATE_TEST_SUITE_P(, fixture, testing::ValuesIn(operations_of(primitive)), \
                            [](const auto &test) { return name_of(test.param); })
 
-// The built schemes that serve the call. At least one does, or the test fails.
-std::vector<gpu_scheme> schemes_for(shim_call call);
+// The built schemes that must serve the call. The library has no say in it: one that refused a call
+// would otherwise excuse itself from the test.
+std::vector<gpu_scheme> schemes_for(const shim_call &call);
 
 // Device memory between guard bytes, which are checked when it is read. It starts poisoned.
 class DeviceArray {
@@ -115,6 +116,7 @@ class Graph {
     EXPECT_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     queue(stream);
     EXPECT_CUDA(cudaStreamEndCapture(stream, &graph));
+    EXPECT_CUDA(cudaGraphGetNodes(graph, nullptr, &nodes_));
     EXPECT_CUDA(cudaGraphInstantiate(&executable_, graph, 0));
     EXPECT_CUDA(cudaGraphDestroy(graph));
   }
@@ -122,8 +124,10 @@ class Graph {
   Graph &operator=(const Graph &) = delete;
   ~Graph() { EXPECT_CUDA(cudaGraphExecDestroy(executable_)); }
   void replay(cudaStream_t stream) const { EXPECT_CUDA(cudaGraphLaunch(executable_, stream)); }
+  size_t nodes() const { return nodes_; }
 
  private:
+  size_t nodes_ = 0;
   cudaGraphExec_t executable_ = nullptr;
 };
 

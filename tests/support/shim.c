@@ -96,6 +96,11 @@ gpu_status shim_workspace_create(void *memory, size_t bytes, gpu_workspace **wor
   return gpu_workspace_create(memory, bytes, workspace, 0);
 }
 
+gpu_status shim_workspace_create_in(gpu_stream stream, void *memory, size_t bytes,
+                                    gpu_workspace **workspace) {
+  return gpu_workspace_create(memory, bytes, workspace, stream);
+}
+
 size_t shim_scratch_bytes(void) {
   size_t bytes = 0;
   return gpu_scratch_bytes(&bytes) == GPU_OK ? bytes : SIZE_MAX;

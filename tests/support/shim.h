@@ -46,6 +46,8 @@ gpu_status shim_exact_round(const gpu_exact_sum *sum, const shim_call *call);
 
 gpu_status shim_describe(const shim_call *call, gpu_plan *plan);
 gpu_status shim_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace);
+gpu_status shim_workspace_create_in(gpu_stream stream, void *memory, size_t bytes,
+                                    gpu_workspace **workspace);
 void shim_workspace_destroy(gpu_workspace *workspace);
 size_t shim_scratch_bytes(void);  // SIZE_MAX if the library fails
 gpu_status shim_release_scratch(void);

@@ -59,4 +59,15 @@ class Tally {
   uint64_t item_ = 0;
 };
 
+// Several blocks, under every primitive.
+constexpr size_t kSeveralBlocks = 20000;
+
+// Calls visit(kind, scheme) for each scheme of each kind of call.
+template <class Visit>
+void for_each_use(Visit visit) {
+  for (const Kind kind : kKinds) {
+    for (const gpu_scheme scheme : schemes_for(Tally(kind, 1).call)) visit(kind, scheme);
+  }
+}
+
 #endif  // TESTS_SUPPORT_TALLY_H_

@@ -1,0 +1,28 @@
+// What the CUDA runtime does not offer, or offers too slowly to ask in every call.
+#ifndef PRIMITIVES_HOST_DRIVER_H_
+#define PRIMITIVES_HOST_DRIVER_H_
+
+#include <cuda.h>
+
+#include "primitives/host/error.h"
+
+typedef struct {
+  __typeof__(cuCtxGetCurrent) *get_context;
+  __typeof__(cuCtxGetId) *get_context_id;
+  __typeof__(cuKernelGetFunction) *get_function;
+  __typeof__(cuFuncGetAttribute) *get_function_attribute;
+  __typeof__(cuStreamGetGreenCtx) *get_green_context;
+  __typeof__(cuGreenCtxGetDevResource) *get_green_resource;
+} gp_driver_functions;
+
+// Set once gp_load_driver() has succeeded, as it has for whoever holds a gp_context.
+extern gp_driver_functions gp_driver;
+
+gpu_status gp_load_driver(void);
+
+// The driver and the runtime number their errors alike.
+static inline gpu_status gp_from_driver(CUresult result, const char *doing) {
+  return gp_cuda((cudaError_t)result, doing);
+}
+
+#endif  // PRIMITIVES_HOST_DRIVER_H_

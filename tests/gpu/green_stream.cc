@@ -1,0 +1,46 @@
+#include "tests/support/green_stream.h"
+
+#include <cuda.h>
+
+#include "tests/support/harness.h"
+
+namespace {
+
+// Not linked, so that the tests start on a machine with no driver.
+void *find_in_driver(const char *name) {
+  void *function = nullptr;
+  EXPECT_CUDA(
+      cudaGetDriverEntryPointByVersion(name, &function, CUDA_VERSION, cudaEnableDefault, nullptr));
+  return function;
+}
+
+#define DRIVER(name, ...) \
+  ASSERT_EQ(reinterpret_cast<decltype(name) *>(find_in_driver(#name))(__VA_ARGS__), CUDA_SUCCESS)
+
+}  // namespace
+
+void with_green_streams(const std::function<void(cudaStream_t, unsigned)> &use) {
+  CUdevResource whole = {};
+  CUdevResource share = {};
+  CUdevResourceDesc description = nullptr;
+  CUgreenCtx green = nullptr;
+  unsigned groups = 1;
+  ASSERT_CUDA(cudaSetDevice(0));
+  DRIVER(cuDeviceGetDevResource, 0, &whole, CU_DEV_RESOURCE_TYPE_SM);
+  DRIVER(cuDevSmResourceSplitByCount, &share, &groups, &whole, nullptr, 0, 16);
+  DRIVER(cuDevResourceGenerateDesc, &description, &share, 1);
+  DRIVER(cuGreenCtxCreate, &green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM);
+
+  CUstream stream = nullptr;
+  DRIVER(cuGreenCtxStreamCreate, &stream, green, CU_STREAM_NON_BLOCKING, 0);
+  use(stream, share.sm.smCount);
+  ASSERT_CUDA(cudaStreamDestroy(stream));
+
+  CUcontext context = nullptr;
+  DRIVER(cuCtxFromGreenCtx, &context, green);
+  DRIVER(cuCtxSetCurrent, context);
+  use(Stream(), share.sm.smCount);
+  EXPECT_OK(shim_release_scratch());
+  ASSERT_CUDA(cudaSetDevice(0));
+  DRIVER(cuGreenCtxDestroy, green);
+}

@@ -1,0 +1,172 @@
+// What the library asks of CUDA, which the simulator counts: above all, nothing that could stall.
+#include "primitives/layout.h"
+#include "tests/simulator/simulator.h"
+#include "tests/suites/user_kernels.h"
+#include "tests/support/tally.h"
+
+namespace {
+
+class HostCalls : public testing::Test {
+ protected:
+  void SetUp() override { ASSERT_CUDA(cudaDeviceReset()); }
+  void TearDown() override { sim_setup = {}; }
+
+  static unsigned waits() { return sim_count.synchronizations + sim_count.event_waits; }
+};
+
+TEST_F(HostCalls, ARepeatedCallNeitherAllocatesNorWaits) {
+  for (const Kind kind : kKinds) {
+    const Stream stream;
+    Tally tally(kind, 40000);
+    tally.run_and_check(1, stream);
+    for (const gpu_scheme scheme : schemes_for(tally.call)) {
+      tally.call.options.scheme = scheme;
+      tally.call.shape.n -= 4000;
+      gpu_plan plan;
+      ASSERT_OK(shim_describe(&tally.call, &plan));
+      sim_count = {};
+      ASSERT_OK(tally.queue(stream));
+      EXPECT_EQ(sim_count.allocations + waits(), 0U);
+      EXPECT_EQ(sim_count.launches, plan.launches);
+    }
+  }
+}
+
+TEST_F(HostCalls, RunningOutOfMemoryLaunchesNothingAndPasses) {
+  Tally tally(Kind::kReduce, 20000);
+  ASSERT_OK(shim_release_scratch());
+  sim_setup.out_of_memory = true;
+  sim_count = {};
+  expect_refusal(tally.queue(nullptr), GPU_ERROR_OUT_OF_MEMORY, "scratch");
+  EXPECT_EQ(sim_count.launches, 0U);
+  sim_setup.out_of_memory = false;
+  tally.run_and_check(1);
+}
+
+TEST_F(HostCalls, BusyStreamsGetABlockEachAndNoneWaitsOrFrees) {
+  constexpr unsigned streams = 140;
+  const DeviceArray out(sizeof(summary));
+  Tally tally(Kind::kReduce, 17000);
+  sim_setup.streams_are_busy = true;
+  sim_count = {};
+  for (unsigned i = 0; i < streams; ++i) ASSERT_OK(tally.queue(Stream()));
+  EXPECT_EQ(sim_count.allocations, streams);
+  const unsigned outgrows = GP_MIN_SCRATCH_BYTES / sizeof(summary);
+  ASSERT_OK(summarize_thread_indices(user_scheme_count() - 1, outgrows, 32, out.get<summary>()));
+  EXPECT_EQ(sim_count.allocations, streams + 1);
+
+  sim_setup.streams_are_busy = false;
+  for (unsigned i = 0; i < streams; ++i) ASSERT_OK(tally.queue(Stream()));
+  ASSERT_OK(summarize_thread_indices(user_scheme_count() - 1, outgrows, 32, out.get<summary>(),
+                                     Stream()));
+  EXPECT_EQ(sim_count.allocations, streams + 1);
+  EXPECT_EQ(waits(), 0U);
+}
+
+TEST_F(HostCalls, DescribingACallLoadsItForEveryLengthAndScheme) {
+  for (const Kind kind : kKinds) {
+    ASSERT_CUDA(cudaDeviceReset());
+    gpu_plan plan;
+    const Tally shortest(kind, 1);
+    ASSERT_OK(shim_describe(&shortest.call, &plan));
+    EXPECT_EQ(shim_scratch_bytes(), 0U);
+    Tally tally(kind, kSeveralBlocks);
+    sim_count = {};
+    for (const gpu_scheme scheme : schemes_for(tally.call)) {
+      tally.call.options.scheme = scheme;
+      ASSERT_OK(tally.queue(nullptr));
+    }
+    EXPECT_EQ(sim_count.kernel_loads, 0U);
+  }
+}
+
+TEST_F(HostCalls, OnlyTheCooperativeSchemeLaunchesCooperatively) {
+  for_each_use([](Kind kind, gpu_scheme scheme) {
+    Tally tally(kind, kSeveralBlocks);
+    tally.call.options.scheme = scheme;
+    sim_count = {};
+    tally.run_and_check(1);
+    EXPECT_EQ(sim_count.cooperative_launches, scheme == GPU_SCHEME_COOPERATIVE ? 1U : 0U);
+  });
+}
+
+// A user object or another node would slow every replay.
+TEST_F(HostCalls, AfterTheFirstACaptureAddsNothingButItsKernels) {
+  Tally first(Kind::kReduce, kSeveralBlocks);
+  const Graph warm_up([&](cudaStream_t stream) { EXPECT_OK(first.queue(stream)); });
+  sim_setup.streams_are_busy = true;
+  const auto expect_bare = [](size_t launches, const auto &queue) {
+    sim_count = {};
+    EXPECT_EQ(Graph([&](cudaStream_t stream) { EXPECT_OK(queue(stream)); }).nodes(), launches);
+    EXPECT_EQ(sim_count.allocations + sim_count.user_objects + waits(), 0U);
+  };
+  for_each_use([&](Kind kind, gpu_scheme scheme) {
+    Tally tally(kind, kSeveralBlocks);
+    tally.call.options.scheme = scheme;
+    expect_bare(scheme == GPU_SCHEME_SECOND_LAUNCH ? 2 : 1,
+                [&](cudaStream_t stream) { return tally.queue(stream); });
+  });
+  const DeviceArray memory(kSeveralBlocks * sizeof(matrix));
+  expect_bare(1, [&](cudaStream_t stream) {
+    return scan_matrices(memory.get<matrix>(), memory.get<matrix>(), kSeveralBlocks, stream);
+  });
+}
+
+TEST_F(HostCalls, TheFirstCaptureGivesUpOnABusyDeviceAndLaterOnesRecover) {
+  Tally tally(Kind::kReduce, kSeveralBlocks);
+  gpu_plan plan;
+  ASSERT_OK(shim_describe(&tally.call, &plan));
+  for (const bool busy : {true, false}) {
+    sim_setup.streams_are_busy = busy;
+    sim_count = {};
+    const Graph graph([&](cudaStream_t stream) { EXPECT_OK(tally.queue(stream)); });
+    EXPECT_EQ(waits(), 0U);
+    EXPECT_EQ(graph.nodes(), plan.launches + busy);
+    tally.fill(1 + busy, nullptr);
+    graph.replay(nullptr);
+    tally.expect_result();
+  }
+}
+
+TEST_F(HostCalls, ACaptureThatRunsOutOfMemoryIsRefusedAndLives) {
+  Tally tally(Kind::kReduce, kSeveralBlocks);
+  const Graph graph([&](cudaStream_t stream) {
+    sim_setup.out_of_memory = true;
+    expect_refusal(tally.queue(stream), GPU_ERROR_OUT_OF_MEMORY, "scratch");
+    sim_setup.out_of_memory = false;
+    EXPECT_OK(tally.queue(stream));
+  });
+  tally.fill(1, nullptr);
+  graph.replay(nullptr);
+  tally.expect_result();
+}
+
+template <int distinct>
+const void *idle_kernel() {
+  static int runs = 0;  // keeps the linker from merging them
+  const sim_kernel kernel = {[] { ++runs; }, [](void (*function)(), void **) { function(); }, {}};
+  return sim_register_kernel(&kernel);
+}
+
+TEST_F(HostCalls, EachKernelIsJudgedByItsOwnCodeAsItIsNow) {
+  void *scratch = nullptr;
+  const gp_launch launch = {idle_kernel<1>(),
+                            idle_kernel<2>(),
+                            nullptr,
+                            static_cast<void *>(&scratch),
+                            0,
+                            1,
+                            32,
+                            SIM_SHARED_BYTES,
+                            GP_LAUNCH_OVERLAPS | GP_LAUNCH_TWICE};
+  const gp_launch_checks checks = {sizeof(checks), {}, {}, 0, 0};
+  for (const auto &[first, second] : {std::pair{90, 90}, {80, 90}, {90, 80}, {80, 80}}) {
+    sim_replace_kernel(launch.kernel, first);
+    sim_replace_kernel(launch.second_kernel, second);
+    sim_count = {};
+    ASSERT_OK(gpu_internal_launch(&launch, &checks, nullptr));
+    EXPECT_EQ(sim_count.overlapping_launches, unsigned((first == 90) + (second == 90)));
+  }
+}
+
+}  // namespace

@@ -1,0 +1,123 @@
+// The runtime's kernels: loading, attributes and launches.
+#include <pthread.h>
+#include <search.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/simulator/runtime.h"
+
+enum { UNASKED_SHARED_BYTES = SIM_SHARED_BYTES / 8 };
+
+// A kernel's address, its handle and its CUfunction all point at this.
+struct CUfunc_st {
+  sim_kernel kernel;
+  int ptx_version;
+  atomic_int allowed_shared_bytes;
+  unsigned long long loaded_in;  // a context's id
+};
+
+static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int compare_kernels(const void *a, const void *b) {
+  return memcmp(a, b, sizeof(void (*)(void)));
+}
+
+const void *sim_register_kernel(const sim_kernel *kernel) {
+  static void *registered;
+  pthread_mutex_lock(&device_lock);
+  const void **entry = (const void **)tsearch(kernel, &registered, compare_kernels);
+  if (!entry) abort();
+  if (*entry == kernel) {
+    CUfunction kept = malloc(sizeof(*kept));
+    if (!kept) abort();
+    *kept = (struct CUfunc_st){.kernel = *kernel, .ptx_version = 90};
+    *entry = kept;
+  }
+  const void *address = *entry;
+  pthread_mutex_unlock(&device_lock);
+  return address;
+}
+
+void sim_replace_kernel(const void *kernel, int ptx_version) {
+  ((CUfunction)kernel)->ptx_version = ptx_version;
+  ((CUfunction)kernel)->loaded_in = 0;
+}
+
+static CUfunction load(const void *kernel) {
+  CUfunction function = (CUfunction)kernel;
+  pthread_mutex_lock(&device_lock);
+  if (function->loaded_in != sim_context_id) {
+    SIM_COUNT(kernel_loads);
+    function->loaded_in = sim_context_id;
+    function->allowed_shared_bytes = UNASKED_SHARED_BYTES;
+  }
+  pthread_mutex_unlock(&device_lock);
+  return function;
+}
+
+cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {
+  *kernelPtr = (cudaKernel_t)entryFuncAddr;
+  return cudaSuccess;
+}
+
+CUresult sim_get_function(CUfunction *function, CUkernel kernel) {
+  *function = load(kernel);
+  return CUDA_SUCCESS;
+}
+
+CUresult sim_get_function_attribute(int *value, CUfunction_attribute attribute,
+                                    CUfunction function) {
+  switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION: *value = function->ptx_version; break;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+      *value = function->allowed_shared_bytes;
+      break;
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: *value = 0; break;
+    default: return CUDA_ERROR_INVALID_VALUE;
+  }
+  return CUDA_SUCCESS;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
+  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize || value > SIM_SHARED_BYTES)
+    return cudaErrorInvalidValue;
+  load(func)->allowed_shared_bytes = value;
+  return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
+                                                          int blockSize, size_t dynamicSMemSize) {
+  *numBlocks = 1;  // so that resident grids have to loop over their work
+  return cudaSuccess;
+}
+
+cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
+                           void **arguments) {
+  SIM_COUNT(launches);
+  pthread_mutex_lock(&device_lock);
+  const cudaError_t error = sim_run_grid(kernel, arguments, config->gridDim.x, config->blockDim.x,
+                                         config->dynamicSmemBytes);
+  pthread_mutex_unlock(&device_lock);
+  return error;
+}
+
+static bool asks_for(const cudaLaunchConfig_t *config, cudaLaunchAttributeID attribute) {
+  return config->numAttrs > 0 && config->attrs->id == attribute;
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args) {
+  if (config->gridDim.x == 0 || config->dynamicSmemBytes > (size_t)load(func)->allowed_shared_bytes)
+    return cudaErrorInvalidConfiguration;
+  if (asks_for(config, cudaLaunchAttributeProgrammaticStreamSerialization))
+    SIM_COUNT(overlapping_launches);
+  if (asks_for(config, cudaLaunchAttributeCooperative)) {
+    const unsigned confined = config->stream ? config->stream->multiprocessors : 0;
+    if (config->gridDim.x > (confined ?: sim_resident_limit()))
+      return cudaErrorCooperativeLaunchTooLarge;
+    SIM_COUNT(cooperative_launches);
+  }
+  if (!config->stream || !config->stream->capture) return sim_launch_now(config, func, args);
+  sim_capture_launch(config, func, args);
+  return cudaSuccess;
+}
