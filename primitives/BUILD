@@ -44,11 +44,17 @@ cc_library(
     deps = ["//schemes"],
 )
 
+# It needs a list of schemes too.
+cc_library(
+    name = "cuda_header",
+    hdrs = ["gpuprims.cuh"],
+    deps = [":device"],
+)
+
 cc_library(
     name = "cuda_api",
-    hdrs = ["gpuprims.cuh"],
     deps = [
-        ":device",
+        ":cuda_header",
         "//schemes:list",
     ],
 )

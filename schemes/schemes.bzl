@@ -16,7 +16,8 @@ def _scheme_list_impl(ctx):
     if unknown or not built:
         fail("--schemes takes one or more of {}; got {}".format(SCHEMES, built))
     built = [name for name in SCHEMES if name in built]
-    default = (not ctx.attr.only and ctx.attr._default[FlagInfo].value) or ("auto" if len(built) > 1 else built[0])
+    asked = ctx.attr.default if ctx.attr.only else ctx.attr._default[FlagInfo].value
+    default = asked or ("auto" if len(built) > 1 else built[0])
     if default not in built + ["auto"]:
         fail("--default_scheme={} is not among the schemes built, {}".format(default, built))
 
@@ -40,6 +41,7 @@ scheme_list = rule(
     doc = "Generates scheme_list.cuh from --schemes and --default_scheme.",
     implementation = _scheme_list_impl,
     attrs = {
+        "default": attr.string(doc = "The default that goes with `only`."),
         "only": attr.string_list(doc = "Overrides the flags, for tests of other builds."),
         "_built": attr.label(default = "//:schemes_built"),
         "_default": attr.label(default = "//:default_scheme"),

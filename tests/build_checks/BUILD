@@ -1,5 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_test")
-load("//schemes:schemes.bzl", "scheme_list")
+load("//schemes:schemes.bzl", "SCHEMES", "scheme_list")
 load("//tests/simulator:simulated.bzl", "simulated_library")
 load("//third_party:cuda.bzl", "nvcc")
 
@@ -43,91 +43,115 @@ cc_test(
     ],
 )
 
-SAMPLES = {
-    "last_block": (
-        ["last_block"],
-        "compute_90",
-    ),
-    "second_launch": (
-        ["second_launch"],
-        "compute_90",
-    ),
-    "cooperative": (
-        ["cooperative"],
-        "compute_90",
-    ),
-    "oldest": (
-        [
-            "last_block",
-            "second_launch",
-            "cooperative",
-        ],
-        "compute_75",
-    ),
-}
+SAMPLES = [
+    "header_sample.cu",
+    "sample.cu",
+    "//primitives:kernels/exact.cu",
+]
+
+SAMPLE_DEPS = [
+    "//primitives:catalog",
+    "//primitives:cuda_header",
+]
+
+[
+    scheme_list(
+        name = name + "_list",
+        only = [name],
+    )
+    for name in SCHEMES
+]
+
+scheme_list(
+    name = "mailbox_default_list",
+    default = "mailbox",
+    only = SCHEMES,
+)
 
 [
     (
-        scheme_list(
-            name = name + "_list",
-            only = schemes,
-        ),
         nvcc(
             name = name + "_ptx",
-            srcs = ["sample.cu"],
-            archs = [arch],
+            srcs = SAMPLES,
+            archs = ["compute_90"],
             ptx = True,
-            deps = [
-                name + "_list",
-                "//primitives:catalog",
+            deps = SAMPLE_DEPS + [name + "_list"],
+        ),
+        sh_test(
+            name = name + "_ptx_test",
+            size = "small",
+            srcs = ["ptx_test.sh"],
+            args = [
+                name,
+                "$(locations {}_ptx)".format(name),
             ],
+            data = [name + "_ptx"],
         ),
     )
-    for name, (schemes, arch) in SAMPLES.items()
+    for name in SCHEMES
 ]
 
-# Machine code too: only the assembler knows which instructions an architecture lacks.
-nvcc(
-    name = "oldest_and_newest",
-    srcs = [
-        "sample.cu",
-        "//primitives:kernels/exact.cu",
-    ],
-    archs = [
+# Only the assembler knows which instructions an architecture lacks, or leaves to the driver.
+[
+    (
+        nvcc(
+            name = arch + "_cubin",
+            srcs = SAMPLES,
+            archs = [arch],
+            cubin = True,
+            deps = SAMPLE_DEPS + ["//schemes:list"],
+        ),
+        sh_test(
+            name = arch + "_test",
+            size = "small",
+            srcs = ["machine_code_test.sh"],
+            args = ["$(locations {}_cubin)".format(arch)],
+            data = [arch + "_cubin"],
+        ),
+    )
+    for arch in [
         "sm_75",
         "sm_120",
-    ],
-    deps = [
-        "//primitives:catalog",
-        "//schemes:list",
-    ],
-)
-
-sh_test(
-    name = "ptx_test",
-    size = "small",
-    srcs = ["ptx_test.sh"],
-    args = ["$(location {}_ptx)".format(name) for name in SAMPLES],
-    data = [name + "_ptx" for name in SAMPLES] + [":oldest_and_newest"],
-)
-
-simulated_library(
-    name = "one_scheme_table",
-    srcs = ["//schemes:table.cu"],
-    deps = [
-        ":second_launch_list",
-        "//schemes",
-    ],
-    alwayslink = True,
-)
+        "sm_121",
+    ]
+]
 
 cc_test(
-    name = "one_scheme_test",
+    name = "scan_scratch_test",
     size = "small",
-    srcs = ["one_scheme_test.cc"],
+    srcs = ["scan_scratch_test.cc"],
     deps = [
-        ":one_scheme_table",
-        "//tests/simulator:host",
+        "//primitives:device",
+        "//tests/simulator:gpuprims",
         "//tests/support:harness",
     ],
 )
+
+# The host side of builds with other flags.
+[
+    (
+        simulated_library(
+            name = name + "_table",
+            srcs = ["//schemes:table.cu"],
+            deps = [
+                schemes,
+                "//schemes",
+            ],
+            alwayslink = True,
+        ),
+        cc_test(
+            name = name + "_test",
+            size = "small",
+            srcs = [name + "_test.cc"],
+            deps = [
+                name + "_table",
+                "//tests/simulator:host",
+                "//tests/support:harness",
+            ],
+        ),
+    )
+    for name, schemes in {
+        "default_scheme": ":mailbox_default_list",
+        "one_scheme": ":second_launch_list",
+    }.items()
+]

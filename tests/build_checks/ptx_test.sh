@@ -1,34 +1,80 @@
 #!/usr/bin/env bash
-# usage: ptx_test.sh LAST_BLOCK.ptx SECOND_LAUNCH.ptx COOPERATIVE.ptx OLDEST.ptx
-# What the simulator cannot see: memory ordering, and which code a build contains.
+# usage: ptx_test.sh SCHEME PTX...
+# What the simulator cannot see: the memory ordering in each kernel of a build with one scheme.
 set -euo pipefail
-last_block=$1 second_launch=$2 cooperative=$3 oldest=$4
+scheme=$1
+failed=0
 
-has() { grep -qE "$2" "$1" || { echo "$1 lacks $2" && exit 1; }; }
-lacks() { ! grep -qE "$2" "$1" || { echo "$1 has $2" && exit 1; }; }
+# A line for each kernel: its name, then its barriers, fences, atomics and global accesses in order.
+kernels=$(awk '
+  /\.entry/ { printf "\n%s:", $NF }
+  /%envreg/ { printf " envreg" }
+  {
+    for (i = 1; i <= NF; ++i) {
+      if ($i !~ /^((ld|st|atom|red)\..*(global|gpu)|bar\.|barrier|mbarrier|fence|cp\.async|griddep)/) continue
+      sub(/;/, "", $i)
+      printf " %s", $i
+    }
+  }' "${@:2}")
 
-counter='atom\.acq_rel\.gpu\.global\.inc'
-second_kernel='\.entry .*second_launch'
-grid_sync='%envreg'
+# check has|lacks NAME INSTRUCTIONS WHY: of every kernel whose name matches, and there must be one.
+check() {
+  local chosen wrong
+  chosen=$(grep -E "^[^ ]*($2)" <<<"$kernels") || { echo "no kernel is named $2" && failed=1; }
+  if [[ $1 == has ]]; then wrong=$(grep -vE "$3" <<<"$chosen" || :); else wrong=$(grep -E "$3" <<<"$chosen" || :); fi
+  [[ -z $wrong ]] || { cut -d' ' -f1 <<<"$wrong" && echo "  must hold that $4" && failed=1; }
+}
 
-# In every kernel, the counter's increment both releases and acquires.
-[[ $(grep -cE "$counter" "$last_block") -eq $(grep -c '\.entry' "$last_block") ]]
-has "$last_block" "$counter"
-has "$oldest" "$counter"
+reduce='[0-9]reduce_kernel'
+scans='scan_kernel|segmented_kernel.*Lb1EEEv'
+tiled='scan_kernel|segmented_kernel'
+overlapping="$reduce|$tiled|exact_sum_kernel"
+fused="[0-9]fused_$scheme"
+with_scheme="$overlapping|$fused"
+post=' st\.relaxed\.gpu\.global\.u64'
+peek=' ld\.relaxed\.gpu\.global\.u64'
 
-# Slots are atomic words, and inputs move 16 bytes at a time.
-has "$last_block" 'st\.relaxed\.gpu\.global\.u64'
-has "$last_block" 'ld\.relaxed\.gpu\.global\.u64'
-has "$last_block" 'ld\.global\.L1::no_allocate\.v4'
+check has "$overlapping" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
+check has "$reduce|exact_sum_kernel" ' ld\.global\.L1::no_allocate\.v4' "inputs move 16 bytes at a time"
+check has "$reduce|$tiled|$fused" "$post" "slots are posted as atomic words"
+check has "$tiled" "$peek" "the lookback reads atomic words"
 
-# A one-scheme build holds no other scheme's code.
-has "$second_launch" "$second_kernel"
-has "$cooperative" "$grid_sync"
-lacks "$last_block" "$second_kernel|$grid_sync"
-lacks "$second_launch" "$counter|$grid_sync"
-lacks "$cooperative" "$counter|$second_kernel"
+fence=' fence\.proxy\.async\.shared::cta'
+check has "$tiled" " mbarrier\.init[^ ]*$fence" "the copy engine sees its barrier initialized"
+check has "$scans" "$fence bar\.sync.* cp\.async\.bulk\.global" "the copy engine sees the outputs"
+check has "$tiled" "(.*$fence){3}" "a tile is fenced before the next overwrites it"
+check has "$tiled" ' cp\.async\.bulk\.shared::cta.* mbarrier\.try_wait' "bulk loads are awaited"
+check has "$scans" ' cp\.async\.bulk\.wait_group\.read' "shared memory outlasts the bulk store"
+check has "$tiled" ' cp\.async\.bulk\.prefetch' "tiles are prefetched"
 
-# Hopper's instructions stay behind the architecture check.
-has "$last_block" 'griddepcontrol\.wait'
-has "$last_block" 'cp\.async\.bulk\.prefetch'
-lacks "$oldest" 'griddepcontrol|cp\.async|min\.NaN'
+meeting=' red\.release\.gpu\.global\.add\.u32 ld\.acquire\.gpu\.global\.u32'
+check has barrier_sample " bar\.sync$meeting bar\.sync" "the grid barrier releases and acquires"
+check has all_reduce_sample " bar\.sync.* st\.global[^ ]*$meeting bar\.warp\.sync ld\.global.* bar\.sync" \
+  "the all-reduce releases its partial and acquires the others"
+
+# Each scheme's own code, and no other's.
+declare -A code_of=(
+  [last_block]=' bar\.warp\.sync atom\.acq_rel\.gpu\.global\.inc\.u32 bar\.warp\.sync'
+  [second_launch]=' griddepcontrol\.launch_dependents'
+  [cooperative]=' envreg.* barrier\.sync'
+  [mailbox]=' atom\.global\.inc\.u32'
+)
+[[ -v code_of[$scheme] ]] || { echo "add what $scheme compiles to in $0" && exit 1; }
+for other in "${!code_of[@]}"; do
+  if [[ $other == "$scheme" ]]; then
+    check has "$with_scheme" "${code_of[$other]}" "it finishes as $other does"
+  else
+    check lacks "$with_scheme" "${code_of[$other]}" "it has no code of $other"
+  fi
+done
+
+if [[ $scheme == second_launch ]]; then
+  for job in reduce exact fused clear; do
+    check has "second_launch_${job}_kernel" ': griddepcontrol\.wait' "it waits for the first kernel"
+  done
+  check has 'second_launch_(reduce|exact|fused)_kernel' "$peek" "partials are read as atomic words"
+else
+  check lacks . 'second_launch_[a-z]*_kernel' "only second_launch has a second kernel"
+  check has "$reduce|exact_sum_kernel|$fused" "$peek" "partials are read as atomic words"
+fi
+exit $failed
