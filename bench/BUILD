@@ -13,6 +13,7 @@ cc_library(
     hdrs = [
         "baseline.h",
         "baseline_dispatch.cuh",
+        "baseline_results.cuh",
     ],
     deps = ["@gpuprims_cuda//:headers"],
 )
@@ -59,6 +60,7 @@ cc_binary(
     name = "bench",
     srcs = glob(["*.c"]) + [
         "bench.h",
+        "contenders.h",
         "workload.h",
     ],
     visibility = ["//tests:__subpackages__"],

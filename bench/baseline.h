@@ -4,6 +4,7 @@
 #define BENCH_BASELINE_H_
 
 #include <cuda_runtime_api.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -27,32 +28,43 @@ enum {
 };
 enum { BASE_SUM, BASE_PROD, BASE_MIN, BASE_MAX, BASE_AND, BASE_OR, BASE_XOR };
 
-typedef struct {
+typedef struct baseline_call baseline_call;
+
+// Each returns cudaErrorNotSupported where this CUB, or this wrapper, has no such call.
+typedef cudaError_t (*baseline_function)(baseline_call *call);
+
+struct baseline_call {
   int in_type, out_type, op;
+  bool exclusive;  // for f32 sums only
   const void *in;
   void *out;
   int64_t *out_index;
   int n;  // 32-bit lengths are CUB's faster form
   int segments;
   const int32_t *offsets;  // segments + 1 of them
-  const int32_t *keys;     // each item's segment, for the scan by key
+  const int32_t *keys;     // each item's segment, for the calls by key
   void *scratch;           // NULL: only set scratch_bytes
   size_t scratch_bytes;
   cudaStream_t stream;
-} baseline_call;
-
-// Each returns cudaErrorNotSupported where this CUB, or this wrapper, has no such call.
-typedef cudaError_t (*baseline_function)(baseline_call *call);
+  // Set by a call that leaves its results in the scratch, in a layout of CUB's own. This moves them
+  // to `out` and `out_index`, which is no part of CUB's time.
+  baseline_function convert;
+};
 
 cudaError_t baseline_reduce(baseline_call *call);
 cudaError_t baseline_arg_reduce(baseline_call *call);
-cudaError_t baseline_scan(baseline_call *call);  // scans are inclusive
+cudaError_t baseline_scan(baseline_call *call);
 
 cudaError_t baseline_segmented_reduce(baseline_call *call);
-cudaError_t baseline_segmented_arg_reduce(baseline_call *call);  // 32-bit types; no empty segments
-cudaError_t baseline_scan_by_key(baseline_call *call);           // 32-bit sums
 
-// f32 sums that only newer releases of CUB have.
+// For f32 and i32: arg-reductions and sums. The reductions by key leave out empty segments.
+cudaError_t baseline_segmented_arg_reduce(baseline_call *call);
+cudaError_t baseline_arg_reduce_by_key(baseline_call *call);
+cudaError_t baseline_reduce_by_key(baseline_call *call);
+cudaError_t baseline_scan_by_key(baseline_call *call);
+
+// What only newer releases of CUB have, for f32: an arg-reduction, and sums.
+cudaError_t baseline_fixed_size_arg_reduce(baseline_call *call);
 cudaError_t baseline_fixed_size_reduce(baseline_call *call);
 cudaError_t baseline_segmented_scan(baseline_call *call);
 cudaError_t baseline_reproducible_reduce(baseline_call *call);  // the same bits on any GPU

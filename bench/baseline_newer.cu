@@ -1,10 +1,11 @@
 // The calls that CUB has gained since 3.0, as they stand in 3.5.
 #include <cub/version.cuh>
 
-#include "bench/baseline_dispatch.cuh"
+#include "bench/baseline_results.cuh"
 
 #if CUB_VERSION < 300500
 
+cudaError_t baseline_fixed_size_arg_reduce(baseline_call *) { return cudaErrorNotSupported; }
 cudaError_t baseline_fixed_size_reduce(baseline_call *) { return cudaErrorNotSupported; }
 cudaError_t baseline_segmented_scan(baseline_call *) { return cudaErrorNotSupported; }
 cudaError_t baseline_reproducible_reduce(baseline_call *) { return cudaErrorNotSupported; }
@@ -51,6 +52,17 @@ cudaError_t reproducibly(baseline_call *c, Determinism determinism, Run run) {
 
 }  // namespace
 
+cudaError_t baseline_fixed_size_arg_reduce(baseline_call *c) {
+  if (c->in_type != BASE_F32) return cudaErrorNotSupported;
+  return baseline::into_pairs(c, in_of(c), [c](void *scratch, size_t &bytes, auto *pairs) {
+    const int length = c->n / c->segments;
+    return c->op == BASE_MIN ? cub::DeviceSegmentedReduce::ArgMin(scratch, bytes, in_of(c), pairs,
+                                                                  c->segments, length, c->stream)
+                             : cub::DeviceSegmentedReduce::ArgMax(scratch, bytes, in_of(c), pairs,
+                                                                  c->segments, length, c->stream);
+  });
+}
+
 cudaError_t baseline_fixed_size_reduce(baseline_call *c) {
   if (!baseline::is_f32_sum(*c)) return cudaErrorNotSupported;
   return cub::DeviceSegmentedReduce::Sum(c->scratch, c->scratch_bytes, in_of(c), out_of(c),
@@ -59,6 +71,11 @@ cudaError_t baseline_fixed_size_reduce(baseline_call *c) {
 
 cudaError_t baseline_segmented_scan(baseline_call *c) {
   if (!baseline::is_f32_sum(*c)) return cudaErrorNotSupported;
+  if (c->exclusive) {
+    return cub::DeviceSegmentedScan::ExclusiveSegmentedSum(c->scratch, c->scratch_bytes, in_of(c),
+                                                           out_of(c), c->offsets, c->offsets + 1,
+                                                           c->segments, c->stream);
+  }
   return cub::DeviceSegmentedScan::InclusiveSegmentedSum(c->scratch, c->scratch_bytes, in_of(c),
                                                          out_of(c), c->offsets, c->offsets + 1,
                                                          c->segments, c->stream);
@@ -71,6 +88,7 @@ cudaError_t baseline_reproducible_reduce(baseline_call *c) {
 }
 
 cudaError_t baseline_reproducible_scan(baseline_call *c) {
+  if (c->exclusive) return cudaErrorNotSupported;
   return reproducibly(c, cuda::execution::determinism::run_to_run, [c](const auto &env) {
     return cub::DeviceScan::InclusiveSum(in_of(c), out_of(c), c->n, env);
   });

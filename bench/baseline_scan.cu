@@ -4,10 +4,14 @@
 
 cudaError_t baseline_scan(baseline_call *c) {
   if (baseline::is_f32_sum(*c)) {
-    return cub::DeviceScan::InclusiveSum(c->scratch, c->scratch_bytes,
-                                         static_cast<const float *>(c->in),
-                                         static_cast<float *>(c->out), c->n, c->stream);
+    const auto *in = static_cast<const float *>(c->in);
+    auto *out = static_cast<float *>(c->out);
+    return c->exclusive ? cub::DeviceScan::ExclusiveSum(c->scratch, c->scratch_bytes, in, out, c->n,
+                                                        c->stream)
+                        : cub::DeviceScan::InclusiveSum(c->scratch, c->scratch_bytes, in, out, c->n,
+                                                        c->stream);
   }
+  if (c->exclusive) return cudaErrorNotSupported;
   return baseline::with_operator(*c, [c](auto *in, auto *out, auto op, auto) {
     return cub::DeviceScan::InclusiveScan(c->scratch, c->scratch_bytes, in, out, op, c->n,
                                           c->stream);

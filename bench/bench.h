@@ -1,5 +1,5 @@
-// The benchmark's parts: suites.c lists points, measure.c checks and times one, timing.c is the
-// stopwatch, and output.c prints.
+// The benchmark's parts: suites.c lists points, contenders.c says who takes part in one,
+// measure.c checks and times them, timing.c is the stopwatch, and output.c prints.
 #ifndef BENCH_BENCH_H_
 #define BENCH_BENCH_H_
 
@@ -13,12 +13,21 @@
 #include "tests/support/shim.h"
 
 // How the call is made and timed; docs/performance.md has the methods.
-typedef enum { COLD, LOOP, HOST_RESULT, GRAPH, BUSY, STYLE_COUNT } style;
+typedef enum { COLD, LOOP, HOST_RESULT, GRAPH, GRAPH_OF_20, BUSY, STYLE_COUNT } style;
+
+static inline bool is_replayed(style how) { return how == GRAPH || how == GRAPH_OF_20; }
 
 enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1, MAX_CONTENDERS = 12, ANY = -1 };
 
 extern const char *const style_names[STYLE_COUNT];
 extern const char *const primitive_names[PRIMITIVE_COUNT];
+
+// Both scans go by one name.
+static inline int listed_primitive(const gpu_call *call) {
+  return is_scan(call) ? GPU_SCAN_INCLUSIVE : (int)call->primitive;
+}
+
+typedef enum { NO_SIDE_CALL, EXACT_ADD, EXACT_MERGE, EXACT_ROUND, CHECK_SEGMENTS } side_call;
 
 typedef struct {
   const char *name;
@@ -43,6 +52,7 @@ typedef struct {
   const segment_shape *shape;  // NULL: a flat call
   bool as_rows;                // without offsets
   in_kernel_job job;           // for the suite of that name
+  side_call side;              // for the suite "other"
   int exponent_spread;         // of the data of an exact sum, in bits
   bool every_scheme;
 } point;
@@ -68,14 +78,19 @@ bool is_suite(const char *name);
 bool measure(const point *at, result *measured);
 
 bool measure_in_kernel(const point *at, result *measured);
+bool measure_side_call(const point *at, result *measured);
 
 typedef struct {
   void (*queue)(void *state, cudaStream_t stream);
   void *state;
 } task;
 
-// Times the tasks in turns, so that drift touches them alike.
-void time_tasks(style how, const task *direct, int count, timing *timings);
+// The task as the style runs it, which may be a graph. Release it when done.
+task in_style(style how, task direct);
+void release_task(style how, task styled);
+
+// Times styled tasks in turns, so that drift touches them alike. A time is that of one call.
+void time_tasks(style how, const task *tasks, int count, timing *timings);
 
 void print_machine(FILE *json);
 void print_point(FILE *json, const point *at, const result *measured);

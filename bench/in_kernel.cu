@@ -4,6 +4,7 @@
 #include <cooperative_groups/reduce.h>
 
 #include "examples/dot.cuh"
+#include "schemes/mailbox.cuh"
 
 namespace cg = cooperative_groups;
 
@@ -68,6 +69,11 @@ bool queue_rounds(in_kernel_job job, bool ours, unsigned blocks, float *memory, 
   void *arguments[] = {static_cast<void *>(&memory)};
   return cudaLaunchCooperativeKernel(job == ALL_REDUCE ? peer_rounds<true> : peer_rounds<false>,
                                      blocks, ROUND_THREADS, arguments, 0, stream) == cudaSuccess;
+}
+
+gpu_status queue_header_sum(bool scans, const float *in, float *out, size_t n, gpu_stream stream) {
+  return scans ? gpuprims::scan_inclusive<gpuprims::last_block>(in, out, n, add{}, stream)
+               : gpuprims::reduce<gpuprims::mailbox>(in, out, n, add{}, stream);
 }
 
 bool queue_dot(const float *a, const float *b, size_t n, float *out, gpu_stream stream) {

@@ -17,6 +17,9 @@ enum { ROUNDS = 1000, ROUND_THREADS = 256 };
 // receives a checksum; the rest is scratch, two floats a block. Returns false on failure.
 bool queue_rounds(in_kernel_job job, bool ours, unsigned blocks, float *memory, gpu_stream stream);
 
+// The CUDA header's sum and inclusive scan, with an operator of the caller's.
+gpu_status queue_header_sum(bool scans, const float *in, float *out, size_t n, gpu_stream stream);
+
 bool queue_dot(const float *a, const float *b, size_t n, float *out, gpu_stream stream);
 
 #ifdef __cplusplus

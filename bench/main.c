@@ -11,18 +11,19 @@
 
 static const char USAGE[] =
     "Times gpuprims beside CUB and memcpy, after checking its results. With no flags: everything.\n"
-    "  --suite=NAME      sizes  every scheme, 2^10 to 2^30 items (f32 sum unless chosen)\n"
+    "  --suite=NAME      sizes  every scheme, 2^10 to 2^30 items (f32 sum or max unless chosen)\n"
     "                    types  every type and operator (1 GiB unless chosen)\n"
-    "                    segments  every shape of segments (2^26 f32 sums unless chosen)\n"
+    "                    segments  every shape of segments (2^26 f32 unless chosen)\n"
     "                    exact  GPU_EXACT beside the plain sum\n"
     "                    in_kernel  the grid barrier, all-reduce and fused dot product\n"
+    "                    other  gpu_exact_add, _merge and _round, and gpu_check_segments\n"
     "  --primitive=NAME  reduce, arg_reduce, scan\n"
     "  --type=NAME       i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64\n"
     "  --op=NAME         sum, prod, min, max, and, or, xor\n"
     "  --size=N          items, such as 1000000 or 2^20\n"
     "  --style=NAME      cold  one call, caches empty     loop  calls back to back\n"
     "                    host  result in host memory    graph  replays of a captured call\n"
-    "                    busy  one call beside a busy stream\n"
+    "                    busy  one call beside a busy stream  graph20  of 20 captured calls\n"
     "  --advise          time every scheme on one call, and name the winner; needs --size\n"
     "  --json=FILE       also write the results to a new file\n";
 

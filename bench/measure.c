@@ -1,178 +1,95 @@
-#include "bench/workload.h"
+// Checks every contender's result, just as it will be timed, and then times them.
+#include "bench/contenders.h"
 
-typedef struct {
-  const char *name;
-  const workload *work;
-  bool to_host;
-  shim_call ours;
-  baseline_function function;  // NULL unless it is CUB
-  baseline_call cub;
-} contender;
-
-typedef struct {
-  const point *at;
-  workload work;
-  int count;
-  contender contenders[MAX_CONTENDERS];
-  task tasks[MAX_CONTENDERS];
-} field;
-
-static void queue_ours(void *state, cudaStream_t stream) {
-  const contender *c = state;
-  shim_call call = c->ours;
-  uint64_t on_host = 0;
-  call.stream = stream;
-  if (c->to_host) call.out = &on_host;
-  if (shim_run(&call) != GPU_OK) die("%s: %s", c->name, shim_last_error());
+static size_t output_bytes(const field *f) {
+  return f->work.out_count * number_types[f->at->call.out_type].bytes;
 }
 
-static void queue_cub(void *state, cudaStream_t stream) {
-  contender *c = state;
-  c->cub.stream = stream;
-  check_cuda(c->function(&c->cub));
-  if (!c->to_host) return;
-  uint64_t on_host = 0;
-  check_cuda(cudaMemcpyAsync(&on_host, c->cub.out, number_types[c->cub.out_type].bytes,
-                             cudaMemcpyDeviceToHost, stream));
-  check_cuda(cudaStreamSynchronize(stream));
+static size_t index_count(const field *f) {
+  return f->at->call.primitive == GPU_ARG_REDUCE ? f->work.out_count : 0;
 }
 
-static void queue_memcpy(void *state, cudaStream_t stream) {
-  const workload *work = ((const contender *)state)->work;
-  // From an aligned address, whatever the point: this is the yardstick.
-  const char *from = (const char *)work->ours.in - (uintptr_t)work->ours.in % 256;
-  check_cuda(cudaMemcpyAsync(work->copy, from, work->in_bytes, cudaMemcpyDeviceToDevice, stream));
+// Leaves the contender's results, and nothing older, in the workload's outputs.
+static void run_once(const field *f, contender *c, task styled) {
+  const shim_call *call = &f->work.ours;
+  check_cuda(cudaMemset(call->out, 0xab, output_bytes(f)));
+  check_cuda(cudaMemset(call->out_index, 0xab, index_count(f) * sizeof(int64_t)));
+  c->on_host = UINT64_MAX;
+  styled.queue(styled.state, NULL);
+  check_cuda(cudaDeviceSynchronize());
+  c->cub.stream = NULL;
+  if (c->cub.convert) check_cuda(c->cub.convert(&c->cub));
+  if (c->to_host)
+    check_cuda(cudaMemcpy(call->out, &c->on_host, output_bytes(f), cudaMemcpyDefault));
+  check_cuda(cudaDeviceSynchronize());
 }
 
-static void enter(field *f, contender entered, void (*queue)(void *, cudaStream_t)) {
-  if (f->count == MAX_CONTENDERS) die("too many contenders");
-  entered.work = &f->work;
-  f->contenders[f->count] = entered;
-  f->tasks[f->count] = (task){queue, &f->contenders[f->count]};
-  ++f->count;
-}
-
-static void enter_ours(field *f, const char *name, gpu_scheme scheme) {
-  contender c = {.name = name, .ours = f->work.ours};
-  c.ours.options.scheme = scheme;
-  gpu_plan plan;
-  if (scheme == GPU_SCHEME_DEFAULT || shim_describe(&c.ours, &plan) == GPU_OK)
-    enter(f, c, queue_ours);
-}
-
-// CUB's scratch is allocated here, outside the timing. Returns false if that fails.
-static bool enter_cub(field *f, const char *name, baseline_function function) {
-  contender c = {.name = name, .function = function, .cub = f->work.cub};
-  const cudaError_t error = function(&c.cub);
-  if (error == cudaErrorNotSupported) return true;
-  check_cuda(error);
-  c.cub.scratch = workload_memory(c.cub.scratch_bytes);
-  enter(f, c, queue_cub);
-  return c.cub.scratch != NULL;
-}
-
-static bool enter_peers(field *f) {
-  if (f->at->shape && is_scan(&f->at->call))
-    return enter_cub(f, "cub", baseline_scan_by_key) &&
-           enter_cub(f, "cub_segmented", baseline_segmented_scan);
-  if (f->at->shape) {
-    return enter_cub(f, "cub", baseline_segmented_reduce) &&
-           (f->at->shape->kind != EQUAL ||
-            enter_cub(f, "cub_fixed_size", baseline_fixed_size_reduce));
-  }
-  if (is_scan(&f->at->call))
-    return enter_cub(f, "cub", baseline_scan) &&
-           enter_cub(f, "cub_reproducible", baseline_reproducible_scan);
-  if (f->at->call.primitive == GPU_ARG_REDUCE) return enter_cub(f, "cub", baseline_arg_reduce);
-  return enter_cub(f, "cub", baseline_reduce) &&
-         enter_cub(f, "cub_reproducible", baseline_reproducible_reduce);
-}
-
-// Fills the input, and puts the right answer in CUB's outputs.
-static void prepare_data(const field *f, contender *cub) {
+static void check(field *f, const task *tasks, int which, bool mirrored) {
   const workload *work = &f->work;
   const gpu_call *call = &f->at->call;
-  void *in = (void *)work->ours.in;
-  if (f->at->flags & GPU_EXACT) {
-    double one = 0;
-    set_number(call->out_type, &one, 0, 1);
-    fill_cancelling(in, number_types[call->in_type].bytes, call->n, f->at->exponent_spread);
-    check_cuda(cudaMemcpy(work->cub.out, &one, number_types[call->out_type].bytes,
-                          cudaMemcpyHostToDevice));
-    return;
+  run_once(f, &f->contenders[which], tasks[which]);
+  const size_t wrong =
+      count_differences(work->ours.out, work->expected, number_types[call->out_type].bytes,
+                        work->out_count, mirrored) +
+      count_differences(work->ours.out_index, work->expected_index, sizeof(int64_t), index_count(f),
+                        false);
+  if (wrong > 0) {
+    die("%zu outputs of %s are wrong (%s %s %s %s %s, n = %zu)", wrong, f->contenders[which].name,
+        primitive_names[listed_primitive(call)], number_types[call->in_type].name,
+        op_names[call->op], f->at->variant, f->at->shape ? f->at->shape->name : "", call->n);
   }
+}
+
+// All must agree with CUB's usual call, which the others in turn bear out.
+static void check_against_cub(field *f, const task *tasks) {
+  const workload *work = &f->work;
+  const gpu_call *call = &f->at->call;
   // CUB only scans forwards, so it gets the mirror image of a reversed scan's input.
   const bool mirrored = f->at->flags & GPU_REVERSE;
-  fill_random(in, (int)call->in_type, (int)call->op, call->n, mirrored);
-  queue_cub(cub, NULL);
-  if (mirrored) fill_random(in, (int)call->in_type, (int)call->op, call->n, false);
+  fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, mirrored);
+  run_once(f, &f->contenders[f->usual_cub], tasks[f->usual_cub]);
+  check_cuda(cudaMemcpy(work->expected, work->ours.out, output_bytes(f), cudaMemcpyDefault));
+  check_cuda(cudaMemcpy(work->expected_index, work->ours.out_index,
+                        index_count(f) * sizeof(int64_t), cudaMemcpyDefault));
+  for (int i = f->usual_cub + 1; i < f->count - 1; ++i) {
+    if (f->contenders[i].function) check(f, tasks, i, false);
+  }
+  if (mirrored)
+    fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, false);
+  for (int i = 0; i < f->count - 1; ++i) {
+    if (!f->contenders[i].function) check(f, tasks, i, mirrored);
+  }
 }
 
-static void verify(field *f, int our_count) {
-  const workload *work = &f->work;
+// Exact sums are timed on data that only they can add up.
+static void check_cancelling(field *f, const task *tasks) {
   const gpu_call *call = &f->at->call;
-  const size_t out_bytes = number_types[call->out_type].bytes;
-  const bool mirrored = f->at->flags & GPU_REVERSE;
-  prepare_data(f, &f->contenders[our_count]);
-  for (contender *c = f->contenders; c < f->contenders + our_count; ++c) {
-    check_cuda(cudaMemset(work->ours.out, 0xab, work->out_count * out_bytes));
-    queue_ours(c, NULL);
-    size_t wrong =
-        count_differences(work->ours.out, work->cub.out, out_bytes, work->out_count, mirrored);
-    if (call->primitive == GPU_ARG_REDUCE) {
-      wrong += count_differences(work->ours.out_index, work->cub.out_index, sizeof(int64_t),
-                                 work->out_count, false);
-    }
-    check_cuda(cudaDeviceSynchronize());
-    if (wrong > 0) {
-      die(" %zu outputs of %s are wrong (%s %s %s %s, n = %zu)", wrong, c->name,
-          primitive_names[call->primitive], number_types[call->in_type].name, op_names[call->op],
-          f->at->variant, call->n);
-    }
-  }
-}
-
-// A graph that owns scratch is slower to launch than one whose calls were given a workspace.
-static gpu_workspace *enter_with_workspace(field *f) {
-  gpu_plan plan;
-  gpu_workspace *workspace = NULL;
-  if (shim_describe(&f->work.ours, &plan) != GPU_OK ||
-      shim_workspace_create(workload_memory(plan.scratch_bytes), plan.scratch_bytes, &workspace) !=
-          GPU_OK) {
-    die("%s", shim_last_error());
-  }
-  enter_ours(f, "with_workspace", GPU_SCHEME_DEFAULT);
-  f->contenders[f->count - 1].ours.options.workspace = workspace;
-  return workspace;
+  double one = 0;
+  set_number(call->out_type, &one, 0, 1);
+  check_cuda(cudaMemcpy(f->work.expected, &one, output_bytes(f), cudaMemcpyDefault));
+  fill_cancelling((void *)f->work.ours.in, number_types[call->in_type].bytes, call->n,
+                  f->at->exponent_spread);
+  for (int i = 0; i < f->usual_cub; ++i) check(f, tasks, i, false);
 }
 
 bool measure(const point *at, result *measured) {
   if (at->job != NO_JOB) return measure_in_kernel(at, measured);
-  field f = {.at = at};
-  if (!set_up_workload(at, &f.work)) return false;
+  if (at->side != NO_SIDE_CALL) return measure_side_call(at, measured);
+  field f;
+  if (!set_up_field(at, &f)) return false;
 
-  enter_ours(&f, "default", GPU_SCHEME_DEFAULT);
-  gpu_scheme schemes[MAX_CONTENDERS];
-  const size_t scheme_count = at->every_scheme ? shim_built_schemes(schemes, MAX_CONTENDERS) : 0;
-  for (size_t i = 0; i < scheme_count; ++i)
-    enter_ours(&f, shim_scheme_name(schemes[i]), schemes[i]);
-  const int our_count = f.count;
-  if (!enter_peers(&f)) return false;
-  verify(&f, our_count);
-  if (at->flags & GPU_EXACT) {
-    enter_ours(&f, "plain_sum", GPU_SCHEME_DEFAULT);
-    f.contenders[f.count - 1].ours.options.flags = 0;
-  }
-  gpu_workspace *workspace = at->style == GRAPH ? enter_with_workspace(&f) : NULL;
-  enter(&f, (contender){.name = "memcpy"}, queue_memcpy);
-
+  task tasks[MAX_CONTENDERS] = {0};
   *measured = (result){.bytes = f.work.moved_bytes, .count = f.count};
   for (int i = 0; i < f.count; ++i) {
-    f.contenders[i].to_host = at->style == HOST_RESULT;
+    tasks[i] = in_style(at->style, (task){f.contenders[i].queue, &f.contenders[i]});
     measured->of[i].name = f.contenders[i].name;
   }
-  time_tasks(at->style, f.tasks, f.count, measured->of);
-  shim_workspace_destroy(workspace);
+  check_against_cub(&f, tasks);
+  if (at->flags & GPU_EXACT) check_cancelling(&f, tasks);
+
+  time_tasks(at->style, tasks, f.count, measured->of);
+  for (int i = 0; i < f.count; ++i) release_task(at->style, tasks[i]);
+  shim_workspace_destroy(f.workspace);
   measured->floor = measured->of[f.count - 1].microseconds * (double)f.work.moved_bytes /
                     (2.0 * (double)f.work.in_bytes);
   return true;

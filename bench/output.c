@@ -57,8 +57,9 @@ static int width_of(const timing *column) {
 static void print_heading_if_new(const point *at, const result *measured) {
   static char previous[400];
   char heading[sizeof(previous)];
-  size_t length = snprintf(heading, sizeof(heading), "\n%s: %s, %s\n%-30s %10s", at->suite,
-                           primitive_names[at->call.primitive], style_names[at->style], "", "n");
+  size_t length =
+      snprintf(heading, sizeof(heading), "\n%s: %s, %s\n%-30s %10s", at->suite,
+               primitive_names[listed_primitive(&at->call)], style_names[at->style], "", "n");
   for (const timing *t = measured->of;
        t < measured->of + measured->count && length < sizeof(heading); ++t) {
     length += snprintf(heading + length, sizeof(heading) - length, " %*s", width_of(t), t->name);
@@ -98,7 +99,8 @@ void print_point(FILE *json, const point *at, const result *measured) {
   if (!json) return;
   const gpu_call *call = &at->call;
   (void)fprintf(json, "%s\n  {\"suite\": \"%s\", \"primitive\": \"%s\", \"style\": \"%s\", ",
-                separator, at->suite, primitive_names[call->primitive], style_names[at->style]);
+                separator, at->suite, primitive_names[listed_primitive(call)],
+                style_names[at->style]);
   (void)fprintf(json, "\"in\": \"%s\", \"out\": \"%s\", \"op\": \"%s\", \"n\": %zu, ",
                 number_types[call->in_type].name, number_types[call->out_type].name,
                 op_names[call->op], call->n);
@@ -133,7 +135,8 @@ void print_advice(const result *measured) {
   printf(".\nThe default takes %.2f. To choose %s, set options.scheme = GPU_SCHEME_",
          measured->of[0].microseconds, best->name);
   for (const char *c = best->name; *c; ++c) putchar(toupper(*c));
-  printf(",\nor build with --default_scheme=%s if it serves all your calls.\n", best->name);
+  printf(",\nor build with --default_scheme=%s; calls that it cannot serve then get another.\n",
+         best->name);
 }
 
 void print_end(FILE *json) {

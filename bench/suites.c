@@ -3,7 +3,7 @@
 
 #include "bench/bench.h"
 
-const char *const style_names[STYLE_COUNT] = {"cold", "loop", "host", "graph", "busy"};
+const char *const style_names[STYLE_COUNT] = {"cold", "loop", "host", "graph", "graph20", "busy"};
 const char *const primitive_names[PRIMITIVE_COUNT] = {"reduce", "arg_reduce", "scan"};
 
 typedef struct {
@@ -32,7 +32,7 @@ static void add(listing *list, point p) {
   if (!is_offered(call->in_type, call->out_type, call->op)) return;
   if (call->primitive == GPU_ARG_REDUCE && call->op != GPU_MIN && call->op != GPU_MAX) return;
   if (p.style == HOST_RESULT && call->primitive != GPU_REDUCE) return;
-  if (!passes(wanted->primitive, (int)call->primitive) ||
+  if (!passes(wanted->primitive, listed_primitive(call)) ||
       !passes(wanted->type, (int)call->in_type) || !passes(wanted->op, (int)call->op) ||
       !passes(wanted->style, (int)p.style)) {
     return;
@@ -47,9 +47,9 @@ static void list_sizes(listing *list) {
   const filter *wanted = list->wanted;
   const int type = chosen(wanted->type, GPU_F32);
   for (int primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
-    const int op = chosen(wanted->op, wanted->primitive == GPU_ARG_REDUCE ? GPU_MAX : GPU_SUM);
+    const int op = chosen(wanted->op, primitive == GPU_ARG_REDUCE ? GPU_MAX : GPU_SUM);
     for (int how = 0; how < STYLE_COUNT; ++how) {
-      if (how >= GRAPH && wanted->style != how) continue;  // on request only
+      if (how == BUSY && wanted->style != how) continue;  // on request only
       const size_t largest = wanted->n ? wanted->n : (size_t)1 << (how == COLD ? 30 : 24);
       for (size_t n = wanted->n ? wanted->n : 1 << 10; n <= largest; n *= 2) {
         point p = point_of(primitive, type, type, op, n);
@@ -64,13 +64,23 @@ static void list_sizes(listing *list) {
 static void add_variants(listing *list, point p) {
   add(list, p);
   if (p.call.op != GPU_SUM || p.call.in_type != p.call.out_type) return;
+  const bool is_f32 = p.call.in_type == GPU_F32;
   point misaligned = p;
+  point skipping = p;
+  point reversed = p;
   misaligned.variant = "misaligned";
   misaligned.misalignment = 1;
   add(list, misaligned);
-  p.variant = "reversed";
-  p.flags = GPU_REVERSE;
-  if (is_scan(&p.call)) add(list, p);
+  skipping.variant = "skip-nan";
+  skipping.flags = GPU_SKIP_NAN;
+  if (is_f32) add(list, skipping);
+  if (!is_scan(&p.call)) return;
+  reversed.variant = "reversed";
+  reversed.flags = GPU_REVERSE;
+  add(list, reversed);
+  p.variant = "exclusive";
+  p.call.primitive = GPU_SCAN_EXCLUSIVE;
+  if (is_f32) add(list, p);
 }
 
 // Every type and operator, on 1 GiB of input.
@@ -95,6 +105,7 @@ static void list_segments(listing *list) {
                                          {"100", EQUAL, 100},
                                          {"256", EQUAL, 256},
                                          {"4096", EQUAL, 4096},
+                                         {"8192", EQUAL, 8192},
                                          {"1Mi", EQUAL, 1 << 20},
                                          {"16Mi", EQUAL, 1 << 24},
                                          {"power-law", POWER_LAW, 0},
@@ -102,19 +113,32 @@ static void list_segments(listing *list) {
                                          {"half-array", HALF_ARRAY, 1024}};
   const int type = chosen(list->wanted->type, GPU_F32);
   const size_t n = list->wanted->n ? list->wanted->n : 1 << 26;
-  const int op = chosen(list->wanted->op, GPU_SUM);
-  for (int form = 0; form < 4; ++form) {
-    // CUB's scan by key is wrapped for sums of these two types alone.
-    if (form >= 2 && (op != GPU_SUM || (type != GPU_F32 && type != GPU_I32))) break;
+  static const struct {
+    gpu_primitive primitive;
+    bool as_rows;
+    const char *variant;
+  } forms[] = {{GPU_REDUCE, false, "offsets"},          {GPU_REDUCE, true, "rows"},
+               {GPU_ARG_REDUCE, false, "offsets"},      {GPU_ARG_REDUCE, true, "rows"},
+               {GPU_SCAN_INCLUSIVE, false, "offsets"},  {GPU_SCAN_INCLUSIVE, true, "rows"},
+               {GPU_SCAN_EXCLUSIVE, false, "exclusive"}};
+  for (size_t form = 0; form < sizeof(forms) / sizeof(forms[0]); ++form) {
+    const gpu_primitive primitive = forms[form].primitive;
+    const int op = chosen(list->wanted->op, primitive == GPU_ARG_REDUCE ? GPU_MAX : GPU_SUM);
+    // CUB's arg-reductions and its scans are wrapped for two types alone, and the scans for sums.
+    if (primitive != GPU_REDUCE && type != GPU_F32 && type != GPU_I32) continue;
+    if (primitive >= GPU_SCAN_INCLUSIVE && op != GPU_SUM) continue;
     for (const segment_shape *shape = shapes; shape < shapes + sizeof(shapes) / sizeof(shapes[0]);
          ++shape) {
-      point p = point_of(form < 2 ? GPU_REDUCE : GPU_SCAN_INCLUSIVE, type, type, op,
-                         shape->kind == EQUAL ? n - n % shape->length : n);
+      point p =
+          point_of(primitive, type, type, op, shape->kind == EQUAL ? n - n % shape->length : n);
       p.shape = shape;
       p.every_scheme = true;
-      p.as_rows = form % 2;
-      p.variant = p.as_rows ? "rows" : "offsets";
-      if (p.call.n > 0 && (shape->kind == EQUAL || !p.as_rows)) add(list, p);
+      p.as_rows = forms[form].as_rows;
+      p.variant = forms[form].variant;
+      if (p.as_rows && shape->kind != EQUAL) continue;
+      // An exclusive scan runs the inclusive one's code, so one shape will do.
+      if (primitive == GPU_SCAN_EXCLUSIVE && shape->kind != POWER_LAW) continue;
+      if (p.call.n > 0) add(list, p);
     }
   }
 }
@@ -157,14 +181,27 @@ static void list_in_kernel(listing *list) {
   }
 }
 
+static void list_other(listing *list) {
+  static const char *const variants[] = {[EXACT_ADD] = "exact_add",
+                                         [EXACT_MERGE] = "exact_merge",
+                                         [EXACT_ROUND] = "exact_round",
+                                         [CHECK_SEGMENTS] = "check_segments"};
+  for (side_call side = EXACT_ADD; side <= CHECK_SEGMENTS; ++side) {
+    const gpu_type type = side == CHECK_SEGMENTS ? GPU_I32 : GPU_F32;
+    const size_t n = list->wanted->n ? list->wanted->n : 1 << 26;
+    point p = point_of(GPU_REDUCE, type, type, GPU_SUM,
+                       side == EXACT_MERGE || side == EXACT_ROUND ? 1 : n);
+    p.variant = variants[side];
+    p.side = side;
+    add(list, p);
+  }
+}
+
 static const struct {
   const char *name;
   void (*list)(listing *list);
-} suites[] = {{"sizes", list_sizes},
-              {"types", list_types},
-              {"segments", list_segments},
-              {"exact", list_exact},
-              {"in_kernel", list_in_kernel}};
+} suites[] = {{"sizes", list_sizes}, {"types", list_types},         {"segments", list_segments},
+              {"exact", list_exact}, {"in_kernel", list_in_kernel}, {"other", list_other}};
 
 enum { SUITE_COUNT = sizeof(suites) / sizeof(suites[0]) };
 

@@ -72,15 +72,23 @@ static double time_beside_work(const task *timed, double rough) {
 
 static void replay(void *graph, cudaStream_t stream) { check_cuda(cudaGraphLaunch(graph, stream)); }
 
-static task captured(const task *direct) {
+static int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
+
+task in_style(style how, task direct) {
+  if (!is_replayed(how)) return direct;
+  if (!rig.stream) set_up();
   cudaGraph_t graph = NULL;
   cudaGraphExec_t executable = NULL;
   check_cuda(cudaStreamBeginCapture(rig.stream, cudaStreamCaptureModeGlobal));
-  direct->queue(direct->state, rig.stream);
+  for (int i = 0; i < calls_in_task(how); ++i) direct.queue(direct.state, rig.stream);
   check_cuda(cudaStreamEndCapture(rig.stream, &graph));
   check_cuda(cudaGraphInstantiate(&executable, graph, 0));
   check_cuda(cudaGraphDestroy(graph));
   return (task){replay, executable};
+}
+
+void release_task(style how, task styled) {
+  if (is_replayed(how)) check_cuda(cudaGraphExecDestroy(styled.state));
 }
 
 static double take_sample(style how, const task *timed, double rough) {
@@ -93,14 +101,10 @@ static int compare_doubles(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-void time_tasks(style how, const task *direct, int count, timing *timings) {
+void time_tasks(style how, const task *tasks, int count, timing *timings) {
   if (!rig.stream) set_up();
   check_cuda(cudaDeviceSynchronize());
-  task tasks[MAX_CONTENDERS] = {direct[0]};
-  for (int t = 0; t < count; ++t) {
-    tasks[t] = how == GRAPH ? captured(&direct[t]) : direct[t];
-    time_loop(&tasks[t], 1);  // loads kernels and allocates scratch
-  }
+  for (int t = 0; t < count; ++t) time_loop(&tasks[t], 1);  // loads kernels and allocates scratch
   const double rough = time_loop(&tasks[0], 4);
   const int samples = how == COLD || how == BUSY
                           ? clamp(BUDGET_MICROSECONDS / rough, MIN_SAMPLES, MAX_SAMPLES)
@@ -117,10 +121,9 @@ void time_tasks(style how, const task *direct, int count, timing *timings) {
       order[other] = t;
     }
     for (const int *t = order; t < order + count; ++t)
-      times[*t][s] = take_sample(how, &tasks[*t], rough);
+      times[*t][s] = take_sample(how, &tasks[*t], rough) / calls_in_task(how);
   }
   for (int t = 0; t < count; ++t) {
-    if (how == GRAPH) check_cuda(cudaGraphExecDestroy(tasks[t].state));
     qsort(times[t], samples, sizeof(double), compare_doubles);
     timings[t].microseconds = times[t][samples / 2];
     timings[t].noise =

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_ARRAYS = 16 };
+enum { MAX_ARRAYS = 20 };
 
 // Kept from point to point, as allocating gigabytes takes longer than timing them.
 static struct {
@@ -62,15 +62,15 @@ static int32_t *make_offsets(const point *at, size_t *count) {
   }
 }
 
-// CUB always gets offsets, and keys for its scan; neither is made in the timing.
+// CUB always gets offsets, and keys for its calls by key; neither is made in the timing.
 static bool set_up_segments(const point *at, workload *work, const int32_t *offsets) {
   const size_t count = work->segments.count;
   int32_t *on_device = items(count + 1, GPU_I32, 0);
-  int32_t *keys = items(is_scan(&at->call) ? at->call.n : 0, GPU_I32, 0);
+  int32_t *keys = items(at->call.n, GPU_I32, 0);
   if (!on_device || !keys) return false;
   check_cuda(
       cudaMemcpy(on_device, offsets, (count + 1) * sizeof(*offsets), cudaMemcpyHostToDevice));
-  if (is_scan(&at->call)) fill_keys(keys, at->call.n, on_device, count);
+  fill_keys(keys, at->call.n, on_device, count);
   work->cub.segments = (int)count;
   work->cub.offsets = on_device;
   work->cub.keys = keys;
@@ -91,6 +91,7 @@ static bool set_up_arrays(const point *at, workload *work, size_t segment_count)
       .cub = {.in_type = (int)call->in_type,
               .out_type = (int)call->out_type,
               .op = (int)call->op,
+              .exclusive = call->primitive == GPU_SCAN_EXCLUSIVE,
               .in = in,
               .n = (int)call->n},
       .in_bytes = call->n * number_types[call->in_type].bytes,
@@ -99,13 +100,15 @@ static bool set_up_arrays(const point *at, workload *work, size_t segment_count)
   };
   work->ours.options.flags = at->flags;
   work->ours.out = items(out_count, call->out_type, at->misalignment);
-  work->cub.out = items(out_count, call->out_type, at->misalignment);
+  work->cub.out = work->ours.out;
+  work->expected = items(out_count, call->out_type, at->misalignment);
   work->ours.out_index = items(index_count, GPU_I64, 0);
-  work->cub.out_index = items(index_count, GPU_I64, 0);
+  work->cub.out_index = work->ours.out_index;
+  work->expected_index = items(index_count, GPU_I64, 0);
   work->copy = items(call->n, call->in_type, 0);
   work->moved_bytes = work->in_bytes + out_count * number_types[call->out_type].bytes +
                       index_count * sizeof(int64_t);
-  return in && work->ours.out && work->cub.out && work->ours.out_index && work->cub.out_index &&
+  return in && work->ours.out && work->expected && work->ours.out_index && work->expected_index &&
          work->copy;
 }
 

@@ -7,7 +7,9 @@
 
 typedef struct {
   shim_call ours;
-  baseline_call cub;  // on the same input, with outputs of its own
+  baseline_call cub;  // on the same input, and the same outputs
+  void *expected;
+  int64_t *expected_index;
   gpu_segments segments;
   void *copy;  // where a memcpy of the input goes
   size_t in_bytes, out_count, moved_bytes;

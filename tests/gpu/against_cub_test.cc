@@ -34,6 +34,7 @@ Outputs run_cub(baseline_function function, const Problem &problem) {
   const DeviceArray scratch(call.scratch_bytes);
   call.scratch = scratch.get();
   EXPECT_CUDA(function(&call));
+  EXPECT_CUDA(call.convert ? call.convert(&call) : cudaSuccess);
   return {out.read(), indices.read<int64_t>()};
 }
 
@@ -76,19 +77,19 @@ TEST_P(Cub, SegmentedReduce) {
 
 using CubSegments = DeviceTest;
 
-TEST_F(CubSegments, ScansAndArgReductions) {
+TEST_F(CubSegments, ByKeyAndArgReductions) {
   constexpr size_t n = 1000003;
   for (const gpu_type type : {GPU_F32, GPU_I32}) {
     for (const Lengths lengths : kAllLengths) {
-      std::vector<int64_t> offsets = random_offsets(lengths, 0, n);
-      expect_agreement(
-          baseline_scan_by_key,
-          Problem(GPU_SCAN_INCLUSIVE, {type, type, GPU_SUM}, n, DATA_EXACT).with_offsets(offsets));
-      offsets.erase(std::unique(offsets.begin(), offsets.end()),
-                    offsets.end());  // CUB gives an empty one index 1
-      expect_agreement(
-          baseline_segmented_arg_reduce,
-          Problem(GPU_ARG_REDUCE, {type, type, GPU_MAX}, n, DATA_EXACT).with_offsets(offsets));
+      const std::vector<int64_t> offsets = random_offsets(lengths, 0, n);
+      const auto agree = [&](baseline_function function, gpu_primitive primitive, gpu_op op) {
+        expect_agreement(function,
+                         Problem(primitive, {type, type, op}, n, DATA_EXACT).with_offsets(offsets));
+      };
+      agree(baseline_scan_by_key, GPU_SCAN_INCLUSIVE, GPU_SUM);
+      agree(baseline_reduce_by_key, GPU_REDUCE, GPU_SUM);
+      agree(baseline_segmented_arg_reduce, GPU_ARG_REDUCE, GPU_MAX);
+      agree(baseline_arg_reduce_by_key, GPU_ARG_REDUCE, GPU_MIN);
     }
   }
 }
