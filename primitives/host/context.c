@@ -44,6 +44,16 @@ static cudaError_t read_device(gp_context *context) {
   return error;
 }
 
+// Where the driver cannot say, it has no green contexts.
+static uint32_t count_own_multiprocessors(uint32_t of_device) {
+  CUcontext current = NULL;
+  CUdevResource share;
+  const bool is_known =
+      gp_driver.get_context(&current) == CUDA_SUCCESS &&
+      gp_driver.get_resource(current, &share, CU_DEV_RESOURCE_TYPE_SM) == CUDA_SUCCESS;
+  return is_known ? (uint32_t)gp_min(share.sm.smCount, of_device) : of_device;
+}
+
 static gpu_status find_or_add(unsigned long long id, gp_context **found) {
   for (*found = contexts; *found; *found = (*found)->next) {
     if ((*found)->id == id) return GPU_OK;
@@ -55,6 +65,7 @@ static gpu_status find_or_add(unsigned long long id, gp_context **found) {
     free(context);
     return gp_cuda(error, "reading the device's properties");
   }
+  context->own_multiprocessors = count_own_multiprocessors(context->device.multiprocessors);
   pthread_mutex_init(&context->lock, NULL);
   pthread_mutex_init(&context->arena.lock, NULL);
   context->id = id;
@@ -84,6 +95,21 @@ enum cudaStreamCaptureMode gp_relax_capture(void) {
 
 void gp_restore_capture(enum cudaStreamCaptureMode mode) {
   (void)cudaThreadExchangeStreamCaptureMode(&mode);
+}
+
+gpu_status gp_count_multiprocessors(const gp_context *context, gpu_stream stream, uint32_t *count) {
+  // Stream 0 also stands for "no stream", and asking about it would ruin a blocking one's capture.
+  *count = context->own_multiprocessors;
+  if (!stream) return GPU_OK;
+  const char *doing = "examining `stream`";
+  CUgreenCtx green = NULL;
+  CUdevResource share = {.sm.smCount = context->device.multiprocessors};
+  GP_TRY(gp_from_driver(gp_driver.get_green_context(stream, &green), doing));
+  if (green)
+    GP_TRY(gp_from_driver(gp_driver.get_green_resource(green, &share, CU_DEV_RESOURCE_TYPE_SM),
+                          doing));
+  *count = share.sm.smCount;
+  return GPU_OK;
 }
 
 gpu_status gp_is_capturing(gpu_stream stream, bool *capturing) {

@@ -23,6 +23,7 @@ typedef struct gp_context {
   struct gp_context *next;
   unsigned long long id;
   gp_device device;
+  uint32_t own_multiprocessors;  // fewer than the device's, in a green context
   int ordinal;
   int major_version;  // of the compute capability
   int max_block_shared_bytes;
@@ -43,6 +44,9 @@ gpu_status gp_current_context(gp_context **context);
 // Returns the mode to restore.
 enum cudaStreamCaptureMode gp_relax_capture(void);
 void gp_restore_capture(enum cudaStreamCaptureMode mode);
+
+// How many of the device's the stream's kernels may use.
+gpu_status gp_count_multiprocessors(const gp_context *context, gpu_stream stream, uint32_t *count);
 
 gpu_status gp_is_capturing(gpu_stream stream, bool *capturing);
 

@@ -15,10 +15,14 @@ static void find_functions(void) {
   } wanted[] = {
       {"cuCtxGetCurrent", (void **)&gp_driver.get_context},
       {"cuCtxGetId", (void **)&gp_driver.get_context_id},
-      {"cuKernelGetFunction", (void **)&gp_driver.get_function},
-      {"cuFuncGetAttribute", (void **)&gp_driver.get_function_attribute},
       {"cuStreamGetGreenCtx", (void **)&gp_driver.get_green_context},
       {"cuGreenCtxGetDevResource", (void **)&gp_driver.get_green_resource},
+      {"cuCtxGetDevResource", (void **)&gp_driver.get_resource},
+      {"cuKernelGetFunction", (void **)&gp_driver.get_function},
+      {"cuFuncGetAttribute", (void **)&gp_driver.get_function_attribute},
+      {"cuFuncSetAttribute", (void **)&gp_driver.set_function_attribute},
+      {"cuOccupancyMaxActiveBlocksPerMultiprocessor", (void **)&gp_driver.get_occupancy},
+      {"cuLaunchKernelEx", (void **)&gp_driver.launch},
   };
   for (size_t i = 0; load_error == cudaSuccess && i < sizeof(wanted) / sizeof(wanted[0]); ++i) {
     load_error = cudaGetDriverEntryPointByVersion(

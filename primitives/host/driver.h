@@ -9,10 +9,14 @@
 typedef struct {
   __typeof__(cuCtxGetCurrent) *get_context;
   __typeof__(cuCtxGetId) *get_context_id;
-  __typeof__(cuKernelGetFunction) *get_function;
-  __typeof__(cuFuncGetAttribute) *get_function_attribute;
   __typeof__(cuStreamGetGreenCtx) *get_green_context;
   __typeof__(cuGreenCtxGetDevResource) *get_green_resource;
+  __typeof__(cuCtxGetDevResource) *get_resource;
+  __typeof__(cuKernelGetFunction) *get_function;
+  __typeof__(cuFuncGetAttribute) *get_function_attribute;
+  __typeof__(cuFuncSetAttribute) *set_function_attribute;
+  __typeof__(cuOccupancyMaxActiveBlocksPerMultiprocessor) *get_occupancy;
+  __typeof__(cuLaunchKernelEx) *launch;
 } gp_driver_functions;
 
 // Set once gp_load_driver() has succeeded, as it has for whoever holds a gp_context.

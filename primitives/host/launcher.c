@@ -5,63 +5,40 @@
 #include "primitives/host/driver.h"
 #include "primitives/host/scratch.h"
 
-// Nothing about a kernel is remembered: once its module is unloaded, its handle can name another.
-// The driver answers each question in tens of nanoseconds.
-
-static gpu_status load(const void *kernel, CUfunction *function) {
-  return gp_from_driver(gp_driver.get_function(function, (CUkernel)kernel), "loading a kernel");
-}
-
-static gpu_status ask(CUfunction function, CUfunction_attribute attribute, int *value) {
-  return gp_from_driver(gp_driver.get_function_attribute(value, attribute, function),
+static gpu_status ask(const void *kernel, CUfunction_attribute attribute, int *value) {
+  return gp_from_driver(gp_driver.get_function_attribute(value, attribute, (CUfunction)kernel),
                         "examining a kernel");
 }
 
 // Code compiled for an older architecture lacks the wait, even when it runs on a newer one.
-static gpu_status overlap_only_if_it_waits(CUfunction function, uint32_t flag, gp_launch *launch) {
+static gpu_status overlap_only_if_it_waits(const void *kernel, uint32_t flag, gp_launch *launch) {
   int version = 0;
-  GP_TRY(ask(function, CU_FUNC_ATTRIBUTE_PTX_VERSION, &version));
+  GP_TRY(ask(kernel, CU_FUNC_ATTRIBUTE_PTX_VERSION, &version));
   if (version < 90) launch->flags &= ~flag;
   return GPU_OK;
 }
 
-// Loads the first kernel, and lets it have the launch's shared memory.
-static gpu_status make_ready(const gp_context *context, const gp_launch *launch,
-                             CUfunction *function) {
+static gpu_status allow_shared_memory(const gp_context *context, const gp_launch *launch) {
+  const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
   int allowed = 0;
   int fixed = 0;
-  GP_TRY(load(launch->kernel, function));
-  if (launch->shared_bytes == 0) return GPU_OK;
-  GP_TRY(ask(*function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, &allowed));
+  if (launch->shared_bytes > 0) GP_TRY(ask(launch->kernel, limit, &allowed));
   if (launch->shared_bytes <= (uint32_t)allowed) return GPU_OK;
-  GP_TRY(ask(*function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &fixed));
-  return gp_cuda(cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      context->max_block_shared_bytes - fixed),
-                 "giving a kernel shared memory");
+  GP_TRY(ask(launch->kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &fixed));
+  return gp_from_driver(gp_driver.set_function_attribute((CUfunction)launch->kernel, limit,
+                                                         context->max_block_shared_bytes - fixed),
+                        "giving a kernel shared memory");
 }
 
-// A stream of a green context has only some of the device's.
-static gpu_status count_multiprocessors(const gp_context *context, gpu_stream stream,
-                                        uint32_t *count) {
-  const char *doing = "examining `stream`";
-  CUgreenCtx green = NULL;
-  CUdevResource share = {.sm.smCount = context->device.multiprocessors};
-  GP_TRY(gp_from_driver(gp_driver.get_green_context(stream, &green), doing));
-  if (green)
-    GP_TRY(gp_from_driver(gp_driver.get_green_resource(green, &share, CU_DEV_RESOURCE_TYPE_SM),
-                          doing));
-  *count = share.sm.smCount;
-  return GPU_OK;
-}
-
-static gpu_status count_resident(const gp_context *context, const gp_launch *launch,
-                                 gpu_stream stream, uint32_t *blocks) {
+gpu_status gp_resident_blocks(const gp_context *context, const gp_launch *launch, gpu_stream stream,
+                              uint32_t *blocks) {
   uint32_t multiprocessors = 0;
   int on_each = 0;
-  GP_TRY(count_multiprocessors(context, stream, &multiprocessors));
-  GP_TRY(gp_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-                     &on_each, launch->kernel, (int)launch->threads, launch->shared_bytes),
-                 "examining a kernel"));
+  GP_TRY(allow_shared_memory(context, launch));
+  GP_TRY(gp_count_multiprocessors(context, stream, &multiprocessors));
+  GP_TRY(gp_from_driver(gp_driver.get_occupancy(&on_each, (CUfunction)launch->kernel,
+                                                (int)launch->threads, launch->shared_bytes),
+                        "examining a kernel"));
   *blocks = multiprocessors * on_each;
   return GPU_OK;
 }
@@ -74,7 +51,7 @@ static gpu_status fit_resident_grid(const gp_context *context, gp_launch *launch
   }
   launch->flags &= ~GP_LAUNCH_OVERLAPS;
   uint32_t fit = 0;
-  GP_TRY(count_resident(context, launch, stream, &fit));
+  GP_TRY(gp_resident_blocks(context, launch, stream, &fit));
   if (launch->blocks <= fit) return GPU_OK;
   if (fit == 0 || !(launch->flags & GP_LAUNCH_SHRINKS)) {
     return GP_FAIL(GPU_ERROR_UNSUPPORTED,
@@ -86,68 +63,58 @@ static gpu_status fit_resident_grid(const gp_context *context, gp_launch *launch
   return GPU_OK;
 }
 
-gpu_status gp_load_kernel(const void *kernel) {
-  CUfunction function = NULL;
-  return load(kernel, &function);
-}
-
-gpu_status gp_resident_blocks(const gp_context *context, const gp_launch *launch, gpu_stream stream,
-                              uint32_t *blocks) {
-  CUfunction function = NULL;
-  GP_TRY(make_ready(context, launch, &function));
-  return count_resident(context, launch, stream, blocks);
-}
-
 gpu_status gp_prepare_launch(const gp_context *context, gp_launch *launch, gpu_stream stream) {
-  CUfunction function = NULL;
-  GP_TRY(make_ready(context, launch, &function));
-  GP_TRY(overlap_only_if_it_waits(function, GP_LAUNCH_OVERLAPS, launch));
+  GP_TRY(overlap_only_if_it_waits(launch->kernel, GP_LAUNCH_OVERLAPS, launch));
   if (launch->flags & GP_LAUNCH_TWICE) {
-    // Loaded now, it cannot fail to load once the first is queued.
-    GP_TRY(load(launch->second_kernel, &function));
     launch->flags |= GP_LAUNCH_SECOND_OVERLAPS;
-    GP_TRY(overlap_only_if_it_waits(function, GP_LAUNCH_SECOND_OVERLAPS, launch));
+    GP_TRY(overlap_only_if_it_waits(launch->second_kernel, GP_LAUNCH_SECOND_OVERLAPS, launch));
   }
-  return launch->flags & GP_LAUNCH_RESIDENT ? fit_resident_grid(context, launch, stream) : GPU_OK;
+  return launch->flags & GP_LAUNCH_RESIDENT ? fit_resident_grid(context, launch, stream)
+                                            : allow_shared_memory(context, launch);
 }
 
-static cudaError_t queue_kernel(const void *kernel, void **arguments, cudaLaunchConfig_t config,
-                                bool resident, bool overlaps) {
-  cudaLaunchAttribute attribute = {.id = cudaLaunchAttributeCooperative, .val.cooperative = 1};
+static CUresult queue_kernel(const gp_launch *launch, gpu_stream stream) {
+  const bool resident = launch->flags & GP_LAUNCH_RESIDENT;
+  CUlaunchAttribute attribute = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
   if (!resident) {
-    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    attribute.val.programmaticStreamSerializationAllowed = 1;
+    attribute.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    attribute.value.programmaticStreamSerializationAllowed = 1;
   }
-  config.attrs = &attribute;
-  config.numAttrs = resident || overlaps;
-  return cudaLaunchKernelExC(&config, kernel, arguments);
+  const CUlaunchConfig config = {.gridDimX = launch->blocks,
+                                 .gridDimY = 1,
+                                 .gridDimZ = 1,
+                                 .blockDimX = launch->threads,
+                                 .blockDimY = 1,
+                                 .blockDimZ = 1,
+                                 .sharedMemBytes = launch->shared_bytes,
+                                 .hStream = stream,
+                                 .attrs = &attribute,
+                                 .numAttrs = resident || launch->flags & GP_LAUNCH_OVERLAPS};
+  return gp_driver.launch(&config, (CUfunction)launch->kernel, launch->arguments, NULL);
 }
 
-static cudaError_t queue_kernels(const gp_launch *launch, void *scratch, gpu_stream stream) {
+static CUresult queue_kernels(const gp_launch *launch, void *scratch, gpu_stream stream) {
   memcpy(launch->scratch_argument, (const void *)&scratch, sizeof(scratch));
-  const cudaLaunchConfig_t first = {.gridDim = {launch->blocks, 1, 1},
-                                    .blockDim = {launch->threads, 1, 1},
-                                    .dynamicSmemBytes = launch->shared_bytes,
-                                    .stream = stream};
-  cudaError_t error =
-      queue_kernel(launch->kernel, launch->arguments, first, launch->flags & GP_LAUNCH_RESIDENT,
-                   launch->flags & GP_LAUNCH_OVERLAPS);
-  if (error != cudaSuccess || !(launch->flags & GP_LAUNCH_TWICE)) return error;
+  CUresult result = queue_kernel(launch, stream);
+  if (result != CUDA_SUCCESS || !(launch->flags & GP_LAUNCH_TWICE)) return result;
 
-  const cudaLaunchConfig_t second = {
-      .gridDim = {1, 1, 1}, .blockDim = {32, 1, 1}, .stream = stream};
-  error = queue_kernel(launch->second_kernel, launch->arguments, second, false,
-                       launch->flags & GP_LAUNCH_SECOND_OVERLAPS);
+  const gp_launch second = {
+      .kernel = launch->second_kernel,
+      .arguments = launch->arguments,
+      .blocks = 1,
+      .threads = 32,
+      .flags = launch->flags & GP_LAUNCH_SECOND_OVERLAPS ? GP_LAUNCH_OVERLAPS : 0};
+  result = queue_kernel(&second, stream);
   // Nothing else will clear what the first kernel wrote.
-  if (error != cudaSuccess) (void)cudaMemsetAsync(scratch, 0, launch->scratch_bytes, stream);
-  return error;
+  if (result != CUDA_SUCCESS) (void)cudaMemsetAsync(scratch, 0, launch->scratch_bytes, stream);
+  return result;
 }
 
 gpu_status gp_queue_launch(gp_context *context, const gp_launch *launch, gpu_workspace *workspace,
                            gpu_stream stream) {
   gp_loan loan;
   GP_TRY(gp_borrow_scratch(context, launch->scratch_bytes, workspace, stream, &loan));
-  const cudaError_t error = queue_kernels(launch, loan.memory, stream);
+  const CUresult result = queue_kernels(launch, loan.memory, stream);
   const gpu_status returned = gp_return_scratch(&loan, stream);
-  return error == cudaSuccess ? returned : gp_cuda(error, "launching a kernel");
+  return result == CUDA_SUCCESS ? returned : gp_from_driver(result, "launching a kernel");
 }

@@ -1,14 +1,15 @@
-// Carries out a gp_launch, whose kernels are cudaKernel_t handles.
+// Carries out a gp_launch. Its kernels are CUfunctions by the time it gets here: the driver is
+// asked about them directly, and launches them, so that each is looked up once in a call.
+//
+// Nothing about a kernel is remembered. Once its module is unloaded, its handle can name another.
 #ifndef PRIMITIVES_HOST_LAUNCHER_H_
 #define PRIMITIVES_HOST_LAUNCHER_H_
 
 #include "primitives/host/context.h"
 
-// Loads the kernels and fits a resident grid to the multiprocessors that `stream` may use.
-// Afterwards the two OVERLAPS flags say whether each kernel's code can overlap the one before it.
+// Fits a resident grid to the multiprocessors that `stream` may use. Afterwards the two OVERLAPS
+// flags say whether each kernel's code can overlap the one before it.
 gpu_status gp_prepare_launch(const gp_context *context, gp_launch *launch, gpu_stream stream);
-
-gpu_status gp_load_kernel(const void *kernel);
 
 gpu_status gp_resident_blocks(const gp_context *context, const gp_launch *launch, gpu_stream stream,
                               uint32_t *blocks);

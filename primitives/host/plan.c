@@ -42,8 +42,8 @@ static void lay_out(const gp_call *call, gp_sizes sizes, gp_plan *plan) {
   }
 }
 
-static gpu_status find_handle(const void *kernel, const void **handle) {
-  return gp_cuda(cudaGetKernel((cudaKernel_t *)handle, kernel), "loading a kernel");
+static gpu_status load(const void *kernel, const void **function) {
+  return gp_cuda(cudaGetFuncBySymbol((cudaFunction_t *)function, kernel), "loading a kernel");
 }
 
 gpu_status gp_make_plan(const gp_call *call, gpu_stream stream, gp_plan *plan) {
@@ -60,18 +60,10 @@ gpu_status gp_make_plan(const gp_call *call, gpu_stream stream, gp_plan *plan) {
 
   plan->args.scheme = plan->scheme->id;
   gp_use_scheme(plan->scheme->launch_flags, &plan->launch);
-  GP_TRY(find_handle(kernels.kernel, &plan->launch.kernel));
+  GP_TRY(load(kernels.kernel, &plan->launch.kernel));
   if (plan->launch.flags & GP_LAUNCH_TWICE)
-    GP_TRY(find_handle(kernels.second_kernel, &plan->launch.second_kernel));
+    GP_TRY(load(kernels.second_kernel, &plan->launch.second_kernel));
   return gp_prepare_launch(plan->context, &plan->launch, stream);
-}
-
-// The same call needs it at another length, or under another scheme.
-static gpu_status load_second_kernel(const gp_call *call) {
-  const void *kernel = find_kernels(call).second_kernel;
-  if (!kernel) return GPU_OK;
-  GP_TRY(find_handle(kernel, &kernel));
-  return gp_load_kernel(kernel);
 }
 
 gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_plan *plan) {
@@ -81,7 +73,9 @@ gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_pl
   GP_TRY(gp_check(&checked, options));
   gp_plan made;
   GP_TRY(gp_make_plan(&checked, NULL, &made));
-  GP_TRY(load_second_kernel(&checked));
+  // The same call needs the second kernel at another length, or under another scheme.
+  const void *second_kernel = find_kernels(&checked).second_kernel;
+  if (second_kernel) GP_TRY(load(second_kernel, &made.launch.second_kernel));
 
   const gpu_plan described = {
       .size = plan->size,

@@ -1,4 +1,5 @@
 // Launches the kernels that gpuprims.cuh compiles into the caller's program.
+#include "primitives/host/driver.h"
 #include "primitives/host/launcher.h"
 #include "primitives/host/memory.h"
 
@@ -20,12 +21,19 @@ static gpu_status check_arrays(const gp_launch_checks *checks, gpu_stream stream
   return checks->may_run_in_place && in.address == out.address ? GPU_OK : gp_check_apart(&out, &in);
 }
 
+// Turns a cudaKernel_t into the function that the launcher wants.
+static gpu_status load(const void **kernel) {
+  return gp_from_driver(gp_driver.get_function((CUfunction *)kernel, (CUkernel)*kernel),
+                        "loading a kernel");
+}
+
 gpu_status gpu_internal_resident_blocks_in(const gp_launch *launch, gpu_stream stream,
                                            uint32_t *blocks) {
   gp_context *context = NULL;
   GP_TRY(gp_current_context(&context));
-  // No kernel means that the header failed to find it, which the launch will report.
-  return launch->kernel ? gp_resident_blocks(context, launch, stream, blocks) : GPU_OK;
+  gp_launch loaded = *launch;
+  GP_TRY(load(&loaded.kernel));
+  return gp_resident_blocks(context, &loaded, stream, blocks);
 }
 
 gpu_status gpu_internal_resident_blocks(const gp_launch *launch, uint32_t *blocks) {
@@ -47,6 +55,8 @@ gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *
   if (launch->blocks > INT32_MAX)
     return GP_INVALID("the call needs more blocks than a grid can have");
   gp_launch prepared = *launch;
+  GP_TRY(load(&prepared.kernel));
+  if (prepared.flags & GP_LAUNCH_TWICE) GP_TRY(load(&prepared.second_kernel));
   GP_TRY(gp_prepare_launch(context, &prepared, stream));
   if (prepared.blocks == 0) {
     return GP_FAIL(

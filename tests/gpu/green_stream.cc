@@ -40,6 +40,7 @@ void with_green_streams(const std::function<void(cudaStream_t, unsigned)> &use) 
   DRIVER(cuCtxFromGreenCtx, &context, green);
   DRIVER(cuCtxSetCurrent, context);
   use(Stream(), share.sm.smCount);
+  use(nullptr, share.sm.smCount);
   EXPECT_OK(shim_release_scratch());
   ASSERT_CUDA(cudaSetDevice(0));
   DRIVER(cuGreenCtxDestroy, green);

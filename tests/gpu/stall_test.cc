@@ -14,13 +14,11 @@ using Stall = DeviceTest;
 // Holds up streams while it lives. It gives in after a long time, and the test then fails.
 class Blockade {
  public:
-  // With eight streams, every hardware queue is likely to be held up too.
-  explicit Blockade(size_t streams = 8) : streams_(streams) {
-    for (const Stream &stream : streams_) {
-      EXPECT_CUDA(cudaLaunchHostFunc(stream, wait, this));
-      EXPECT_CUDA(cudaMemsetAsync(target_.get(), 0, 4, stream));
-    }
+  // With eight of its own, every hardware queue is likely to be held up too.
+  Blockade() : own_(8) {
+    for (const Stream &stream : own_) hold_up(stream);
   }
+  explicit Blockade(cudaStream_t stream) { hold_up(stream); }
   Blockade(const Blockade &) = delete;
   Blockade &operator=(const Blockade &) = delete;
   ~Blockade() {
@@ -29,9 +27,12 @@ class Blockade {
     EXPECT_FALSE(gave_in_) << "a call waited for unrelated work";
   }
 
-  cudaStream_t stream() const { return streams_.front(); }
-
  private:
+  void hold_up(cudaStream_t stream) {
+    EXPECT_CUDA(cudaLaunchHostFunc(stream, wait, this));
+    EXPECT_CUDA(cudaMemsetAsync(target_.get(), 0, 4, stream));
+  }
+
   static void wait(void *self) {
     auto *blockade = static_cast<Blockade *>(self);
     if (blockade->lifted_.wait_until(blockade->deadline_) != std::future_status::ready)
@@ -39,7 +40,7 @@ class Blockade {
   }
 
   const DeviceArray target_{4};
-  const std::vector<Stream> streams_;
+  const std::vector<Stream> own_;
   std::promise<void> lift_;
   const std::shared_future<void> lifted_ = lift_.get_future();
   const std::chrono::steady_clock::time_point deadline_ =
@@ -75,13 +76,17 @@ TEST_F(Stall, ALargeScanAfterManyThreadsHaveComeAndGone) {
 TEST_F(Stall, AStreamIsNeverQueuedBehindAnother) {
   ASSERT_CUDA(cudaDeviceReset());  // so that the two get different hardware queues
   const Stream running;
-  Tally held(Kind::kReduce, kSeveralBlocks);
-  Tally free(Kind::kReduce, kSeveralBlocks);
-  held.run_and_check(1, running);
+  const Stream waiting;
+  Tally held(Kind::kScan, 1 << 26);
+  Tally free(Kind::kScan, 1 << 26);
+  reduce_once_in_many_threads();
+  held.fill(1, running);
   free.fill(2, running);
+  ASSERT_OK(free.queue(running));
+  ASSERT_CUDA(cudaDeviceSynchronize());
   {
-    const Blockade blockade(1);
-    EXPECT_OK(held.queue(blockade.stream()));
+    const Blockade blockade(waiting);
+    EXPECT_OK(held.queue(waiting));
     EXPECT_OK(free.queue(running));
     EXPECT_CUDA(cudaStreamSynchronize(running));
   }

@@ -22,10 +22,15 @@ static CUresult get_context_id(CUcontext context, unsigned long long *id) {
   return CUDA_SUCCESS;
 }
 
+static CUresult get_resource(CUcontext context, CUdevResource *resource, CUdevResourceType type) {
+  resource->sm.smCount = SIM_MULTIPROCESSORS;
+  return CUDA_SUCCESS;
+}
+
 // A confined stream stands for its own green context.
 static CUresult get_green_context(CUstream stream, CUgreenCtx *green) {
   *green = stream && stream->multiprocessors ? (CUgreenCtx)stream : NULL;
-  return CUDA_SUCCESS;
+  return stream ? CUDA_SUCCESS : (CUresult)sim_refuse_beside_capture();
 }
 
 static CUresult get_green_resource(CUgreenCtx green, CUdevResource *resource,
@@ -44,6 +49,10 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
                  {"cuCtxGetId", (void *)get_context_id},
                  {"cuKernelGetFunction", (void *)sim_get_function},
                  {"cuFuncGetAttribute", (void *)sim_get_function_attribute},
+                 {"cuFuncSetAttribute", (void *)sim_set_function_attribute},
+                 {"cuOccupancyMaxActiveBlocksPerMultiprocessor", (void *)sim_get_occupancy},
+                 {"cuLaunchKernelEx", (void *)sim_launch},
+                 {"cuCtxGetDevResource", (void *)get_resource},
                  {"cuStreamGetGreenCtx", (void *)get_green_context},
                  {"cuGreenCtxGetDevResource", (void *)get_green_resource}};
   *funcPtr = NULL;

@@ -22,9 +22,12 @@ cudaError_t sim_refuse_beside_capture(void);
 
 extern unsigned long long sim_context_id;
 
-CUresult sim_get_function(CUfunction *function, CUkernel kernel);
-CUresult sim_get_function_attribute(int *value, CUfunction_attribute attribute,
-                                    CUfunction function);
+// The driver's functions for kernels.
+__typeof__(cuKernelGetFunction) sim_get_function;
+__typeof__(cuFuncGetAttribute) sim_get_function_attribute;
+__typeof__(cuFuncSetAttribute) sim_set_function_attribute;
+__typeof__(cuOccupancyMaxActiveBlocksPerMultiprocessor) sim_get_occupancy;
+__typeof__(cuLaunchKernelEx) sim_launch;
 
 cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
                            void **arguments);

@@ -61,6 +61,11 @@ cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {
   return cudaSuccess;
 }
 
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr) {
+  *functionPtr = load(symbolPtr);
+  return cudaSuccess;
+}
+
 CUresult sim_get_function(CUfunction *function, CUkernel kernel) {
   *function = load(kernel);
   return CUDA_SUCCESS;
@@ -79,17 +84,17 @@ CUresult sim_get_function_attribute(int *value, CUfunction_attribute attribute,
   return CUDA_SUCCESS;
 }
 
-cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
-  if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize || value > SIM_SHARED_BYTES)
-    return cudaErrorInvalidValue;
-  load(func)->allowed_shared_bytes = value;
-  return cudaSuccess;
+CUresult sim_set_function_attribute(CUfunction function, CUfunction_attribute attribute,
+                                    int value) {
+  if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value > SIM_SHARED_BYTES)
+    return CUDA_ERROR_INVALID_VALUE;
+  function->allowed_shared_bytes = value;
+  return CUDA_SUCCESS;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
-                                                          int blockSize, size_t dynamicSMemSize) {
-  *numBlocks = 1;  // so that resident grids have to loop over their work
-  return cudaSuccess;
+CUresult sim_get_occupancy(int *blocks, CUfunction function, int threads, size_t shared_bytes) {
+  *blocks = 1;  // so that resident grids have to loop over their work
+  return CUDA_SUCCESS;
 }
 
 cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
@@ -120,4 +125,17 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
   if (!config->stream || !config->stream->capture) return sim_launch_now(config, func, args);
   sim_capture_launch(config, func, args);
   return cudaSuccess;
+}
+
+// The driver numbers its attributes and errors as the runtime does.
+CUresult sim_launch(const CUlaunchConfig *config, CUfunction function, void **arguments,
+                    void **extra) {
+  cudaLaunchAttribute attribute = {.id = (cudaLaunchAttributeID)config->attrs->id};
+  const cudaLaunchConfig_t same = {.gridDim = {config->gridDimX, 1, 1},
+                                   .blockDim = {config->blockDimX, 1, 1},
+                                   .dynamicSmemBytes = config->sharedMemBytes,
+                                   .stream = config->hStream,
+                                   .attrs = &attribute,
+                                   .numAttrs = config->numAttrs};
+  return (CUresult)cudaLaunchKernelExC(&same, function, arguments);
 }

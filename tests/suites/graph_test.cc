@@ -66,6 +66,24 @@ TEST_F(Graphs, AnotherThreadsCaptureIsUndisturbed) {
   captured.expect_result();
 }
 
+// Even a question about stream 0 would ruin the capture of a stream that blocks on it.
+TEST_F(Graphs, SizingAResidentGridLeavesABlockingStreamsCaptureAlone) {
+  Tally tally(Kind::kReduce, kSeveralBlocks);
+  cudaStream_t stream = nullptr;
+  cudaGraph_t graph = nullptr;
+  ASSERT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamDefault));
+  ASSERT_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  for (const gpu_scheme scheme : schemes_for(tally.call)) {
+    gpu_plan plan;
+    tally.call.options.scheme = scheme;
+    EXPECT_OK(shim_describe(&tally.call, &plan));
+    EXPECT_OK(tally.queue(stream));
+  }
+  ASSERT_CUDA(cudaStreamEndCapture(stream, &graph));
+  EXPECT_CUDA(cudaGraphDestroy(graph));
+  EXPECT_CUDA(cudaStreamDestroy(stream));
+}
+
 TEST_F(Graphs, TenThousandSumsHoldUnder32MiB) {
   ASSERT_CUDA(cudaDeviceReset());
   Tally tally(Kind::kReduce, 1 << 18);
