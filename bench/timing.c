@@ -70,31 +70,55 @@ static double time_beside_work(const task *timed, double rough) {
   return time_on_device(timed);
 }
 
-static void replay(void *graph, cudaStream_t stream) { check_cuda(cudaGraphLaunch(graph, stream)); }
+typedef struct {
+  cudaGraph_t graph;
+  cudaGraphExec_t instance;  // NULL between samples
+} recording;
+
+static void replay(void *state, cudaStream_t stream) {
+  recording *r = state;
+  if (!r->instance) check_cuda(cudaGraphInstantiate(&r->instance, r->graph, 0));
+  check_cuda(cudaGraphLaunch(r->instance, stream));
+}
+
+static void drop_instance(recording *r) {
+  if (r->instance) check_cuda(cudaGraphExecDestroy(r->instance));
+  r->instance = NULL;
+}
 
 static int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
 
 task in_style(style how, task direct) {
   if (!is_replayed(how)) return direct;
   if (!rig.stream) set_up();
-  cudaGraph_t graph = NULL;
-  cudaGraphExec_t executable = NULL;
+  recording *r = calloc(1, sizeof(*r));
+  if (!r) die("out of memory");
   check_cuda(cudaStreamBeginCapture(rig.stream, cudaStreamCaptureModeGlobal));
   for (int i = 0; i < calls_in_task(how); ++i) direct.queue(direct.state, rig.stream);
-  check_cuda(cudaStreamEndCapture(rig.stream, &graph));
-  check_cuda(cudaGraphInstantiate(&executable, graph, 0));
-  check_cuda(cudaGraphDestroy(graph));
-  return (task){replay, executable};
+  check_cuda(cudaStreamEndCapture(rig.stream, &r->graph));
+  return (task){replay, r};
 }
 
 void release_task(style how, task styled) {
-  if (is_replayed(how)) check_cuda(cudaGraphExecDestroy(styled.state));
+  if (!is_replayed(how)) return;
+  drop_instance(styled.state);
+  check_cuda(cudaGraphDestroy(((recording *)styled.state)->graph));
+  free(styled.state);
+}
+
+// Two instances of one graph can differ by 5% for as long as they live, so each sample has its own.
+static double time_replays(const task *timed, int replays) {
+  time_loop(timed, 2);
+  const double microseconds = time_loop(timed, replays);
+  drop_instance(timed->state);
+  return microseconds;
 }
 
 static double take_sample(style how, const task *timed, double rough) {
   if (how == COLD) return time_cold(timed);
   if (how == BUSY) return time_beside_work(timed, rough);
-  return time_loop(timed, clamp(LOOP_MICROSECONDS / rough, 4, 1000));
+  return (is_replayed(how) ? time_replays : time_loop)(timed,
+                                                       clamp(LOOP_MICROSECONDS / rough, 4, 1000));
 }
 
 static int compare_doubles(const void *a, const void *b) {
