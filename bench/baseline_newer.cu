@@ -54,7 +54,8 @@ cudaError_t reproducibly(baseline_call *c, Determinism determinism, Run run) {
 
 cudaError_t baseline_fixed_size_arg_reduce(baseline_call *c) {
   if (c->in_type != BASE_F32) return cudaErrorNotSupported;
-  return baseline::into_pairs(c, in_of(c), [c](void *scratch, size_t &bytes, auto *pairs) {
+  return baseline::into_pairs(c, in_of(c), [c](void *scratch, size_t &bytes, auto *results) {
+    auto *pairs = reinterpret_cast<cuda::std::pair<int, float> *>(results);  // laid out alike
     const int length = c->n / c->segments;
     return c->op == BASE_MIN ? cub::DeviceSegmentedReduce::ArgMin(scratch, bytes, in_of(c), pairs,
                                                                   c->segments, length, c->stream)
