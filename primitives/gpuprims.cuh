@@ -16,7 +16,10 @@
 // must commute too. Either way the order is fixed, and so are the bits.
 //
 // Host functions follow gpuprims.h on streams, graphs, scratch and errors, except that no output
-// may be plain host memory. Whatever is in gpuprims::internal, or named gp_*, may change.
+// may be plain host memory. So two instances of one capture can hang if they run at once, and a
+// kernel's first use can wait for the whole device: make each call once, early.
+//
+// Whatever is in gpuprims::internal, or named gp_*, may change.
 #ifndef GPUPRIMS_CUH_
 #define GPUPRIMS_CUH_
 
@@ -57,7 +60,7 @@ gpu_status scan_exclusive(const In *in, typename Op::value *out, size_t n, Op op
 
 // A one-dimensional launch.
 struct launch_config {
-  unsigned blocks = 0;     // 0: as many as can be resident at once
+  unsigned blocks = 0;     // 0: as many as can be resident at once on the stream's SMs
   unsigned threads = 256;  // a multiple of 32
   unsigned shared_bytes = 0;
   gpu_stream stream = nullptr;

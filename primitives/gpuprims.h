@@ -7,6 +7,10 @@
  * - It runs on the current device, in `stream`; 0 is the legacy default stream.
  * - Arrays are device, managed or pinned memory, aligned to their element, of any length.
  * - It is asynchronous and can be captured in a graph, unless its result is in plain host memory.
+ *   Two instances of one capture share scratch: running them at once can HANG, or give wrong
+ * values.
+ * - The first call of each kind loads its kernel, and CUDA may then wait for the whole device.
+ *   gpu_describe() beforehand does the loading. After that no call waits for other streams' work.
  * - The same values, length, GPU model and library version give the same bits.
  * - Any thread may call at any time, on any stream. The library provides its own scratch.
  * - Bad input returns a status before anything is launched or written. */
@@ -70,7 +74,7 @@ typedef enum {
 
 /* How the blocks of a call finish together. It changes the time, never the result. */
 typedef enum {
-  GPU_SCHEME_DEFAULT = 0,       /* the one chosen when the library was built */
+  GPU_SCHEME_DEFAULT = 0,       /* the build's choice, or AUTO for a call that it cannot serve */
   GPU_SCHEME_LAST_BLOCK = 1,    /* the last block to increment a counter finishes */
   GPU_SCHEME_SECOND_LAUNCH = 2, /* a second kernel finishes */
   GPU_SCHEME_COOPERATIVE = 3,   /* one block finishes after a grid-wide barrier */
@@ -320,7 +324,8 @@ typedef struct {
   size_t scratch_bytes;
 } gpu_plan;
 
-/* Fills in *plan for the current device, or refuses as the call would. Launches nothing. */
+/* Fills in *plan for the current context, or refuses as the call would. Launches and allocates
+ * nothing, but loads the call's kernels, for every length and scheme. */
 gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_plan *plan);
 
 /* ---- Scratch: optional, for callers who manage all their memory ---- */
@@ -337,8 +342,8 @@ void gpu_workspace_destroy(gpu_workspace *workspace);
 /* Sets *bytes to the device memory that the library holds on the current device. */
 gpu_status gpu_scratch_bytes(size_t *bytes);
 
-/* Frees that memory, except what live graphs own, and waits for the device to do so. Later calls
- * allocate again. */
+/* Frees that memory, and waits for the device to do so. Later calls allocate again. Graphs stay
+ * valid: what live ones own is kept, and so are the 24 MiB that the first capture set aside. */
 gpu_status gpu_release_scratch(void);
 
 #ifdef __cplusplus
