@@ -16,6 +16,11 @@
 typedef enum { COLD, LOOP, HOST_RESULT, GRAPH, GRAPH_OF_20, BUSY, STYLE_COUNT } style;
 
 static inline bool is_replayed(style how) { return how == GRAPH || how == GRAPH_OF_20; }
+static inline int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
+
+// A short graph's time varies by 4% with where its scratch lies, so samples take turns with this
+// many captures.
+enum { PLACEMENTS = 7 };
 
 enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1, MAX_CONTENDERS = 12, ANY = -1 };
 
@@ -85,8 +90,8 @@ typedef struct {
   void *state;
 } task;
 
-// The task as the style runs it, which may be a graph. Release it when done.
-task in_style(style how, task direct);
+// The task as the style runs it, which may be as graphs, up to PLACEMENTS. Release it when done.
+task in_style(style how, task direct, int captures);
 void release_task(style how, task styled);
 
 // Times styled tasks in turns, so that drift touches them alike. A time is that of one call.

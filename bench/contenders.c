@@ -8,6 +8,12 @@ static void queue_ours(void *state, cudaStream_t stream) {
   if (shim_run(&call) != GPU_OK) die("%s: %s", c->name, shim_last_error());
 }
 
+static void queue_with_workspace(void *state, cudaStream_t stream) {
+  contender *c = state;
+  c->ours.options.workspace = c->workspaces[c->queued++ / c->calls_in_task % PLACEMENTS];
+  queue_ours(c, stream);
+}
+
 static void queue_header(void *state, cudaStream_t stream) {
   const shim_call *call = &((const contender *)state)->ours;
   if (queue_header_sum(is_scan(&call->shape), call->in, call->out, call->shape.n, stream) != GPU_OK)
@@ -102,13 +108,17 @@ static bool enter_peers(field *f) {
 
 // What a graph would cost if the library had no scratch to find for it.
 static void enter_with_workspace(field *f) {
+  contender *c = enter(f, "with_workspace", queue_with_workspace);
+  c->calls_in_task = calls_in_task(f->at->style);
   gpu_plan plan;
-  if (shim_describe(&f->work.ours, &plan) != GPU_OK ||
-      shim_workspace_create(workload_memory(plan.scratch_bytes), plan.scratch_bytes,
-                            &f->workspace) != GPU_OK) {
-    die("%s", shim_last_error());
+  if (shim_describe(&c->ours, &plan) != GPU_OK) die("%s", shim_last_error());
+  char *memory = workload_memory(PLACEMENTS * plan.scratch_bytes);
+  if (!memory) die("out of GPU memory");
+  for (int i = 0; i < PLACEMENTS; ++i) {
+    if (shim_workspace_create(memory + i * plan.scratch_bytes, plan.scratch_bytes,
+                              &c->workspaces[i]) != GPU_OK)
+      die("%s", shim_last_error());
   }
-  enter(f, "with_workspace", queue_ours)->ours.options.workspace = f->workspace;
 }
 
 static bool suits_the_header(const point *at) {
@@ -129,4 +139,10 @@ bool set_up_field(const point *at, field *f) {
   if (suits_the_header(at)) enter(f, "header", queue_header);
   enter(f, "memcpy", queue_memcpy);
   return true;
+}
+
+void tear_down_field(field *f) {
+  for (contender *c = f->contenders; c < f->contenders + f->count; ++c) {
+    for (int i = 0; i < PLACEMENTS; ++i) shim_workspace_destroy(c->workspaces[i]);
+  }
 }

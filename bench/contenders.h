@@ -11,6 +11,8 @@ typedef struct {
   shim_call ours;
   baseline_function function;  // NULL unless it is CUB
   baseline_call cub;
+  gpu_workspace *workspaces[PLACEMENTS];  // NULL, or one for each capture
+  int queued, calls_in_task;
   bool to_host;
   uint64_t on_host;  // the result, if so
 } contender;
@@ -21,10 +23,10 @@ typedef struct {
   workload work;
   int count, usual_cub;
   contender contenders[MAX_CONTENDERS];
-  gpu_workspace *workspace;  // for the caller to destroy
 } field;
 
 // Returns false if the device lacks the memory.
 bool set_up_field(const point *at, field *f);
+void tear_down_field(field *f);
 
 #endif  // BENCH_CONTENDERS_H_

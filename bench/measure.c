@@ -81,15 +81,18 @@ bool measure(const point *at, result *measured) {
   task tasks[MAX_CONTENDERS] = {0};
   *measured = (result){.bytes = f.work.moved_bytes, .count = f.count};
   for (int i = 0; i < f.count; ++i) {
-    tasks[i] = in_style(at->style, (task){f.contenders[i].queue, &f.contenders[i]});
-    measured->of[i].name = f.contenders[i].name;
+    contender *c = &f.contenders[i];
+    // Twenty calls with scratch of their own have twenty places already.
+    const int captures = at->style == GRAPH || c->workspaces[0] ? PLACEMENTS : 1;
+    tasks[i] = in_style(at->style, (task){c->queue, c}, captures);
+    measured->of[i].name = c->name;
   }
   check_against_cub(&f, tasks);
   if (at->flags & GPU_EXACT) check_cancelling(&f, tasks);
 
   time_tasks(at->style, tasks, f.count, measured->of);
   for (int i = 0; i < f.count; ++i) release_task(at->style, tasks[i]);
-  shim_workspace_destroy(f.workspace);
+  tear_down_field(&f);
   measured->floor = measured->of[f.count - 1].microseconds * (double)f.work.moved_bytes /
                     (2.0 * (double)f.work.in_bytes);
   return true;

@@ -71,13 +71,15 @@ static double time_beside_work(const task *timed, double rough) {
 }
 
 typedef struct {
-  cudaGraph_t graph;
+  cudaGraph_t graphs[PLACEMENTS];
+  int count, instances;
   cudaGraphExec_t instance;  // NULL between samples
 } recording;
 
 static void replay(void *state, cudaStream_t stream) {
   recording *r = state;
-  if (!r->instance) check_cuda(cudaGraphInstantiate(&r->instance, r->graph, 0));
+  if (!r->instance)
+    check_cuda(cudaGraphInstantiate(&r->instance, r->graphs[r->instances++ % r->count], 0));
   check_cuda(cudaGraphLaunch(r->instance, stream));
 }
 
@@ -86,24 +88,25 @@ static void drop_instance(recording *r) {
   r->instance = NULL;
 }
 
-static int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
-
-task in_style(style how, task direct) {
+task in_style(style how, task direct, int captures) {
   if (!is_replayed(how)) return direct;
   if (!rig.stream) set_up();
   recording *r = calloc(1, sizeof(*r));
   if (!r) die("out of memory");
-  check_cuda(cudaStreamBeginCapture(rig.stream, cudaStreamCaptureModeGlobal));
-  for (int i = 0; i < calls_in_task(how); ++i) direct.queue(direct.state, rig.stream);
-  check_cuda(cudaStreamEndCapture(rig.stream, &r->graph));
+  for (; r->count < captures; ++r->count) {
+    check_cuda(cudaStreamBeginCapture(rig.stream, cudaStreamCaptureModeGlobal));
+    for (int i = 0; i < calls_in_task(how); ++i) direct.queue(direct.state, rig.stream);
+    check_cuda(cudaStreamEndCapture(rig.stream, &r->graphs[r->count]));
+  }
   return (task){replay, r};
 }
 
 void release_task(style how, task styled) {
   if (!is_replayed(how)) return;
-  drop_instance(styled.state);
-  check_cuda(cudaGraphDestroy(((recording *)styled.state)->graph));
-  free(styled.state);
+  recording *r = styled.state;
+  drop_instance(r);
+  for (int i = 0; i < r->count; ++i) check_cuda(cudaGraphDestroy(r->graphs[i]));
+  free(r);
 }
 
 // Two instances of one graph can differ by 5% for as long as they live, so each sample has its own.
