@@ -7,10 +7,10 @@
  * - It runs on the current device, in `stream`; 0 is the legacy default stream.
  * - Arrays are device, managed or pinned memory, aligned to their element, of any length.
  * - It is asynchronous and can be captured in a graph, unless its result is in plain host memory.
- *   Two instances of one capture share scratch: running them at once can HANG, or give wrong
- * values.
- * - The first call of each kind loads its kernel, and CUDA may then wait for the whole device.
- *   gpu_describe() beforehand does the loading. After that no call waits for other streams' work.
+ *   Two instances of one capture share scratch, and can HANG or go wrong if they run at once.
+ * - The first call of each kind loads its kernel, and CUDA may then wait for the whole device;
+ *   gpu_describe() beforehand does the loading. The first capture can wait too. Nothing else waits
+ *   for other streams' work.
  * - The same values, length, GPU model and library version give the same bits.
  * - Any thread may call at any time, on any stream. The library provides its own scratch.
  * - Bad input returns a status before anything is launched or written. */

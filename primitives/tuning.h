@@ -60,9 +60,9 @@ enum {
   // ---- Scratch ----
   // Enough for any reduction, so that a stream that only reduces allocates once.
   GP_MIN_SCRATCH_BYTES = 32 << 10,
-  // The arena for captured calls. The kept part takes 32,768 f32 sums of 2^18 items, or 6,800 of
-  // any
-  // length; the reused part, the calls of the graphs that are alive after that.
+  // The arena for captured calls. The kept part takes 32,768 f32 sums of 2^18 items. The reused
+  // part
+  // is for the graphs that are alive once that is spent.
   GP_ARENA_KEPT_BYTES = 16 << 20,
   GP_ARENA_REUSED_BYTES = 8 << 20,
   // How long the first capture waits for its clearing: a few time slices of a shared GPU.

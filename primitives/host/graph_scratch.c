@@ -55,9 +55,11 @@ static gp_graph_block *take_spare(gp_context *context, size_t bytes, bool is_in_
 }
 
 static gpu_status find_block(gp_context *context, size_t bytes, gp_graph_block **block) {
-  if ((*block = take_spare(context, bytes, true))) return GPU_OK;
+  *block = take_spare(context, bytes, true);
+  if (*block) return GPU_OK;
   void *piece = gp_carve(context, GP_ARENA_REUSED, bytes);
-  if (!piece && (*block = take_spare(context, bytes, false))) return GPU_OK;
+  if (!piece) *block = take_spare(context, bytes, false);
+  if (*block) return GPU_OK;
 
   gp_graph_block *made = malloc(sizeof(*made));
   if (!made) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
@@ -99,7 +101,8 @@ static gpu_status find_graph(gpu_stream stream, cudaGraph_t *graph) {
 gpu_status gp_give_to_graph(gp_context *context, size_t bytes, gpu_stream stream, void **memory) {
   cudaGraph_t graph = NULL;
   GP_TRY(find_graph(stream, &graph));
-  if ((*memory = gp_carve(context, GP_ARENA_KEPT, bytes))) return GPU_OK;
+  *memory = gp_carve(context, GP_ARENA_KEPT, bytes);
+  if (*memory) return GPU_OK;
 
   gp_graph_block *block = NULL;
   GP_TRY(find_block(context, gp_round_scratch(bytes, GP_LINE_BYTES), &block));

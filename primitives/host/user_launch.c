@@ -56,7 +56,7 @@ gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *
     return GP_INVALID("the call needs more blocks than a grid can have");
   gp_launch prepared = *launch;
   GP_TRY(load(&prepared.kernel));
-  if (prepared.flags & GP_LAUNCH_TWICE) GP_TRY(load(&prepared.second_kernel));
+  if (prepared.second_kernel) GP_TRY(load(&prepared.second_kernel));
   GP_TRY(gp_prepare_launch(context, &prepared, stream));
   if (prepared.blocks == 0) {
     return GP_FAIL(
