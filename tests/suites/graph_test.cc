@@ -139,15 +139,16 @@ class PastTheCap : public DeviceTest {
 // Otherwise cudaGraphExecUpdate() would one day start to fail.
 TEST_F(PastTheCap, GraphsThatComeAndGoKeepTheirNodesAndReuseTheirScratch) {
   Tally tally(Kind::kScan, kSeveralBlocks);
-  const size_t nodes = capture_and_check(tally);
-  const size_t held = shim_scratch_bytes();
+  gpu_plan plan;
+  ASSERT_OK(shim_describe(&tally.call, &plan));
   take_up(GP_ARENA_KEPT_BYTES);
+  const size_t held = shim_scratch_bytes();
   for (int i = 0; i < 40; ++i) {
     EXPECT_EQ(take_up(GP_ARENA_REUSED_BYTES / 16).nodes(), 1U);
     // CUDA tells of a graph's end a little later, from a thread of its own.
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
-  EXPECT_EQ(capture_and_check(tally), nodes);
+  EXPECT_EQ(capture_and_check(tally), plan.launches);
   EXPECT_EQ(shim_scratch_bytes(), held);
 }
 
