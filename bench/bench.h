@@ -79,7 +79,7 @@ typedef struct {
 size_t list_points(const filter *wanted, point *points);
 bool is_suite(const char *name);
 
-// Returns false if the device lacks the memory. A wrong result ends the program.
+// Returns false if the device lacks the memory. A wrong result of ours ends the program.
 bool measure(const point *at, result *measured);
 
 bool measure_in_kernel(const point *at, result *measured);

@@ -13,8 +13,8 @@ typedef struct {
   baseline_call cub;
   gpu_workspace *workspaces[PLACEMENTS];  // NULL, or one for each capture
   int queued, calls_in_task;
-  bool to_host;
-  uint64_t on_host;  // the result, if so
+  bool to_host, is_wrong;
+  uint64_t on_host;  // the result, if it goes to the host
 } contender;
 
 // The default scheme comes first, then the others, then CUB's usual call; memcpy comes last.

@@ -33,14 +33,16 @@ static void check(field *f, const task *tasks, int which, bool mirrored) {
                         work->out_count, mirrored) +
       count_differences(work->ours.out_index, work->expected_index, sizeof(int64_t), index_count(f),
                         false);
-  if (wrong > 0) {
-    die("%zu outputs of %s are wrong (%s %s %s %s %s, n = %zu)", wrong, f->contenders[which].name,
-        primitive_names[listed_primitive(call)], number_types[call->in_type].name,
-        op_names[call->op], f->at->variant, f->at->shape ? f->at->shape->name : "", call->n);
-  }
+  if (wrong == 0) return;
+  contender *c = &f->contenders[which];
+  printf("WRONG: %zu outputs of %s (%s %s %s %s %s, n = %zu)\n", wrong, c->name,
+         primitive_names[listed_primitive(call)], number_types[call->in_type].name,
+         op_names[call->op], f->at->variant, f->at->shape ? f->at->shape->name : "", call->n);
+  if (!c->function) die("%s and CUB disagree", c->name);
+  c->is_wrong = true;
 }
 
-// All must agree with CUB's usual call, which the others in turn bear out.
+// Ours must agree with CUB's usual call. Another of CUB's that does not goes untimed.
 static void check_against_cub(field *f, const task *tasks) {
   const workload *work = &f->work;
   const gpu_call *call = &f->at->call;
@@ -79,21 +81,26 @@ bool measure(const point *at, result *measured) {
   if (!set_up_field(at, &f)) return false;
 
   task tasks[MAX_CONTENDERS] = {0};
-  *measured = (result){.bytes = f.work.moved_bytes, .count = f.count};
   for (int i = 0; i < f.count; ++i) {
     contender *c = &f.contenders[i];
     // Twenty calls with scratch of their own have twenty places already.
     const int captures = at->style == GRAPH || c->workspaces[0] ? PLACEMENTS : 1;
     tasks[i] = in_style(at->style, (task){c->queue, c}, captures);
-    measured->of[i].name = c->name;
   }
   check_against_cub(&f, tasks);
   if (at->flags & GPU_EXACT) check_cancelling(&f, tasks);
 
-  time_tasks(at->style, tasks, f.count, measured->of);
+  task right[MAX_CONTENDERS] = {0};
+  *measured = (result){.bytes = f.work.moved_bytes};
+  for (int i = 0; i < f.count; ++i) {
+    if (f.contenders[i].is_wrong) continue;
+    right[measured->count] = tasks[i];
+    measured->of[measured->count++].name = f.contenders[i].name;
+  }
+  time_tasks(at->style, right, measured->count, measured->of);
   for (int i = 0; i < f.count; ++i) release_task(at->style, tasks[i]);
   tear_down_field(&f);
-  measured->floor = measured->of[f.count - 1].microseconds * (double)f.work.moved_bytes /
+  measured->floor = measured->of[measured->count - 1].microseconds * (double)f.work.moved_bytes /
                     (2.0 * (double)f.work.in_bytes);
   return true;
 }

@@ -14,10 +14,11 @@ def _label(name: str) -> str:
     return {"default": "gpuprims"}.get(name, name.replace("cub", "CUB").replace("_", " "))
 
 
-def _draw_sizes(speed: Axes, ratio: Axes, points: list[Point]) -> None:
+def _draw_sizes(speed: Axes, ratio: Axes, every: list[Point]) -> None:
     others = iter(OTHER_COLOURS * 2)
-    sizes = [point.n for point in points]
-    for name in points[0].times:
+    for name in every[0].times:
+        points = [point for point in every if name in point.times]
+        sizes = [point.n for point in points]
         is_ours = name == "default"
         colour = "tab:blue" if is_ours else PEER_COLOURS.get(name) or next(others)
         width, layer = (2.5, 3) if is_ours else (1.6 if name in PEER_COLOURS else 0.9, 2)
@@ -27,7 +28,7 @@ def _draw_sizes(speed: Axes, ratio: Axes, points: list[Point]) -> None:
         if name != "memcpy":
             ratios = [p.times["cub"].us / us for p, us in zip(points, times, strict=True)]
             ratio.plot(sizes, ratios, color=colour, linewidth=width, zorder=layer)
-    first = points[0]
+    first = every[0]
     speed.set(title=f"{first.primitive}, {first.operation}, {first.style}", ylabel="GB/s moved")
     speed.legend(fontsize="small")
     ratio.set(xlabel="items", ylabel="speed over CUB's")

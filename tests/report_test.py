@@ -44,6 +44,14 @@ def test_tables_and_pictures(tmp_path, encoding):
         assert (tmp_path / "out" / name).read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_contender_may_be_missing_from_some_points(tmp_path):
+    first = point(1024, 4, 6)
+    first["times"]["cub_reproducible"] = {"us": 9, "noise": 0.01}
+    run = save(tmp_path / "run.json", [first, point(2048, 5, 4)])
+    assert report(run, "--out", tmp_path / "out").returncode == 0
+    assert "| 2^11 | 5.00 | 4.00 | 10.00 |  |" in (tmp_path / "out" / "README.md").read_text()
+
+
 def test_only_slowdowns_beyond_the_noise_are_flagged(tmp_path):
     old = save(tmp_path / "old.json", [point(n, 10, 20) for n in (1, 2, 4, 8)])
     slower = [point(1, 10.2, 20), point(2, 11, 20), point(4, 11, 20, noise=0.2)]
