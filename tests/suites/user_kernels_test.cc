@@ -72,7 +72,9 @@ TEST_F(UserKernels, AKernelFinishesItsOwnReduction) {
   const DeviceArray out(sizeof(summary));
   for (int scheme = 0; scheme < user_scheme_count(); ++scheme) {
     for (const auto &[blocks, threads] :
-         {std::pair{1U, 32U}, {3U, 1024U}, {unsigned(scaled(50000, 300)), 96U}}) {
+         {std::pair{1U, 32U},
+          {3U, 1024U},
+          {unsigned(scaled(50000, 100 * multiprocessors())), 96U}}) {
       const uint64_t count = uint64_t{blocks} * threads;
       const gpu_status status =
           summarize_thread_indices(scheme, blocks, threads, out.get<summary>());
