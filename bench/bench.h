@@ -18,9 +18,9 @@ typedef enum { COLD, LOOP, HOST_RESULT, GRAPH, GRAPH_OF_20, BUSY, STYLE_COUNT } 
 static inline bool is_replayed(style how) { return how == GRAPH || how == GRAPH_OF_20; }
 static inline int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
 
-// A short graph's time varies by 4% with where its scratch lies, so samples take turns with this
-// many captures.
-enum { PLACEMENTS = 7 };
+// A short scan's replay takes 4% more or less with the address of its scratch, so each sample is of
+// another capture.
+enum { PLACEMENTS = 21 };
 
 enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1, MAX_CONTENDERS = 12, ANY = -1 };
 
@@ -64,8 +64,8 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  double microseconds;  // the median
-  double noise;         // the interquartile range over the median
+  double microseconds;  // the median, or for graphs a trimmed mean
+  double noise;         // the interquartile range over that
 } timing;
 
 typedef struct {

@@ -112,11 +112,11 @@ static void enter_with_workspace(field *f) {
   c->calls_in_task = calls_in_task(f->at->style);
   gpu_plan plan;
   if (shim_describe(&c->ours, &plan) != GPU_OK) die("%s", shim_last_error());
-  char *memory = workload_memory(PLACEMENTS * plan.scratch_bytes);
+  const size_t stride = plan.scratch_bytes + 33 * 128;  // no power of two, to reach all of the L2
+  char *memory = workload_memory(PLACEMENTS * stride);
   if (!memory) die("out of GPU memory");
   for (int i = 0; i < PLACEMENTS; ++i) {
-    if (shim_workspace_create(memory + i * plan.scratch_bytes, plan.scratch_bytes,
-                              &c->workspaces[i]) != GPU_OK)
+    if (shim_workspace_create(memory + i * stride, plan.scratch_bytes, &c->workspaces[i]) != GPU_OK)
       die("%s", shim_last_error());
   }
 }

@@ -30,7 +30,7 @@ void print_machine(FILE *json) {
   const int v = baseline_version();
   (void)snprintf(cuda, sizeof(cuda), "%d.%d", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
   (void)snprintf(cub, sizeof(cub), "%d.%d.%d", v / 100000, v / 100 % 1000, v % 100);
-  printf("%s, driver %s, CUDA %s, CUB %s. Medians in microseconds; results verified.\n",
+  printf("%s, driver %s, CUDA %s, CUB %s. Microseconds for one call; results verified.\n",
          device.name, driver, cuda, cub);
   if (!json) return;
   (void)fprintf(json,

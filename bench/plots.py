@@ -42,7 +42,7 @@ def _draw_shapes(axes: Axes, points: list[Point]) -> None:
     axes.bar([x - 0.2 for x in places], ours, 0.4, label="gpuprims", color="tab:blue")
     axes.bar([x + 0.2 for x in places], theirs, 0.4, label="CUB's best call", color="tab:red")
     axes.set_xticks(places, [p.case for p in points], rotation=45, ha="right")
-    axes.set(title=f"segmented {points[0].primitive}, {points[0].operation}", ylim=(0, 119))
+    axes.set(title=f"segmented {points[0].primitive}, {points[0].operation}", ylim=(0, 149))
     axes.set_ylabel("% of memcpy's rate")
     axes.legend(fontsize="small", ncols=2, loc="upper left")
 

@@ -50,8 +50,8 @@ def write_report(run: Run, directory: Path) -> None:
     lines = [
         "# Benchmark report",
         "",
-        f"{run.machine}. Times are medians in microseconds. Noise is the interquartile range over",
-        f"the median, typically {noise:.1%} in this run.",
+        f"{run.machine}. Times are in microseconds: medians, or for graphs trimmed means. Noise is",
+        f"the interquartile range over the time, typically {noise:.1%} in this run.",
     ]
     for picture in plots.draw(run, directory):
         lines += ["", f"![{picture.stem}]({picture.name})"]

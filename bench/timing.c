@@ -3,7 +3,7 @@
 
 #include "bench/bench.h"
 
-enum { MAX_SAMPLES = 101, MIN_SAMPLES = 9, LOOP_SAMPLES = 21, FLUSH_L2_MULTIPLE = 5 };
+enum { MAX_SAMPLES = 101, MIN_SAMPLES = 9, LOOP_SAMPLES = PLACEMENTS, FLUSH_L2_MULTIPLE = 5 };
 
 static const double BUDGET_MICROSECONDS = 8000;  // of timed work for each task, beyond MIN_SAMPLES
 static const double LOOP_MICROSECONDS = 1500;
@@ -128,6 +128,15 @@ static int compare_doubles(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+// Addresses are either quick or slow, and a median would be that of whichever kind had the
+// majority.
+static double trimmed_mean(const double *sorted, int count) {
+  const int trimmed = count / 10;
+  double sum = 0;
+  for (int i = trimmed; i < count - trimmed; ++i) sum += sorted[i];
+  return sum / (count - 2 * trimmed);
+}
+
 void time_tasks(style how, const task *tasks, int count, timing *timings) {
   if (!rig.stream) set_up();
   check_cuda(cudaDeviceSynchronize());
@@ -152,7 +161,8 @@ void time_tasks(style how, const task *tasks, int count, timing *timings) {
   }
   for (int t = 0; t < count; ++t) {
     qsort(times[t], samples, sizeof(double), compare_doubles);
-    timings[t].microseconds = times[t][samples / 2];
+    timings[t].microseconds =
+        is_replayed(how) ? trimmed_mean(times[t], samples) : times[t][samples / 2];
     timings[t].noise =
         (times[t][samples * 3 / 4] - times[t][samples / 4]) / timings[t].microseconds;
   }
