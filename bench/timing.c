@@ -128,8 +128,7 @@ static int compare_doubles(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-// Addresses are either quick or slow, and a median would be that of whichever kind had the
-// majority.
+// Addresses are either quick or slow, and a median would follow the commoner kind alone.
 static double trimmed_mean(const double *sorted, int count) {
   const int trimmed = count / 10;
   double sum = 0;
