@@ -75,6 +75,12 @@ list_flag(
     build_setting_default = SCHEMES,
 )
 
+# --kernels=reduce.f32.sum,scan: a family, a type and an operator, or any of them. Empty: all.
+list_flag(
+    name = "kernels",
+    build_setting_default = [],
+)
+
 # --default_scheme=cooperative. Empty: auto, or the only one built.
 string_flag(
     name = "default_scheme",

@@ -56,16 +56,42 @@ cuda_library(
     ],
 )
 
+cc_library(
+    name = "functors_headers",
+    hdrs = [
+        "functors.cuh",
+        "functors.h",
+    ],
+    deps = ["@gpuprims_cuda//:headers"],
+)
+
+cuda_library(
+    name = "functors_baseline",
+    srcs = ["functors_baseline.cu"],
+    cub_flag = ":cub",
+    deps = [":functors_headers"],
+)
+
+cuda_library(
+    name = "functors",
+    srcs = ["functors.cu"],
+    deps = [
+        ":functors_headers",
+        "//:gpuprims_cuda",
+    ],
+)
+
 cc_binary(
     name = "bench",
-    srcs = glob(["*.c"]) + [
-        "bench.h",
-        "contenders.h",
-        "workload.h",
-    ],
+    srcs = glob([
+        "*.c",
+        "*.h",
+    ]),
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":baseline",
+        ":functors",
+        ":functors_baseline",
         ":in_kernel",
         ":kernels",
         "//:gpuprims",

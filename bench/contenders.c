@@ -1,5 +1,8 @@
 #include "bench/contenders.h"
 
+#include "bench/fail.h"
+#include "bench/in_kernel.h"
+
 static void queue_ours(void *state, cudaStream_t stream) {
   contender *c = state;
   shim_call call = c->ours;
@@ -31,10 +34,8 @@ static void queue_cub(void *state, cudaStream_t stream) {
 }
 
 static void queue_memcpy(void *state, cudaStream_t stream) {
-  const workload *work = ((const contender *)state)->work;
-  // From an aligned address, whatever the point: this is the yardstick.
-  const char *from = (const char *)work->ours.in - (uintptr_t)work->ours.in % 256;
-  check_cuda(cudaMemcpyAsync(work->copy, from, work->in_bytes, cudaMemcpyDeviceToDevice, stream));
+  copy yardstick = ((const contender *)state)->work->yardstick;
+  queue_copy(&yardstick, stream);
 }
 
 static contender *enter(field *f, const char *name, void (*queue)(void *, cudaStream_t)) {

@@ -10,6 +10,13 @@ namespace cg = cooperative_groups;
 
 namespace {
 
+// Unlike a monoid, it lets a reduction reorder an array.
+struct commuting_add {
+  using value = float;
+  __device__ float identity() const { return 0; }
+  __device__ float combine(float a, float b) const { return a + b; }
+};
+
 // Each all-reduce depends on the one before, as in a solver, and gives the number of threads.
 __device__ float next_value(float total) { return total > 0 ? 1 : 0; }
 
@@ -72,8 +79,8 @@ bool queue_rounds(in_kernel_job job, bool ours, unsigned blocks, float *memory, 
 }
 
 gpu_status queue_header_sum(bool scans, const float *in, float *out, size_t n, gpu_stream stream) {
-  return scans ? gpuprims::scan_inclusive<gpuprims::last_block>(in, out, n, add{}, stream)
-               : gpuprims::reduce<gpuprims::mailbox>(in, out, n, add{}, stream);
+  return scans ? gpuprims::scan_inclusive<gpuprims::last_block>(in, out, n, commuting_add{}, stream)
+               : gpuprims::reduce<gpuprims::mailbox>(in, out, n, commuting_add{}, stream);
 }
 
 bool queue_dot(const float *a, const float *b, size_t n, float *out, gpu_stream stream) {

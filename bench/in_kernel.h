@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-typedef enum { NO_JOB, BARRIER, ALL_REDUCE, FUSED_DOT } in_kernel_job;
+typedef enum { BARRIER, ALL_REDUCE, FUSED_DOT } in_kernel_job;
 
 enum { ROUNDS = 1000, ROUND_THREADS = 256 };
 

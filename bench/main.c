@@ -2,24 +2,15 @@
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/bench.h"
+#include "bench/fail.h"
+#include "bench/output.h"
+#include "bench/suites.h"
 
-static const char USAGE[] =
-    "Times gpuprims beside CUB and memcpy, after checking its results. With no flags: everything.\n"
-    "  --suite=NAME      sizes  every scheme, 2^10 to 2^30 items (f32 sum or max unless chosen)\n"
-    "                    types  every type and operator (1 GiB unless chosen)\n"
-    "                    segments  every shape of segments (2^26 f32 unless chosen)\n"
-    "                    exact  GPU_EXACT beside the plain sum\n"
-    "                    in_kernel  the grid barrier, all-reduce and fused dot product\n"
-    "                    other  gpu_exact_add, _merge and _round, and gpu_check_segments\n"
-    "  --primitive=NAME  reduce, arg_reduce, scan\n"
-    "  --type=NAME       i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64\n"
-    "  --op=NAME         sum, prod, min, max, and, or, xor\n"
+static const char OTHER_FLAGS[] =
     "  --size=N          items, such as 1000000 or 2^20\n"
     "  --style=NAME      cold  one call, caches empty     loop  calls back to back\n"
     "                    host  result in host memory    graph  replays of a captured call\n"
@@ -27,18 +18,26 @@ static const char USAGE[] =
     "  --advise          time every scheme on one call, and name the winner; needs --size\n"
     "  --json=FILE       also write the results to a new file\n";
 
-void die(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  (void)fputs("bench: ", stderr);
-  (void)vfprintf(stderr, format, arguments);
-  (void)fputs("\n", stderr);
-  va_end(arguments);
-  exit(1);
+static void print_choices(const char *flag, const char *const *names, int count) {
+  printf("  %-17s ", flag);
+  for (int i = 0; i < count; ++i) printf("%s%s", names[i], i + 1 < count ? ", " : "\n");
 }
 
-void check_cuda(cudaError_t error) {
-  if (error != cudaSuccess) die("CUDA failed: %s", cudaGetErrorString(error));
+static const char *const *type_names(void) {
+  static const char *names[TYPE_COUNT];
+  for (int i = 0; i < TYPE_COUNT; ++i) names[i] = number_types[i].name;
+  return names;
+}
+
+static void print_help(void) {
+  puts(
+      "Times gpuprims beside CUB and memcpy, after checking its results. With no flags: "
+      "everything.");
+  print_suites();
+  print_choices("--primitive=NAME", primitive_names, PRIMITIVE_COUNT);
+  print_choices("--type=NAME", type_names(), TYPE_COUNT);
+  print_choices("--op=NAME", op_names, OP_COUNT);
+  (void)fputs(OTHER_FLAGS, stdout);
 }
 
 static int index_of(const char *flag, const char *value, const char *const *names, int count) {
@@ -46,12 +45,6 @@ static int index_of(const char *flag, const char *value, const char *const *name
     if (strcmp(value, names[i]) == 0) return i;
   }
   die("--%s cannot be '%s'; --help lists the choices", flag, value);
-}
-
-static int parse_type(const char *value) {
-  const char *names[TYPE_COUNT];
-  for (int i = 0; i < TYPE_COUNT; ++i) names[i] = number_types[i].name;
-  return index_of("type", value, names, TYPE_COUNT);
 }
 
 static size_t parse_size(const char *value) {
@@ -86,13 +79,13 @@ static command parse(int argc, char **argv) {
       case 'p':
         c.wanted.primitive = index_of("primitive", optarg, primitive_names, PRIMITIVE_COUNT);
         break;
-      case 't': c.wanted.type = parse_type(optarg); break;
+      case 't': c.wanted.type = index_of("type", optarg, type_names(), TYPE_COUNT); break;
       case 'o': c.wanted.op = index_of("op", optarg, op_names, OP_COUNT); break;
       case 'n': c.wanted.n = parse_size(optarg); break;
       case 's': c.wanted.style = index_of("style", optarg, style_names, STYLE_COUNT); break;
       case 'j': c.json_path = optarg; break;
       case 'a': c.advise = true; break;
-      case 'h': (void)fputs(USAGE, stdout); exit(0);
+      case 'h': print_help(); exit(0);
       default: die("--help lists the flags");
     }
   }
@@ -133,7 +126,7 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < count; ++i) {
     result measured;
     show_progress(i, count);
-    if (measure(&points[i], &measured)) {
+    if (points[i].measure(&points[i], &measured)) {
       print_point(json, &points[i], &measured);
       if (c.advise) print_advice(&measured);
     } else {

@@ -1,5 +1,10 @@
-// Checks every contender's result, just as it will be timed, and then times them.
+#include "bench/measure.h"
+
+#include <stdio.h>
+
 #include "bench/contenders.h"
+#include "bench/fail.h"
+#include "bench/kernels.h"
 
 static size_t output_bytes(const field *f) {
   return f->work.out_count * number_types[f->at->call.out_type].bytes;
@@ -74,9 +79,7 @@ static void check_cancelling(field *f, const task *tasks) {
   for (int i = 0; i < f->usual_cub; ++i) check(f, tasks, i, false);
 }
 
-bool measure(const point *at, result *measured) {
-  if (at->job != NO_JOB) return measure_in_kernel(at, measured);
-  if (at->side != NO_SIDE_CALL) return measure_side_call(at, measured);
+bool measure_call(const point *at, result *measured) {
   field f;
   if (!set_up_field(at, &f)) return false;
 
@@ -100,7 +103,6 @@ bool measure(const point *at, result *measured) {
   time_tasks(at->style, right, measured->count, measured->of);
   for (int i = 0; i < f.count; ++i) release_task(at->style, tasks[i]);
   tear_down_field(&f);
-  measured->floor = measured->of[measured->count - 1].microseconds * (double)f.work.moved_bytes /
-                    (2.0 * (double)f.work.in_bytes);
+  set_floor(measured, &f.work.yardstick);
   return true;
 }

@@ -1,9 +1,10 @@
-// The table on standard output, and the same as JSON where a file was asked for.
+#include "bench/output.h"
+
 #include <ctype.h>
 #include <string.h>
 
 #include "bench/baseline.h"
-#include "bench/bench.h"
+#include "bench/fail.h"
 
 // The driver's own version, which CUDA does not report.
 static void read_driver_version(char version[32]) {

@@ -1,7 +1,10 @@
+#include "bench/timing.h"
+
 #include <stdlib.h>
 #include <time.h>
 
-#include "bench/bench.h"
+#include "bench/fail.h"
+#include "bench/kernels.h"
 
 enum { MAX_SAMPLES = 101, MIN_SAMPLES = 9, LOOP_SAMPLES = PLACEMENTS, FLUSH_L2_MULTIPLE = 5 };
 
@@ -165,4 +168,14 @@ void time_tasks(style how, const task *tasks, int count, timing *timings) {
     timings[t].noise =
         (times[t][samples * 3 / 4] - times[t][samples / 4]) / timings[t].microseconds;
   }
+}
+
+void queue_copy(void *state, cudaStream_t stream) {
+  const copy *c = state;
+  check_cuda(cudaMemcpyAsync(c->to, c->from, c->bytes, cudaMemcpyDeviceToDevice, stream));
+}
+
+void set_floor(result *measured, const copy *yardstick) {
+  measured->floor = measured->of[measured->count - 1].microseconds * (double)measured->bytes /
+                    (2.0 * (double)yardstick->bytes);
 }

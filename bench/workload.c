@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "bench/fail.h"
+#include "bench/kernels.h"
+
 enum { MAX_ARRAYS = 20 };
 
 // Kept from point to point, as allocating gigabytes takes longer than timing them.
@@ -94,7 +97,6 @@ static bool set_up_arrays(const point *at, workload *work, size_t segment_count)
               .exclusive = call->primitive == GPU_SCAN_EXCLUSIVE,
               .in = in,
               .n = (int)call->n},
-      .in_bytes = call->n * number_types[call->in_type].bytes,
       .out_count = out_count,
       .segments = {segment_count, NULL, GPU_I32},
   };
@@ -105,11 +107,14 @@ static bool set_up_arrays(const point *at, workload *work, size_t segment_count)
   work->ours.out_index = items(index_count, GPU_I64, 0);
   work->cub.out_index = work->ours.out_index;
   work->expected_index = items(index_count, GPU_I64, 0);
-  work->copy = items(call->n, call->in_type, 0);
-  work->moved_bytes = work->in_bytes + out_count * number_types[call->out_type].bytes +
+  // From an aligned address, whatever the point.
+  work->yardstick =
+      (copy){items(call->n, call->in_type, 0), in ? (char *)in - (uintptr_t)in % 256 : NULL,
+             call->n * number_types[call->in_type].bytes};
+  work->moved_bytes = work->yardstick.bytes + out_count * number_types[call->out_type].bytes +
                       index_count * sizeof(int64_t);
   return in && work->ours.out && work->expected && work->ours.out_index && work->expected_index &&
-         work->copy;
+         work->yardstick.to;
 }
 
 bool set_up_workload(const point *at, workload *work) {

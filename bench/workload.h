@@ -3,7 +3,7 @@
 #define BENCH_WORKLOAD_H_
 
 #include "bench/baseline.h"
-#include "bench/bench.h"
+#include "bench/timing.h"
 
 typedef struct {
   shim_call ours;
@@ -11,8 +11,8 @@ typedef struct {
   void *expected;
   int64_t *expected_index;
   gpu_segments segments;
-  void *copy;  // where a memcpy of the input goes
-  size_t in_bytes, out_count, moved_bytes;
+  copy yardstick;  // of the input
+  size_t out_count, moved_bytes;
 } workload;
 
 // Returns false if the device lacks the memory. The memory lasts until the next call.

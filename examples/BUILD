@@ -15,6 +15,7 @@ IN_C = [
 
 IN_CUDA = [
     "conjugate_gradient",
+    "dot_product",
     "fused_dot",
     "litmus",
     "mean_variance",

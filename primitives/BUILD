@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//third_party:cuda.bzl", "cuda_library")
+load(":operators/catalog.bzl", "catalog_list")
 
 package(default_visibility = [
     "//:__pkg__",
@@ -10,7 +11,6 @@ package(default_visibility = [
 exports_files([
     "gpuprims_nccl.h",
     "exports.map",
-    "kernels/exact.cu",
     "gpuprims.h",
 ])
 
@@ -26,6 +26,7 @@ cc_library(
     name = "warp",
     hdrs = [
         "device/arguments.h",
+        "device/namespace.cuh",
         "device/platform.cuh",
         "device/warp.cuh",
         "launch.h",
@@ -34,13 +35,19 @@ cc_library(
     deps = [":api"],
 )
 
+# A new family's folder needs no entry here.
+
+# What kernels and their layouts include, and so what is installed with gpuprims.cuh.
+DEVICE_HEADERS = glob([
+    "*/*.cuh",
+    "*/layout.h",
+    "device/*.h",
+    "operators/operands.h",
+])
+
 cc_library(
     name = "device",
-    hdrs = glob(["device/*"]) + [
-        "layout.h",
-        "shards.h",
-        "tuning.h",
-    ],
+    hdrs = DEVICE_HEADERS,
     deps = ["//schemes"],
 )
 
@@ -59,21 +66,41 @@ cc_library(
     ],
 )
 
+catalog_list(name = "catalog_list")
+
+# It needs both lists too.
 cc_library(
     name = "catalog",
-    hdrs = glob(["kernels/*.cuh"]) + ["kernels/kernels.h"],
+    hdrs = glob(["*/kernels.h"]),
+    deps = [":device"],
+)
+
+# For tests of the host's side.
+cc_library(
+    name = "host_headers",
+    hdrs = [
+        "host/tuning.h",
+        "nccl/shards.h",
+    ],
     deps = [":device"],
 )
 
 # The simulator compiles these two groups as well.
 filegroup(
     name = "kernel_sources",
-    srcs = glob(["kernels/*.cu"]),
+    srcs = glob(["*/*.cu"]),
 )
 
 filegroup(
     name = "host_sources",
-    srcs = glob(["host/*"]),
+    srcs = glob(
+        [
+            "**/*.c",
+            "*/*.h",
+            "describe.h",
+        ],
+        exclude = ["nccl/nccl.c"],
+    ),
 )
 
 cuda_library(
@@ -83,6 +110,7 @@ cuda_library(
     copts = ["-Xcompiler=-fno-exceptions,-fno-threadsafe-statics"],
     deps = [
         ":catalog",
+        ":catalog_list",
         "//schemes:list",
     ],
 )
@@ -93,6 +121,7 @@ cc_library(
     copts = ["-O2"],  # whatever the depending workspace's mode: calls are short
     implementation_deps = [
         ":catalog",
+        ":catalog_list",
         ":kernels",
         "//schemes:table",
     ],
@@ -114,7 +143,7 @@ cc_library(
     name = "nccl",
     srcs = [
         "nccl/nccl.c",
-        "shards.h",
+        "nccl/shards.h",
     ],
     implementation_deps = [
         "@gpuprims_cuda//:headers",
@@ -127,11 +156,9 @@ cc_library(
 
 filegroup(
     name = "cuda_headers",
-    srcs = glob(["device/*"]) + [
+    srcs = DEVICE_HEADERS + [
         "gpuprims.cuh",
         "launch.h",
-        "layout.h",
-        "tuning.h",
     ],
 )
 

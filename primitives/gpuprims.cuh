@@ -1,70 +1,146 @@
-// gpuprims for people who write kernels: the C API's own kernels with your types, and its
-// completion schemes at the end of yours. Compile with nvcc as C++17, and link the library as
-// usual.
+// gpuprims for people who write kernels: the C API's own kernels over your data and operators, and
+// its completion schemes at the end of yours. Compile with nvcc as C++17, with --extended-lambda
+// for lambdas, and link the library as usual.
 //
-// A Scheme is gpuprims::last_block, second_launch, cooperative, mailbox, or your own; see
-// schemes/scheme.cuh. An Op is a struct like this, whose value has up to 32 bytes and copies as
-// bytes:
+//   float dot;
+//   gpuprims::reduce([=] __device__(size_t i) { return a[i] * b[i]; }, &dot, n,
+//                    gpuprims::monoid{cuda::std::plus{}, 0.0f});
 //
-//   struct add {
-//     using value = float;
-//     __device__ value identity() const { return 0; }
-//     __device__ value combine(value earlier, value later) const { return earlier + later; }
-//   };
-//
-// combine() must be associative. Scans keep their operands in order; reductions do not, so there it
-// must commute too. Either way the order is fixed, and so are the bits.
-//
-// Host functions follow gpuprims.h on streams, graphs, scratch and errors, except that no output
-// may be plain host memory. So two instances of one capture can hang if they run at once, and a
-// kernel's first use can wait for the whole device: make each call once, early.
+// Host functions follow gpuprims.h on streams, graphs, scratch, fixed bits and errors. So two
+// instances of one capture can hang if they run at once, and a kernel's first use can wait for the
+// whole device: describe or make each call once, early.
 //
 // Whatever is in gpuprims::internal, or named gp_*, may change.
 #ifndef GPUPRIMS_CUH_
 #define GPUPRIMS_CUH_
 
 #include "primitives/device/grid.cuh"
-#include "primitives/device/user.cuh"
-#include "scheme_list.cuh"
+#include "primitives/reduce/header.cuh"
+#include "primitives/scan/header.cuh"
+#include "primitives/segments/header.cuh"
 
 namespace gpuprims {
 
-// ---- Your types and operators ----
-
-// *out = the combination of transform(in[i]) for all i, or the identity if n is 0.
-template <class Scheme, class In, class Op, class Transform = internal::unchanged>
-gpu_status reduce(const In *in, typename Op::value *out, size_t n, Op op, gpu_stream stream,
-                  Transform transform = {}) {
-  return internal::run_user_reduce<Scheme>(
-      in, out, n, internal::user_op<In, Op, Transform>{{}, op, transform}, stream);
-}
-
-// out[i] combines transform(in[0]) to transform(in[i]), in order. `out` may be `in` if their items
-// have one size. The transform runs twice on each item.
-template <class Scheme, class In, class Op, class Transform = internal::unchanged>
-gpu_status scan_inclusive(const In *in, typename Op::value *out, size_t n, Op op, gpu_stream stream,
-                          Transform transform = {}) {
-  return internal::run_user_scan<Scheme>(
-      in, out, n, internal::user_op<In, Op, Transform>{{}, op, transform}, false, stream);
-}
-
-// The same without in[i]; out[0] is the identity.
-template <class Scheme, class In, class Op, class Transform = internal::unchanged>
-gpu_status scan_exclusive(const In *in, typename Op::value *out, size_t n, Op op, gpu_stream stream,
-                          Transform transform = {}) {
-  return internal::run_user_scan<Scheme>(
-      in, out, n, internal::user_op<In, Op, Transform>{{}, op, transform}, true, stream);
-}
-
-// ---- Your kernels ----
-
-// A one-dimensional launch.
+// A one-dimensional launch of your own kernel.
 struct launch_config {
   unsigned blocks = 0;     // 0: as many as can be resident at once on the stream's SMs
   unsigned threads = 256;  // a multiple of 32
   unsigned shared_bytes = 0;
   gpu_stream stream = nullptr;
 };
+
+inline namespace GP_RELEASE_NAMESPACE {
+
+// ---- Operators ----
+// An Op is a struct like this one: a value of up to 64 bytes that copies as bytes, an identity, and
+// an associative combine(). Calls keep its operands in order, with one exception for speed:
+// reduce() reorders the items of an array, unless the Op has `commutes = false`.
+
+// An Op from any binary functor and its identity, whose type is the value's.
+template <class Combine, class T>
+struct monoid {
+  using value = T;
+  static constexpr bool commutes = false;  // for all that is known
+  Combine functor;
+  T neutral;
+
+  __device__ T identity() const { return neutral; }
+  __device__ T combine(const T &earlier, const T &later) const { return functor(earlier, later); }
+};
+
+template <class Combine, class T>
+monoid(Combine, T) -> monoid<Combine, T>;
+
+// ---- Reductions and scans ----
+// `in` is an array, or a functor load(i) that runs once for each item. `out` is an array of values,
+// or a functor store(i, value) that runs once for each result. A scan's store(i) comes after its
+// load(i), and in no order with the loads of other items. Neither functor's memory is checked.
+//
+// Scheme is gpuprims::last_block, second_launch, cooperative, mailbox, or your own; see
+// schemes/scheme.cuh. Left out, it is options.scheme, which defaults as in C: to GPU_SCHEME_AUTO.
+
+using any_scheme = internal::built_schemes;
+
+// gpu_options, ready to use. `init` points to a value, and the only flag is GPU_REVERSE.
+struct options : gpu_options {
+  options(const gpu_options &of_c = GPU_OPTIONS_INIT) : gpu_options(of_c) {}
+
+  gpu_plan *plan = nullptr;  // if set, the call does not run: it is described, as by gpu_describe()
+};
+
+// Result 0 combines all n items. An `out` in plain host memory is written when the call returns.
+template <class Scheme = any_scheme, class In, class Out, class Op,
+          internal::unless_arrays<In, Out, Op> = 0>
+gpu_status reduce(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
+                  const options &with = {}) {
+  return internal::run_reduce<Scheme>(internal::user_op(in, out, op), n, {stream, with, with.plan});
+}
+
+// Result i combines items 0 to i. An array `out` may be `in` if their items have one size.
+template <class Scheme = any_scheme, class In, class Out, class Op,
+          internal::unless_arrays<In, Out, Op> = 0>
+gpu_status scan_inclusive(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
+                          const options &with = {}) {
+  return internal::run_scan<Scheme>(GPU_SCAN_INCLUSIVE, internal::user_op(in, out, op), n,
+                                    {stream, with, with.plan});
+}
+
+// The same without item i.
+template <class Scheme = any_scheme, class In, class Out, class Op,
+          internal::unless_arrays<In, Out, Op> = 0>
+gpu_status scan_exclusive(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
+                          const options &with = {}) {
+  return internal::run_scan<Scheme>(GPU_SCAN_EXCLUSIVE, internal::user_op(in, out, op), n,
+                                    {stream, with, with.plan});
+}
+
+// Result s combines the items of segment s. Here i counts from the start of all n items.
+template <class Scheme = any_scheme, class In, class Out, class Op>
+gpu_status segmented_reduce(In in, Out out, size_t n, const gpu_segments &segments, Op op,
+                            gpu_stream stream = nullptr, const options &with = {}) {
+  return internal::run_segmented<Scheme, GPU_REDUCE>(internal::user_op(in, out, op), n, segments,
+                                                     {stream, with, with.plan});
+}
+
+template <class Scheme = any_scheme, class In, class Out, class Op>
+gpu_status segmented_scan_inclusive(In in, Out out, size_t n, const gpu_segments &segments, Op op,
+                                    gpu_stream stream = nullptr, const options &with = {}) {
+  return internal::run_segmented<Scheme, GPU_SCAN_INCLUSIVE>(internal::user_op(in, out, op), n,
+                                                             segments, {stream, with, with.plan});
+}
+
+template <class Scheme = any_scheme, class In, class Out, class Op>
+gpu_status segmented_scan_exclusive(In in, Out out, size_t n, const gpu_segments &segments, Op op,
+                                    gpu_stream stream = nullptr, const options &with = {}) {
+  return internal::run_segmented<Scheme, GPU_SCAN_EXCLUSIVE>(internal::user_op(in, out, op), n,
+                                                             segments, {stream, with, with.plan});
+}
+
+// From array to array, `last` is either options or a transform(item) that gives an item's value. A
+// scan runs the transform twice on each item.
+template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
+gpu_status reduce(const In *in, typename Op::value *out, size_t n, Op op,
+                  gpu_stream stream = nullptr, Last last = {}) {
+  return internal::run_reduce<Scheme>(internal::user_op(in, out, op, last), n,
+                                      internal::settings_of(stream, last));
+}
+
+template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
+gpu_status scan_inclusive(const In *in, typename Op::value *out, size_t n, Op op,
+                          gpu_stream stream = nullptr, Last last = {}) {
+  return internal::run_scan<Scheme>(GPU_SCAN_INCLUSIVE, internal::user_op(in, out, op, last), n,
+                                    internal::settings_of(stream, last));
+}
+
+template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
+gpu_status scan_exclusive(const In *in, typename Op::value *out, size_t n, Op op,
+                          gpu_stream stream = nullptr, Last last = {}) {
+  return internal::run_scan<Scheme>(GPU_SCAN_EXCLUSIVE, internal::user_op(in, out, op, last), n,
+                                    internal::settings_of(stream, last));
+}
+
+// ---- Your kernels ----
+// These take no options, and no output in plain host memory.
 
 // The first parameter of a kernel that ends in a reduction; launch_reducing() supplies it.
 template <class Scheme, class Op>
@@ -77,10 +153,11 @@ struct grid_reduction {
 
   // For a block that has a partial already. The one that counts is thread 0's.
   __device__ void finish_block(const typename Op::value &of_block) const {
-    completion block = internal::completion_of(internal_.args);
+    completion block = internal::completion_of(internal_.args.grid);
     Scheme::begin(block);
     if (threadIdx.x == 0)
-      internal::slots_in<typename Op::value>(internal_.args.scratch)[blockIdx.x].post(of_block);
+      internal::slots_in<typename Op::value>(internal_.args.grid.scratch)[blockIdx.x].post(
+          of_block);
     if (Scheme::finishes(block)) internal::finish_reduction(internal_.args, internal_.op);
   }
 
@@ -96,16 +173,14 @@ gpu_status launch_reducing(void (*kernel)(grid_reduction<Scheme, Op>, Parameters
                            typename internal::exactly<Parameters>::type... arguments) {
   internal::user_launch user;
   user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
-  grid_reduction<Scheme, Op> reduction = {{gp_args_of(1), {{}, op, {}}}};
-  gp_args &args = reduction.internal_.args;
-  args.out = out;
-  args.parts = user.launch.blocks;
-  user.launch.scratch_bytes = gp_slot_scratch_bytes(args.parts, sizeof(*out));
+  user.launch.scratch_bytes = gp_slot_scratch_bytes(user.launch.blocks, sizeof(*out));
+  const gp_reduce_args args = {{nullptr, user.launch.scratch_bytes, user.launch.blocks, 0}, 1, 0};
+  grid_reduction<Scheme, Op> reduction = {{args, {{{}, op}, {}, {{{}, out}}, {}}}};
   gp_use_scheme(internal::launch_flags_of<Scheme>(), &user.launch);
   if constexpr (Scheme::needs_second_launch)
     user.launch.second_kernel = user.handle_of(internal::second_launch_fused_kernel<Op>);
   user.checks.out = user.array_of(out, 1);
-  return user.run(args.scratch, config.stream, reduction, arguments...);
+  return user.run(reduction.internal_.args.grid.scratch, config.stream, reduction, arguments...);
 }
 
 // The first parameter of a persistent kernel; launch_persistent() supplies it. It counts its own
@@ -127,7 +202,7 @@ struct persistent_grid {
   }
 
   struct {
-    gp_args args;
+    gp_grid args;
     uint32_t meetings;
   } internal_;
 };
@@ -141,7 +216,7 @@ gpu_status launch_persistent(void (*kernel)(persistent_grid, Parameters...),
   internal::user_launch user;
   user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
   persistent_grid grid = {};
-  gp_args &args = grid.internal_.args;
+  gp_grid &args = grid.internal_.args;
   args.scratch_bytes = user.launch.scratch_bytes =
       internal::resident_grid_scratch_bytes(user.launch.blocks);
   // The kernel may end anywhere, so a second clears the scratch. Its parameter is the start of
@@ -151,6 +226,7 @@ gpu_status launch_persistent(void (*kernel)(persistent_grid, Parameters...),
   return user.run(args.scratch, config.stream, grid, arguments...);
 }
 
+}  // namespace GP_RELEASE_NAMESPACE
 }  // namespace gpuprims
 
 #endif  // GPUPRIMS_CUH_

@@ -32,12 +32,25 @@ typedef struct {
   size_t count, item_bytes, alignment;
 } gp_array;
 
-// What to refuse a caller's launch for.
+// A reduction or scan with options. Each `_argument` is a pointer among the launch's arguments.
+typedef struct {
+  const gpu_call *shape;  // NULL for a kernel of the caller's own; its types and op are not read
+  const gpu_options *options;
+  gpu_plan *plan;  // unless NULL, the call is only described
+  void *in_argument, *out_argument, *init_argument, *offsets_argument;
+  void *init_copy;  // receives an init in plain host memory, of the size of an item of `out`
+  // Bit s says that the kernel has the code of gpu_scheme s. 0: the launch's flags have the scheme.
+  uint64_t schemes;
+  uint32_t *scheme_argument;
+} gp_launch_call;
+
+// What to refuse a caller's launch for, and what to add to it.
 typedef struct {
   size_t size;
   gp_array in, out;
   int32_t cuda_error;
   int32_t may_run_in_place;
+  gp_launch_call call;
 } gp_launch_checks;
 
 #ifdef __cplusplus

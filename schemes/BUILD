@@ -24,6 +24,7 @@ scheme_list(name = "list")
 filegroup(
     name = "headers",
     srcs = [name + ".cuh" for name in SCHEMES] + [
+        "built.cuh",
         "scheme.cuh",
         ":list",
     ],

@@ -9,10 +9,14 @@
 
 namespace gpuprims::internal {
 
-struct built_schemes {
+struct built_schemes : scheme {
 #define GP_OR_NEEDS(name, constant) || name::needs_second_launch
   static constexpr bool needs_second_launch = false GP_FOR_EACH_SCHEME(GP_OR_NEEDS);
 #undef GP_OR_NEEDS
+
+#define GP_OR_BIT(name, constant) | 1U << (constant)
+  static constexpr uint32_t bits = 0U GP_FOR_EACH_SCHEME(GP_OR_BIT);
+#undef GP_OR_BIT
 
   static __device__ void begin(completion &block) {
 #define GP_BEGIN(name, constant) \

@@ -38,10 +38,12 @@ struct scheme {
   static __device__ void begin(completion &) {}
 };
 
-namespace internal {
+}  // namespace gpuprims
 
-__device__ inline completion completion_of(const gp_args &args) {
-  return {args.scratch ? &args.scratch->scheme_counter : nullptr, 0, args.scheme};
+namespace gpuprims::internal {
+
+__device__ inline completion completion_of(const gp_grid &grid) {
+  return {grid.scratch ? &grid.scratch->scheme_counter : nullptr, 0, grid.scheme};
 }
 
 template <class Scheme>
@@ -50,7 +52,6 @@ constexpr uint32_t launch_flags_of() {
          (Scheme::needs_second_launch ? GP_LAUNCH_TWICE : 0);
 }
 
-}  // namespace internal
-}  // namespace gpuprims
+}  // namespace gpuprims::internal
 
 #endif  // SCHEMES_SCHEME_CUH_

@@ -6,13 +6,16 @@ package(default_testonly = True)
 
 cc_library(
     name = "user_kernels_header",
-    hdrs = ["suites/user_kernels.h"],
-    deps = ["//primitives:api"],
+    hdrs = glob(["suites/*.h"]),
+    deps = [
+        "//primitives:api",
+        "@gpuprims_cuda//:headers",
+    ],
 )
 
 cuda_library(
     name = "user_kernels",
-    srcs = ["suites/user_kernels.cu"],
+    srcs = glob(["suites/*.cu"]),
     deps = [
         ":user_kernels_header",
         "//:gpuprims_cuda",
@@ -21,7 +24,7 @@ cuda_library(
 
 simulated_library(
     name = "user_kernels_on_simulator",
-    srcs = ["suites/user_kernels.cu"],
+    srcs = glob(["suites/*.cu"]),
     deps = [
         ":user_kernels_header",
         "//primitives:cuda_api",
@@ -36,7 +39,7 @@ cc_library(
     copts = ["-O1"],
     deps = [
         ":user_kernels_header",
-        "//primitives:device",
+        "//primitives:host_headers",
         "//tests/support:harness",
     ],
     alwayslink = True,
@@ -89,7 +92,7 @@ cc_test(
         ":suites",
         ":test_kernels",
         ":user_kernels_on_simulator",
-        "//primitives:device",
+        "//primitives:host_headers",
         "//tests/simulator",
         "//tests/simulator:gpuprims",
         "//tests/support:harness",

@@ -1,11 +1,9 @@
-// What the host hands to a kernel. Plain C, because both sides read it.
+// What the host hands to every family's kernels. Plain C, because both sides read it.
 #ifndef PRIMITIVES_DEVICE_ARGUMENTS_H_
 #define PRIMITIVES_DEVICE_ARGUMENTS_H_
 
 #include <stdbool.h>
 #include <stdint.h>
-
-#include "primitives/gpuprims.h"
 
 // The start of a call's scratch; slots follow it. All of it is zero between calls: whoever writes
 // to it arranges for the clearing.
@@ -16,56 +14,46 @@ typedef struct {
   uint32_t more_padding[31];
 } gp_scratch;
 
-// Where the data is and how it is divided.
+// Every kernel's arguments begin with this.
 typedef struct {
-  const void *in;
-  void *out;
-  int64_t *out_index;
   gp_scratch *scratch;  // NULL when one block does everything
-  uint64_t n;
+  uint64_t scratch_bytes;
   uint32_t parts;  // logical pieces of work; they, not the grid, fix the order of operations
   uint32_t scheme;
+} gp_grid;
 
-  // Tiled primitives only.
-  uint64_t scratch_bytes;
-  uint32_t tile_items;  // with segments, on average
-  uint32_t tiles_per_part;
+// A grid that draws tiles; see tile.cuh.
+typedef struct {
+  gp_grid grid;
+  uint64_t n;
+  uint32_t items;              // of each, or on average
   uint32_t prefetch_distance;  // in items
   uint32_t early_parts;        // fetched before their tickets are drawn
-  uint32_t paced_tiles, pace;  // each of the first tiles loads once the one `pace` before has
   int32_t direction;           // 1, or -1 in reverse
-  bool exclusive;
+} gp_tiles;
 
-  // Segmented primitives only.
-  const void *offsets;  // NULL: equal rows
-  uint64_t segments;
-  uint64_t row_length;
-  double segments_per_distance;
-  uint32_t tile_distance;  // along the merge path
-  uint32_t end_cost;       // the length on it of a segment's end
-  uint32_t offset_bytes;
-  uint32_t prefetch_segments;
-} gp_args;
+enum { GP_MAX_STATE_BYTES = 64 };
+
+// Room for a value of any operator.
+typedef struct {
+  uint64_t words[GP_MAX_STATE_BYTES / sizeof(uint64_t)];
+} gp_state;
 
 // A reduction's result before it is rounded to the output type.
 typedef struct {
-  uint64_t accumulator;
   uint64_t has_items;
+  gp_state state;
 } gp_partial;
 
-// The run-time state of a built-in operator.
+// What a call continues from, and what it passes on. A total here is a gp_partial, unless the
+// family has a form of its own.
 typedef struct {
-  const void *init;    // on the device, or NULL
-  uint64_t init_bits;  // a copy of an init that was in plain host memory
-  // Totals that come before the items: gp_partial, or gpu_exact_sum under GPU_EXACT.
-  const void *partials;
+  const void *init;      // on the device, or NULL for `init_copy`
+  const void *partials;  // totals that come between `init` and the items
+  void *partial_out;     // unless NULL, a flat reduction writes its total here and not to its sink
   uint32_t partial_count;
-  gpu_type out_type;    // for GPU_EXACT
-  const void *offsets;  // for gpu_check_segments()
-  uint64_t offset_limit;
-  bool writes_partial;  // the output is such a total too
   bool has_init;
-  bool skip_nan;
-} gp_operands;
+  gp_state init_copy;  // of an init in plain host memory; last, as few calls read it
+} gp_carry;
 
 #endif  // PRIMITIVES_DEVICE_ARGUMENTS_H_

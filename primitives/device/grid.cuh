@@ -2,16 +2,16 @@
 #ifndef PRIMITIVES_DEVICE_GRID_CUH_
 #define PRIMITIVES_DEVICE_GRID_CUH_
 
+#include <stddef.h>
+
 #include "primitives/device/arguments.h"
 #include "primitives/device/block.cuh"
 
 namespace gpuprims::internal {
 
-constexpr unsigned kMaxValueBytes = 32;
-
 // Scratch holds the counter, then two rows of partials.
 inline size_t resident_grid_scratch_bytes(unsigned blocks) {
-  return sizeof(gp_scratch) + size_t{2} * blocks * kMaxValueBytes;
+  return sizeof(gp_scratch) + size_t{2} * blocks * GP_MAX_STATE_BYTES;
 }
 
 // Thread 0 waits until every block has been here `meetings` times. The counter only ever rises, so
@@ -31,10 +31,10 @@ struct grid_result {
 
 template <class Op, class T = typename Op::value>
 __device__ T meet_and_reduce(gp_scratch *scratch, uint32_t meetings, const Op &op, T value) {
-  static_assert(sizeof(T) <= kMaxValueBytes);
+  static_assert(sizeof(T) <= GP_MAX_STATE_BYTES, "a value has up to 64 bytes");
   // Rows alternate: nobody can reach the meeting after next until all have read this row.
   auto *row = reinterpret_cast<T *>(reinterpret_cast<char *>(scratch + 1) +
-                                    size_t{meetings % 2} * gridDim.x * kMaxValueBytes);
+                                    size_t{meetings % 2} * gridDim.x * GP_MAX_STATE_BYTES);
   T &result = block_shared<grid_result<T>>().value;
   value = block_reduce(op, value);
   if (warp_index() == 0) {

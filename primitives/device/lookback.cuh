@@ -10,7 +10,7 @@
 #define PRIMITIVES_DEVICE_LOOKBACK_CUH_
 
 #include "primitives/device/slot.cuh"
-#include "primitives/layout.h"
+#include "primitives/device/tuning.h"
 
 namespace gpuprims::internal {
 
@@ -25,39 +25,39 @@ struct lookback {
     T total[recent + GP_LOOKBACK_LEVELS];
   };
 
-  static __device__ slot<T> *row(const gp_args &args, unsigned level) {
-    slot<T> *start = slots_in<T>(args.scratch);
+  static __device__ slot<T> *row(const gp_grid &grid, unsigned level) {
+    slot<T> *start = slots_in<T>(grid.scratch);
     GP_NO_UNROLL
     for (unsigned below = 0; below < level; ++below)
-      start += (args.parts >> below * digit_bits | (radix - 1)) + 1;
+      start += (grid.parts >> below * digit_bits | (radix - 1)) + 1;
     return start;
   }
 
   // For the start of a block, whose tile will be near its index: slots may have left the L2.
-  static __device__ void prefetch(const gp_args &args) {
-    if (args.scratch && threadIdx.x < 2 && args.parts >> threadIdx.x * digit_bits > 0) {
-      prefetch_line(row(args, threadIdx.x) + (blockIdx.x >> threadIdx.x * digit_bits));
+  static __device__ void prefetch(const gp_grid &grid) {
+    if (grid.scratch && threadIdx.x < 2 && grid.parts >> threadIdx.x * digit_bits > 0) {
+      prefetch_line(row(grid, threadIdx.x) + (blockIdx.x >> threadIdx.x * digit_bits));
     }
   }
 
   // The total of the first `count` nodes in the group of `node`, in lane 0.
   template <class Op>
-  static __device__ T fold(const Op &op, const gp_args &args, unsigned level, unsigned node,
+  static __device__ T fold(const Op &op, const gp_grid &grid, unsigned level, unsigned node,
                            unsigned count) {
-    const slot<T> *group = row(args, level) + node / radix * radix;
+    const slot<T> *group = row(grid, level) + node / radix * radix;
     return warp_reduce(op, lane_index() < count ? group[lane_index()].wait() : op.identity());
   }
 
   // Posts the tile's total, then that of each group which ends with it. Returns piece 0.
   template <class Op>
-  static __device__ T climb(const Op &op, const gp_args &args, unsigned tile, T total) {
+  static __device__ T climb(const Op &op, const gp_grid &grid, unsigned tile, T total) {
     T first_piece = total;
     GP_NO_UNROLL
     for (unsigned level = 0, node = tile;; ++level, node /= radix) {
-      if (lane_index() == 0) row(args, level)[node].post(total);
+      if (lane_index() == 0) row(grid, level)[node].post(total);
       const bool ends_group = node % radix == radix - 1;
       if (level > 0 && !ends_group) return first_piece;
-      const T siblings = fold(op, args, level, node, node % radix);
+      const T siblings = fold(op, grid, level, node, node % radix);
       if (level == 0) first_piece = siblings;
       if (!ends_group) return first_piece;
       total = op.combine(siblings, total);
@@ -67,8 +67,8 @@ struct lookback {
   // The total of the earlier tiles. Every thread calls; `total`, the tile's own, counts in thread
   // 0.
   template <class Op>
-  static __device__ T prefix(const Op &op, const gp_args &args, unsigned tile, T total) {
-    if (!args.scratch) return op.identity();
+  static __device__ T prefix(const Op &op, const gp_grid &grid, unsigned tile, T total) {
+    if (!grid.scratch) return op.identity();
     pieces &found = block_shared<pieces>();
     const unsigned group = tile / radix;
     const unsigned older = group - smaller(group, recent);
@@ -77,7 +77,7 @@ struct lookback {
 
     // Each piece has a warp of its own, if there are enough, so that the waits overlap.
     if (warp_index() == 0) {
-      total = climb(op, args, tile, total);
+      total = climb(op, grid, tile, total);
       if (lane_index() == 0) found.total[0] = total;
     } else {
       GP_NO_UNROLL
@@ -85,7 +85,7 @@ struct lookback {
         const unsigned level = piece - smaller(piece, recent);
         const unsigned node =
             level == 0 ? (group - piece) * radix : older >> (level - 1) * digit_bits;
-        total = fold(op, args, level, node, level == 0 ? radix : node % radix);
+        total = fold(op, grid, level, node, level == 0 ? radix : node % radix);
         if (lane_index() == 0) found.total[piece] = total;
       }
     }

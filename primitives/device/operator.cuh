@@ -1,34 +1,33 @@
-// What the kernels ask of an operator, with the defaults.
+// What the kernels ask of an operator. It has three parts, and each derives from its defaults
+// below.
 //
-//   input, value, output   the types read, combined and written
-//   identity()             changes no value that it is combined with
-//   load(item, index)      an item as a value
-//   combine(a, b)          associative; a reduction also swaps operands
-//   start()                the seed
+// A source makes values.
+//   item                      the type read
+//   array(), or fetch(offset) where the items are, or one of them
+//   map(item, place)          an item as a value
+// A monoid combines them.
+//   value                     up to GP_MAX_STATE_BYTES, copied as bytes
+//   identity()                changes no value that it is combined with
+//   combine(earlier, later)   associative
+// A sink finishes and stores them.
+//   output                    the type written, and that of `init`
+//   finish(value)             a value as an output
+//   resume(output)            the reverse, for `init`
+//   array()                   where a scan's outputs go; without it they go to store()
+//   store(at, value, origin)  writes result number `at`, whose items began at index `origin`
 #ifndef PRIMITIVES_DEVICE_OPERATOR_CUH_
 #define PRIMITIVES_DEVICE_OPERATOR_CUH_
 
-#include <type_traits>
-
-#include "primitives/device/arguments.h"
+#include "primitives/device/layout.h"
 #include "primitives/device/stream.cuh"
-#include "primitives/layout.h"
+#include "primitives/device/traits.cuh"
 
 namespace gpuprims::internal {
 
-// What precedes the items. The two differ for a float sum, whose identity is -0 but which is +0
-// when empty.
-template <class T>
-struct seed {
-  T first_operand;
-  T when_empty;
+// Where an item is: in its array, and in the order of the call.
+struct place {
+  uint64_t offset, index;
 };
-
-template <class Op>
-constexpr gp_sizes sizes_of() {
-  return {sizeof(typename Op::input), sizeof(typename Op::value), sizeof(typename Op::output),
-          std::is_same_v<typename Op::input, typename Op::output>};
-}
 
 // Pairwise, which is both shorter in latency and more accurate than a chain.
 template <class T, int count, class Combine>
@@ -43,35 +42,78 @@ __device__ T fold_tree(T (&values)[count], Combine combine) {
   return values[0];
 }
 
-// An operator derives from this, and hides whatever it does differently.
-struct operator_defaults {
-  // Adds a pack whose first item has `index` to a total of earlier items.
+struct source_defaults {
+  static constexpr bool is_array = true;
+
+  // Adds a pack whose first item is at `first` to a total of earlier items.
   template <class Op, class T = typename Op::value>
-  static __device__ T fold_pack(const Op &op, T total, const pack<typename Op::input> &items,
-                                uint64_t index) {
-    T values[pack<typename Op::input>::count];
+  static __device__ T fold_pack(const Op &op, T total, const pack<typename Op::item> &items,
+                                place first) {
+    T values[pack<typename Op::item>::count];
     GP_UNROLL
-    for (int i = 0; i < items.count; ++i) values[i] = op.load(items.item[i], index + i);
+    for (int i = 0; i < items.count; ++i)
+      values[i] = op.source.map(items.item[i], {first.offset + i, first.index + i});
     return op.combine(total, fold_tree(values, [&](T a, T b) { return op.combine(a, b); }));
   }
+};
 
-  template <class Op>
-  static __device__ typename Op::output to_output(const Op &, const typename Op::value &value) {
-    return static_cast<typename Op::output>(value);
+struct monoid_defaults {
+  // Lets a flat reduction swap operands.
+  static constexpr bool commutes = true;
+  // No items give value{}, and not the identity: a float sum's is -0.
+  static constexpr bool empty_is_zero = false;
+};
+
+struct sink_defaults {
+  static constexpr bool is_array = true;
+  // The gp_carry applies. Without this there is no need of resume().
+  static constexpr bool carries = true;
+};
+
+// What precedes the items, and the result if there are none.
+template <class T>
+struct seed {
+  T first_operand;
+  T when_empty;
+};
+
+template <class Source, class Monoid, class Sink>
+struct operator_of : Monoid {
+  using source_type = Source;
+  using monoid_type = Monoid;
+  using sink_type = Sink;
+  using item = typename Source::item;
+  using value = typename Monoid::value;
+  using output = typename Sink::output;
+  static_assert(sizeof(value) <= GP_MAX_STATE_BYTES, "a value has up to 64 bytes");
+  static_assert(sizeof(item) <= GP_MAX_STATE_BYTES && sizeof(output) <= GP_MAX_STATE_BYTES,
+                "an item has up to 64 bytes");
+
+  Source source;
+  Sink sink;
+  gp_carry carry;
+
+  static constexpr gp_sizes sizes() {
+    return {sizeof(item), sizeof(value), sizeof(output), alignof(value), is_same<item, output>};
   }
 
-  // Writes a reduction's result number `at`, whose items began at index `origin`.
-  template <class Op>
-  static __device__ void store(const Op &op, const gp_args &args, uint64_t at,
-                               const typename Op::value &value, uint64_t /*origin*/) {
-    static_cast<typename Op::output *>(args.out)[at] = Op::to_output(op, value);
-  }
-
-  // Writes a flat reduction's result.
-  template <class Op>
-  static __device__ void store_whole(const Op &op, const gp_args &args,
-                                     const typename Op::value &value) {
-    Op::store(op, args, 0, value, 0);
+  __device__ seed<value> start() const {
+    value first = this->identity();
+    bool is_empty = true;
+    if constexpr (Sink::carries) {
+      is_empty = !carry.has_init;
+      if (carry.has_init) {
+        first = sink.resume(carry.init ? *static_cast<const output *>(carry.init)
+                                       : bits_as<output>(carry.init_copy));
+      }
+      GP_NO_UNROLL
+      for (unsigned i = 0; i < carry.partial_count; ++i) {
+        const gp_partial &partial = static_cast<const gp_partial *>(carry.partials)[i];
+        if (partial.has_items) first = this->combine(first, bits_as<value>(partial.state));
+        is_empty &= !partial.has_items;
+      }
+    }
+    return {first, Monoid::empty_is_zero && is_empty ? value{} : first};
   }
 };
 

@@ -1,15 +1,23 @@
 // The platform layer: all inline PTX, every architecture check, and the one seam at which the tests
 // put a CPU simulator in the GPU's place.
+//
+// Kernels are freestanding, so that NVRTC can compile them where there is no toolkit. Of what is
+// outside the project they include only <stdbool.h>, <stddef.h> and <stdint.h>.
 #ifndef PRIMITIVES_DEVICE_PLATFORM_CUH_
 #define PRIMITIVES_DEVICE_PLATFORM_CUH_
+
+#include "primitives/device/namespace.cuh"
 
 #ifdef GPUPRIMS_OTHER_PLATFORM
 #include GPUPRIMS_OTHER_PLATFORM
 #else
 
-#include <cooperative_groups.h>
+#include <stdint.h>
 
-#include <cstdint>
+#ifndef __CUDACC_RTC__
+#include <cooperative_groups.h>
+#include <string.h>  // NVRTC has memcpy built in
+#endif
 
 #define GP_UNROLL _Pragma("unroll")
 #define GP_UNROLL_BY_FOUR _Pragma("unroll 4")
@@ -178,7 +186,9 @@ __device__ inline void sync_threads_after_first_warp() {
   asm volatile("bar.sync 1, %0;" : : "r"(blockDim.x - 32) : "memory");
 }
 
+#ifndef __CUDACC_RTC__
 __device__ inline void grid_sync() { cooperative_groups::this_grid().sync(); }
+#endif
 
 // Comes first in a kernel. From sm_90 the host lets a kernel start before the one ahead of it has
 // ended, which hides the launch; this waits until that one's writes are visible.

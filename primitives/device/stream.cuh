@@ -3,8 +3,8 @@
 #ifndef PRIMITIVES_DEVICE_STREAM_CUH_
 #define PRIMITIVES_DEVICE_STREAM_CUH_
 
+#include "primitives/device/tuning.h"
 #include "primitives/device/warp.cuh"
-#include "primitives/tuning.h"
 
 namespace gpuprims::internal {
 
@@ -62,19 +62,19 @@ struct pack_load {
 template <unsigned threads, bool is_aligned, class T, class OnPack>
 __device__ void stream_inner_packs(const T *in, uint64_t inner_end, unsigned part, unsigned parts,
                                    OnPack on_pack) {
-  constexpr unsigned chunk = threads * GP_REDUCE_LOADS;
+  constexpr unsigned chunk = threads * GP_STREAM_LOADS;
   GP_NO_UNROLL
   for (uint64_t first = uint64_t{part} * chunk + threadIdx.x; first < inner_end;
        first += uint64_t{parts} * chunk) {
     const unsigned left = smaller<uint64_t>(inner_end - first, chunk);
     const auto is_inner = [=](unsigned step) { return step < left && (step > 0 || first > 0); };
-    pack_load<T, is_aligned> loads[GP_REDUCE_LOADS] = {};
+    pack_load<T, is_aligned> loads[GP_STREAM_LOADS] = {};
     GP_UNROLL
-    for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
+    for (unsigned i = 0; i < GP_STREAM_LOADS; ++i) {
       if (is_inner(i * threads)) loads[i].start(in, first + i * threads);
     }
     GP_UNROLL
-    for (unsigned i = 0; i < GP_REDUCE_LOADS; ++i) {
+    for (unsigned i = 0; i < GP_STREAM_LOADS; ++i) {
       const uint64_t index = first + i * threads;
       if (is_inner(i * threads)) on_pack(loads[i].finish(in, index), index * pack<T>::count);
     }

@@ -2,8 +2,6 @@
 #ifndef PRIMITIVES_DEVICE_WARP_CUH_
 #define PRIMITIVES_DEVICE_WARP_CUH_
 
-#include <cstring>
-
 #include "primitives/device/platform.cuh"
 
 namespace gpuprims::internal {

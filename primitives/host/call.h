@@ -1,68 +1,76 @@
-// One call of any primitive, on its way from the public function to the device:
-// check (check.c), plan (plan.c), then locate its memory and launch (run.c).
+// One call of any primitive. An entry point fills in its first part, and the host then checks it
+// (check.c), plans it (plan.c), binds its buffers (buffers.c) and queues it (run.c). Whatever
+// differs between primitives is in the call's family.
 #ifndef PRIMITIVES_HOST_CALL_H_
 #define PRIMITIVES_HOST_CALL_H_
 
+#include <string.h>
+
 #include "primitives/host/host_result.h"
+#include "primitives/host/memory.h"
+#include "primitives/operators/operands.h"
 #include "schemes/table.h"
 
-typedef struct {
-  gpu_call shape;
-  const void *in;
-  void *out;
-  int64_t *out_index;
-  gpu_options options;  // set by gp_check
-  // For sharded calls and gpu_exact_*(): totals that come before the items, and one as the output.
-  const void *partials;
-  size_t partial_count;
-  bool writes_partial;
-  gp_host_result *host_result;  // set by gp_rehearse; NULL: running borrows one if need be
-  bool is_exact_call;           // GPU_EXACT is implied
-  // gpu_check_segments() runs as a reduction of the offsets.
-  bool checks_offsets;
-  size_t offset_limit;
-} gp_call;
+typedef struct gp_call gp_call;
 
+// GPU_SCHEME_AUTO takes `scheme` from this compute capability and this much input on.
 typedef struct {
+  gpu_scheme scheme;
+  int major_version;
+  size_t from_bytes;
+} gp_preference;
+
+typedef struct gp_family {
+  uint32_t flags;  // those that it takes
+  // Its finishing job polls for its partials. Any other must be told when the blocks are done.
+  bool job_polls;
+  gp_preference preference;  // or zero
+
+  // These three may be NULL. The first names the family that is to have the call, given its
+  // options.
+  const struct gp_family *(*hand_over)(const gp_call *call);
+  gpu_status (*check)(const gp_call *call);
+  bool (*is_empty)(const gpu_call *shape);
+
+  void (*list_buffers)(gp_call *call);
+  gp_kernels (*find_kernels)(gp_operation operation);
+  // Sizes call->launch, and ends with GP_SET_ARGS.
+  void (*lay_out)(gp_call *call, gp_device device, gp_sizes sizes);
+} gp_family;
+
+enum { GP_MAX_BUFFERS = 6, GP_MAX_ARGS_BYTES = 128 };
+
+// It points into itself once checked, so it is never copied.
+struct gp_call {
+  const gp_family *family;
+  const char *name;  // for profilers
+  gpu_call shape;
+  gp_operands operands;  // the caller's addresses, until binding makes them the device's
+
+  // Checking sets these.
+  gpu_options options;
+  bool is_empty;  // it has nothing to write
+  int buffer_count;
+  gp_buffer buffers[GP_MAX_BUFFERS];
+
+  // Planning sets these.
   gp_context *context;
   const gp_scheme *scheme;
-  gp_args args;
   gp_launch launch;
-} gp_plan;
+  void *arguments[2];
+  union {
+    gp_grid grid;
+    unsigned char bytes[GP_MAX_ARGS_BYTES];
+  } args;  // the family's
 
-size_t gp_type_bytes(gpu_type type);
+  gp_host_result *host_result;  // binding borrows one, if an output is in plain host memory
+};
 
-static inline bool gp_is_scan(const gp_call *call) {
-  return call->shape.primitive == GPU_SCAN_INCLUSIVE || call->shape.primitive == GPU_SCAN_EXCLUSIVE;
-}
-
-static inline size_t gp_output_count(const gp_call *call) {
-  const gpu_segments *segments = call->shape.segments;
-  if (segments && (segments->count == 0 || !gp_is_scan(call))) return segments->count;
-  return gp_is_scan(call) ? call->shape.n : 1;
-}
-
-static inline bool gp_is_exact(const gp_call *call) { return call->options.flags & GPU_EXACT; }
-
-static inline size_t gp_partial_bytes(const gp_call *call) {
-  return gp_is_exact(call) ? sizeof(gpu_exact_sum) : sizeof(gp_partial);
-}
-
-// Refuses whatever is wrong with the shape and options, and copies the options into the call.
-gpu_status gp_check(gp_call *call, const gpu_options *options);
-
-gpu_status gp_check_segments(const gpu_segments *segments, size_t n);
-
-// Chooses the kernels, the scheme and the grid for a checked call.
-gpu_status gp_make_plan(const gp_call *call, gpu_stream stream, gp_plan *plan);
-gpu_status gp_choose_scheme(const gp_call *call, const gp_context *context,
-                            const gp_scheme **scheme);
-
-// Plans a checked call, and refuses it as running would, but launches nothing. Running it then
-// loads nothing and, given a workspace, allocates nothing. The caller returns call->host_result.
-gpu_status gp_rehearse(gp_call *call, gpu_stream stream, gp_plan *plan);
-
-gpu_status gp_run_checked(const gp_call *call, gpu_stream stream);
-gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream);
+#define GP_SET_ARGS(call, made)                                                      \
+  do {                                                                               \
+    const __typeof__(made) gp_made = (made);                                         \
+    _Static_assert(sizeof(gp_made) <= GP_MAX_ARGS_BYTES, "raise GP_MAX_ARGS_BYTES"); \
+    memcpy(&(call)->args, &gp_made, sizeof(gp_made));                                \
+  } while (0)
 
 #endif  // PRIMITIVES_HOST_CALL_H_

@@ -1,69 +1,49 @@
-// Which scheme a call gets.
-#include "primitives/host/call.h"
+#include "primitives/host/choose.h"
 
-static const gp_scheme *find_built(gpu_scheme id) {
+// After the family's own preference, GPU_SCHEME_AUTO takes the first of these that can serve. The
+// order is that of `./run bench --suite=sizes` on an H100; see docs/schemes.md.
+static const gpu_scheme fastest_first[] = {GPU_SCHEME_MAILBOX, GPU_SCHEME_LAST_BLOCK,
+                                           GPU_SCHEME_SECOND_LAUNCH};
+
+static const gp_scheme *find_built(gpu_scheme id, uint32_t in_kernel) {
   for (size_t i = 0; i < gp_scheme_count; ++i) {
-    if (gp_schemes[i].id == id) return &gp_schemes[i];
+    if (gp_schemes[i].id == id && in_kernel >> id & 1) return &gp_schemes[i];
   }
   return NULL;
 }
 
-// A plain reduction's finishing job polls for its partials; every other job must be told when the
-// blocks are done.
-static bool job_polls(const gp_call *call) {
-  return !gp_is_scan(call) && !call->shape.segments && !gp_is_exact(call);
-}
-
 static bool serves(const gp_scheme *scheme, const gp_call *call) {
-  return scheme && (scheme->waits_for_all_blocks || job_polls(call));
+  return scheme && (scheme->waits_for_all_blocks || call->family->job_polls);
 }
 
-enum { ANY_GPU = 0 };
-
-// GPU_SCHEME_AUTO takes the first row that fits the call and names a built scheme that serves it.
-// The order is that of `./run bench --suite=sizes` on an H100; see docs/schemes.md.
-static const struct {
-  int major_version;
-  bool flat_scans_only;
-  size_t from_bytes;
-  gpu_scheme scheme;
-} preferences[] = {
-    {ANY_GPU, false, 0, GPU_SCHEME_MAILBOX},
-    // Only from Hopper on does the second launch overlap the first.
-    {9, true, (size_t)64 << 20, GPU_SCHEME_SECOND_LAUNCH},
-    {ANY_GPU, false, 0, GPU_SCHEME_LAST_BLOCK},
-    {ANY_GPU, false, 0, GPU_SCHEME_SECOND_LAUNCH},
-};
-
-static const gp_scheme *choose_automatically(const gp_call *call, const gp_context *context) {
-  const size_t bytes = call->shape.n * gp_type_bytes(call->shape.in_type);
-  const bool is_flat_scan = gp_is_scan(call) && !call->shape.segments;
-  for (size_t i = 0; i < sizeof(preferences) / sizeof(preferences[0]); ++i) {
-    const bool fits = context->major_version >= preferences[i].major_version &&
-                      bytes >= preferences[i].from_bytes &&
-                      (is_flat_scan || !preferences[i].flat_scans_only);
-    const gp_scheme *scheme = find_built(preferences[i].scheme);
-    if (fits && serves(scheme, call)) return scheme;
-  }
-  const gp_scheme *any = gp_schemes;
-  while (any + 1 < gp_schemes + gp_scheme_count && !serves(any, call)) ++any;
-  return any;
+// If none serves, it returns one that does not, or NULL.
+static const gp_scheme *choose_automatically(const gp_call *call, size_t input_bytes,
+                                             uint32_t in_kernel) {
+  const gp_preference *preference = &call->family->preference;
+  const bool fits = call->context->major_version >= preference->major_version &&
+                    input_bytes >= preference->from_bytes;
+  const gp_scheme *scheme = fits ? find_built(preference->scheme, in_kernel) : NULL;
+  for (size_t i = 0; i < sizeof(fastest_first) / sizeof(fastest_first[0]) && !serves(scheme, call);
+       ++i)
+    scheme = find_built(fastest_first[i], in_kernel);
+  for (size_t i = 0; i < gp_scheme_count && !serves(scheme, call); ++i)
+    scheme = find_built(gp_schemes[i].id, in_kernel);
+  return scheme;
 }
 
-gpu_status gp_choose_scheme(const gp_call *call, const gp_context *context,
-                            const gp_scheme **scheme) {
+gpu_status gp_choose_scheme(gp_call *call, size_t input_bytes, uint32_t in_kernel) {
   const gpu_scheme asked = call->options.scheme;
   const gpu_scheme id = asked == GPU_SCHEME_DEFAULT ? gp_default_scheme : asked;
-  *scheme = find_built(id);
+  call->scheme = find_built(id, in_kernel);
   // A default gives way where it cannot serve. A scheme asked for by name does not.
-  if (id == GPU_SCHEME_AUTO || (asked == GPU_SCHEME_DEFAULT && !serves(*scheme, call)))
-    *scheme = choose_automatically(call, context);
-  if (serves(*scheme, call)) return GPU_OK;
-  if (*scheme) {
+  if (id == GPU_SCHEME_AUTO || (asked == GPU_SCHEME_DEFAULT && !serves(call->scheme, call)))
+    call->scheme = choose_automatically(call, input_bytes, in_kernel);
+  if (serves(call->scheme, call)) return GPU_OK;
+  if (call->scheme) {
     return GP_FAIL(
         GPU_ERROR_UNSUPPORTED,
         "the %s scheme serves only plain reductions of a whole array; choose, or build, another",
-        (*scheme)->name);
+        call->scheme->name);
   }
   if ((unsigned)id > (unsigned)gp_highest_scheme) {
     return GP_INVALID("options.scheme is %d, which is no gpu_scheme", (int)id);
@@ -84,6 +64,6 @@ gpu_scheme gpu_default_scheme(void) { return gp_default_scheme; }
 
 const char *gpu_scheme_name(gpu_scheme scheme) {
   if (scheme == GPU_SCHEME_AUTO) return "auto";
-  const gp_scheme *built = find_built(scheme);
+  const gp_scheme *built = find_built(scheme, GP_ANY_SCHEME);
   return built ? built->name : NULL;
 }

@@ -6,8 +6,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "primitives/device/layout.h"
 #include "primitives/host/error.h"
-#include "primitives/layout.h"
+#include "primitives/host/tuning.h"
 
 typedef enum { GP_ARENA_KEPT, GP_ARENA_REUSED, GP_ARENA_PARTS } gp_arena_part;
 

@@ -12,6 +12,8 @@ void gp_set_error(const char *format, ...) {
   va_end(arguments);
 }
 
+int gpu_version(void) { return GPU_VERSION; }
+
 gpu_status gp_cuda(cudaError_t error, const char *doing) {
   if (error == cudaSuccess) return GPU_OK;
   (void)cudaGetLastError();  // reported here, so not left for the caller's next check

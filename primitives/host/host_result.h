@@ -5,9 +5,10 @@
 
 #include "primitives/host/context.h"
 
+enum { GP_HOST_RESULT_VALUES = 6 };
+
 typedef struct gp_host_result {
-  uint64_t value;
-  int64_t index;
+  gp_state values[GP_HOST_RESULT_VALUES];  // first, and so aligned for any value
   struct gp_host_result *next;
 } gp_host_result;
 

@@ -6,13 +6,16 @@
 
 #include "primitives/host/error.h"
 
-typedef struct {
+typedef struct gp_buffer {
   const char *name;
   const void *address;
   size_t count;  // 0: the call does not touch it, and it may be anything
   size_t item_bytes;
   size_t alignment;  // 0: item_bytes
-  bool may_be_plain;
+  bool is_written, may_be_plain;
+  const struct gp_buffer *may_be;  // an input that this output may coincide with exactly
+  void *argument;  // NULL, or the pointer among a kernel's arguments that receives on_device
+  void *copy;      // among them too: receives an input that is in plain host memory
   // Set by gp_locate:
   enum cudaMemoryType kind;
   void *on_device;  // NULL for plain host memory

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "primitives/gpuprims_nccl.h"
-#include "primitives/shards.h"
+#include "primitives/nccl/shards.h"
 
 static const char *failure_of(ncclComm_t comm, ncclResult_t result) {
   static _Thread_local char message[400];

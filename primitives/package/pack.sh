@@ -33,8 +33,7 @@ for file in "${@:3}"; do
     */gpuprims*.h | */gpuprims.cuh) put "$file" include ;;
     */scheme_list.cuh) put "$file" include/gpuprims ;;
     *schemes/*) put "$file" include/gpuprims/schemes ;;
-    */device/*) put "$file" include/gpuprims/primitives/device ;;
-    *) put "$file" include/gpuprims/primitives ;;
+    *) put "$file" "include/gpuprims/primitives/$(dirname "${file##*primitives/}")" ;;
   esac
 done
 tar --create --gzip --file "$archive" --directory "$stage" --sort=name --owner=0 --group=0 "$name"

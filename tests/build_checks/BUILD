@@ -15,7 +15,7 @@ cc_test(
     ],
     deps = [
         "//:gpuprims",
-        "//primitives:device",
+        "//primitives:host_headers",
     ],
 )
 
@@ -46,11 +46,11 @@ cc_test(
 SAMPLES = [
     "header_sample.cu",
     "sample.cu",
-    "//primitives:kernels/exact.cu",
 ]
 
 SAMPLE_DEPS = [
     "//primitives:catalog",
+    "//primitives:catalog_list",
     "//primitives:cuda_header",
 ]
 

@@ -2,7 +2,7 @@
 #include <gpuprims.h>
 
 #include "primitives/launch.h"
-#include "primitives/shards.h"
+#include "primitives/nccl/shards.h"
 
 #define PIN(expression, value) _Static_assert((expression) == (value), #expression " changed")
 #define PIN_FIELD(type, field, offset, bytes) \
@@ -83,6 +83,16 @@ PIN_FIELD(gp_launch_checks, in.alignment, 32, 8);
 PIN_FIELD(gp_launch_checks, out, 40, 32);
 PIN_FIELD(gp_launch_checks, cuda_error, 72, 4);
 PIN_FIELD(gp_launch_checks, may_run_in_place, 76, 4);
+PIN_FIELD(gp_launch_checks, call.shape, 80, 8);
+PIN_FIELD(gp_launch_checks, call.options, 88, 8);
+PIN_FIELD(gp_launch_checks, call.plan, 96, 8);
+PIN_FIELD(gp_launch_checks, call.in_argument, 104, 8);
+PIN_FIELD(gp_launch_checks, call.out_argument, 112, 8);
+PIN_FIELD(gp_launch_checks, call.init_argument, 120, 8);
+PIN_FIELD(gp_launch_checks, call.offsets_argument, 128, 8);
+PIN_FIELD(gp_launch_checks, call.init_copy, 136, 8);
+PIN_FIELD(gp_launch_checks, call.schemes, 144, 8);
+PIN_FIELD(gp_launch_checks, call.scheme_argument, 152, 8);
 // NOLINTEND(bugprone-sizeof-expression)
 
 #include "tests/build_checks/released_functions.h"

@@ -34,10 +34,11 @@ with_scheme="$overlapping|$fused"
 post=' st\.relaxed\.gpu\.global\.u64'
 peek=' ld\.relaxed\.gpu\.global\.u64'
 
-check has "$overlapping" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
+check has "$overlapping|exact_finish_kernel" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
 check has "$reduce|exact_sum_kernel" ' ld\.global\.L1::no_allocate\.v4' "inputs move 16 bytes at a time"
 check has "$reduce|$tiled|$fused" "$post" "slots are posted as atomic words"
 check has "$tiled" "$peek" "the lookback reads atomic words"
+check has exact_finish_kernel "$peek" "partials are read as atomic words"
 
 fence=' fence\.proxy\.async\.shared::cta'
 check has "$tiled" " mbarrier\.init[^ ]*$fence" "the copy engine sees its barrier initialized"
@@ -69,10 +70,10 @@ for other in "${!code_of[@]}"; do
 done
 
 if [[ $scheme == second_launch ]]; then
-  for job in reduce exact fused clear; do
+  for job in fused clear; do
     check has "second_launch_${job}_kernel" ': griddepcontrol\.wait' "it waits for the first kernel"
   done
-  check has 'second_launch_(reduce|exact|fused)_kernel' "$peek" "partials are read as atomic words"
+  check has "$reduce|second_launch_fused_kernel" "$peek" "partials are read as atomic words"
 else
   check lacks . 'second_launch_[a-z]*_kernel' "only second_launch has a second kernel"
   check has "$reduce|exact_sum_kernel|$fused" "$peek" "partials are read as atomic words"

@@ -1,12 +1,19 @@
-// A few kernels of each family, for checks on the generated code and on other architectures.
-#include "primitives/kernels/families.cuh"
+// A kernel of each family, for checks on the generated code and on other architectures.
+#include "primitives/exact/kernel.cuh"
+#include "primitives/operators/catalog.cuh"
+#include "primitives/reduce/kernel.cuh"
+#include "primitives/scan/kernel.cuh"
+#include "primitives/segments/kernel.cuh"
 
 using namespace gpuprims::internal;
 
 void instantiate(gp_kernels *kernels) {
-  using Op = builtin_op<__nv_bfloat16, __nv_bfloat16, minimum>;
-  kernels[0] = reduce_family()(Op{});
-  kernels[1] = scan_family()(Op{});
-  kernels[2] = segmented_reduce_family()(Op{});
-  kernels[3] = segmented_scan_family()(Op{});
+  using Op = number_op<__nv_bfloat16, __nv_bfloat16, extremum<__nv_bfloat16, true>>;
+  kernels[0] = kernels_of(reduce_kernel<built_schemes, Op>);
+  kernels[1] = tiled_kernels_of(scan_kernel<built_schemes, Op>);
+  kernels[2] = tiled_kernels_of(segmented_kernel<built_schemes, Op, false>);
+  kernels[3] = tiled_kernels_of(segmented_kernel<built_schemes, Op, true>);
+  kernels[4].kernel = kernel_address(exact_sum_kernel<built_schemes, float>);
+  kernels[5].kernel = kernel_address(exact_sum_kernel<built_schemes, double>);
+  kernels[6].kernel = kernel_address(exact_finish_kernel<>);
 }

@@ -1,5 +1,5 @@
 // The bounds that docs/api.md gives for a flat scan's scratch, on GPUs that need not be present.
-#include "primitives/layout.h"
+#include "primitives/scan/layout.h"
 #include "tests/support/harness.h"
 
 namespace {
@@ -11,10 +11,10 @@ double worst_share(uint32_t shared_kib) {
     const auto in = uint32_t(number_types[o.in_type].bytes);
     const auto out = uint32_t(number_types[o.out_type].bytes);
     for (uint64_t n = 1000; n < uint64_t{1} << 36; n += n / 16) {
-      gp_args args = gp_args_of(n);
+      const gpu_call call = shim_call_of(GPU_SCAN_INCLUSIVE, o.in_type, o.out_type, o.op, n).shape;
       gp_launch launch = {};
-      const gp_sizes sizes = {in, std::max(out, 4U), out, o.in_type == o.out_type};
-      gp_lay_out_scan({100, shared_kib << 10}, sizes, &args, &launch);
+      const gp_sizes sizes = {in, std::max(out, 4U), out, 4, o.in_type == o.out_type};
+      gp_lay_out_scan({100, shared_kib << 10}, sizes, &call, 0, &launch);
       worst = std::max(worst, (double(launch.scratch_bytes) - (32 << 10)) / double(n * (in + out)));
     }
   }

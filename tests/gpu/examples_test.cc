@@ -13,8 +13,9 @@ TEST_P(Example, Succeeds) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Example,
-                         testing::Values("quickstart", "csr_row_sums", "fused_dot", "mean_variance",
-                                         "recurrence", "conjugate_gradient", "litmus"),
+                         testing::Values("quickstart", "csr_row_sums", "dot_product", "fused_dot",
+                                         "mean_variance", "recurrence", "conjugate_gradient",
+                                         "litmus"),
                          [](const auto &test) { return test.param; });
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <list>
 #include <thread>
 
-#include "primitives/tuning.h"
+#include "primitives/host/tuning.h"
 #include "tests/support/tally.h"
 
 namespace {

@@ -3,7 +3,8 @@
 
 #include <thread>
 
-#include "primitives/layout.h"
+#include "primitives/device/layout.h"
+#include "primitives/host/tuning.h"
 #include "tests/support/children.h"
 #include "tests/support/harness.h"
 
@@ -57,7 +58,7 @@ TEST_F(Unload, AReloadedKernelGetsItsSharedMemoryAgain) {
     ASSERT_CUDA(cudaLibraryGetKernel(&kernel, library, "idle"));
     const gp_launch launch = {kernel, nullptr,  nullptr, static_cast<void *>(&scratch), 0, 1,
                               32,     60 << 10, 0};
-    const gp_launch_checks checks = {sizeof(checks), {}, {}, 0, 0};
+    const gp_launch_checks checks = {sizeof(checks), {}, {}, 0, 0, {}};
     ASSERT_OK(gpu_internal_launch(&launch, &checks, nullptr));
     ASSERT_CUDA(cudaDeviceSynchronize());
     ASSERT_CUDA(cudaLibraryUnload(library));

@@ -18,11 +18,10 @@ struct compose {
 };
 
 template <int digit_bits>
-__global__ void lookback_kernel(gp_args args) {
-  for_each_tile<gpuprims::last_block>(args, [&](unsigned tile, unsigned) {
-    const affine prefix = lookback<affine, digit_bits>::prefix(
-        compose{}, args, tile, static_cast<const affine *>(args.in)[tile]);
-    if (threadIdx.x == blockDim.x - 1) static_cast<affine *>(args.out)[tile] = prefix;
+__global__ void lookback_kernel(gp_grid grid, const affine *maps, affine *prefixes) {
+  for_each_tile<gpuprims::last_block>(grid, [&](unsigned tile, unsigned) {
+    const affine prefix = lookback<affine, digit_bits>::prefix(compose{}, grid, tile, maps[tile]);
+    if (threadIdx.x == blockDim.x - 1) prefixes[tile] = prefix;
   });
 }
 
@@ -30,12 +29,8 @@ __global__ void lookback_kernel(gp_args args) {
 
 cudaError_t look_back_over(const affine *maps, affine *prefixes, unsigned tiles, int digit_bits,
                            void *scratch) {
-  gp_args args = {};
-  args.in = maps;
-  args.out = prefixes;
-  args.parts = tiles;
-  args.scratch = static_cast<gp_scratch *>(scratch);
-  args.scratch_bytes = size_t{40} * tiles + 8192;
-  if (digit_bits == 1) return launch(lookback_kernel<1>, tiles, GP_TILE_THREADS, args);
-  return launch(lookback_kernel<GP_LOOKBACK_DIGIT_BITS>, 40, 4 * kWarpSize, args);
+  const gp_grid grid = {static_cast<gp_scratch *>(scratch), size_t{40} * tiles + 8192, tiles, 0};
+  if (digit_bits == 1)
+    return launch(lookback_kernel<1>, tiles, GP_TILE_THREADS, grid, maps, prefixes);
+  return launch(lookback_kernel<GP_LOOKBACK_DIGIT_BITS>, 40, 4 * kWarpSize, grid, maps, prefixes);
 }

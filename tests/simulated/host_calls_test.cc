@@ -1,5 +1,6 @@
 // What the library asks of CUDA, which the simulator counts: above all, nothing that could stall.
-#include "primitives/layout.h"
+#include "primitives/host/tuning.h"
+#include "primitives/launch.h"
 #include "tests/simulator/simulator.h"
 #include "tests/suites/user_kernels.h"
 #include "tests/support/tally.h"
@@ -159,7 +160,7 @@ TEST_F(HostCalls, EachKernelIsJudgedByItsOwnCodeAsItIsNow) {
                             32,
                             SIM_SHARED_BYTES,
                             GP_LAUNCH_OVERLAPS | GP_LAUNCH_TWICE};
-  const gp_launch_checks checks = {sizeof(checks), {}, {}, 0, 0};
+  const gp_launch_checks checks = {sizeof(checks), {}, {}, 0, 0, {}};
   for (const auto &[first, second] : {std::pair{90, 90}, {80, 90}, {90, 80}, {80, 80}}) {
     sim_replace_kernel(launch.kernel, first);
     sim_replace_kernel(launch.second_kernel, second);

@@ -1,7 +1,7 @@
 #include "tests/simulated/planted_faults.h"
 
-#include "primitives/device/reduce.cuh"
-#include "primitives/kernels/operators.cuh"
+#include "primitives/operators/numbers.cuh"
+#include "primitives/reduce/kernel.cuh"
 #include "tests/simulated/launch.h"
 
 using namespace gpuprims;
@@ -33,15 +33,12 @@ __global__ void divergent_kernel(unsigned threads) {
 }  // namespace
 
 cudaError_t sum_without_counter_reset(const uint32_t *in, uint32_t *out, size_t n, void *scratch) {
-  using add = builtin_op<uint32_t, uint32_t, sum>;
-  gp_args args = {};
-  args.in = in;
-  args.out = out;
-  args.scratch = static_cast<gp_scratch *>(scratch);
-  args.n = n;
-  args.parts = 3;
-  return launch(reduce_kernel<forgetful_last_block, add>, args.parts, GP_REDUCE_THREADS, args,
-                add{});
+  number_op<uint32_t, uint32_t, sum<uint32_t>> add = {};
+  add.source.in = in;
+  add.sink.out = out;
+  const gp_reduce_args args = {{static_cast<gp_scratch *>(scratch), 0, 3, 0}, n, 0};
+  return launch(reduce_kernel<forgetful_last_block, decltype(add)>, args.grid.parts,
+                GP_REDUCE_THREADS, args, add);
 }
 
 cudaError_t read_one_too_far(const uint32_t *in, uint32_t *out, unsigned n) {

@@ -1,5 +1,5 @@
 // Sharded calls, with threads as ranks and memcpy as the transport.
-#include "primitives/shards.h"
+#include "primitives/nccl/shards.h"
 
 #include <pthread.h>
 

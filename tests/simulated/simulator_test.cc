@@ -2,7 +2,7 @@
 // for.
 #include "tests/simulator/simulator.h"
 
-#include "primitives/tuning.h"
+#include "primitives/device/tuning.h"
 #include "tests/simulated/bare_lookback.h"
 #include "tests/simulated/planted_faults.h"
 #include "tests/support/problem.h"

@@ -29,6 +29,7 @@ simulated_library(
     srcs = ["//primitives:kernel_sources"],
     deps = [
         "//primitives:catalog",
+        "//primitives:catalog_list",
         "//schemes:list",
     ],
 )
@@ -51,6 +52,7 @@ simulated_library(
     deps = [
         ":kernels",
         "//primitives:catalog",
+        "//primitives:catalog_list",
     ],
     alwayslink = True,
 )

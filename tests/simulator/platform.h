@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "primitives/device/namespace.cuh"
 #include "tests/simulator/simulator.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names

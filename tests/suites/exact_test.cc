@@ -3,7 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include "primitives/tuning.h"
+#include "primitives/exact/layout.h"
 #include "tests/support/problem.h"
 
 namespace {

@@ -2,7 +2,8 @@
 #include <list>
 #include <thread>
 
-#include "primitives/layout.h"
+#include "primitives/device/layout.h"
+#include "primitives/host/tuning.h"
 #include "tests/suites/user_kernels.h"
 #include "tests/support/tally.h"
 

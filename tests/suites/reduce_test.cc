@@ -1,7 +1,7 @@
 // Reductions and arg-reductions give the right values.
 #include <cmath>
 
-#include "primitives/tuning.h"
+#include "primitives/reduce/layout.h"
 #include "tests/support/problem.h"
 
 namespace {
@@ -12,7 +12,7 @@ constexpr Operation kSumF32 = {GPU_F32, GPU_F32, GPU_SUM};
 // On and beside each length at which the work is divided differently.
 std::vector<size_t> boundary_lengths(gpu_type type) {
   const size_t pack = 16 / number_types[type].bytes;
-  const size_t chunk = pack * GP_REDUCE_THREADS * GP_REDUCE_LOADS;
+  const size_t chunk = pack * GP_REDUCE_THREADS * GP_STREAM_LOADS;
   const size_t one_block = pack * GP_REDUCE_ONE_BLOCK_BYTES / 16;
   const size_t full_grid = chunk * multiprocessors() * GP_REDUCE_BLOCKS_PER_SM;
   if (scaled(false, true)) return {0, 1, 3 * pack - 1, 3 * pack, one_block + pack + 1};
@@ -55,7 +55,7 @@ FOR_ALL_OPERATIONS(ArgReduce, GPU_ARG_REDUCE);
 
 TEST_F(ReduceCases, BlocksThatLoopOverChunks) {
   const size_t full_grid =
-      multiprocessors() * GP_REDUCE_BLOCKS_PER_SM * GP_REDUCE_THREADS * GP_REDUCE_LOADS * 4;
+      multiprocessors() * GP_REDUCE_BLOCKS_PER_SM * GP_REDUCE_THREADS * GP_STREAM_LOADS * 4;
   for (const size_t n : {full_grid - 1, full_grid, full_grid + 8, scaled(3, 2) * full_grid + 5}) {
     Problem(GPU_REDUCE, kSumF32, n).with_init(0.5).check();
     Problem(GPU_ARG_REDUCE, {GPU_I32, GPU_I32, GPU_MAX}, n).check();

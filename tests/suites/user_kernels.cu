@@ -49,6 +49,12 @@ struct merge {
   }
 };
 
+struct add {
+  using value = float;
+  __device__ float identity() const { return 0; }
+  __device__ float combine(float a, float b) const { return a + b; }
+};
+
 struct scaled_by {
   uint32_t scale;
   __device__ summary operator()(uint32_t x) const { return {x * scale, x * scale, x * scale}; }
@@ -119,6 +125,12 @@ gpu_status summarize_scaled(int scheme, const uint16_t *in, uint32_t scale, summ
 
 gpu_status merge_summaries(const summary *in, summary *out, size_t n, gpu_stream stream) {
   return gpuprims::reduce<fenced_last_block>(in, out, n, merge{}, stream);
+}
+
+gpu_status sum_and_scan_floats(const float *in, float *out, size_t n) {
+  const gpu_status status = gpuprims::reduce<fenced_last_block>(in, out, n, add{}, nullptr);
+  if (status != GPU_OK) return status;
+  return gpuprims::scan_inclusive<fenced_last_block>(in, out + 1, n, add{}, nullptr);
 }
 
 gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out,

@@ -32,6 +32,9 @@ gpu_status scan_matrices(const matrix *in, matrix *out, size_t n, gpu_stream str
 gpu_status summarize_scaled(int scheme, const uint16_t *in, uint32_t scale, summary *out, size_t n);
 gpu_status merge_summaries(const summary *in, summary *out, size_t n, gpu_stream stream = nullptr);
 
+// out[0] is the sum, and the inclusive scan follows it.
+gpu_status sum_and_scan_floats(const float *in, float *out, size_t n);
+
 // Every thread contributes its index in the grid.
 gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out,
                                     gpu_stream stream = nullptr);

@@ -1,0 +1,64 @@
+// A point is one line of the benchmark. A suite_*.c lists its points, and either measures them or
+// leaves that to measure.c; timing.c is the stopwatch, and output.c prints.
+#ifndef BENCH_POINT_H_
+#define BENCH_POINT_H_
+
+#include <stdbool.h>
+
+#include "tests/support/numbers.h"
+#include "tests/support/shim.h"
+
+// How the call is made and timed; docs/performance.md has the methods.
+typedef enum { COLD, LOOP, HOST_RESULT, GRAPH, GRAPH_OF_20, BUSY, STYLE_COUNT } style;
+
+static inline bool is_replayed(style how) { return how == GRAPH || how == GRAPH_OF_20; }
+static inline int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
+
+enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1, MAX_CONTENDERS = 12 };
+
+extern const char *const style_names[STYLE_COUNT];
+extern const char *const primitive_names[PRIMITIVE_COUNT];
+
+// Both scans go by one name.
+static inline int listed_primitive(const gpu_call *call) {
+  return is_scan(call) ? GPU_SCAN_INCLUSIVE : (int)call->primitive;
+}
+
+typedef struct {
+  const char *name;
+  enum { EQUAL, POWER_LAW, MOSTLY_EMPTY, HALF_ARRAY } kind;
+  size_t length;
+} segment_shape;
+
+typedef struct {
+  const char *name;
+  double microseconds;  // the median, or for graphs a trimmed mean
+  double noise;         // the interquartile range over that
+} timing;
+
+typedef struct {
+  size_t bytes;  // that must move
+  double floor;  // microseconds to move them at the rate of a memcpy of the input
+  int count;
+  timing of[MAX_CONTENDERS];  // the default scheme is first
+} result;
+
+typedef struct point {
+  const char *suite;
+  const char *variant;  // "" for the ordinary case
+  gpu_call call;
+  uint32_t flags;
+  size_t misalignment;  // in elements, of input and output
+  style style;
+  const segment_shape *shape;  // NULL: a flat call
+  bool as_rows;                // without offsets
+  int job;                     // the suite's own
+  int exponent_spread;         // of the data of an exact sum, in bits
+  bool every_scheme;
+  // Returns false if the device lacks the memory. A wrong result of ours ends the program.
+  bool (*measure)(const struct point *at, result *measured);
+} point;
+
+point point_of(int primitive, int in_type, int out_type, int op, size_t n);
+
+#endif  // BENCH_POINT_H_

@@ -1,0 +1,36 @@
+// What a suite is. A new one is a file suite_NAME.c, and its name in suites.c.
+#ifndef BENCH_SUITE_H_
+#define BENCH_SUITE_H_
+
+#include "bench/point.h"
+
+enum { ANY = -1 };
+
+// From the command line. ANY, 0 and NULL leave the choice to the suite.
+typedef struct {
+  const char *suite;
+  int primitive, type, op, style;
+  size_t n;
+} filter;
+
+typedef struct listing listing;
+
+typedef struct {
+  const char *name, *help;
+  void (*list)(listing *list);
+  bool (*measure)(const point *at, result *measured);
+} suite;
+
+struct listing {
+  const filter *wanted;
+  const suite *of;
+  point *points;  // NULL: they are only counted
+  size_t count;
+};
+
+static inline int chosen(int wanted, int usual) { return wanted == ANY ? usual : wanted; }
+
+// Unless the filter, or the library, has no such point.
+void add_point(listing *list, point p);
+
+#endif  // BENCH_SUITE_H_

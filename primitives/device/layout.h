@@ -1,0 +1,91 @@
+// What the families' layouts share. A layout divides a call into parts and sizes its launch. It
+// depends on the lengths, the types and the GPU model, and on nothing else: that fixes the bits.
+#ifndef PRIMITIVES_DEVICE_LAYOUT_H_
+#define PRIMITIVES_DEVICE_LAYOUT_H_
+
+#include "primitives/device/arguments.h"
+#include "primitives/device/tuning.h"
+#include "primitives/launch.h"
+
+typedef struct {
+  uint32_t multiprocessors;
+  uint32_t shared_bytes;  // of each multiprocessor
+} gp_device;
+
+// The bytes of an operator's types.
+typedef struct {
+  uint32_t input, value, output;
+  uint32_t value_alignment;
+  bool output_is_input;  // the same type
+} gp_sizes;
+
+static inline uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t gp_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static inline uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
+
+static inline bool gp_is_scan(const gpu_call *call) {
+  return call->primitive == GPU_SCAN_INCLUSIVE || call->primitive == GPU_SCAN_EXCLUSIVE;
+}
+
+// Shared memory for items at any offset within a cache line, and a vector more. A macro, because
+// kernels lay it out by the same rule that sizes it here.
+#define GP_STAGED_BYTES(items, item_bytes) \
+  (((uint32_t)((items) * (item_bytes)) + 2 * GP_LINE_BYTES + 15) / GP_LINE_BYTES * GP_LINE_BYTES)
+
+// More than a grid can have comes out as UINT32_MAX.
+static inline uint32_t gp_as_parts(uint64_t count) {
+  return (uint32_t)(count > INT32_MAX ? UINT32_MAX : gp_max(count, 1));
+}
+
+// In whole 16-byte vectors, for the clearing.
+static inline size_t gp_slot_scratch_bytes(uint64_t slots, uint32_t value_bytes) {
+  return sizeof(gp_scratch) + gp_divide_up(slots * gp_divide_up(value_bytes, 4), 2) * 16;
+}
+
+// Launches a block for each part; several need `slots` slots of scratch.
+static inline gp_grid gp_launch_parts(uint32_t parts, uint64_t slots, uint32_t value_bytes,
+                                      gp_launch *launch) {
+  launch->blocks = parts;
+  launch->flags = GP_LAUNCH_SHRINKS | GP_LAUNCH_OVERLAPS;
+  launch->scratch_bytes = parts == 1 ? 0 : gp_slot_scratch_bytes(slots, value_bytes);
+  const gp_grid grid = {NULL, launch->scratch_bytes, parts, 0};
+  return grid;
+}
+
+// A call with no scratch has no blocks to finish together.
+static inline void gp_use_scheme(uint32_t scheme_flags, gp_launch *launch) {
+  if (launch->scratch_bytes > 0) launch->flags |= scheme_flags;
+}
+
+// The shared memory to give each tile, when staging all of the call would take `bytes`.
+static inline uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, uint64_t bytes) {
+  const uint64_t reserved = 4 << 10;  // by the system, the kernel's fixed variables, and alignment
+  const uint64_t most = gp_min(GP_TILE_MAX_BYTES, device.shared_bytes / blocks_per_sm - reserved);
+  if (bytes <= GP_ONE_TILE_BYTES) return gp_min(GP_ONE_TILE_BYTES, most);
+  return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
+}
+
+// `traffic` is the bytes that a tile reads, or writes if that is more.
+static inline uint32_t gp_tiles_ahead(uint64_t traffic) {
+  return (uint32_t)gp_divide_up(GP_PREFETCH_BYTES, gp_max(traffic, GP_TILE_MIN_BYTES / 4));
+}
+
+// Launches a block for each part of n items, and prefetches `ahead` tiles ahead.
+static inline gp_tiles gp_launch_tiles(uint32_t parts, uint64_t n, uint32_t tile_items,
+                                       uint32_t ahead, uint32_t slot_value_bytes, uint32_t flags,
+                                       gp_launch *launch) {
+  uint64_t slots = 0;
+  for (uint32_t nodes = parts; nodes > 0; nodes >>= GP_LOOKBACK_DIGIT_BITS) {
+    slots += (uint64_t)(nodes | ((1 << GP_LOOKBACK_DIGIT_BITS) - 1)) + 1;
+  }
+  launch->threads = GP_TILE_THREADS;
+  const gp_tiles tiles = {gp_launch_parts(parts, slots, slot_value_bytes, launch),
+                          n,
+                          tile_items,
+                          ahead * tile_items,
+                          parts == 1 ? 0 : ahead,
+                          flags & GPU_REVERSE ? -1 : 1};
+  return tiles;
+}
+
+#endif  // PRIMITIVES_DEVICE_LAYOUT_H_

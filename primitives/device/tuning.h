@@ -1,0 +1,46 @@
+// The tuning constants that families share, each with its reason; a family's own are in its
+// layout.h. Measured on an H100. Those that divide the work also fix the order of float operations,
+// so changing one changes the last bits of results.
+#ifndef PRIMITIVES_DEVICE_TUNING_H_
+#define PRIMITIVES_DEVICE_TUNING_H_
+
+enum {
+  // ---- Streams ----
+  // The 16-byte loads that a thread has in flight.
+  GP_STREAM_LOADS = 4,
+
+  // ---- Tiles ----
+  // Seven warps of workers and one that talks to other blocks.
+  GP_TILE_THREADS = 256,
+  GP_TILE_WORKERS = GP_TILE_THREADS - 32,
+  // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.
+  GP_TILE_BLOCKS_PER_SM = 4,
+  GP_TILE_MAX_BYTES = 53 << 10,
+  // Smaller inputs are cut into about this many tiles, to use every SM, but no smaller than this.
+  GP_TILE_WANTED_COUNT = 128,
+  GP_TILE_MIN_BYTES = 12 << 10,
+  // Up to here one tile, which needs no ticket and no lookback, is quicker.
+  GP_ONE_TILE_BYTES = 40 << 10,
+  // A tile waits for its slowest predecessor, so none should have to wait for DRAM. Much further
+  // ahead, and the lines are evicted before their use.
+  GP_PREFETCH_BYTES = 3 << 20,
+  // Bulk copies are slow unless both sides lie alike within a cache line.
+  GP_LINE_BYTES = 128,
+  // A level of the lookback is as wide as a warp, and 7 levels cover any grid.
+  GP_LOOKBACK_DIGIT_BITS = 5,
+  GP_LOOKBACK_LEVELS = 7,
+  // Each costs a warp's read; together they cover the time a group's total takes to be passed up.
+  GP_LOOKBACK_RECENT_GROUPS = 4,
+};
+
+// The items that a thread has in flight from a source that is no array.
+#ifndef GP_FETCH_BATCH
+#define GP_FETCH_BATCH(item_bytes) ((item_bytes) <= 8 ? 10 : (item_bytes) <= 16 ? 5 : 2)
+#endif
+
+// A value of over 32 bytes would spill, so its kernels have half the blocks on an SM, and twice the
+// registers.
+#define GP_BLOCKS_FOR_VALUE(blocks_per_sm, value_bytes) \
+  ((value_bytes) > 32 ? (blocks_per_sm) / 2 : (blocks_per_sm))
+
+#endif  // PRIMITIVES_DEVICE_TUNING_H_

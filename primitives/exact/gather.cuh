@@ -1,0 +1,113 @@
+// A thread's way of adding items exactly at memory speed, touching the block's exact_total rarely.
+// Each starts from -0, which only -0 leaves as it is.
+#ifndef PRIMITIVES_EXACT_GATHER_CUH_
+#define PRIMITIVES_EXACT_GATHER_CUH_
+
+#include "primitives/exact/layout.h"
+#include "primitives/exact/total.cuh"
+#include "primitives/operators/arithmetic.cuh"
+
+namespace gpuprims::internal {
+
+// For f32 and narrower: 16 doubles a thread, in shared memory, chosen by the top four bits of the
+// exponent. The items of one bin are multiples of one unit and under 2^39 of it, so a double holds
+// 2^14 of them exactly.
+struct exponent_bins {
+  static constexpr int bins = GP_EXACT_BINS;
+  static_assert(GP_EXACT_ITEMS_PER_THREAD <= 1 << 13, "leaves room for a ragged share");
+
+  static __device__ double &bin(unsigned index, unsigned thread) {
+    return reinterpret_cast<double *>(dynamic_shared())[index * GP_EXACT_THREADS + thread];
+  }
+
+  __device__ exponent_bins() {
+    GP_UNROLL
+    for (int i = 0; i < bins; ++i) bin(i, threadIdx.x) = -0.0;
+  }
+
+  static __device__ void add(float item, exact_total &) {
+    bin(bits_as<uint32_t>(item) >> 27 & (bins - 1), threadIdx.x) += item;
+  }
+
+  // Every thread calls. Each warp adds whole bins, as integers. Returns whether it met anything but
+  // -0.
+  static __device__ bool flush(exact_total &total) {
+    bool not_minus_zero = false;
+    __syncthreads();
+    GP_NO_UNROLL
+    for (unsigned index = warp_index(); index < bins; index += GP_EXACT_THREADS / kWarpSize) {
+      const int unit_exponent = static_cast<int>(16 * index) - 150;
+      const auto per_unit = bits_as<double>(static_cast<uint64_t>(1023 - unit_exponent) << 52);
+      int64_t units = 0;
+      GP_UNROLL
+      for (unsigned thread = 0; thread < GP_EXACT_THREADS; thread += kWarpSize) {
+        const double value = bin(index, thread + lane_index());
+        not_minus_zero |= !same_bits(value, -0.0);
+        if (fabs(value) < 0x1p1000) {
+          units += static_cast<int64_t>(value * per_unit);
+        } else {
+          total.add_double(value);  // infinite or NaN
+        }
+      }
+      if (__ballot_sync(kAllLanes, units != 0) == 0) continue;  // most data fills few bins
+      GP_UNROLL
+      for (unsigned distance = kWarpSize / 2; distance > 0; distance /= 2) {
+        const int64_t other = shuffle_down(units, distance);
+        if (lane_index() < distance) units += other;
+      }
+      if (lane_index() == 0) total.add_scaled(units, 1074 + unit_exponent);
+    }
+    return not_minus_zero;
+  }
+};
+
+// For f64: three doubles in registers, each holding what the one before it rounded away. That is
+// some 150 bits, enough for data of 20 decades; whatever the last loses goes to the total.
+struct expansion {
+  double term[3] = {-0.0, 0, 0};
+  bool met_huge = false;
+
+  __device__ void add(double item, exact_total &total) {
+    if (fabs(item) < 0x1p960) {  // so that the terms cannot overflow
+      absorb(item);
+    } else {
+      met_huge = true;
+    }
+    if (item != 0) total.add_double(item);
+  }
+
+  // Knuth's two-sum, term by term. Leaves in `item` what did not fit.
+  __device__ void absorb(double &item) {
+    GP_UNROLL
+    for (double &held : term) {
+      const double sum = held + item;
+      const double taken = sum - held;
+      item = (held - (sum - taken)) + (item - taken);
+      held = sum;
+    }
+  }
+
+  // Every thread calls. Warps merge first, or all their lanes would contend for the same digits.
+  __device__ bool flush(exact_total &total) {
+    const bool not_minus_zero = met_huge || !same_bits(term[0], -0.0);
+    GP_NO_UNROLL
+    for (unsigned distance = kWarpSize / 2; distance > 0; distance /= 2) {
+      const expansion other = shuffle_down(*this, distance);
+      GP_UNROLL
+      for (double left : other.term) {
+        if (lane_index() >= distance) break;
+        absorb(left);
+        if (left != 0) total.add_double(left);
+      }
+    }
+    GP_UNROLL
+    for (const double held : term) {
+      if (lane_index() == 0) total.add_double(held);
+    }
+    return not_minus_zero;
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_EXACT_GATHER_CUH_

@@ -1,0 +1,114 @@
+// Launches the kernels that gpuprims.cuh compiles into the caller's program. The header has found
+// and laid them out already; the rest of their way is that of any call.
+#include "primitives/describe.h"
+#include "primitives/host/choose.h"
+#include "primitives/host/driver.h"
+#include "primitives/host/entry.h"
+#include "primitives/host/launcher.h"
+#include "primitives/host/plan.h"
+#include "primitives/segments/segments.h"
+
+enum { FIRST_CHECKS_BYTES = offsetof(gp_launch_checks, may_run_in_place) + sizeof(int32_t) };
+
+// GP_MIN_SCRATCH_BYTES allows for values of 16 bytes, and these have up to 64.
+enum { LEAST_SCRATCH_BYTES = 4 * GP_MIN_SCRATCH_BYTES };
+
+static gp_buffer buffer_of(const char *name, gp_array array, void *argument) {
+  return (gp_buffer){.name = name,
+                     .address = array.address,
+                     .count = array.count,
+                     .item_bytes = array.item_bytes,
+                     .alignment = array.alignment,
+                     .argument = argument};
+}
+
+static void list_buffers(gp_call *call, const gp_launch_checks *checks) {
+  const gp_launch_call *given = &checks->call;
+  const gpu_segments *segments = call->shape.segments;
+  if (segments) gp_add_buffer(call, gp_offsets_of(segments, given->offsets_argument));
+  const gp_buffer *in = gp_add_buffer(call, buffer_of("in", checks->in, given->in_argument));
+
+  const gp_array one = {call->options.init, call->options.init ? 1 : 0, checks->out.item_bytes,
+                        checks->out.alignment};
+  gp_buffer *init = gp_add_buffer(call, buffer_of("options.init", one, given->init_argument));
+  init->may_be_plain = true;
+  init->copy = given->init_copy;
+
+  gp_buffer *out = gp_add_buffer(call, buffer_of("out", checks->out, given->out_argument));
+  out->is_written = true;
+  out->may_be_plain = given->shape && !segments && !gp_is_scan(&call->shape);
+  out->may_be = checks->may_run_in_place ? in : out->may_be_plain ? init : NULL;
+  if (call->is_empty) out->count = 0;
+  gp_add_workspace(call);
+}
+
+static gpu_status check_call(gp_call *call, const gp_launch_call *given) {
+  GP_TRY(gp_read_shape(call, given->shape));
+  GP_TRY(gp_read_options(call, given->options));
+  if (call->shape.n > PTRDIFF_MAX / (2 * GP_MAX_STATE_BYTES))
+    return GP_INVALID("`n` is %zu, and its size in bytes overflows", call->shape.n);
+  if (!given->schemes && call->options.scheme != GPU_SCHEME_DEFAULT)
+    return GP_INVALID("options.scheme is set, but so is the template's Scheme; leave one out");
+  return gp_check_for_family(call, call->family->flags & GPU_REVERSE);
+}
+
+static gpu_status choose_scheme(gp_call *call, const gp_launch_checks *checks) {
+  GP_TRY(gp_choose_scheme(call, call->shape.n * checks->in.item_bytes,
+                          (uint32_t)checks->call.schemes));
+  *checks->call.scheme_argument = call->scheme->id;
+  gp_use_scheme(call->scheme->launch_flags, &call->launch);
+  return GPU_OK;
+}
+
+// Turns a cudaKernel_t into the function that the launcher wants.
+static gpu_status load(const void **kernel) {
+  return gp_from_driver(gp_driver.get_function((CUfunction *)kernel, (CUkernel)*kernel),
+                        "loading a kernel");
+}
+
+static gpu_status prepare(gp_call *call, bool for_any_scheme, gpu_stream stream) {
+  gp_launch *launch = &call->launch;
+  if (launch->threads == 0 || launch->threads > 1024 || launch->threads % 32 != 0) {
+    return GP_INVALID("config.threads is %u; it must be a multiple of 32, up to 1024",
+                      launch->threads);
+  }
+  if (launch->blocks > INT32_MAX)
+    return GP_INVALID("the call needs more blocks than a grid can have");
+  GP_TRY(load(&launch->kernel));
+  if (launch->flags & GP_LAUNCH_TWICE || (for_any_scheme && launch->second_kernel))
+    GP_TRY(load(&launch->second_kernel));
+  GP_TRY(gp_prepare_launch(call->context, launch, stream));
+  if (launch->blocks > 0) return GPU_OK;
+  return GP_FAIL(
+      GPU_ERROR_UNSUPPORTED,
+      "not one block of this kernel fits on the device; use fewer threads or less shared memory");
+}
+
+gpu_status gpu_internal_resident_blocks_in(const gp_launch *launch, gpu_stream stream,
+                                           uint32_t *blocks) {
+  gp_context *context = NULL;
+  GP_TRY(gp_current_context(&context));
+  gp_launch loaded = *launch;
+  GP_TRY(load(&loaded.kernel));
+  return gp_resident_blocks(context, &loaded, stream, blocks);
+}
+
+gpu_status gpu_internal_resident_blocks(const gp_launch *launch, uint32_t *blocks) {
+  return gpu_internal_resident_blocks_in(launch, NULL, blocks);
+}
+
+gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *checks,
+                               gpu_stream stream) {
+  gp_launch_checks known;
+  GP_TRY(gp_read_struct("checks", checks, FIRST_CHECKS_BYTES, &known, sizeof(known)));
+  gp_call call = {.name = "gpuprims.cuh", .launch = *launch};
+  if (known.call.shape) GP_TRY(check_call(&call, &known.call));
+  list_buffers(&call, &known);
+
+  GP_TRY(gp_current_context(&call.context));
+  GP_TRY(gp_cuda((cudaError_t)known.cuda_error, "finding the kernel"));
+  if (known.call.schemes) GP_TRY(choose_scheme(&call, &known));
+  GP_TRY(prepare(&call, known.call.plan, stream));
+  if (known.call.plan) return gp_report_plan(&call, LEAST_SCRATCH_BYTES, known.call.plan);
+  return gp_run_planned(&call, stream);
+}

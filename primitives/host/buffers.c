@@ -1,0 +1,128 @@
+#include "primitives/host/buffers.h"
+
+#include <assert.h>
+
+#include "primitives/host/scratch.h"
+#include "primitives/operators/types.h"
+
+_Static_assert((int)GP_MAX_BUFFERS <= (int)GP_HOST_RESULT_VALUES,
+               "any buffer may be a host result");
+
+gp_buffer *gp_add_buffer(gp_call *call, gp_buffer buffer) {
+  assert(call->buffer_count < GP_MAX_BUFFERS);
+  call->buffers[call->buffer_count] = buffer;
+  return &call->buffers[call->buffer_count++];
+}
+
+gp_buffer *gp_add_input(gp_call *call) {
+  return gp_add_buffer(call, (gp_buffer){.name = "in",
+                                         .address = call->operands.source.in,
+                                         .count = call->shape.n,
+                                         .item_bytes = gp_types[call->shape.in_type].bytes,
+                                         .argument = (void *)&call->operands.source.in});
+}
+
+gp_buffer *gp_add_init(gp_call *call) {
+  gp_carry *carry = &call->operands.carry;
+  carry->has_init = call->options.init;
+  return gp_add_buffer(call, (gp_buffer){.name = "options.init",
+                                         .address = call->options.init,
+                                         .count = carry->has_init,
+                                         .item_bytes = gp_types[call->shape.out_type].bytes,
+                                         .may_be_plain = true,
+                                         .argument = (void *)&carry->init,
+                                         .copy = &carry->init_copy});
+}
+
+gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count) {
+  return gp_add_buffer(call, (gp_buffer){.name = name,
+                                         .address = call->operands.sink.out,
+                                         .count = count,
+                                         .item_bytes = gp_types[call->shape.out_type].bytes,
+                                         .is_written = true,
+                                         .argument = (void *)&call->operands.sink.out});
+}
+
+gp_buffer *gp_add_indices(gp_call *call, const char *name, size_t count) {
+  return gp_add_buffer(call, (gp_buffer){.name = name,
+                                         .address = call->operands.sink.out_index,
+                                         .count = count,
+                                         .item_bytes = sizeof(int64_t),
+                                         .is_written = true,
+                                         .argument = (void *)&call->operands.sink.out_index});
+}
+
+void gp_add_workspace(gp_call *call) {
+  const gpu_workspace *workspace = call->options.workspace;
+  if (!workspace) return;
+  gp_add_buffer(call, (gp_buffer){.name = "options.workspace",
+                                  .address = workspace->memory,
+                                  .count = workspace->bytes,
+                                  .item_bytes = 1,
+                                  .is_written = true});
+}
+
+void gp_add_array_to_value(gp_call *call) {
+  const gp_buffer *init = gp_add_init(call);
+  gp_add_input(call);
+  gp_buffer *out = gp_add_output(call, "out", 1);
+  out->may_be_plain = true;
+  out->may_be = init;
+}
+
+void gp_add_array_to_array(gp_call *call) {
+  const gp_buffer *in = gp_add_input(call);
+  gp_add_init(call);
+  gp_add_output(call, "out", call->is_empty ? 0 : call->shape.n)->may_be = in;
+}
+
+static bool may_share(const gp_buffer *written, const gp_buffer *other) {
+  if (other->copy && gp_is_plain(other)) return true;  // copied before anything runs
+  return written->may_be == other && written->address == other->address &&
+         written->item_bytes == other->item_bytes;
+}
+
+static gpu_status check_overlaps(const gp_buffer *begin, const gp_buffer *end) {
+  for (const gp_buffer *written = begin; written < end; ++written) {
+    if (!written->is_written) continue;
+    for (const gp_buffer *other = begin; other < end; ++other) {
+      if (other != written && !may_share(written, other)) GP_TRY(gp_check_apart(written, other));
+    }
+  }
+  return GPU_OK;
+}
+
+static bool is_host_result(const gp_buffer *buffer) {
+  return buffer->is_written && gp_is_plain(buffer);
+}
+
+gpu_status gp_bind(gp_call *call, gpu_stream stream) {
+  for (int i = 0; i < call->buffer_count; ++i) GP_TRY(gp_locate(&call->buffers[i], stream));
+  GP_TRY(check_overlaps(call->buffers, call->buffers + call->buffer_count));
+  for (int i = 0; i < call->buffer_count; ++i) {
+    const gp_buffer *buffer = &call->buffers[i];
+    void *address = buffer->on_device;
+    if (is_host_result(buffer)) {
+      if (!call->host_result)
+        GP_TRY(gp_borrow_host_result(call->context, stream, &call->host_result));
+      address = &call->host_result->values[i];
+    } else if (gp_is_plain(buffer)) {
+      memcpy(buffer->copy, buffer->address, buffer->item_bytes);
+    }
+    if (buffer->argument) memcpy(buffer->argument, (const void *)&address, sizeof(address));
+  }
+  return GPU_OK;
+}
+
+void gp_unbind(gp_call *call) { gp_return_host_result(call->context, call->host_result); }
+
+gpu_status gp_deliver(const gp_call *call, gpu_stream stream) {
+  if (!call->host_result) return GPU_OK;
+  GP_TRY(gp_wait_for_host_result(stream));
+  for (int i = 0; i < call->buffer_count; ++i) {
+    const gp_buffer *buffer = &call->buffers[i];
+    if (is_host_result(buffer))
+      memcpy((void *)buffer->address, &call->host_result->values[i], buffer->item_bytes);
+  }
+  return GPU_OK;
+}

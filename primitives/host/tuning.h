@@ -1,0 +1,16 @@
+// The sizes of the library's own scratch.
+#ifndef PRIMITIVES_HOST_TUNING_H_
+#define PRIMITIVES_HOST_TUNING_H_
+
+enum {
+  // Enough for any built-in reduction, so that a stream that only reduces allocates once.
+  GP_MIN_SCRATCH_BYTES = 32 << 10,
+  // The arena for captured calls. The kept part takes 32,768 f32 sums of 2^18 items. The reused
+  // part is for the graphs that are alive once that is spent.
+  GP_ARENA_KEPT_BYTES = 16 << 20,
+  GP_ARENA_REUSED_BYTES = 8 << 20,
+  // How long the first capture waits for its clearing: a few time slices of a shared GPU.
+  GP_ARENA_PATIENCE_MICROSECONDS = 10000,
+};
+
+#endif  // PRIMITIVES_HOST_TUNING_H_

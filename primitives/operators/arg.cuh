@@ -1,0 +1,76 @@
+// Argmin and argmax: a minimum or maximum of numbers, with its index.
+#ifndef PRIMITIVES_OPERATORS_ARG_CUH_
+#define PRIMITIVES_OPERATORS_ARG_CUH_
+
+#include "primitives/operators/numbers.cuh"
+
+namespace gpuprims::internal {
+
+constexpr uint64_t kNowhere = ~uint64_t{0};  // loses every tie, and is written as -1
+
+// Arithmetic and not && and ||, which would put branches between a thread's loads.
+template <class Key>
+__device__ bool ties(Key a, Key b) {
+  return 2 * same_bits(a, b) + is_nan(a) + is_nan(b) >= 2;
+}
+
+template <class Extremum>
+struct arg_monoid : monoid_defaults {
+  struct value {
+    typename Extremum::value best;
+    uint64_t index;
+  };
+
+  static __device__ value identity() { return {Extremum::identity(), kNowhere}; }
+
+  static __device__ value combine(const value &a, const value &b) {
+    const bool a_wins =
+        ties(a.best, b.best) ? a.index <= b.index : ties(Extremum::combine(a.best, b.best), a.best);
+    return {a_wins ? a.best : b.best, a_wins ? a.index : b.index};
+  }
+};
+
+template <class T, class Extremum>
+struct arg_source : number_source<T, Extremum> {
+  using numbers = number_source<T, Extremum>;
+  using value = typename arg_monoid<Extremum>::value;
+
+  __device__ value map(T number, place at) const {
+    return {numbers::map(number, at), this->skips(number) ? kNowhere : at.index};
+  }
+
+  // Most packs hold no new best, so look for the position only in those that do.
+  template <class Op>
+  static __device__ value fold_pack(const Op &op, value total, const pack<T> &items, place first) {
+    const number_op<T, T, Extremum> plain = {{}, op.source, {}, {}};
+    const auto best = numbers::fold_pack(plain, total.best, items, first);
+    if (ties(best, total.best) && total.index != kNowhere) return total;
+    int position = -1;
+    GP_UNROLL
+    for (int i = items.count - 1; i >= 0; --i) {
+      const T number = items.item[i];
+      if (ties(op.source.widen(number), best) && !op.source.skips(number)) position = i;
+    }
+    return {best, position < 0 ? kNowhere : first.index + position};
+  }
+};
+
+template <class T, class Extremum>
+struct arg_sink : number_sink<T, Extremum> {
+  static constexpr bool carries = false;
+
+  __device__ void store(uint64_t at, const typename arg_monoid<Extremum>::value &result,
+                        uint64_t origin) const {
+    if (this->out) this->array()[at] = this->finish(result.best);
+    this->out_index[at] =
+        result.index == kNowhere ? -1 : static_cast<int64_t>(result.index - origin);
+  }
+};
+
+// The operator that finds where a minimum's or maximum's result is.
+template <class Op, class T = typename Op::item, class Extremum = typename Op::monoid_type>
+using arg_op = operator_of<arg_source<T, Extremum>, arg_monoid<Extremum>, arg_sink<T, Extremum>>;
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_ARG_CUH_

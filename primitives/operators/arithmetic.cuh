@@ -1,0 +1,126 @@
+// The monoids behind each gpu_op. Their values are accumulators.
+#ifndef PRIMITIVES_OPERATORS_ARITHMETIC_CUH_
+#define PRIMITIVES_OPERATORS_ARITHMETIC_CUH_
+
+#include "primitives/device/operator.cuh"
+
+namespace gpuprims::internal {
+
+template <class T>
+constexpr bool is_signed_integer = is_one_of<T, int8_t, int16_t, int32_t, int64_t>;
+
+template <class T>
+constexpr bool is_float =
+    !is_signed_integer<T> && !is_one_of<T, uint8_t, uint16_t, uint32_t, uint64_t>;
+
+template <class T>
+using bits_of = either<sizeof(T) == 8, uint64_t, uint32_t>;
+
+template <class T>
+constexpr bits_of<T> kSignBit = bits_of<T>{1} << (8 * sizeof(T) - 1);
+
+// At least 32 bits: floats need the precision, and narrow integers would only cost masking.
+template <class T>
+using accumulator =
+    either<sizeof(T) >= 4, T,
+           either<is_float<T>, float, either<is_signed_integer<T>, int32_t, uint32_t>>>;
+
+template <class T>
+__device__ bool is_nan(T value) {
+  if constexpr (is_float<T>) return value != value;  // NOLINT(misc-redundant-expression)
+  return false;
+}
+
+template <class T>
+__device__ bool same_bits(T a, T b) {
+  return bits_as<bits_of<T>>(a) == bits_as<bits_of<T>>(b);
+}
+
+template <class A>
+struct arithmetic : monoid_defaults {
+  using value = A;
+  static constexpr bool is_flipped = false;
+};
+
+// Sums and products of integers use unsigned types, so they wrap.
+template <class A>
+struct sum : arithmetic<A> {
+  static constexpr bool empty_is_zero = is_float<A>;
+  static __device__ A identity() { return -A{0}; }  // x + -0 is x, even for x = -0
+  static __device__ A combine(A a, A b) { return a + b; }
+};
+
+// A float sum under GPU_SKIP_NAN must tell "every item was skipped" (+0) from "only -0" (-0), so
+// its identity is a marker: a signalling NaN, which no addition returns.
+template <class A>
+struct sum_of_present : arithmetic<A> {
+  static __device__ A identity() {
+    return bits_as<A>(static_cast<bits_of<A>>(sizeof(A) == 8 ? 0x7ff0000000000001 : 0x7f800001));
+  }
+  static __device__ bool is_absent(A value) { return same_bits(value, identity()); }
+  static __device__ A combine(A a, A b) { return is_absent(a) ? b : is_absent(b) ? a : a + b; }
+};
+
+template <class A>
+struct product : arithmetic<A> {
+  static __device__ A identity() { return 1; }
+  static __device__ A combine(A a, A b) { return a * b; }
+};
+
+// The identity is that of the items' type, T.
+template <class T, bool is_min, class A = accumulator<T>>
+struct extremum : arithmetic<A> {
+  static __device__ A identity() {
+    if constexpr (is_float<T>) {
+      const A infinity = bits_as<double>(uint64_t{0x7ff} << 52);
+      return is_min ? infinity : -infinity;
+    } else {
+      const auto lowest = static_cast<T>(is_signed_integer<T> ? kSignBit<T> : 0);
+      return is_min ? static_cast<T>(~lowest) : lowest;
+    }
+  }
+
+  static __device__ A combine(A a, A b) {
+    if constexpr (!is_float<T>) {
+      return is_min ? smaller(a, b) : larger(a, b);
+    } else if constexpr (sizeof(A) == 4 && kHasNanMinMax) {
+      return is_min ? nan_min(a, b) : nan_max(a, b);
+    } else {
+      // When neither wins they are equal or one is NaN. ORing their bits keeps a NaN and prefers
+      // -0; with the signs flipped around it, +0.
+      constexpr bits_of<A> flip = is_min ? 0 : kSignBit<A>;
+      const A tie =
+          bits_as<A>(((bits_as<bits_of<A>>(a) ^ flip) | (bits_as<bits_of<A>>(b) ^ flip)) ^ flip);
+      return a < b ? (is_min ? a : b) : b < a ? (is_min ? b : a) : tie;
+    }
+  }
+};
+
+template <class A>
+struct bit_and : arithmetic<A> {
+  static __device__ A identity() { return ~A{0}; }
+  static __device__ A combine(A a, A b) { return a & b; }
+};
+
+template <class A>
+struct bit_or : arithmetic<A> {
+  static __device__ A identity() { return 0; }
+  static __device__ A combine(A a, A b) { return a | b; }
+};
+
+template <class A>
+struct bit_xor : arithmetic<A> {
+  static __device__ A identity() { return 0; }
+  static __device__ A combine(A a, A b) { return a ^ b; }
+};
+
+// A monoid whose source and sink XOR each integer with a mask from the host. That lets the unsigned
+// maximum's kernel serve the minimum and signed types too, and the OR's serve the AND.
+template <class Monoid>
+struct flipped : Monoid {
+  static constexpr bool is_flipped = true;
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_ARITHMETIC_CUH_

@@ -1,0 +1,77 @@
+// The source and the sink that join arithmetic to arrays of a gpu_type.
+#ifndef PRIMITIVES_OPERATORS_NUMBERS_CUH_
+#define PRIMITIVES_OPERATORS_NUMBERS_CUH_
+
+#include "primitives/operators/arithmetic.cuh"
+#include "primitives/operators/operands.h"
+
+namespace gpuprims::internal {
+
+template <class In, class Monoid>
+struct number_source : gp_source, source_defaults {
+  using item = In;
+  using value = typename Monoid::value;
+
+  __device__ const In *array() const { return static_cast<const In *>(in); }
+
+  // The host has chosen between the two sums already.
+  __device__ bool skips(In number) const {
+    return !is_same<Monoid, sum<value>> && (is_same<Monoid, sum_of_present<value>> || skip_nan) &&
+           is_nan(static_cast<accumulator<In>>(number));
+  }
+
+  __device__ value widen(In number) const {
+    if constexpr (Monoid::is_flipped) return value{number} ^ static_cast<value>(mask);
+    return static_cast<value>(static_cast<accumulator<In>>(number));
+  }
+
+  __device__ value map(In number, place) const {
+    return skips(number) ? Monoid::identity() : widen(number);
+  }
+
+  template <class Op>
+  static __device__ value fold_pack(const Op &op, value total, const pack<In> &items, place first) {
+    if constexpr (is_same<Monoid, sum<value>> && !is_float<In> && sizeof(In) < 4) {
+      // A pack of narrow integers cannot overflow 32 bits, and 64-bit additions cost double.
+      accumulator<In> of_pack = 0;
+      GP_UNROLL
+      for (const In number : items.item) of_pack += number;
+      return total + static_cast<value>(of_pack);
+    } else {
+      return source_defaults::fold_pack(op, total, items, first);
+    }
+  }
+};
+
+template <class Out, class Monoid>
+struct number_sink : gp_sink, sink_defaults {
+  using output = Out;
+  using value = typename Monoid::value;
+  static constexpr bool marks_absence = is_same<Monoid, sum_of_present<value>>;
+
+  __device__ Out *array() const { return static_cast<Out *>(out); }
+
+  __device__ Out finish(value result) const {
+    if constexpr (Monoid::is_flipped) result ^= static_cast<value>(mask);
+    if constexpr (marks_absence) result = Monoid::is_absent(result) ? 0 : result;
+    return static_cast<Out>(result);
+  }
+
+  __device__ value resume(Out init) const {
+    const auto given = static_cast<value>(init);
+    if constexpr (Monoid::is_flipped) return given ^ static_cast<value>(mask);
+    if constexpr (marks_absence) {
+      if (Monoid::is_absent(given)) return bits_as<value>(~bits_of<value>{0});  // still NaN
+    }
+    return given;
+  }
+
+  __device__ void store(uint64_t at, value result, uint64_t) const { array()[at] = finish(result); }
+};
+
+template <class In, class Out, class Monoid>
+using number_op = operator_of<number_source<In, Monoid>, Monoid, number_sink<Out, Monoid>>;
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_NUMBERS_CUH_

@@ -1,0 +1,42 @@
+// The built-in operators as the host sees them.
+#ifndef PRIMITIVES_OPERATORS_OPERANDS_H_
+#define PRIMITIVES_OPERATORS_OPERANDS_H_
+
+#include "primitives/device/layout.h"
+
+typedef struct {
+  const void *in;
+  uint64_t mask;
+  uint64_t limit;  // for a map that compares
+  bool skip_nan;
+} gp_source;
+
+typedef struct {
+  void *out;
+  int64_t *out_index;
+  uint64_t mask;
+} gp_sink;
+
+// The bytes of every built-in operator.
+typedef struct {
+  gp_source source;
+  gp_sink sink;
+  gp_carry carry;
+} gp_operands;
+
+// What selects a kernel.
+typedef struct {
+  gpu_type in_type, out_type;
+  gpu_op op;
+  uint32_t flags;
+} gp_operation;
+
+// Both kernels take the family's arguments, then gp_operands.
+typedef struct {
+  const void *kernel;         // NULL: left out of this build
+  const void *second_kernel;  // NULL unless a built scheme launches twice
+  gp_sizes sizes;
+  uint64_t mask;  // for source and sink, where the kernel is another operator's; see flipped
+} gp_kernels;
+
+#endif  // PRIMITIVES_OPERATORS_OPERANDS_H_

@@ -1,0 +1,107 @@
+// From a row of catalog.bzl to its operator. Each recipe returns use(the operator for items of T).
+// Calls share an operator, and so a kernel, wherever that costs no time.
+#ifndef PRIMITIVES_OPERATORS_RECIPES_CUH_
+#define PRIMITIVES_OPERATORS_RECIPES_CUH_
+
+#include <type_traits>
+
+#include "primitives/operators/numbers.cuh"
+
+namespace gpuprims::internal {
+
+// Signed integers take the unsigned kernels wherever the bits are the same.
+template <class T>
+using plain_bits =
+    typename either<is_float<T>, std::enable_if<true, T>, std::make_unsigned<T>>::type;
+
+template <class T, template <class> class Monoid>
+using same_type_op = number_op<plain_bits<T>, plain_bits<T>, Monoid<accumulator<plain_bits<T>>>>;
+
+// Kernels for narrower items are short of instructions, and a flip would slow them.
+#ifndef GP_FLIP_BYTES
+#define GP_FLIP_BYTES 1
+#endif
+template <class T>
+constexpr bool kFlipsForFree = !is_float<T> && sizeof(T) >= GP_FLIP_BYTES;
+
+template <class Monoid, class U, class Use>
+gp_kernels use_flipped(U mask, Use use) {
+  gp_kernels kernels = use(number_op<U, U, flipped<Monoid>>{});
+  kernels.mask = mask;
+  return kernels;
+}
+
+struct sums {
+  template <class In, class Out, class Use>
+  static gp_kernels of_floats(const gp_operation &operation, Use use) {
+    return operation.flags & GPU_SKIP_NAN
+               ? use(number_op<In, Out, sum_of_present<accumulator<Out>>>{})
+               : use(number_op<In, Out, sum<accumulator<Out>>>{});
+  }
+
+  template <class T, class Use>
+  static gp_kernels choose(const gp_operation &operation, Use use) {
+    const bool widens = operation.out_type != operation.in_type;
+    if constexpr (is_float<T>) {
+      return widens ? of_floats<T, either<sizeof(T) == 2, float, double>>(operation, use)
+                    : of_floats<T, T>(operation, use);
+    } else {
+      if constexpr (sizeof(T) < 4) {
+        if (operation.out_type == GPU_I32 || operation.out_type == GPU_U32)
+          return use(number_op<T, uint32_t, sum<uint32_t>>{});
+      }
+      if constexpr (sizeof(T) < 8) {
+        if (widens) return use(number_op<T, uint64_t, sum<uint64_t>>{});
+      }
+      return use(same_type_op<T, sum>{});
+    }
+  }
+};
+
+// For a monoid that needs no more than to be applied.
+template <template <class> class Monoid>
+struct simply {
+  template <class T, class Use>
+  static gp_kernels choose(const gp_operation &, Use use) {
+    return use(same_type_op<T, Monoid>{});
+  }
+};
+
+template <bool is_min>
+struct extrema {
+  template <class T, class Use>
+  static gp_kernels choose(const gp_operation &, Use use) {
+    if constexpr (kFlipsForFree<T>) {
+      using U = plain_bits<T>;
+      const U sign = is_signed_integer<T> ? kSignBit<T> : 0;
+      return use_flipped<extremum<U, false>>(static_cast<U>(is_min ? ~sign : sign), use);
+    } else {
+      return use(number_op<T, T, extremum<T, is_min>>{});
+    }
+  }
+};
+
+using minima = extrema<true>;
+using maxima = extrema<false>;
+
+template <bool is_and>
+struct ands_or_ors {
+  template <class T, class Use>
+  static gp_kernels choose(const gp_operation &, Use use) {
+    using U = plain_bits<T>;
+    if constexpr (kFlipsForFree<T>) {
+      return use_flipped<bit_or<accumulator<U>>>(static_cast<U>(is_and ? -1 : 0), use);
+    } else if constexpr (is_and) {
+      return use(same_type_op<T, bit_and>{});
+    } else {
+      return use(same_type_op<T, bit_or>{});
+    }
+  }
+};
+
+using ands = ands_or_ors<true>;
+using ors = ands_or_ors<false>;
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_RECIPES_CUH_

@@ -1,0 +1,79 @@
+// A block's share of a reduction. Each returns a value for every thread, which block_reduce()
+// joins.
+#ifndef PRIMITIVES_REDUCE_PARTS_CUH_
+#define PRIMITIVES_REDUCE_PARTS_CUH_
+
+#include "primitives/device/operator.cuh"
+#include "primitives/reduce/layout.h"
+
+namespace gpuprims::internal {
+
+// An array whose items may be combined in any order: the parts interleave.
+template <class Op>
+__device__ typename Op::value fold_stream(const gp_reduce_args &args, const Op &op, unsigned part) {
+  using item = typename Op::item;
+  auto total = op.identity();
+  stream_part<GP_REDUCE_THREADS>(
+      op.source.array(), args.n, part, args.grid.parts,
+      [&](const pack<item> &items, uint64_t i) {
+        total = Op::source_type::fold_pack(op, total, items, {i, i});
+      },
+      [&](const item &one, uint64_t i) { total = op.combine(total, op.source.map(one, {i, i})); });
+  return total;
+}
+
+template <class Source>
+__device__ auto value_at(const Source &source, uint64_t i) {
+  if constexpr (Source::is_array) {
+    return source.map(source.array()[i], {i, i});
+  } else {
+    return source.map(source.fetch(i), {i, i});
+  }
+}
+
+// Any source, in order, reading each item once. A warp walks a stretch of its own, and in each of
+// its rows a lane folds a short run of neighbours.
+template <class Op, class T = typename Op::value>
+__device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned part) {
+  constexpr unsigned run = GP_ORDERED_RUN(sizeof(T));
+  constexpr unsigned rows = GP_ORDERED_ROWS(sizeof(T));
+  constexpr unsigned step = rows * kWarpSize * run;
+  const uint64_t warp = uint64_t{part} * (GP_REDUCE_THREADS / kWarpSize) + warp_index();
+  uint64_t first = smaller(warp * args.stretch, args.n);
+  const uint64_t end = smaller(first + args.stretch, args.n);
+
+  T total = op.identity();
+  const auto take_step = [&](auto exists) {
+    T of_row[rows];
+    GP_UNROLL
+    for (unsigned row = 0; row < rows; ++row) {
+      GP_UNROLL
+      for (unsigned i = 0; i < run; ++i) {
+        const unsigned at = (row * kWarpSize + lane_index()) * run + i;
+        const T next = exists(at) ? value_at(op.source, first + at) : op.identity();
+        of_row[row] = i == 0 ? next : op.combine(of_row[row], next);
+      }
+    }
+    GP_UNROLL
+    for (const T &of_run : of_row) total = op.combine(total, warp_reduce(op, of_run));
+  };
+  // Whole steps have no branches, which could make one load wait for the last.
+  GP_NO_UNROLL
+  for (; first + step <= end; first += step) take_step([](unsigned) { return true; });
+  const unsigned left = end - first;
+  if (left > 0) take_step([=](unsigned at) { return at < left; });
+  return lane_index() == 0 ? total : op.identity();
+}
+
+template <class Op>
+__device__ typename Op::value fold_part(const gp_reduce_args &args, const Op &op, unsigned part) {
+  if constexpr (Op::commutes && Op::source_type::is_array) {
+    return fold_stream(args, op, part);
+  } else {
+    return fold_in_order(args, op, part);
+  }
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_REDUCE_PARTS_CUH_

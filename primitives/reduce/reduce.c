@@ -1,0 +1,56 @@
+// gpu_reduce and gpu_arg_reduce.
+#include "primitives/reduce/reduce.h"
+
+#include "primitives/exact/exact.h"
+#include "primitives/host/entry.h"
+#include "primitives/reduce/kernels.h"
+#include "primitives/reduce/layout.h"
+
+static const gp_family *exact_if_asked(const gp_call *call) {
+  return call->options.flags & GPU_EXACT ? &gp_exact_sum : &gp_reduce;
+}
+
+static void list_arg_buffers(gp_call *call) {
+  gp_add_input(call);
+  gp_add_output(call, "out_value", call->operands.sink.out ? 1 : 0)->may_be_plain = true;
+  gp_add_indices(call, "out_index", 1)->may_be_plain = true;
+}
+
+void gp_lay_out_reduce_call(gp_call *call, gp_device device, gp_sizes sizes) {
+  GP_SET_ARGS(call, gp_lay_out_reduce(device, sizes, call->shape.n, &call->launch));
+}
+
+const gp_family gp_reduce = {.flags = GPU_SKIP_NAN,
+                             .job_polls = true,
+                             .hand_over = exact_if_asked,
+                             .list_buffers = gp_add_array_to_value,
+                             .find_kernels = gp_reduce_kernels,
+                             .lay_out = gp_lay_out_reduce_call};
+
+const gp_family gp_arg_reduce = {.flags = GPU_SKIP_NAN,
+                                 .job_polls = true,
+                                 .check = gp_check_finds_index,
+                                 .list_buffers = list_arg_buffers,
+                                 .find_kernels = gp_arg_reduce_kernels,
+                                 .lay_out = gp_lay_out_reduce_call};
+
+gpu_status gpu_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type, size_t n,
+                      gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = {.family = &gp_reduce,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_REDUCE, in_type, out_type, op, n, NULL),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_arg_reduce(const void *in, gpu_type type, void *out_value, int64_t *out_index,
+                          size_t n, gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = {
+      .family = &gp_arg_reduce,
+      .name = __func__,
+      .shape = gp_shape(GPU_ARG_REDUCE, type, type, op, n, NULL),
+      .operands = {.source.in = in, .sink = {.out = out_value, .out_index = out_index}}};
+  return gp_run(&call, options, stream);
+}
+
+GP_TYPED_CALLS(gpu_reduce)

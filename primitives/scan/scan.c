@@ -1,0 +1,42 @@
+// gpu_scan_inclusive and gpu_scan_exclusive.
+#include "primitives/scan/scan.h"
+
+#include "primitives/host/entry.h"
+#include "primitives/scan/kernels.h"
+#include "primitives/scan/layout.h"
+
+static bool has_no_items(const gpu_call *shape) { return shape->n == 0; }
+
+static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
+  GP_SET_ARGS(call,
+              gp_lay_out_scan(device, sizes, &call->shape, call->options.flags, &call->launch));
+}
+
+const gp_family gp_scan = {.flags = GPU_SKIP_NAN | GPU_REVERSE,
+                           // Only from Hopper on does the second launch overlap the first.
+                           .preference = {GPU_SCHEME_SECOND_LAUNCH, 9, (size_t)64 << 20},
+                           .is_empty = has_no_items,
+                           .list_buffers = gp_add_array_to_array,
+                           .find_kernels = gp_scan_kernels,
+                           .lay_out = lay_out};
+
+gpu_status gpu_scan_inclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                              size_t n, gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = {.family = &gp_scan,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_SCAN_INCLUSIVE, in_type, out_type, op, n, NULL),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_scan_exclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                              size_t n, gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = {.family = &gp_scan,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_SCAN_EXCLUSIVE, in_type, out_type, op, n, NULL),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return gp_run(&call, options, stream);
+}
+
+GP_TYPED_CALLS(gpu_scan_inclusive)
+GP_TYPED_CALLS(gpu_scan_exclusive)

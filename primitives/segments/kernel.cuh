@@ -1,0 +1,190 @@
+// Segmented reductions and scans. They are the flat scan's tiles, block scan and lookback, run on
+// stretches of the merge path with an operator that forgets everything before a segment's end.
+#ifndef PRIMITIVES_SEGMENTS_KERNEL_CUH_
+#define PRIMITIVES_SEGMENTS_KERNEL_CUH_
+
+#include "primitives/device/block.cuh"
+#include "primitives/device/lookback.cuh"
+#include "primitives/device/scanner.cuh"
+#include "primitives/device/tile.cuh"
+#include "primitives/segments/merge_path.cuh"
+
+namespace gpuprims::internal {
+
+// The total of the items since the last segment's end. Associative, and not commutative.
+template <class Op>
+struct open_segment_op {
+  struct value {
+    typename Op::value total;
+    uint32_t follows_an_end;
+  };
+
+  const Op &op;
+
+  __device__ value identity() const { return {op.identity(), 0}; }
+
+  __device__ value combine(const value &a, const value &b) const {
+    return {b.follows_an_end ? b.total : op.combine(a.total, b.total),
+            a.follows_an_end | b.follows_an_end};
+  }
+};
+
+template <class Op>
+using open_segment_lookback = lookback<typename open_segment_op<Op>::value>;
+
+// Whether the tile's `segment` starts at its item `index`.
+__device__ inline bool starts_at(const path_tile &tile, const staged_ends &ends, int segment,
+                                 int index) {
+  return segment > 0 ? ends[segment - 1] == index
+                     : index == 0 && tile.first_segment_start == tile.range.begin;
+}
+
+// Folds each worker's run, calling on_end(the segment's total within the run) at each end, and
+// scans what is left open across the block.
+template <class Op, class OnEnd>
+__device__ auto fold_runs(const gp_tiles &tiles, const Op &op, const path_tile &tile,
+                          const path_run &run, const staged<typename Op::item> &items,
+                          const staged_ends &ends, OnEnd on_end) {
+  auto total = op.identity();
+  run.walk(
+      items, ends,
+      [&](const typename Op::item &item, int i) {
+        total = op.combine(total, op.source.map(item, tile.range.place_of(i, tiles)));
+      },
+      [&] {
+        on_end(total);
+        total = op.identity();
+      });
+  return block_scan<GP_TILE_THREADS>(open_segment_op<Op>{op}, {total, run.has_an_end});
+}
+
+template <class Op>
+__device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &op, unsigned part,
+                                        unsigned round) {
+  using input = typename Op::item;
+  using T = typename Op::value;
+  const open_segment_op<Op> open_op = {op};
+  const seed<T> start = op.start();
+  cut_part<sizeof(input)>(args, part);
+
+  auto open = open_op.identity();  // across the part's tiles
+  T first_total = op.identity();   // of the first segment to end, which earlier parts may add to
+  bool first_waits = false;
+  GP_NO_UNROLL
+  for (unsigned index = 0; index < args.tiles_per_part; ++index) {
+    const path_tile tile = tile_of_part<sizeof(input)>(args, index);
+    char *ends_region = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
+    auto *totals = reinterpret_cast<T *>(
+        ends_region + GP_STAGED_BYTES(args.offsets ? tile.ends : 0, sizeof(uint32_t)));
+    const staged<input> items = start_staging(op.source, dynamic_shared(), args.tiles, tile.range);
+    const staged_ends ends(ends_region, args, tile);
+    finish_loads(round * args.tiles_per_part + index);
+    __syncthreads();
+
+    const path_run run(tile, ends);
+    T *next_total = totals + run.segment;
+    const auto in_tile = fold_runs(args.tiles, op, tile, run, items, ends,
+                                   [&](const T &total) { *next_total++ = total; });
+    // Only the first segment to end in a run can have items before it.
+    if (run.has_an_end) {
+      totals[run.segment] =
+          op.combine(open_op.combine(open, in_tile.before).total, totals[run.segment]);
+    }
+    if (tile.ends > 0) {
+      __syncthreads();
+      int i = static_cast<int>(threadIdx.x);
+      if (i == 0 && !open.follows_an_end &&
+          tile.first_segment_start != tile.range.begin + ends[0]) {
+        first_total = totals[0];
+        first_waits = true;
+        i += GP_TILE_THREADS;
+      }
+      // Written from shared memory, so that neighbouring threads write neighbouring outputs.
+      GP_UNROLL_BY_FOUR
+      for (; i < tile.ends; i += GP_TILE_THREADS) {
+        const T total = op.combine(start.first_operand, totals[i]);
+        op.sink.store(tile.first_segment + i,
+                      starts_at(tile, ends, i, ends[i]) ? start.when_empty : total,
+                      i > 0 ? tile.range.begin + ends[i - 1] : tile.first_segment_start);
+      }
+    }
+    open = open_op.combine(open, in_tile.total);
+    fence_before_bulk_copy();
+    __syncthreads();  // the next tile overwrites this one
+  }
+
+  const path_cut first = block_shared<part_cuts>().at[0];
+  const T earlier = open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, part, open).total;
+  if (first_waits)
+    op.sink.store(first.segment, op.combine(start.first_operand, op.combine(earlier, first_total)),
+                  first.segment_start);
+}
+
+template <class Op>
+__device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op, unsigned number,
+                                      unsigned round) {
+  using input = typename Op::item;
+  constexpr unsigned output_bytes =
+      is_same<input, typename Op::output> ? 0 : sizeof(typename Op::output);
+  cut_part<sizeof(input) + output_bytes>(args, number);
+  const path_tile tile = tile_of_part<sizeof(input) + output_bytes>(args, 0);
+  char *spare = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
+  const staged<input> items = start_staging(op.source, dynamic_shared(), args.tiles, tile.range);
+  const staged_ends ends(spare + GP_STAGED_BYTES(tile.range.count, output_bytes), args, tile);
+  if (threadIdx.x == 0) {
+    prefetch_items(op.source, args.tiles, tile.range.begin + args.tiles.prefetch_distance,
+                   tile.range.count);
+    if (args.offsets)
+      prefetch_range(args.offsets, args.segments + 1, args.offset_bytes,
+                     tile.first_segment + args.prefetch_segments, tile.ends,
+                     is_reverse(args.tiles));
+  }
+  finish_loads(round);
+  __syncthreads();
+
+  const open_segment_op<Op> open_op = {op};
+  const path_run run(tile, ends);
+  const auto in_tile = fold_runs(args.tiles, op, tile, run, items, ends, [](const auto &) {});
+  const auto earlier = open_op.combine(
+      open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, number, in_tile.total),
+      in_tile.before);
+  if (warp_index() == 0) return;
+
+  const auto start = op.start();
+  const auto prefix = op.combine(start.first_operand, earlier.total);
+  const auto outputs = stage_outputs(op.sink, args.tiles, tile.range, items, spare);
+  auto *next_output = &outputs[run.item];
+  scanner<Op> scan;
+  scan.restart(op, prefix,
+               starts_at(tile, ends, run.segment, run.item) ? start.when_empty : prefix);
+  run.walk(
+      items, ends,
+      [&](const input &item, int i) {
+        *next_output =
+            scan.next(op, op.source.map(item, tile.range.place_of(i, args.tiles)), args.exclusive);
+        next_output += outputs.step;
+      },
+      [&] { scan.restart(op, start.first_operand, start.when_empty); });
+  store_staged(op.sink, args.tiles, tile.range, outputs);
+}
+
+template <class Scheme, class Op, bool scans>
+__global__ void __launch_bounds__(GP_TILE_THREADS, GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM,
+                                                                       sizeof(typename Op::value)))
+    segmented_kernel(gp_segment_args args, const Op op) {
+  if (!scans) args.tiles.direction = 1;  // as it already is, but now the compiler knows
+  follow_previous_kernel();
+  open_segment_lookback<Op>::prefetch(args.tiles.grid);
+  prefetch_early_tile(op.source, args.tiles, args.tiles_per_part);
+  for_each_tile<Scheme>(args.tiles.grid, [&](unsigned part, unsigned round) {
+    if constexpr (scans) {
+      scan_segments_of_tile(args, op, part, round);
+    } else {
+      reduce_segments_of_part(args, op, part, round);
+    }
+  });
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_SEGMENTS_KERNEL_CUH_

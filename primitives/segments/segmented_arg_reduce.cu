@@ -1,0 +1,12 @@
+#include "primitives/operators/arg.cuh"
+#include "primitives/operators/catalog.cuh"
+#include "primitives/segments/kernel.cuh"
+#include "primitives/segments/kernels.h"
+
+using namespace gpuprims::internal;
+
+gp_kernels gp_segmented_arg_reduce_kernels(gp_operation operation) {
+  return rows<GP_ROWS_SEGMENTED_ARG_REDUCE>::with_operator(operation, [](auto op) {
+    return tiled_kernels_of(segmented_kernel<built_schemes, arg_op<decltype(op)>, false>);
+  });
+}

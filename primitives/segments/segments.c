@@ -1,0 +1,134 @@
+// The segmented reductions and scans.
+#include "primitives/segments/segments.h"
+
+#include "primitives/host/entry.h"
+#include "primitives/operators/types.h"
+#include "primitives/segments/kernels.h"
+#include "primitives/segments/layout.h"
+
+gpu_status gp_check_segments(const gpu_segments *segments, size_t n) {
+  if (!segments) return GP_INVALID("`segments` is NULL");
+  if (segments->count > PTRDIFF_MAX / 128)
+    return GP_INVALID("segments.count is %zu, and its size in bytes overflows", segments->count);
+  if (segments->offsets && segments->offsets_type != GPU_I32 && segments->offsets_type != GPU_I64) {
+    return GP_INVALID("segments.offsets_type must be GPU_I32 or GPU_I64");
+  }
+  if (!segments->offsets && segments->count > 0 && n % segments->count != 0) {
+    return GP_INVALID("%zu equal rows do not divide n, %zu; give segments.offsets for uneven ones",
+                      segments->count, n);
+  }
+  return GPU_OK;
+}
+
+gp_buffer gp_offsets_of(const gpu_segments *segments, void *argument) {
+  const bool has_offsets = segments->offsets && segments->count > 0;
+  return (gp_buffer){.name = "segments.offsets",
+                     .address = segments->offsets,
+                     .count = has_offsets ? segments->count + 1 : 0,
+                     .item_bytes = has_offsets ? gp_types[segments->offsets_type].bytes : 0,
+                     .argument = argument};
+}
+
+static gpu_status check(const gp_call *call) {
+  return gp_check_segments(call->shape.segments, call->shape.n);
+}
+
+static gpu_status check_arg(const gp_call *call) {
+  GP_TRY(check(call));
+  return gp_check_finds_index(call);
+}
+
+static bool is_empty(const gpu_call *shape) {
+  return shape->segments->count == 0 || (gp_is_scan(shape) && shape->n == 0);
+}
+
+static void add_offsets(gp_call *call) {
+  gp_add_buffer(call, gp_offsets_of(call->shape.segments,
+                                    call->args.bytes + offsetof(gp_segment_args, offsets)));
+}
+
+static void list_reduce_buffers(gp_call *call) {
+  add_offsets(call);
+  gp_add_input(call);
+  gp_add_init(call);
+  gp_add_output(call, "out", call->shape.segments->count);
+}
+
+static void list_arg_buffers(gp_call *call) {
+  add_offsets(call);
+  gp_add_input(call);
+  gp_add_output(call, "out_values", call->operands.sink.out ? call->shape.segments->count : 0);
+  gp_add_indices(call, "out_indices", call->shape.segments->count);
+}
+
+static void list_scan_buffers(gp_call *call) {
+  add_offsets(call);
+  gp_add_array_to_array(call);
+}
+
+static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
+  GP_SET_ARGS(call,
+              gp_lay_out_segments(device, sizes, &call->shape, call->options.flags, &call->launch));
+}
+
+const gp_family gp_segmented_reduce = {.flags = GPU_SKIP_NAN,
+                                       .check = check,
+                                       .is_empty = is_empty,
+                                       .list_buffers = list_reduce_buffers,
+                                       .find_kernels = gp_segmented_reduce_kernels,
+                                       .lay_out = lay_out};
+
+const gp_family gp_segmented_arg_reduce = {.flags = GPU_SKIP_NAN,
+                                           .check = check_arg,
+                                           .is_empty = is_empty,
+                                           .list_buffers = list_arg_buffers,
+                                           .find_kernels = gp_segmented_arg_reduce_kernels,
+                                           .lay_out = lay_out};
+
+const gp_family gp_segmented_scan = {.flags = GPU_SKIP_NAN | GPU_REVERSE,
+                                     .check = check,
+                                     .is_empty = is_empty,
+                                     .list_buffers = list_scan_buffers,
+                                     .find_kernels = gp_segmented_scan_kernels,
+                                     .lay_out = lay_out};
+
+gpu_status gpu_segmented_arg_reduce(const void *in, gpu_type type, void *out_values,
+                                    int64_t *out_indices, size_t n, const gpu_segments *segments,
+                                    gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = {
+      .family = &gp_segmented_arg_reduce,
+      .name = __func__,
+      .shape = gp_shape(GPU_ARG_REDUCE, type, type, op, n, segments),
+      .operands = {.source.in = in, .sink = {.out = out_values, .out_index = out_indices}}};
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_segmented_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                                size_t n, const gpu_segments *segments, gpu_op op,
+                                const gpu_options *options, gpu_stream stream) {
+  gp_call call = {.family = &gp_segmented_reduce,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_REDUCE, in_type, out_type, op, n, segments),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_segmented_scan_inclusive(const void *in, gpu_type in_type, void *out,
+                                        gpu_type out_type, size_t n, const gpu_segments *segments,
+                                        gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = {.family = &gp_segmented_scan,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_SCAN_INCLUSIVE, in_type, out_type, op, n, segments),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return gp_run(&call, options, stream);
+}
+
+gpu_status gpu_segmented_scan_exclusive(const void *in, gpu_type in_type, void *out,
+                                        gpu_type out_type, size_t n, const gpu_segments *segments,
+                                        gpu_op op, const gpu_options *options, gpu_stream stream) {
+  gp_call call = {.family = &gp_segmented_scan,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_SCAN_EXCLUSIVE, in_type, out_type, op, n, segments),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return gp_run(&call, options, stream);
+}

@@ -1,0 +1,297 @@
+// gpuprims.cuh: reductions and scans over loads and stores, with options.
+#include "tests/suites/functor_calls.h"
+
+#include <cstring>
+#include <numeric>
+
+#include "tests/support/harness.h"
+#include "tests/support/segmentations.h"
+
+namespace {
+
+constexpr gpu_primitive kPrimitives[] = {GPU_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE};
+constexpr gpu_status kInvalid = GPU_ERROR_INVALID_ARGUMENT;
+
+std::vector<uint32_t> random_words(size_t n) {
+  std::vector<uint32_t> words(n);
+  fill_numbers(GPU_U32, GPU_SUM, DATA_MIXED, n, words.data(), n);
+  return words;
+}
+
+template <class T>
+Bytes bytes_of(const std::vector<T> &values) {
+  const auto *first = reinterpret_cast<const unsigned char *>(values.data());
+  return {first, first + values.size() * sizeof(T)};
+}
+
+// A call with its memory, and its right answer by a plain loop.
+template <class Form>
+class Trial {
+ public:
+  using T = typename Form::value;
+
+  // No offsets: a flat call.
+  Trial(gpu_primitive primitive, size_t n, const std::vector<int64_t> &offsets = {})
+      : words_(random_words(n)),
+        bounds_(offsets.empty() ? std::vector<int64_t>{0, int64_t(n)} : offsets),
+        results_(primitive == GPU_REDUCE ? bounds_.size() - 1 : n),
+        in_(Form::loads ? bytes_of(words_) : bytes_of(items()), Form::loads ? 4 : alignof(T)),
+        out_(results_ * sizeof(T), n % 3 * alignof(T)),
+        loads_(std::vector<uint32_t>(n)),
+        stores_(std::vector<uint32_t>(results_)),
+        offsets_(offsets),
+        device_init_(std::vector<T>{kInit}),
+        segments{bounds_.size() - 1, offsets_.get(), GPU_I64},
+        call{primitive,
+             n,
+             offsets.empty() ? nullptr : &segments,
+             in_.get(),
+             out_.get(),
+             loads_.get<uint32_t>(),
+             stores_.get<uint32_t>()} {}
+
+  void use_init(bool on_device) { call.options.init = on_device ? device_init_.get() : &kInit; }
+  gpu_status run() const { return Form::run(call); }
+
+  void expect_results(uint32_t runs = 1) const {
+    std::vector<uint32_t> loads(call.n);
+    std::vector<uint32_t> stores(results_);
+    Bytes expected(results_ * sizeof(T), DeviceArray::kPoison);
+    for_each_result([&](size_t item) { loads[item] = Form::loads ? runs : 0; },
+                    [&](size_t at, const T &result) {
+                      std::memcpy(&expected[at * sizeof(T)], &result, sizeof(T));
+                      stores[at] = Form::stores ? runs : 0;
+                    });
+    EXPECT_TRUE(out_.read() == expected);
+    EXPECT_TRUE(loads_.read<uint32_t>() == loads) << "each item is loaded once";
+    EXPECT_TRUE(stores_.read<uint32_t>() == stores) << "each result is stored once";
+  }
+
+  void expect_untouched() const {
+    EXPECT_TRUE(out_.read() == Bytes(results_ * sizeof(T), DeviceArray::kPoison));
+  }
+
+  template <class OnItem, class OnResult>
+  void for_each_result(OnItem on_item, OnResult on_result) const {
+    for (size_t s = 0; s + 1 < bounds_.size(); ++s) {
+      T total = call.options.init ? kInit : T::identity();
+      for (int64_t step = 0; step < bounds_[s + 1] - bounds_[s]; ++step) {
+        const size_t i =
+            call.options.flags & GPU_REVERSE ? bounds_[s + 1] - 1 - step : bounds_[s] + step;
+        on_item(i);
+        if (call.primitive == GPU_SCAN_EXCLUSIVE) on_result(i, total);
+        total = total * T::of(words_[i]);
+        if (call.primitive == GPU_SCAN_INCLUSIVE) on_result(i, total);
+      }
+      if (call.primitive == GPU_REDUCE) on_result(s, total);
+    }
+  }
+
+ private:
+  static inline const T kInit = T::of(0x9e3779c0);
+
+  std::vector<T> items() const {
+    std::vector<T> made;
+    for (const uint32_t word : words_) made.push_back(T::of(word));
+    return made;
+  }
+
+  std::vector<uint32_t> words_;
+  std::vector<int64_t> bounds_;
+  size_t results_;
+  DeviceArray in_, out_, loads_, stores_, offsets_, device_init_;
+
+ public:
+  gpu_segments segments;
+  functor_call call;
+};
+
+template <class Form>
+class Functors : public DeviceTest {
+ protected:
+  // Enough for several blocks.
+  static size_t many() { return scaled(2000003, 70000 / sizeof(typename Form::value) + 3); }
+
+  // The options take turns.
+  void check(Trial<Form> &&trial) {
+    ++turn_;
+    shim_call shape = shim_call_of(trial.call.primitive, GPU_U32, GPU_U32, GPU_SUM, 0);
+    shape.shape.segments = trial.call.segments;
+    const std::vector<gpu_scheme> schemes = schemes_for(shape);
+    trial.call.options.scheme = schemes[next_random(&seed_) % schemes.size()];
+    if (turn_ % 2 && trial.call.primitive != GPU_REDUCE) trial.call.options.flags = GPU_REVERSE;
+    if (turn_ % 5 < 2) trial.use_init(turn_ % 5);
+    SCOPED_TRACE("turn " + std::to_string(turn_) + ", primitive " +
+                 std::to_string(trial.call.primitive) + ", n " + std::to_string(trial.call.n));
+    ASSERT_OK(trial.run());
+    trial.expect_results();
+  }
+
+ private:
+  unsigned turn_ = 0;
+  uint64_t seed_ = 1;
+};
+
+using Forms = testing::Types<bytes_by_functors, words_from_load, odd_sizes_to_store,
+                             matrices_by_functors, widest_in_arrays>;
+TYPED_TEST_SUITE(Functors, Forms);
+
+TYPED_TEST(Functors, KeepOrderInFlatCalls) {
+  for (const size_t n :
+       {size_t{0}, size_t{1}, size_t{225}, size_t{2561}, this->many(), this->many() + 509}) {
+    for (const gpu_primitive primitive : kPrimitives) this->check({primitive, n});
+  }
+}
+
+TYPED_TEST(Functors, KeepOrderInSegments) {
+  const size_t n = this->many();
+  for (const Lengths lengths : kAllLengths) {
+    for (const gpu_primitive primitive : kPrimitives)
+      this->check({primitive, n, random_offsets(lengths, 5, int64_t(n) - 7)});
+  }
+  for (const gpu_primitive primitive : kPrimitives) {
+    const auto row = int64_t(n / 3);
+    Trial<TypeParam> rows(primitive, 3 * row, {0, row, 2 * row, 3 * row});
+    rows.segments.offsets = nullptr;
+    this->check(std::move(rows));
+  }
+}
+
+TYPED_TEST(Functors, APlanSizesAWorkspaceAndRunsNothing) {
+  const size_t n = this->many();
+  for (const auto &offsets : {std::vector<int64_t>{}, {0, 9, int64_t(n)}}) {
+    for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+      Trial<TypeParam> trial(primitive, n, offsets);
+      gpu_plan plan = {};
+      plan.size = sizeof(plan);
+      trial.call.plan = &plan;
+      ASSERT_OK(trial.run());
+      trial.expect_untouched();
+      ASSERT_GT(plan.blocks, 1U);
+
+      const DeviceArray memory(plan.scratch_bytes);
+      trial.call.plan = nullptr;
+      ASSERT_OK(shim_workspace_create(memory.get(), 64, &trial.call.options.workspace));
+      expect_refusal(trial.run(), kInvalid, "has 64 bytes");
+      shim_workspace_destroy(trial.call.options.workspace);
+      ASSERT_OK(
+          shim_workspace_create(memory.get(), plan.scratch_bytes, &trial.call.options.workspace));
+      ASSERT_OK(shim_release_scratch());
+      const size_t held = shim_scratch_bytes();
+      ASSERT_OK(trial.run());
+      trial.expect_results();
+      EXPECT_EQ(shim_scratch_bytes(), held);
+      EXPECT_TRUE(memory.read() == Bytes(plan.scratch_bytes));
+      shim_workspace_destroy(trial.call.options.workspace);
+    }
+  }
+}
+
+using FunctorCases = DeviceTest;
+
+TEST_F(FunctorCases, AResultOf64BytesReachesTheStack) {
+  Trial<widest_in_arrays> trial(GPU_REDUCE, 3001);
+  std::vector<widest> results(3, widest::identity());
+  std::vector<widest> expected = results;
+  trial.use_init(false);
+  trial.for_each_result([](size_t) {}, [&](size_t, const widest &result) { expected[1] = result; });
+  trial.call.out = &results[1];
+  ASSERT_OK(trial.run());
+  EXPECT_EQ(bytes_of(results), bytes_of(expected));
+
+  const Graph graph([&](cudaStream_t stream) {
+    trial.call.stream = stream;
+    expect_refusal(trial.run(), kInvalid, "cannot be captured");
+  });
+}
+
+TEST_F(FunctorCases, AGraphKeepsItsFunctorsAndItsInit) {
+  for (const gpu_primitive primitive : kPrimitives) {
+    Trial<matrices_by_functors> trial(primitive, 3001);
+    trial.use_init(false);
+    const Graph graph([&](cudaStream_t stream) {
+      trial.call.stream = stream;
+      EXPECT_OK(trial.run());
+    });
+    graph.replay(nullptr);
+    graph.replay(nullptr);
+    trial.expect_results(2);
+  }
+}
+
+TEST_F(FunctorCases, TheSchemeLeftOutIsThatOfTheSameCallInC) {
+  for (const gpu_primitive primitive : kPrimitives) {
+    for (const size_t n : {size_t{1} << 20, size_t{1} << 26}) {
+      const shim_call in_c = shim_call_of(primitive, GPU_U32, GPU_U32, GPU_SUM, n);
+      gpu_plan expected;
+      ASSERT_OK(shim_describe(&in_c, &expected));
+      gpu_plan plan = {};
+      plan.size = sizeof(plan);
+      ASSERT_OK(words_from_load::run(
+          {primitive, n, nullptr, nullptr, nullptr, nullptr, nullptr, GPU_OPTIONS_INIT, &plan}));
+      EXPECT_EQ(plan.scheme, expected.scheme);
+      EXPECT_EQ(plan.launches, expected.launches);
+    }
+  }
+}
+
+TEST_F(FunctorCases, IndicesPassTwoToThe32) {
+  const size_t n = scaled((size_t{1} << 32) + 100001, 30001);
+  uint64_t sum = 0;
+  ASSERT_OK(sum_indices(&sum, n, GPU_OPTIONS_INIT));
+  EXPECT_EQ(sum, (n - 1) / 2 * n);
+  const DeviceArray wrong(std::vector<uint32_t>{0});
+  ASSERT_OK(scan_indices(wrong.get<uint32_t>(), n));
+  EXPECT_EQ(wrong.at<uint32_t>(0), 1U);
+}
+
+TEST_F(FunctorCases, AStoreMayOverwriteWhatItsLoadRead) {
+  std::vector<uint32_t> words = random_words(scaled(30000001, 50001));
+  const DeviceArray x(words);
+  ASSERT_OK(scan_over_itself(x.get<uint32_t>(), words.size()));
+  std::partial_sum(words.begin(), words.end(), words.begin());
+  EXPECT_TRUE(x.read<uint32_t>() == words);
+}
+
+TEST_F(FunctorCases, BadCallsAreRefused) {
+  const auto refused = [](gpu_primitive primitive, const std::string &words, auto spoil,
+                          gpu_status status = kInvalid) {
+    Trial<widest_in_arrays> trial(primitive, 3000);
+    spoil(trial.call);
+    expect_refusal(trial.run(), status, words);
+    trial.expect_untouched();
+  };
+  std::vector<widest> pageable(3000);
+  const gpu_segments sevenths = {7, nullptr, GPU_I32};
+  const gpu_segments on_host = {1, pageable.data(), GPU_I32};
+  const gpu_segments one_row = {1, nullptr, GPU_I32};
+  gpu_plan unsized = {};
+  for (const gpu_primitive primitive : kPrimitives) {
+    refused(primitive, "GPU_SKIP_NAN", [](auto &c) { c.options.flags = GPU_SKIP_NAN; });
+    refused(primitive, "GPU_EXACT", [](auto &c) { c.options.flags = GPU_EXACT; });
+    refused(primitive, "options.size", [](auto &c) { c.options.size = 0; });
+    refused(primitive, "no gpu_scheme", [](auto &c) { c.options.scheme = gpu_scheme(99); });
+    refused(primitive, "overflows", [](auto &c) { c.n = SIZE_MAX; });
+    refused(primitive, "plan.size", [&](auto &c) { c.plan = &unsized; });
+    refused(primitive, "`in` is plain host memory", [&](auto &c) { c.in = pageable.data(); });
+    refused(primitive, "`out` is NULL", [](auto &c) { c.out = nullptr; });
+    refused(primitive, "do not divide", [&](auto &c) { c.segments = &sevenths; });
+    refused(primitive, "`segments.offsets` is plain", [&](auto &c) { c.segments = &on_host; });
+    refused(primitive, "`out` is plain host memory", [&](auto &c) {
+      c.segments = &one_row;
+      c.out = pageable.data();
+    });
+  }
+  refused(GPU_REDUCE, "GPU_REVERSE", [](auto &c) { c.options.flags = GPU_REVERSE; });
+  refused(GPU_SCAN_INCLUSIVE, "overlaps `options.init`", [](auto &c) { c.options.init = c.out; });
+  refused(
+      GPU_SCAN_INCLUSIVE, "mailbox", [](auto &c) { c.options.scheme = GPU_SCHEME_MAILBOX; },
+      GPU_ERROR_UNSUPPORTED);
+
+  uint64_t sum = 0;
+  gpu_options twice = GPU_OPTIONS_INIT;
+  twice.scheme = GPU_SCHEME_LAST_BLOCK;
+  expect_refusal(sum_indices(&sum, 9, twice), kInvalid, "leave one out");
+}
+
+}  // namespace
