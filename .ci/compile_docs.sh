@@ -14,5 +14,5 @@ for source in "$1"/docs/*.c; do
   gcc -std=c99 -Wall -Wextra -Werror -fsyntax-only "${includes[@]}" "$source"
 done
 for source in "$1"/docs/*.cu; do
-  "$CUDA_PATH/bin/nvcc" -std=c++17 -Werror=all-warnings -ptx -o /dev/null "${includes[@]}" "$source"
+  "$CUDA_PATH/bin/nvcc" -std=c++17 --extended-lambda -Werror=all-warnings -ptx -o /dev/null "${includes[@]}" "$source"
 done

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on one source, or on all. Build first, for scheme_list.cuh.
+# Runs clang-tidy on one source, or on all. Build first, for the generated lists.
 set -euo pipefail
 
 if [[ $# -eq 0 ]]; then
@@ -7,8 +7,8 @@ if [[ $# -eq 0 ]]; then
   exit
 fi
 
-flags=(-I. -Iprimitives -isystem bazel-bin/schemes/list)
-for prefix in "$CUDA_PATH" "$CUDA_PATH"/targets/* ${GTEST_ROOT:-} ${GMP_ROOT:-} ${NCCL_ROOT:-}; do
+flags=(-I. -Iprimitives -isystem bazel-bin/schemes/list -isystem bazel-bin/primitives/catalog_list)
+for prefix in "$CUDA_PATH" "$CUDA_PATH"/targets/* ${GTEST_ROOT:-} ${GMP_ROOT:-} ${NCCL_ROOT:-} ${NVRTC_ROOT:-}; do
   flags+=(-isystem "$prefix/include" -isystem "$prefix/include/cccl")
 done
 flags+=(-idirafter /usr/include -idirafter "/usr/include/$(uname -m)-linux-gnu")

@@ -29,6 +29,12 @@ static const char *const *type_names(void) {
   return names;
 }
 
+static const char *const *op_names(void) {
+  static const char *names[OP_COUNT];
+  for (int i = 0; i < OP_COUNT; ++i) names[i] = number_ops[i].name;
+  return names;
+}
+
 static void print_help(void) {
   puts(
       "Times gpuprims beside CUB and memcpy, after checking its results. With no flags: "
@@ -36,7 +42,7 @@ static void print_help(void) {
   print_suites();
   print_choices("--primitive=NAME", primitive_names, PRIMITIVE_COUNT);
   print_choices("--type=NAME", type_names(), TYPE_COUNT);
-  print_choices("--op=NAME", op_names, OP_COUNT);
+  print_choices("--op=NAME", op_names(), OP_COUNT);
   (void)fputs(OTHER_FLAGS, stdout);
 }
 
@@ -80,7 +86,7 @@ static command parse(int argc, char **argv) {
         c.wanted.primitive = index_of("primitive", optarg, primitive_names, PRIMITIVE_COUNT);
         break;
       case 't': c.wanted.type = index_of("type", optarg, type_names(), TYPE_COUNT); break;
-      case 'o': c.wanted.op = index_of("op", optarg, op_names, OP_COUNT); break;
+      case 'o': c.wanted.op = index_of("op", optarg, op_names(), OP_COUNT); break;
       case 'n': c.wanted.n = parse_size(optarg); break;
       case 's': c.wanted.style = index_of("style", optarg, style_names, STYLE_COUNT); break;
       case 'j': c.json_path = optarg; break;

@@ -42,7 +42,8 @@ static void check(field *f, const task *tasks, int which, bool mirrored) {
   contender *c = &f->contenders[which];
   printf("WRONG: %zu outputs of %s (%s %s %s %s %s, n = %zu)\n", wrong, c->name,
          primitive_names[listed_primitive(call)], number_types[call->in_type].name,
-         op_names[call->op], f->at->variant, f->at->shape ? f->at->shape->name : "", call->n);
+         number_ops[call->op].name, f->at->variant, f->at->shape ? f->at->shape->name : "",
+         call->n);
   if (!c->function) die("%s and CUB disagree", c->name);
   c->is_wrong = true;
 }

@@ -75,7 +75,7 @@ static void print_row(const point *at, const result *measured) {
   char label[80];
   (void)snprintf(label, sizeof(label), "%s%s%s %s %s %s", number_types[call->in_type].name,
                  widens ? ">" : "", widens ? number_types[call->out_type].name : "",
-                 op_names[call->op], at->variant, at->shape ? at->shape->name : "");
+                 number_ops[call->op].name, at->variant, at->shape ? at->shape->name : "");
   print_heading_if_new(at, measured);
   printf("%-30s ", label);
   if (call->n & (call->n - 1)) {
@@ -104,7 +104,7 @@ void print_point(FILE *json, const point *at, const result *measured) {
                 style_names[at->style]);
   (void)fprintf(json, "\"in\": \"%s\", \"out\": \"%s\", \"op\": \"%s\", \"n\": %zu, ",
                 number_types[call->in_type].name, number_types[call->out_type].name,
-                op_names[call->op], call->n);
+                number_ops[call->op].name, call->n);
   (void)fprintf(json, "\"variant\": \"%s\", \"shape\": \"%s\", ", at->variant,
                 at->shape ? at->shape->name : "");
   (void)fprintf(json, "\"bytes\": %zu, \"floor_us\": %.3f, \"times\": {", measured->bytes,

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "tests/support/numbers.h"
+#include "tests/support/operators.h"
 #include "tests/support/shim.h"
 
 // How the call is made and timed; docs/performance.md has the methods.

@@ -65,14 +65,6 @@ gpu_status gp_check_for_family(gp_call *call, uint32_t flags_taken) {
   return GPU_OK;
 }
 
-gpu_status gp_check_finds_index(const gp_call *call) {
-  if (call->shape.op != GPU_MIN && call->shape.op != GPU_MAX)
-    return GP_INVALID("`op` must be GPU_MIN or GPU_MAX in an arg-reduction");
-  if (call->options.init)
-    return GP_INVALID("options.init has no index, so an arg-reduction takes none");
-  return GPU_OK;
-}
-
 gpu_status gp_check(gp_call *call, const gpu_options *options) {
   GP_TRY(gp_read_options(call, options));
   GP_TRY(check_operation(&call->shape));

@@ -11,7 +11,4 @@ gpu_status gp_check(gp_call *call, const gpu_options *options);
 gpu_status gp_read_options(gp_call *call, const gpu_options *options);
 gpu_status gp_check_for_family(gp_call *call, uint32_t flags_taken);
 
-// For the `check` of a family that finds indices.
-gpu_status gp_check_finds_index(const gp_call *call);
-
 #endif  // PRIMITIVES_HOST_CHECK_H_

@@ -6,8 +6,7 @@
 
 enum {
   // With GP_STREAM_LOADS these keep 64 KiB in flight on each SM, which saturates DRAM, in a grid
-  // that is
-  // resident at once and so suits every scheme.
+  // that is resident at once and so suits every scheme.
   GP_REDUCE_THREADS = 512,
   GP_REDUCE_BLOCKS_PER_SM = 2,
   // Up to here, one block reads the input in less time than blocks take to finish together.

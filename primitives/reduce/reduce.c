@@ -10,6 +10,14 @@ static const gp_family *exact_if_asked(const gp_call *call) {
   return call->options.flags & GPU_EXACT ? &gp_exact_sum : &gp_reduce;
 }
 
+gpu_status gp_check_finds_index(const gp_call *call) {
+  if (call->shape.op != GPU_MIN && call->shape.op != GPU_MAX)
+    return GP_INVALID("`op` must be GPU_MIN or GPU_MAX in an arg-reduction");
+  if (call->options.init)
+    return GP_INVALID("options.init has no index, so an arg-reduction takes none");
+  return GPU_OK;
+}
+
 static void list_arg_buffers(gp_call *call) {
   gp_add_input(call);
   gp_add_output(call, "out_value", call->operands.sink.out ? 1 : 0)->may_be_plain = true;

@@ -3,6 +3,7 @@
 
 #include "primitives/host/entry.h"
 #include "primitives/operators/types.h"
+#include "primitives/reduce/reduce.h"
 #include "primitives/segments/kernels.h"
 #include "primitives/segments/layout.h"
 

@@ -1,7 +1,9 @@
 load("@rules_cc//cc:defs.bzl", "cc_test")
+load("//primitives:operators/catalog.bzl", "catalog_list")
 load("//schemes:schemes.bzl", "SCHEMES", "scheme_list")
 load("//tests/simulator:simulated.bzl", "simulated_library")
 load("//third_party:cuda.bzl", "nvcc")
+load(":archs.bzl", "archs_file")
 
 # Checks on what the build produces. None needs a GPU.
 package(default_testonly = True)
@@ -30,6 +32,37 @@ sh_test(
     data = [
         "released_functions.h",
         "//:libgpuprims.so",
+    ],
+)
+
+archs_file(name = "archs")
+
+sh_test(
+    name = "size_test",
+    size = "small",
+    srcs = ["size_test.sh"],
+    args = [
+        "$(location //:libgpuprims.so)",
+        "$(location archs)",
+    ],
+    data = [
+        "archs",
+        "//:libgpuprims.so",
+    ],
+)
+
+cc_test(
+    name = "nvrtc_test",
+    size = "small",
+    srcs = ["nvrtc_test.cc"],
+    data = [
+        "//primitives:cuda_headers",
+        "//primitives:gpuprims.h",
+        "//schemes:headers",
+    ],
+    deps = [
+        "@googletest//:gtest",
+        "@nvrtc",
     ],
 )
 
@@ -146,6 +179,7 @@ cc_test(
             deps = [
                 name + "_table",
                 "//tests/simulator:host",
+                "//tests/simulator:kernels",
                 "//tests/support:harness",
             ],
         ),
@@ -155,3 +189,34 @@ cc_test(
         "one_scheme": ":second_launch_list",
     }.items()
 ]
+
+catalog_list(
+    name = "few_kernels_list",
+    only = [
+        "reduce.u32.sum",
+        "scan.u8",
+    ],
+)
+
+simulated_library(
+    name = "few_kernels",
+    srcs = ["//primitives:kernel_sources"],
+    deps = [
+        ":few_kernels_list",
+        "//primitives:catalog",
+        "//schemes:list",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "few_kernels_test",
+    size = "small",
+    srcs = ["few_kernels_test.cc"],
+    deps = [
+        ":few_kernels",
+        "//tests/simulator:host",
+        "//tests/simulator:scheme_table",
+        "//tests/support:harness",
+    ],
+)

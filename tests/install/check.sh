@@ -45,8 +45,8 @@ need_cuda
 
 echo "== the CUDA and NCCL headers"
 mkdir examples
-cp "$project"/examples/{example.h,conjugate_gradient.cu} examples
-"$CUDA_PATH/bin/nvcc" -std=c++17 -arch=sm_90 -I. "${package[@]}" examples/conjugate_gradient.cu -o with_nvcc
+cp "$project"/examples/{example.h,dot_product.cu} examples
+"$CUDA_PATH/bin/nvcc" -std=c++17 --extended-lambda -arch=sm_90 -I. "${package[@]}" examples/dot_product.cu -o with_nvcc
 gcc -std=c99 -fsyntax-only -Wall -Werror -Iprefix/include -xc - <<<'#include <gpuprims_nccl.h>'
 
 echo "== Bazel, from a git URL"
@@ -61,6 +61,7 @@ gpuprims_dependencies()
 END
 echo 'cc_binary(name = "consumer", srcs = ["consumer.c"], copts = ["-std=c99"], deps = ["@gpuprims"])' >BUILD
 trap '"${bazel[@]}" clean --noenable_bzlmod --expunge 2>/dev/null' EXIT
-"${bazel[@]}" build "${bazel_flags[@]}" --noenable_bzlmod --noshow_progress --@gpuprims//:archs=sm_90 //:consumer
+"${bazel[@]}" build "${bazel_flags[@]}" --noenable_bzlmod --noshow_progress --@gpuprims//:archs=sm_90 \
+  --@gpuprims//:kernels=reduce.i32.sum //:consumer
 cp bazel-bin/consumer ../with_bazel
 ../with_bazel

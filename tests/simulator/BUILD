@@ -32,6 +32,7 @@ simulated_library(
         "//primitives:catalog_list",
         "//schemes:list",
     ],
+    alwayslink = True,
 )
 
 simulated_library(
@@ -44,13 +45,12 @@ simulated_library(
     alwayslink = True,
 )
 
-# All of gpuprims but the table of schemes, which a test may replace.
+# All of gpuprims but the kernels and the table of schemes, which a test may replace.
 simulated_library(
     name = "host",
     srcs = ["//primitives:host_sources"],
     kernels = False,
     deps = [
-        ":kernels",
         "//primitives:catalog",
         "//primitives:catalog_list",
     ],
@@ -61,6 +61,7 @@ cc_library(
     name = "gpuprims",
     deps = [
         ":host",
+        ":kernels",
         ":scheme_table",
     ],
 )

@@ -87,3 +87,18 @@ gpu_status scan_over_itself(uint32_t *x, size_t n) {
       [=] __device__(size_t i) { return x[i]; },
       [=] __device__(size_t i, uint32_t sum) { x[i] = sum; }, n, gpuprims::monoid{add, 0U});
 }
+
+gpu_status multiply_in_halves(const widest *in, widest *out, size_t n, void *partials) {
+  using namespace gpuprims::internal;
+  const auto reduce = [=](const widest *items, size_t count, const gp_carry &carry) {
+    auto op = user_op(items, out, gpuprims::monoid{times<widest>{}, widest::identity()});
+    op.carry = carry;
+    return run_reduce<built_schemes>(op, count, {nullptr, GPU_OPTIONS_INIT, nullptr});
+  };
+  gpu_status status = GPU_OK;
+  for (size_t half = 0; half < 2 && status == GPU_OK; ++half) {
+    gp_partial *total = static_cast<gp_partial *>(partials) + half;
+    status = reduce(in + half * (n / 2), (n + half) / 2, {nullptr, nullptr, total, 0, false, {}});
+  }
+  return status == GPU_OK ? reduce(in, 0, {nullptr, partials, nullptr, 2, false, {}}) : status;
+}

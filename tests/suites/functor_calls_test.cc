@@ -187,7 +187,31 @@ TYPED_TEST(Functors, APlanSizesAWorkspaceAndRunsNothing) {
   }
 }
 
+TYPED_TEST(Functors, APlansWorkspaceServesLessDataToo) {
+  const gpu_segments one_row = {1, nullptr, GPU_I32};
+  for (const gpu_segments *segments : {static_cast<const gpu_segments *>(nullptr), &one_row}) {
+    for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+      gpu_plan plan = {};
+      plan.size = sizeof(plan);
+      for (size_t n = 1; n < size_t{1} << 32; n += 1 + n / 32) {
+        const size_t for_less = plan.scratch_bytes;
+        ASSERT_OK(TypeParam::run(
+            {primitive, n, segments, nullptr, nullptr, nullptr, nullptr, GPU_OPTIONS_INIT, &plan}));
+        ASSERT_GE(plan.scratch_bytes, for_less) << "primitive " << primitive << ", n " << n;
+      }
+    }
+  }
+}
+
 using FunctorCases = DeviceTest;
+
+TEST_F(FunctorCases, APartialOf64BytesArrivesWhole) {
+  Trial<widest_in_arrays> trial(GPU_REDUCE, 3001);
+  const DeviceArray partials(256);
+  ASSERT_OK(multiply_in_halves(static_cast<const widest *>(trial.call.in),
+                               static_cast<widest *>(trial.call.out), 3001, partials.get()));
+  trial.expect_results();
+}
 
 TEST_F(FunctorCases, AResultOf64BytesReachesTheStack) {
   Trial<widest_in_arrays> trial(GPU_REDUCE, 3001);

@@ -20,8 +20,14 @@ cc_library(
 
 cc_library(
     name = "numbers",
-    srcs = ["numbers.c"],
-    hdrs = ["numbers.h"],
+    srcs = [
+        "numbers.c",
+        "operators.c",
+    ],
+    hdrs = [
+        "numbers.h",
+        "operators.h",
+    ],
     linkopts = ["-lm"],
     deps = ["//primitives:api"],
 )

@@ -42,8 +42,8 @@ std::vector<Operation> operations_of(gpu_primitive primitive) {
 }
 
 std::string name_of(const Operation &operation) {
-  return std::string(op_names[operation.op]) + "_" + number_types[operation.in_type].name + "_" +
-         number_types[operation.out_type].name;
+  return std::string(number_ops[operation.op].name) + "_" + number_types[operation.in_type].name +
+         "_" + number_types[operation.out_type].name;
 }
 
 std::vector<gpu_scheme> schemes_for(const shim_call &call) {

@@ -9,17 +9,6 @@ const type_facts number_types[TYPE_COUNT] = {
     {"f16", 2, true, 11}, {"bf16", 2, true, 8}, {"f32", 4, true, 24}, {"f64", 8, true, 53},
 };
 
-const char *const op_names[OP_COUNT] = {"sum", "prod", "min", "max", "and", "or", "xor"};
-
-bool is_offered(gpu_type in_type, gpu_type out_type, gpu_op op) {
-  const type_facts in = number_types[in_type];
-  const type_facts out = number_types[out_type];
-  if (in_type == out_type) return !in.precision || op <= GPU_MAX;
-  if (op != GPU_SUM) return false;
-  if (in.precision) return out_type == (in.bytes == 2 ? GPU_F32 : GPU_F64);
-  return !out.precision && out.is_signed == in.is_signed && out.bytes >= 4 && out.bytes > in.bytes;
-}
-
 uint64_t integer_at(gpu_type type, const void *array, size_t index) {
   const size_t bytes = number_types[type].bytes;
   uint64_t bits = 0;

@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-enum { TYPE_COUNT = GPU_F64 + 1, OP_COUNT = GPU_XOR + 1 };
+enum { TYPE_COUNT = GPU_F64 + 1 };
 
 typedef struct {
   const char *name;
@@ -19,10 +19,6 @@ typedef struct {
 } type_facts;
 
 extern const type_facts number_types[TYPE_COUNT];
-extern const char *const op_names[OP_COUNT];
-
-// Whether the library offers this combination.
-bool is_offered(gpu_type in_type, gpu_type out_type, gpu_op op);
 
 // A long double holds every value of every type exactly.
 long double number_at(gpu_type type, const void *array, size_t index);

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_REFERENCE_H_
 #define TESTS_SUPPORT_REFERENCE_H_
 
-#include "tests/support/numbers.h"
+#include "tests/support/operators.h"
 #include "tests/support/shim.h"
 
 #ifdef __cplusplus
