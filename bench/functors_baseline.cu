@@ -5,6 +5,7 @@
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cuda/std/tuple>
 
 #include "bench/functors.cuh"
 #include "bench/functors.h"
@@ -27,7 +28,7 @@ template <class Make>
 struct from_pair {
   template <class Pair>
   __host__ __device__ auto operator()(const Pair &pair) const {
-    return Make{}(thrust::get<0>(pair), thrust::get<1>(pair));
+    return Make{}(cuda::std::get<0>(pair), cuda::std::get<1>(pair));
   }
 };
 
@@ -56,7 +57,7 @@ struct shift_of {
 
 template <class Index>
 struct as_pair {
-  __host__ __device__ thrust::tuple<float, Index> operator()(candidate<Index> best) const {
+  __host__ __device__ cuda::std::tuple<float, Index> operator()(candidate<Index> best) const {
     return {best.value, best.index};
   }
 };
