@@ -9,14 +9,14 @@ namespace {
 
 gpu_status dot(functor_call c, cudaStream_t stream) {
   return gpuprims::reduce([=] __device__(size_t i) { return c.a[i] * c.b[i]; }, c.out, c.n,
-                          gpuprims::monoid{cuda::std::plus{}, 0.0F}, stream);
+                          gpuprims::monoid(cuda::std::plus{}, 0.0F), stream);
 }
 
 gpu_status recurrence(functor_call c, cudaStream_t stream) {
   return gpuprims::scan_inclusive(
       [=] __device__(size_t i) { return linear_step{c.a[i], c.b[i]}; },
       [=] __device__(size_t i, linear_step all) { c.out[i] = all.shift; }, c.n,
-      gpuprims::monoid{then{}, linear_step{1, 0}}, stream);
+      gpuprims::monoid(then{}, linear_step{1, 0}), stream);
 }
 
 template <class Index>
@@ -27,7 +27,7 @@ gpu_status running_max(functor_call c, cudaStream_t stream) {
         c.out[i] = best.value;
         static_cast<Index *>(c.out_indices)[i] = best.index;
       },
-      c.n, gpuprims::monoid{first_largest{}, candidate<Index>{-INFINITY, -1}}, stream);
+      c.n, gpuprims::monoid(first_largest{}, candidate<Index>{-INFINITY, -1}), stream);
 }
 
 }  // namespace

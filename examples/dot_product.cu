@@ -17,7 +17,7 @@ int main() {
 
   float dot = 0;
   must(gpuprims::reduce([=] __device__(size_t i) { return a[i] * b[i]; }, &dot, n,
-                        gpuprims::monoid{cuda::std::plus{}, 0.0F}));
+                        gpuprims::monoid(cuda::std::plus{}, 0.0F)));
 
   printf("a . b = %.0f\n", dot);
   return verdict(dot == expected);

@@ -22,7 +22,7 @@ int main() {
   };
   moments all = {};
   must(gpuprims::reduce([=] __device__(size_t i) { return moments{1, x[i], 0}; }, &all, n,
-                        gpuprims::monoid{pool, moments{}}));
+                        gpuprims::monoid(pool, moments{})));
 
   const double variance = all.squares / all.count;
   printf("mean %.3f, variance %.6f\n", all.mean, variance);

@@ -13,7 +13,7 @@ gpu_status solve(const float *a, const float *b, float *h, size_t n) {
   const auto then = [] __device__(step x, step y) { return step{y.a * x.a, y.a * x.b + y.b}; };
   return gpuprims::scan_inclusive([=] __device__(size_t i) { return step{a[i], b[i]}; },
                                   [=] __device__(size_t i, step all) { h[i] = all.b; }, n,
-                                  gpuprims::monoid{then, step{1, 0}});
+                                  gpuprims::monoid(then, step{1, 0}));
 }
 
 int main() {

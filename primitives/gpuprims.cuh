@@ -4,7 +4,7 @@
 //
 //   float dot;
 //   gpuprims::reduce([=] __device__(size_t i) { return a[i] * b[i]; }, &dot, n,
-//                    gpuprims::monoid{cuda::std::plus{}, 0.0f});
+//                    gpuprims::monoid(cuda::std::plus{}, 0.0f));
 //
 // Host functions follow gpuprims.h on streams, graphs, scratch, fixed bits and errors. So two
 // instances of one capture can hang if they run at once, and a kernel's first use can wait for the
@@ -36,20 +36,12 @@ inline namespace GP_RELEASE_NAMESPACE {
 // an associative combine(). Calls keep its operands in order, with one exception for speed:
 // reduce() reorders the items of an array, unless the Op has `commutes = false`.
 
-// An Op from any binary functor and its identity, whose type is the value's.
+// An Op from any binary functor and its identity, whose type is the value's. It is no constructor,
+// because from a const lambda nvcc deduces one class for the host and another for the device.
 template <class Combine, class T>
-struct monoid {
-  using value = T;
-  static constexpr bool commutes = false;  // for all that is known
-  Combine functor;
-  T neutral;
-
-  __device__ T identity() const { return neutral; }
-  __device__ T combine(const T &earlier, const T &later) const { return functor(earlier, later); }
-};
-
-template <class Combine, class T>
-monoid(Combine, T) -> monoid<Combine, T>;
+internal::functor_op<Combine, T> monoid(Combine combine, T identity) {
+  return {combine, identity};
+}
 
 // ---- Reductions and scans ----
 // `in` is an array, or a functor load(i) that runs once for each item. `out` is an array of values,

@@ -46,6 +46,17 @@ struct load_source : source_defaults {
   __device__ T map(const T &value, place) const { return value; }
 };
 
+template <class Combine, class T>
+struct functor_op {
+  using value = T;
+  static constexpr bool commutes = false;  // for all that is known
+  Combine functor;
+  T neutral;
+
+  __device__ T identity() const { return neutral; }
+  __device__ T combine(const T &earlier, const T &later) const { return functor(earlier, later); }
+};
+
 template <class Op, class = void>
 constexpr bool says_it_commutes = true;  // by saying nothing
 

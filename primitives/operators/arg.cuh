@@ -8,10 +8,13 @@ namespace gpuprims::internal {
 
 constexpr uint64_t kNowhere = ~uint64_t{0};  // loses every tie, and is written as -1
 
-// Arithmetic and not && and ||, which would put branches between a thread's loads.
+// Whether `key` is as good as `best`, the extremum of it and others. Here and below, conditions are
+// worked out before they are joined, or there would be branches between a thread's loads.
 template <class Key>
-__device__ bool ties(Key a, Key b) {
-  return 2 * same_bits(a, b) + is_nan(a) + is_nan(b) >= 2;
+__device__ bool attains(Key key, Key best) {
+  const bool is_same_number = same_bits(key, best);
+  const bool beats_all = is_nan(key);
+  return is_same_number || beats_all;
 }
 
 template <class Extremum>
@@ -24,8 +27,11 @@ struct arg_monoid : monoid_defaults {
   static __device__ value identity() { return {Extremum::identity(), kNowhere}; }
 
   static __device__ value combine(const value &a, const value &b) {
-    const bool a_wins =
-        ties(a.best, b.best) ? a.index <= b.index : ties(Extremum::combine(a.best, b.best), a.best);
+    const auto best = Extremum::combine(a.best, b.best);
+    const bool a_attains = attains(a.best, best);
+    const bool b_attains = attains(b.best, best);
+    const bool a_is_first = a.index <= b.index;
+    const bool a_wins = !b_attains || (a_attains && a_is_first);
     return {a_wins ? a.best : b.best, a_wins ? a.index : b.index};
   }
 };
@@ -44,12 +50,13 @@ struct arg_source : number_source<T, Extremum> {
   static __device__ value fold_pack(const Op &op, value total, const pack<T> &items, place first) {
     const number_op<T, T, Extremum> plain = {{}, op.source, {}, {}};
     const auto best = numbers::fold_pack(plain, total.best, items, first);
-    if (ties(best, total.best) && total.index != kNowhere) return total;
+    if (attains(total.best, best) && total.index != kNowhere) return total;
     int position = -1;
     GP_UNROLL
     for (int i = items.count - 1; i >= 0; --i) {
       const T number = items.item[i];
-      if (ties(op.source.widen(number), best) && !op.source.skips(number)) position = i;
+      const bool counts = !op.source.skips(number);
+      if (attains(op.source.widen(number), best) && counts) position = i;
     }
     return {best, position < 0 ? kNowhere : first.index + position};
   }

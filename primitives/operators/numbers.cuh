@@ -14,10 +14,12 @@ struct number_source : gp_source, source_defaults {
 
   __device__ const In *array() const { return static_cast<const In *>(in); }
 
-  // The host has chosen between the two sums already.
+  // The host has chosen between the two sums already. Here and in map() the conversion comes first:
+  // that of a half is not moved out of a condition, and would be made twice.
   __device__ bool skips(In number) const {
-    return !is_same<Monoid, sum<value>> && (is_same<Monoid, sum_of_present<value>> || skip_nan) &&
-           is_nan(static_cast<accumulator<In>>(number));
+    const bool is_missing = is_nan(static_cast<accumulator<In>>(number));
+    const bool may_skip = is_same<Monoid, sum_of_present<value>> || skip_nan;
+    return !is_same<Monoid, sum<value>> && may_skip && is_missing;
   }
 
   __device__ value widen(In number) const {
@@ -26,7 +28,8 @@ struct number_source : gp_source, source_defaults {
   }
 
   __device__ value map(In number, place) const {
-    return skips(number) ? Monoid::identity() : widen(number);
+    const value wide = widen(number);
+    return skips(number) ? Monoid::identity() : wide;
   }
 
   template <class Op>

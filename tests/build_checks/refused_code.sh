@@ -17,8 +17,8 @@ END
   grep -qF "$1" <<<"$log" || { echo "$2 is not refused with '$1': $log" && exit 1; }
 }
 
-refuses "up to 64 bytes" 'reduce(bigs, bigs, 1, monoid{first{}, big{}})'
-refuses "floats would be cut" 'reduce(half{}, ints, 1, monoid{first{}, 0})'
-refuses "floats would be cut" 'reduce(floats, ints, 1, monoid{first{}, 0})'
-refuses "the identity's type" 'reduce(half{}, doubles, 1, monoid{first{}, 0.0F})'
-refuses "flat reductions only" 'scan_inclusive<mailbox>(floats, floats, 1, monoid{first{}, 0.0F})'
+refuses "up to 64 bytes" 'reduce(bigs, bigs, 1, monoid(first{}, big{}))'
+refuses "floats would be cut" 'reduce(half{}, ints, 1, monoid(first{}, 0))'
+refuses "floats would be cut" 'reduce(floats, ints, 1, monoid(first{}, 0))'
+refuses "the identity's type" 'reduce(half{}, doubles, 1, monoid(first{}, 0.0F))'
+refuses "flat reductions only" 'scan_inclusive<mailbox>(floats, floats, 1, monoid(first{}, 0.0F))'

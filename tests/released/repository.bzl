@@ -3,7 +3,7 @@
 An archive is made by
 
     git archive -o tests/released/COMMIT.tar.gz COMMIT \\
-        primitives/{gpuprims.h,gpuprims.cuh,launch.h,layout.h,tuning.h,device} 'schemes/*.cuh' \\
+        'primitives/*.h' 'primitives/*.cuh' 'schemes/*.cuh' \\
         'tests/support/*.[ch]' 'tests/support/*.cc' tests/simulator/platform.h \\
         'tests/suites/user_kernels*' tests/suites/{memory,exact}_test.cc
 

@@ -30,7 +30,10 @@ const std::map<size_t, Device> kDevices = {
      {{0, 777, 40003},
       {0xc159276f2fe92de1, 0x9bea0ed0500826d6, 0x58b43f3c7253a687, 0x22cc506c71475128,
        0xfbe8f2fc2c68d475, 0x568725df1115e0e6, 0xa9552c8bd0bd75cf}}},
-    {132, {{0, 1, 777, 40003, 1000003, 9000011}, {}}},
+    {132,
+     {{0, 1, 777, 40003, 1000003, 9000011},
+      {0x2a8aa4592de35c1c, 0xf636936cab2a93d1, 0x5f0974da47f2830d, 0xc925da7076c5cbdb,
+       0xb4b25526e5f7867e, 0x3d34478313d4f413, 0xc9b3c78bdf050f10}}},
 };
 
 class Bits : public DeviceTest {

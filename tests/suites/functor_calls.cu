@@ -53,7 +53,7 @@ gpu_status form<T, from_load, to_store>::run(const functor_call &call) {
   };
   return dispatch(call, pick<from_load>(load, static_cast<const T *>(call.in)),
                   pick<to_store>(store, static_cast<T *>(call.out)),
-                  gpuprims::monoid{times<T>{}, T::identity()});
+                  gpuprims::monoid(times<T>{}, T::identity()));
 }
 
 template struct form<latest, true, true>;
@@ -68,7 +68,7 @@ gpu_status sum_indices(uint64_t *out, size_t n, const gpu_options &options) {
   const auto add = [] __host__ __device__(uint64_t a, uint64_t b) { return a + b; };
   return gpuprims::reduce<gpuprims::second_launch>(
       [first] __host__ __device__(size_t i) { return first + i; }, out, n,
-      gpuprims::monoid{add, first}, nullptr, options);
+      gpuprims::monoid(add, first), nullptr, options);
 }
 
 gpu_status scan_indices(uint32_t *wrong, size_t n) {
@@ -78,20 +78,20 @@ gpu_status scan_indices(uint32_t *wrong, size_t n) {
   };
   const auto add = [] __device__(uint64_t a, uint64_t b) { return a + b; };
   return gpuprims::scan_inclusive([] __device__(size_t i) { return i; }, check, n,
-                                  gpuprims::monoid{add, uint64_t{0}});
+                                  gpuprims::monoid(add, uint64_t{0}));
 }
 
 gpu_status scan_over_itself(uint32_t *x, size_t n) {
   const auto add = [] __device__(uint32_t a, uint32_t b) { return a + b; };
   return gpuprims::scan_inclusive<gpuprims::cooperative>(
       [=] __device__(size_t i) { return x[i]; },
-      [=] __device__(size_t i, uint32_t sum) { x[i] = sum; }, n, gpuprims::monoid{add, 0U});
+      [=] __device__(size_t i, uint32_t sum) { x[i] = sum; }, n, gpuprims::monoid(add, 0U));
 }
 
 gpu_status multiply_in_halves(const widest *in, widest *out, size_t n, void *partials) {
   using namespace gpuprims::internal;
   const auto reduce = [=](const widest *items, size_t count, const gp_carry &carry) {
-    auto op = user_op(items, out, gpuprims::monoid{times<widest>{}, widest::identity()});
+    auto op = user_op(items, out, gpuprims::monoid(times<widest>{}, widest::identity()));
     op.carry = carry;
     return run_reduce<built_schemes>(op, count, {nullptr, GPU_OPTIONS_INIT, nullptr});
   };
