@@ -2,7 +2,6 @@
 // microseconds of work between three grid-wide meetings, so how the grid meets decides the time.
 #include <chrono>
 #include <cmath>
-#include <cuda/std/functional>
 #include <gpuprims.cuh>
 #include <vector>
 
@@ -13,7 +12,11 @@ constexpr int kCells = kSide * kSide;
 constexpr int kIterations = 100;
 constexpr unsigned kThreads = 256;
 
-using add = gpuprims::monoid<cuda::std::plus<>, double>;  // add{} has the identity 0
+struct add {
+  using value = double;
+  __device__ double identity() const { return 0; }
+  __device__ double combine(double a, double b) const { return a + b; }
+};
 
 struct vectors {
   double *x, *r, *p, *ap;

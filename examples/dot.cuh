@@ -3,10 +3,14 @@
 #ifndef EXAMPLES_DOT_CUH_
 #define EXAMPLES_DOT_CUH_
 
-#include <cuda/std/functional>
 #include <gpuprims.cuh>
 
-using add = gpuprims::monoid<cuda::std::plus<>, float>;  // add{} has the identity 0
+struct add {
+  using value = float;
+  __device__ float identity() const { return 0; }
+  __device__ float combine(float a, float b) const { return a + b; }
+};
+
 using dot_sum = gpuprims::grid_reduction<gpuprims::last_block, add>;
 
 static __global__ void dot_kernel(dot_sum reduction, const float *a, const float *b, size_t n) {
