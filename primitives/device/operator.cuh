@@ -45,7 +45,14 @@ __device__ T fold_tree(T (&values)[count], Combine combine) {
 struct source_defaults {
   static constexpr bool is_array = true;
 
-  // Adds a pack whose first item is at `first` to a total of earlier items.
+  // Adds an item to a total of earlier items.
+  template <class Op, class T = typename Op::value>
+  static __device__ T fold_item(const Op &op, const T &total, const typename Op::item &item,
+                                place at) {
+    return op.combine(total, op.source.map(item, at));
+  }
+
+  // The same for a pack, whose first item is at `first`.
   template <class Op, class T = typename Op::value>
   static __device__ T fold_pack(const Op &op, T total, const pack<typename Op::item> &items,
                                 place first) {

@@ -45,6 +45,16 @@ struct arg_source : number_source<T, Extremum> {
     return {numbers::map(number, at), this->skips(number) ? kNowhere : at.index};
   }
 
+  // A later item loses a tie, so there are no indices to compare.
+  template <class Op>
+  static __device__ value fold_item(const Op &op, const value &total, T number, place at) {
+    const auto key = op.source.widen(number);
+    const bool is_skipped = op.source.skips(number);
+    const bool holds = attains(total.best, Extremum::combine(total.best, key));
+    const bool stays = is_skipped || (holds && total.index != kNowhere);
+    return {stays ? total.best : key, stays ? total.index : at.index};
+  }
+
   // Most packs hold no new best, so look for the position only in those that do.
   template <class Op>
   static __device__ value fold_pack(const Op &op, value total, const pack<T> &items, place first) {

@@ -49,7 +49,7 @@ __device__ auto fold_runs(const gp_tiles &tiles, const Op &op, const path_tile &
   run.walk(
       items, ends,
       [&](const typename Op::item &item, int i) {
-        total = op.combine(total, op.source.map(item, tile.range.place_of(i, tiles)));
+        total = Op::source_type::fold_item(op, total, item, tile.range.place_of(i, tiles));
       },
       [&] {
         on_end(total);
@@ -102,9 +102,9 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
       // Written from shared memory, so that neighbouring threads write neighbouring outputs.
       GP_UNROLL_BY_FOUR
       for (; i < tile.ends; i += GP_TILE_THREADS) {
-        const T total = op.combine(start.first_operand, totals[i]);
-        op.sink.store(tile.first_segment + i,
-                      starts_at(tile, ends, i, ends[i]) ? start.when_empty : total,
+        T total = op.combine(start.first_operand, totals[i]);
+        if (starts_at(tile, ends, i, ends[i])) total = start.when_empty;  // ?: would spill a struct
+        op.sink.store(tile.first_segment + i, total,
                       i > 0 ? tile.range.begin + ends[i - 1] : tile.first_segment_start);
       }
     }
