@@ -17,6 +17,7 @@ typedef struct {
   uint32_t input, value, output;
   uint32_t value_alignment;
   bool output_is_input;  // the same type
+  bool fetches;          // items come one by one through registers, and not from an array
 } gp_sizes;
 
 static inline uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }

@@ -101,7 +101,8 @@ struct operator_of : Monoid {
   gp_carry carry;
 
   static constexpr gp_sizes sizes() {
-    return {sizeof(item), sizeof(value), sizeof(output), alignof(value), is_same<item, output>};
+    return {sizeof(item),   sizeof(value),         sizeof(output),
+            alignof(value), is_same<item, output>, !Source::is_array};
   }
 
   __device__ seed<value> start() const {

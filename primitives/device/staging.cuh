@@ -115,7 +115,7 @@ __device__ void store_staged(const Sink &sink, const gp_tiles &tiles, item_range
                 reinterpret_cast<const char *>(outputs.lowest), range.count * sizeof(T));
   } else {
     sync_threads_after_first_warp();
-    GP_UNROLL_BY_FOUR
+    GP_NO_UNROLL
     for (int i = worker_index(); i < range.count; i += GP_TILE_WORKERS)
       sink.store(first + i, T(outputs.lowest[i]), 0);
   }

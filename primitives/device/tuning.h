@@ -33,10 +33,8 @@ enum {
   GP_LOOKBACK_RECENT_GROUPS = 4,
 };
 
-// The items that a thread has in flight from a source that is no array.
-#ifndef GP_FETCH_BATCH
-#define GP_FETCH_BATCH(item_bytes) ((item_bytes) <= 8 ? 10 : (item_bytes) <= 16 ? 5 : 2)
-#endif
+// The items that a thread has in flight from a source that is no array: about half a tile's.
+#define GP_FETCH_BATCH(item_bytes) ((item_bytes) <= 8 ? 13 : (item_bytes) <= 16 ? 7 : 2)
 
 // A value of over 32 bytes would spill, so its kernels have half the blocks on an SM, and twice the
 // registers.

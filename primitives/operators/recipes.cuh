@@ -17,12 +17,9 @@ using plain_bits =
 template <class T, template <class> class Monoid>
 using same_type_op = number_op<plain_bits<T>, plain_bits<T>, Monoid<accumulator<plain_bits<T>>>>;
 
-// Kernels for narrower items are short of instructions, and a flip would slow them.
-#ifndef GP_FLIP_BYTES
-#define GP_FLIP_BYTES 1
-#endif
+// Segmented kernels for narrower items are short of instructions, and a flip slows them by 5%.
 template <class T>
-constexpr bool kFlipsForFree = !is_float<T> && sizeof(T) >= GP_FLIP_BYTES;
+constexpr bool kFlipsForFree = !is_float<T> && sizeof(T) >= 4;
 
 template <class Monoid, class U, class Use>
 gp_kernels use_flipped(U mask, Use use) {

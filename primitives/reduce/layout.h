@@ -13,16 +13,14 @@ enum {
   GP_REDUCE_ONE_BLOCK_BYTES = 64 << 10,
   // Slot words that a finishing lane polls at once: all 264 f32 partials in one trip.
   GP_COLLECT_WORDS = 9,
-  // A warp's stretch of an ordered reduction is a multiple of this, and so starts on a cache line.
-  GP_STRETCH_UNIT = 128,
+  // The items that a warp of an ordered reduction has in flight. Its stretch is a multiple of this,
+  // because a ragged step's loads wait for each other.
+  GP_ORDERED_STEP = 256,
 };
 
-// An ordered reduction has rows of runs in flight. A longer run needs fewer shuffles and combines
-// for each item, and more trips through the L1.
-#ifndef GP_ORDERED_RUN
-#define GP_ORDERED_RUN(value_bytes) ((value_bytes) <= 8 ? 4 : 8)
-#define GP_ORDERED_ROWS(value_bytes) ((value_bytes) <= 4 ? 4 : (value_bytes) <= 8 ? 2 : 1)
-#endif
+// A lane folds runs of this many neighbours. Longer ones need fewer shuffles and combines for each
+// item, and more trips through the L1.
+#define GP_ORDERED_RUN(value_bytes) ((value_bytes) <= 4 ? 2 : (value_bytes) <= 8 ? 4 : 8)
 
 typedef struct {
   gp_grid grid;
@@ -41,7 +39,7 @@ static inline gp_reduce_args gp_lay_out_reduce(gp_device device, gp_sizes sizes,
   const uint64_t warps = (uint64_t)parts * GP_REDUCE_THREADS / 32;
   launch->threads = GP_REDUCE_THREADS;
   const gp_reduce_args args = {gp_launch_parts(parts, parts, sizes.value, launch), n,
-                               gp_divide_up(n, warps * GP_STRETCH_UNIT) * GP_STRETCH_UNIT};
+                               gp_divide_up(n, warps * GP_ORDERED_STEP) * GP_ORDERED_STEP};
   return args;
 }
 

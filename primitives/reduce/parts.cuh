@@ -36,8 +36,8 @@ __device__ auto value_at(const Source &source, uint64_t i) {
 template <class Op, class T = typename Op::value>
 __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned part) {
   constexpr unsigned run = GP_ORDERED_RUN(sizeof(T));
-  constexpr unsigned rows = GP_ORDERED_ROWS(sizeof(T));
-  constexpr unsigned step = rows * kWarpSize * run;
+  constexpr unsigned step = GP_ORDERED_STEP;
+  constexpr unsigned rows = step / (kWarpSize * run);
   const uint64_t warp = uint64_t{part} * (GP_REDUCE_THREADS / kWarpSize) + warp_index();
   uint64_t first = smaller(warp * args.stretch, args.n);
   const uint64_t end = smaller(first + args.stretch, args.n);

@@ -11,9 +11,22 @@
 
 namespace gpuprims::internal {
 
+// A sink that puts the earlier tiles in front of each result.
+template <class Op>
+struct prefixing_sink {
+  static constexpr bool is_array = false;
+  const Op &op;
+  typename Op::value earlier;
+
+  __device__ void store(uint64_t at, const typename Op::value &in_tile, uint64_t origin) const {
+    op.sink.store(at, op.combine(earlier, in_tile), origin);
+  }
+};
+
 template <class Op>
 __device__ void scan_tile(const gp_scan_args &args, const Op &op, unsigned tile, unsigned round) {
   using item = typename Op::item;
+  using value = typename Op::value;
   const gp_tiles &tiles = args.tiles;
   const uint64_t tile_begin = uint64_t{tile} * tiles.items;
   const item_range range = {tile_begin,
@@ -24,7 +37,7 @@ __device__ void scan_tile(const gp_scan_args &args, const Op &op, unsigned tile,
   // The first wave starts all at once. Were it to load all at once, its tiles would arrive in no
   // order, and none could be written until nearly all had.
   if (Op::source_type::is_array && threadIdx.x == 0 && tile >= args.pace && tile < args.paced_tiles)
-    lookback<typename Op::value>::row(tiles.grid, 0)[tile - args.pace].wait();
+    lookback<value>::row(tiles.grid, 0)[tile - args.pace].wait();
   const staged<item> items = start_staging(op.source, dynamic_shared(), tiles, range);
   if (threadIdx.x == 0)
     prefetch_items(op.source, tiles, tile_begin + tiles.prefetch_distance, tiles.items);
@@ -41,24 +54,33 @@ __device__ void scan_tile(const gp_scan_args &args, const Op &op, unsigned tile,
                  [&](const item &one, int i) { total = op.combine(total, value_of(one, i)); });
 
   const auto in_tile = block_scan<GP_TILE_THREADS>(op, total);
-  const auto prefix = op.combine(
-      lookback<typename Op::value>::prefix(op, tiles.grid, tile, in_tile.total), in_tile.before);
-  if (warp_index() == 0) return;
-
   const auto outputs = stage_outputs(op.sink, tiles, range, items,
                                      dynamic_shared() + GP_STAGED_BYTES(tiles.items, sizeof(item)));
-  scanner<Op> scan;
-  scan.restart(op, prefix, tile == 0 && worker_index() == 0 ? op.start().when_empty : prefix);
-  items.for_each(begin, end, [&](const item &one, int i) {
-    outputs[i] = scan.next(op, value_of(one, i), args.exclusive);
-  });
+  const auto scan_run = [&](const value &prefix) {
+    scanner<Op> scan;
+    scan.restart(op, prefix, tile == 0 && worker_index() == 0 ? op.start().when_empty : prefix);
+    items.for_each(begin, end, [&](const item &one, int i) {
+      outputs[i] = scan.next(op, value_of(one, i), args.exclusive);
+    });
+  };
 
-  store_staged(op.sink, tiles, range, outputs);
+  // Results that leave one by one can get their prefix then, so that their scan fills the wait.
+  constexpr bool scans_first = !Op::sink_type::is_array;
+  if (scans_first) scan_run(in_tile.before);
+  const value earlier = lookback<value>::prefix(op, tiles.grid, tile, in_tile.total);
+  if (warp_index() == 0) return;
+  if constexpr (scans_first) {
+    store_staged(prefixing_sink<Op>{op, earlier}, tiles, range, outputs);
+  } else {
+    scan_run(op.combine(earlier, in_tile.before));
+    store_staged(op.sink, tiles, range, outputs);
+  }
 }
 
 template <class Op>
-constexpr int kScanBlocksPerSm =
-    GP_BLOCKS_FOR_VALUE(GP_SCAN_BLOCKS_PER_SM, sizeof(typename Op::value));
+constexpr int kScanBlocksPerSm = GP_BLOCKS_FOR_VALUE(
+    Op::source_type::is_array ? int{GP_SCAN_BLOCKS_PER_SM} : int{GP_TILE_BLOCKS_PER_SM},
+    sizeof(typename Op::value));
 
 template <class Scheme, class Op>
 __global__ void __launch_bounds__(GP_TILE_THREADS,

@@ -5,7 +5,8 @@
 #include "primitives/device/layout.h"
 
 enum {
-  // A scan in one region does better with one more, above all between 8 and 64 MiB.
+  // An array's scan in one region does better with one more than other tiles, above all between 8
+  // and 64 MiB.
   GP_SCAN_BLOCKS_PER_SM = 5,
   // No run suits the banks for both narrow items and wide outputs, but this one nearly does.
   GP_WIDENING_RUN = 33,
@@ -26,8 +27,9 @@ static inline gp_scan_args gp_lay_out_scan(gp_device device, gp_sizes sizes, con
   const uint32_t item_bytes = sizes.input + output_bytes;
   // Runs an odd number of 4-byte words apart put a warp's accesses in different banks.
   const uint64_t unit = gp_max(4 / sizes.output, 1);
-  const uint32_t usual_blocks =
-      sizes.output_is_input ? (uint32_t)GP_SCAN_BLOCKS_PER_SM : (uint32_t)GP_TILE_BLOCKS_PER_SM;
+  const uint32_t usual_blocks = sizes.output_is_input && !sizes.fetches
+                                    ? (uint32_t)GP_SCAN_BLOCKS_PER_SM
+                                    : (uint32_t)GP_TILE_BLOCKS_PER_SM;
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(usual_blocks, sizes.value);
   uint64_t fit =
       gp_tile_bytes(device, blocks_per_sm, n * item_bytes) / (GP_TILE_WORKERS * unit * item_bytes);
