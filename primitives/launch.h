@@ -32,7 +32,8 @@ typedef struct {
   size_t count, item_bytes, alignment;
 } gp_array;
 
-// A reduction or scan with options. Each `_argument` is a pointer among the launch's arguments.
+// A reduction or scan with options, whose launch names its kernels as CUfunctions. Each `_argument`
+// is a pointer among the launch's arguments.
 typedef struct {
   const gpu_call *shape;  // NULL for a kernel of the caller's own; its types and op are not read
   const gpu_options *options;

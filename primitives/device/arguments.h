@@ -47,7 +47,7 @@ typedef struct {
 
 // What a call continues from, and what it passes on. A total here is a gp_partial, unless the
 // family has a form of its own. It ends a kernel's parameters, and its alignment rounds their size:
-// the driver takes 0.3 microseconds longer to launch with an odd number of 8-byte words.
+// the driver takes 0.2 microseconds longer to launch with an odd number of 8-byte words.
 typedef struct __attribute__((aligned(16))) {
   const void *init;      // on the device, or NULL for `init_copy`
   const void *partials;  // totals that come between `init` and the items

@@ -99,12 +99,20 @@ struct user_call : user_launch {
     checks.call.plan = settings.plan;
   }
 
+  // Quicker than to have the library look up a handle.
+  template <class Kernel>
+  const void *function_of(Kernel kernel) {
+    cudaFunction_t function = nullptr;
+    note(cudaGetFuncBySymbol(&function, kernel_address(kernel)));
+    return function;
+  }
+
   template <class Scheme, class Args, class Op>
   void use_tiled_kernel(void (*kernel)(Args, Op)) {
     static_assert(Scheme::waits_for_all_blocks, "this scheme serves flat reductions only");
-    launch.kernel = handle_of(kernel);
+    launch.kernel = function_of(kernel);
     if constexpr (Scheme::needs_second_launch)
-      launch.second_kernel = handle_of(second_launch_clear_kernel<>);
+      launch.second_kernel = function_of(second_launch_clear_kernel<>);
   }
 
   // `grid` is the start of `args`.
