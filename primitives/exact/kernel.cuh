@@ -59,6 +59,7 @@ __device__ inline void finish_exact(const gp_exact_args &args, const gp_operands
     const unsigned i = r * kWarpSize + lane_index();
     if (i >= exact_total::kWords) break;
     if (args.grid.scratch) grid_total(args.grid)[i] = 0;
+    GP_NO_UNROLL
     for (unsigned k = 0; k < carry.partial_count; ++k)
       words[r] += static_cast<const gpu_exact_sum *>(carry.partials)[k].words[i];
     total.word[i] = words[r] + (state ? state[i] : 0);
