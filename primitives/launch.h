@@ -32,8 +32,13 @@ typedef struct {
   size_t count, item_bytes, alignment;
 } gp_array;
 
-// A reduction or scan with options, whose launch names its kernels as CUfunctions. Each `_argument`
-// is a pointer among the launch's arguments.
+// What a kernel's handle stands for in one context.
+typedef struct {
+  uint64_t context;
+  const void *handle, *function;
+} gp_loaded_kernel;
+
+// A reduction or scan with options. Each `_argument` is a pointer among the launch's arguments.
 typedef struct {
   const gpu_call *shape;  // NULL for a kernel of the caller's own; its types and op are not read
   const gpu_options *options;
@@ -43,6 +48,7 @@ typedef struct {
   // Bit s says that the kernel has the code of gpu_scheme s. 0: the launch's flags have the scheme.
   uint64_t schemes;
   uint32_t *scheme_argument;
+  gp_loaded_kernel *last_loaded;  // zero at first, and then the library's to read and write
 } gp_launch_call;
 
 // What to refuse a caller's launch for, and what to add to it.

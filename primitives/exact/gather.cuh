@@ -25,8 +25,12 @@ struct exponent_bins {
     for (int i = 0; i < bins; ++i) bin(i, threadIdx.x) = -0.0;
   }
 
-  static __device__ void add(float item, exact_total &) {
+  // Returns whether the item counts.
+  static __device__ bool add(float item, bool skip_nan, exact_total &) {
+    const bool skips = skip_nan && is_nan(item);
+    if (skips) item = -0.0F;
     bin(bits_as<uint32_t>(item) >> 27 & (bins - 1), threadIdx.x) += item;
+    return !skips;
   }
 
   // Every thread calls. Each warp adds whole bins, as integers. Returns whether it met anything but
@@ -67,13 +71,16 @@ struct expansion {
   double term[3] = {-0.0, 0, 0};
   bool met_huge = false;
 
-  __device__ void add(double item, exact_total &total) {
+  __device__ bool add(double item, bool skip_nan, exact_total &total) {
     if (fabs(item) < 0x1p960) {  // so that the terms cannot overflow
       absorb(item);
+    } else if (skip_nan && is_nan(item)) {
+      return false;
     } else {
       met_huge = true;
     }
     if (item != 0) total.add_double(item);
+    return true;
   }
 
   // Knuth's two-sum, term by term. Leaves in `item` what did not fit.

@@ -114,10 +114,7 @@ __global__ void __launch_bounds__(GP_EXACT_THREADS, GP_EXACT_BLOCKS_PER_SM)
     either<sizeof(T) == 8, expansion, exponent_bins> gather;
     bool has_items = false;
     const auto add = [&](T item, uint64_t) {
-      const auto value = static_cast<accumulator<T>>(item);
-      const bool skips = operands.source.skip_nan && is_nan(value);
-      gather.add(skips ? -accumulator<T>{0} : value, total);
-      has_items |= !skips;
+      has_items |= gather.add(static_cast<accumulator<T>>(item), operands.source.skip_nan, total);
     };
     stream_part<GP_EXACT_THREADS>(
         static_cast<const T *>(operands.source.in), args.n, part, args.grid.parts,

@@ -66,7 +66,18 @@ static gpu_status load(const void **kernel) {
                         "loading a kernel");
 }
 
-static gpu_status prepare(gp_call *call, bool has_handles, gpu_stream stream) {
+static gpu_status load_once(const gp_context *context, gp_loaded_kernel *last,
+                            const void **kernel) {
+  if (last->context != context->id || last->handle != *kernel) {
+    gp_loaded_kernel loaded = {context->id, *kernel, *kernel};
+    GP_TRY(load(&loaded.function));
+    *last = loaded;
+  }
+  *kernel = last->function;
+  return GPU_OK;
+}
+
+static gpu_status prepare(gp_call *call, const gp_launch_call *given, gpu_stream stream) {
   gp_launch *launch = &call->launch;
   if (launch->threads == 0 || launch->threads > 1024 || launch->threads % 32 != 0) {
     return GP_INVALID("config.threads is %u; it must be a multiple of 32, up to 1024",
@@ -74,8 +85,10 @@ static gpu_status prepare(gp_call *call, bool has_handles, gpu_stream stream) {
   }
   if (launch->blocks > INT32_MAX)
     return GP_INVALID("the call needs more blocks than a grid can have");
-  if (has_handles) GP_TRY(load(&launch->kernel));
-  if (has_handles && launch->second_kernel) GP_TRY(load(&launch->second_kernel));
+  GP_TRY(given->last_loaded ? load_once(call->context, given->last_loaded, &launch->kernel)
+                            : load(&launch->kernel));
+  if (launch->flags & GP_LAUNCH_TWICE || (given->plan && launch->second_kernel))
+    GP_TRY(load(&launch->second_kernel));
   GP_TRY(gp_prepare_launch(call->context, launch, stream));
   if (launch->blocks > 0) return GPU_OK;
   return GP_FAIL(
@@ -107,7 +120,7 @@ gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *
   GP_TRY(gp_current_context(&call.context));
   GP_TRY(gp_cuda((cudaError_t)known.cuda_error, "finding the kernel"));
   if (known.call.schemes) GP_TRY(choose_scheme(&call, &known));
-  GP_TRY(prepare(&call, !known.call.shape, stream));
+  GP_TRY(prepare(&call, &known.call, stream));
   if (known.call.plan) return gp_report_plan(&call, LEAST_SCRATCH_BYTES, known.call.plan);
   return gp_run_planned(&call, stream);
 }

@@ -86,6 +86,14 @@ call_settings settings_of(gpu_stream stream, const Last &last) {
   return settings;
 }
 
+// The driver's time to look a kernel up grows with its name, which is long. The answer is kept here
+// and not in the library, so that it goes when the caller's code is unloaded.
+template <class... Kind>
+static gp_loaded_kernel *last_loaded() {
+  static thread_local gp_loaded_kernel loaded;
+  return &loaded;
+}
+
 // A reduction or scan. Its family's header.cuh lays it out, and names its kernels.
 struct user_call : user_launch {
   gpu_call shape;
@@ -99,20 +107,12 @@ struct user_call : user_launch {
     checks.call.plan = settings.plan;
   }
 
-  // Quicker than to have the library look up a handle.
-  template <class Kernel>
-  const void *function_of(Kernel kernel) {
-    cudaFunction_t function = nullptr;
-    note(cudaGetFuncBySymbol(&function, kernel_address(kernel)));
-    return function;
-  }
-
   template <class Scheme, class Args, class Op>
   void use_tiled_kernel(void (*kernel)(Args, Op)) {
     static_assert(Scheme::waits_for_all_blocks, "this scheme serves flat reductions only");
-    launch.kernel = function_of(kernel);
+    launch.kernel = handle_of(kernel);
     if constexpr (Scheme::needs_second_launch)
-      launch.second_kernel = function_of(second_launch_clear_kernel<>);
+      launch.second_kernel = handle_of(second_launch_clear_kernel<>);
   }
 
   // `grid` is the start of `args`.
@@ -134,6 +134,7 @@ struct user_call : user_launch {
       checks.out = array_of(op.sink.out, outputs);
       checks.call.out_argument = static_cast<void *>(&op.sink.out);
     }
+    checks.call.last_loaded = last_loaded<Scheme, Args, Op>();
     checks.may_run_in_place = gp_is_scan(&shape);
     op.carry.has_init = settings.options.init != nullptr;
     checks.call.init_argument = static_cast<void *>(&op.carry.init);

@@ -12,7 +12,7 @@ template <class Scheme, class Op>
 gpu_status run_reduce(Op op, size_t n, const call_settings &settings) {
   user_call call(GPU_REDUCE, n, nullptr, settings);
   gp_reduce_args args = gp_lay_out_reduce(call.device(), Op::sizes(), n, &call.launch);
-  call.launch.kernel = call.launch.second_kernel = call.function_of(reduce_kernel<Scheme, Op>);
+  call.launch.kernel = call.launch.second_kernel = call.handle_of(reduce_kernel<Scheme, Op>);
   return call.queue<Scheme>(args, args.grid, op, 1);
 }
 

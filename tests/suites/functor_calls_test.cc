@@ -259,6 +259,15 @@ TEST_F(FunctorCases, TheSchemeLeftOutIsThatOfTheSameCallInC) {
   }
 }
 
+TEST_F(FunctorCases, AKernelIsLoadedAgainAfterAReset) {
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_CUDA(cudaDeviceReset());
+    Trial<matrices_by_functors> trial(GPU_SCAN_INCLUSIVE, 3001);
+    ASSERT_OK(trial.run());
+    trial.expect_results();
+  }
+}
+
 TEST_F(FunctorCases, IndicesPassTwoToThe32) {
   const size_t n = scaled((size_t{1} << 32) + 100001, 30001);
   uint64_t sum = 0;
