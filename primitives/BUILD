@@ -42,8 +42,7 @@ DEVICE_HEADERS = glob([
     "*/*.cuh",
     "*/layout.h",
     "device/*.h",
-    "operators/operands.h",
-])
+]) + ["operators/operands.h"]
 
 cc_library(
     name = "device",
@@ -97,10 +96,9 @@ filegroup(
         [
             "**/*.c",
             "*/*.h",
-            "describe.h",
         ],
         exclude = ["nccl/nccl.c"],
-    ),
+    ) + ["describe.h"],
 )
 
 cuda_library(
