@@ -6,6 +6,11 @@
 
 #include "primitives/device/operator.cuh"
 
+// NOLINTBEGIN(bugprone-reserved-identifier): CUDA's own, whose headers are slow to compile
+struct __half;
+struct __nv_bfloat16;
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace gpuprims::internal {
 
 struct unchanged {
@@ -15,17 +20,16 @@ struct unchanged {
   }
 };
 
-template <class T>
-struct converted_to {
-  template <class Item>
-  __device__ T operator()(const Item &item) const {
-    static_assert(!(std::is_floating_point_v<Item> && std::is_integral_v<T>),
-                  "floats would be cut to integers; write the identity as a float, such as 0.0f");
-    return item;
-  }
-};
+template <class T, class Item>
+__device__ T converted_to(const Item &item) {
+  constexpr bool from_float =
+      std::is_floating_point_v<Item> || is_one_of<Item, __half, __nv_bfloat16>;
+  static_assert(!(from_float && std::is_integral_v<T>),
+                "floats would be cut to integers; write the identity as a float, such as 0.0f");
+  return item;
+}
 
-template <class In, class T, class Transform>
+template <class In, class T, class Transform = unchanged, bool may_cut = false>
 struct array_source : source_defaults {
   static_assert(std::is_trivially_copyable_v<In>, "items move as bytes");
   using item = In;
@@ -33,7 +37,13 @@ struct array_source : source_defaults {
   Transform transform;
 
   __device__ const In *array() const { return in; }
-  __device__ T map(const In &one, place) const { return transform(one); }
+  __device__ T map(const In &one, place) const {
+    if constexpr (may_cut) {
+      return transform(one);
+    } else {
+      return converted_to<T>(transform(one));
+    }
+  }
 };
 
 template <class Load, class T>
@@ -42,7 +52,7 @@ struct load_source : source_defaults {
   using item = T;
   Load load;
 
-  __device__ T fetch(size_t offset) const { return converted_to<T>{}(load(offset)); }
+  __device__ T fetch(size_t offset) const { return converted_to<T>(load(offset)); }
   __device__ T map(const T &value, place) const { return value; }
 };
 
@@ -56,6 +66,13 @@ struct functor_op {
   __device__ T identity() const { return neutral; }
   __device__ T combine(const T &earlier, const T &later) const { return functor(earlier, later); }
 };
+
+// A struct spells its value's type out, where an identity of 0 may be a slip for 0.0f.
+template <class Op>
+constexpr bool names_its_value = true;
+
+template <class Combine, class T>
+inline constexpr bool names_its_value<functor_op<Combine, T>> = false;
 
 template <class Op, class = void>
 constexpr bool says_it_commutes = true;  // by saying nothing
@@ -100,8 +117,7 @@ struct store_sink : value_sink<T> {
 template <class T, class In>
 auto source_of(In in) {
   if constexpr (std::is_pointer_v<In>) {
-    return array_source<std::remove_cv_t<std::remove_pointer_t<In>>, T, converted_to<T>>{
-        {}, in, {}};
+    return array_source<std::remove_cv_t<std::remove_pointer_t<In>>, T>{{}, in, {}};
   } else {
     return load_source<In, T>{{}, in};
   }
@@ -138,9 +154,10 @@ using unless_arrays =
 template <class In, class Op, class Last, class T = typename Op::value>
 auto user_op(const In *in, T *out, const Op &op, const Last &last) {
   if constexpr (std::is_base_of_v<gpu_options, Last>) {
-    return join(array_source<In, T, unchanged>{{}, in, {}}, op, sink_of<T>(out));
+    return join(array_source<In, T, unchanged, names_its_value<Op>>{{}, in, {}}, op,
+                sink_of<T>(out));
   } else {
-    return join(array_source<In, T, Last>{{}, in, last}, op, sink_of<T>(out));
+    return join(array_source<In, T, Last, names_its_value<Op>>{{}, in, last}, op, sink_of<T>(out));
   }
 }
 

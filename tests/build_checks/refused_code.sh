@@ -2,23 +2,42 @@
 # Mistakes with gpuprims.cuh that must fail to compile, and say why. Build first, for scheme_list.cuh.
 set -euo pipefail
 
+# compile CALL
+compile() {
+  "$CUDA_PATH/bin/nvcc" -std=c++17 -ptx -o /dev/null -I. -Iprimitives -Ibazel-bin/schemes/list -x cu - 2>&1 <<END
+#include <gpuprims.cuh>
+#include <cuda_fp16.h>
+using namespace gpuprims;
+struct keep_first { template <class T> __device__ T operator()(T a, T) const { return a; } };
+struct load_float { __device__ float operator()(size_t) const { return 0.5F; } };
+struct halve { __device__ float operator()(int x) const { return x * 0.5F; } };
+struct int_sum {
+  using value = int;
+  __device__ int identity() const { return 0; }
+  __device__ int combine(int a, int b) const { return a + b; }
+};
+struct big { char bytes[65]; };
+void call(float *floats, int *ints, double *doubles, __half *halves, big *bigs) { $1; }
+END
+}
+
 # refuses MESSAGE CALL
 refuses() {
   local log
-  log=$("$CUDA_PATH/bin/nvcc" -std=c++17 -ptx -o /dev/null -I. -Iprimitives -Ibazel-bin/schemes/list -x cu - 2>&1 <<END
-#include <gpuprims.cuh>
-using namespace gpuprims;
-struct first { template <class T> __device__ T operator()(T a, T) const { return a; } };
-struct half { __device__ float operator()(size_t) const { return 0.5F; } };
-struct big { char bytes[65]; };
-void mistake(float *floats, int *ints, double *doubles, big *bigs) { $2; }
-END
-  ) || true
-  grep -qF "$1" <<<"$log" || { echo "$2 is not refused with '$1': $log" && exit 1; }
+  if log=$(compile "$2") || ! grep -qF "$1" <<<"$log"; then
+    echo "$2 is not refused with '$1': $log"
+    exit 1
+  fi
 }
 
-refuses "up to 64 bytes" 'reduce(bigs, bigs, 1, monoid(first{}, big{}))'
-refuses "floats would be cut" 'reduce(half{}, ints, 1, monoid(first{}, 0))'
-refuses "floats would be cut" 'reduce(floats, ints, 1, monoid(first{}, 0))'
-refuses "the identity's type" 'reduce(half{}, doubles, 1, monoid(first{}, 0.0F))'
-refuses "flat reductions only" 'scan_inclusive<mailbox>(floats, floats, 1, monoid(first{}, 0.0F))'
+# The program around the mistakes is sound, and a struct may ask for integers from floats.
+compile 'reduce(load_float{}, floats, 1, monoid(keep_first{}, 0.0F)); reduce(floats, ints, 1, int_sum{})'
+
+refuses "up to 64 bytes" 'reduce(bigs, bigs, 1, monoid(keep_first{}, big{}))'
+refuses "floats would be cut" 'reduce(load_float{}, ints, 1, monoid(keep_first{}, 0))'
+refuses "floats would be cut" 'reduce(floats, ints, 1, monoid(keep_first{}, 0))'
+refuses "floats would be cut" 'scan_inclusive(halves, ints, 1, monoid(keep_first{}, 0))'
+refuses "floats would be cut" 'reduce(ints, ints, 1, monoid(keep_first{}, 0), nullptr, halve{})'
+refuses "floats would be cut" 'segmented_reduce(floats, ints, 1, {}, monoid(keep_first{}, 0))'
+refuses "the identity's type" 'reduce(load_float{}, doubles, 1, monoid(keep_first{}, 0.0F))'
+refuses "flat reductions only" 'scan_inclusive<mailbox>(floats, floats, 1, monoid(keep_first{}, 0.0F))'
