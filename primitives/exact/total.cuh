@@ -47,23 +47,28 @@ struct exact_total {
 
   // ---- Any threads may add at once; a __syncthreads() comes before the total is read. ----
 
-  // Shared memory has no 64-bit atomic add, so this is two of 32 bits. Nothing reads between them.
-  __device__ void add_to_word(int index, int64_t amount) {
-    if (amount == 0) return;
-    auto *halves = reinterpret_cast<uint32_t *>(&word[index]);
+  // Shared memory has no 64-bit atomic add, so words are added to by halves. Nothing is read
+  // between.
+  __device__ uint32_t *halves_of(int index) { return reinterpret_cast<uint32_t *>(&word[index]); }
+
+  // Adds the low 32 bits of `amount` to a word's low half. Returns the rest, with that half's
+  // carry.
+  __device__ int64_t add_low(int index, int64_t amount) {
     const auto low = static_cast<uint32_t>(amount);
-    const uint32_t high = static_cast<uint32_t>(amount >> 32) + (atomicAdd(&halves[0], low) > ~low);
-    if (high != 0) atomicAdd(&halves[1], high);
+    return (amount >> 32) + (atomicAdd(halves_of(index), low) > ~low);
   }
 
-  __device__ void note(int what) { atomicOr(reinterpret_cast<uint32_t *>(&word[what]), 1U); }
+  __device__ void note(int what) { atomicOr(halves_of(what), 1U); }
 
-  // Adds amount * 2^position, in bits of the accumulator.
+  // Adds amount * 2^position, in bits of the accumulator. Carries ride on the next digit's add, so
+  // that a fourth atomic is rare.
   __device__ void add_scaled(int64_t amount, int position) {
+    const int digit = position / 32;
     const uint64_t low = static_cast<uint64_t>(amount) << position % 32;
-    add_to_word(position / 32, static_cast<uint32_t>(low));
-    add_to_word(position / 32 + 1, static_cast<uint32_t>(low >> 32));
-    add_to_word(position / 32 + 2, amount >> 32 >> (32 - position % 32));
+    int64_t rest = add_low(digit, static_cast<uint32_t>(low));
+    rest = add_low(digit + 1, rest + static_cast<uint32_t>(low >> 32));
+    rest = add_low(digit + 2, rest + (amount >> 32 >> (32 - position % 32)));
+    if (rest != 0) atomicAdd(halves_of(digit + 2) + 1, static_cast<uint32_t>(rest));
   }
 
   // Leaves kItems and kNotMinusZero to the caller.
