@@ -2,9 +2,9 @@
 // and laid them out already; the rest of their way is that of any call.
 #include "primitives/describe.h"
 #include "primitives/host/choose.h"
-#include "primitives/host/driver.h"
 #include "primitives/host/entry.h"
 #include "primitives/host/launcher.h"
+#include "primitives/host/lookup.h"
 #include "primitives/host/plan.h"
 #include "primitives/segments/segments.h"
 
@@ -60,23 +60,6 @@ static gpu_status choose_scheme(gp_call *call, const gp_launch_checks *checks) {
   return GPU_OK;
 }
 
-// Turns a cudaKernel_t into the function that the launcher wants.
-static gpu_status load(const void **kernel) {
-  return gp_from_driver(gp_driver.get_function((CUfunction *)kernel, (CUkernel)*kernel),
-                        "loading a kernel");
-}
-
-static gpu_status load_once(const gp_context *context, gp_loaded_kernel *last,
-                            const void **kernel) {
-  if (last->context != context->id || last->handle != *kernel) {
-    gp_loaded_kernel loaded = {context->id, *kernel, *kernel};
-    GP_TRY(load(&loaded.function));
-    *last = loaded;
-  }
-  *kernel = last->function;
-  return GPU_OK;
-}
-
 static gpu_status prepare(gp_call *call, const gp_launch_call *given, gpu_stream stream) {
   gp_launch *launch = &call->launch;
   if (launch->threads == 0 || launch->threads > 1024 || launch->threads % 32 != 0) {
@@ -85,10 +68,9 @@ static gpu_status prepare(gp_call *call, const gp_launch_call *given, gpu_stream
   }
   if (launch->blocks > INT32_MAX)
     return GP_INVALID("the call needs more blocks than a grid can have");
-  GP_TRY(given->last_loaded ? load_once(call->context, given->last_loaded, &launch->kernel)
-                            : load(&launch->kernel));
+  GP_TRY(gp_look_up_callers(call->context, given->last_loaded, &launch->kernel));
   if (launch->flags & GP_LAUNCH_TWICE || (given->plan && launch->second_kernel))
-    GP_TRY(load(&launch->second_kernel));
+    GP_TRY(gp_look_up_callers(call->context, NULL, &launch->second_kernel));
   GP_TRY(gp_prepare_launch(call->context, launch, stream));
   if (launch->blocks > 0) return GPU_OK;
   return GP_FAIL(
@@ -101,7 +83,7 @@ gpu_status gpu_internal_resident_blocks_in(const gp_launch *launch, gpu_stream s
   gp_context *context = NULL;
   GP_TRY(gp_current_context(&context));
   gp_launch loaded = *launch;
-  GP_TRY(load(&loaded.kernel));
+  GP_TRY(gp_look_up_callers(context, NULL, &loaded.kernel));
   return gp_resident_blocks(context, &loaded, stream, blocks);
 }
 

@@ -86,8 +86,8 @@ call_settings settings_of(gpu_stream stream, const Last &last) {
   return settings;
 }
 
-// The driver's time to look a kernel up grows with its name, which is long. The answer is kept here
-// and not in the library, so that it goes when the caller's code is unloaded.
+// Saves the library looking the kernel up. It is here so as to go when the caller's code is
+// unloaded.
 template <class... Kind>
 static gp_loaded_kernel *last_loaded() {
   static thread_local gp_loaded_kernel loaded;

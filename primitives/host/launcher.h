@@ -1,7 +1,5 @@
-// Carries out a gp_launch. Its kernels are CUfunctions by the time it gets here: the driver is
-// asked about them directly, and launches them, so that each is looked up once in a call.
-//
-// Nothing about a kernel is remembered. Once its module is unloaded, its handle can name another.
+// Carries out a gp_launch, whose kernels lookup.h has turned into CUfunctions. Their attributes are
+// asked anew in each call: once a module is unloaded, its functions' handles can name others.
 #ifndef PRIMITIVES_HOST_LAUNCHER_H_
 #define PRIMITIVES_HOST_LAUNCHER_H_
 

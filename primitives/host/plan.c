@@ -2,13 +2,10 @@
 
 #include "primitives/host/choose.h"
 #include "primitives/host/launcher.h"
+#include "primitives/host/lookup.h"
 #include "primitives/operators/types.h"
 
 enum { FIRST_PLAN_BYTES = offsetof(gpu_plan, scratch_bytes) + sizeof(size_t) };
-
-static gpu_status load(const void *kernel, const void **function) {
-  return gp_cuda(cudaGetFuncBySymbol((cudaFunction_t *)function, kernel), "loading a kernel");
-}
 
 static gpu_status make_plan(gp_call *call, bool for_any_scheme, gpu_stream stream) {
   const gpu_call *shape = &call->shape;
@@ -35,9 +32,11 @@ static gpu_status make_plan(gp_call *call, bool for_any_scheme, gpu_stream strea
   launch->arguments = call->arguments;
   launch->scratch_argument = (void *)&call->args.grid.scratch;
 
-  GP_TRY(load(kernels.kernel, &launch->kernel));
+  launch->kernel = kernels.kernel;
+  launch->second_kernel = kernels.second_kernel;
+  GP_TRY(gp_look_up_own(call->context, &launch->kernel));
   if (launch->flags & GP_LAUNCH_TWICE || (for_any_scheme && kernels.second_kernel))
-    GP_TRY(load(kernels.second_kernel, &launch->second_kernel));
+    GP_TRY(gp_look_up_own(call->context, &launch->second_kernel));
   return gp_prepare_launch(call->context, launch, stream);
 }
 

@@ -81,6 +81,24 @@ TEST_F(HostCalls, DescribingACallLoadsItForEveryLengthAndScheme) {
   }
 }
 
+TEST_F(HostCalls, AKernelIsLookedUpOnceInEachContext) {
+  const auto lookups_for_every_use = [] {
+    sim_count = {};
+    for_each_use([](Kind kind, gpu_scheme scheme) {
+      Tally tally(kind, kSeveralBlocks);
+      tally.call.options.scheme = scheme;
+      ASSERT_OK(tally.queue(nullptr));
+    });
+    return sim_count.kernel_lookups;
+  };
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_CUDA(cudaDeviceReset());
+    const unsigned at_first = lookups_for_every_use();
+    EXPECT_EQ(at_first, sim_count.kernel_loads);
+    EXPECT_EQ(lookups_for_every_use(), 0U);
+  }
+}
+
 TEST_F(HostCalls, OnlyTheCooperativeSchemeLaunchesCooperatively) {
   for_each_use([](Kind kind, gpu_scheme scheme) {
     Tally tally(kind, kSeveralBlocks);

@@ -62,6 +62,7 @@ cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {
 }
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr) {
+  SIM_COUNT(kernel_lookups);
   *functionPtr = load(symbolPtr);
   return cudaSuccess;
 }

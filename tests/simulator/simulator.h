@@ -26,7 +26,7 @@ typedef struct {
 } sim_settings;
 
 typedef struct {
-  unsigned allocations, synchronizations, event_waits, kernel_loads, user_objects;
+  unsigned allocations, synchronizations, event_waits, kernel_lookups, kernel_loads, user_objects;
   unsigned launches, cooperative_launches, overlapping_launches;
 } sim_counts;
 
