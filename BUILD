@@ -86,3 +86,9 @@ string_flag(
     name = "default_scheme",
     build_setting_default = "",
 )
+
+# --auto_table=LABEL: what GPU_SCHEME_AUTO takes. ./run also accepts a path.
+label_flag(
+    name = "auto_table",
+    build_setting_default = "//schemes:tables/h100.txt",
+)

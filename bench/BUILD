@@ -81,12 +81,25 @@ cuda_library(
     ],
 )
 
+cc_library(
+    name = "ranking",
+    srcs = ["ranking.c"],
+    hdrs = [
+        "ranking.h",
+        "result.h",
+    ],
+    visibility = ["//tests:__subpackages__"],
+)
+
 cc_binary(
     name = "bench",
-    srcs = glob([
-        "*.c",
-        "*.h",
-    ]),
+    srcs = glob(
+        [
+            "*.c",
+            "*.h",
+        ],
+        exclude = ["ranking.c"],
+    ),
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":baseline",
@@ -94,6 +107,7 @@ cc_binary(
         ":functors_baseline",
         ":in_kernel",
         ":kernels",
+        ":ranking",
         "//:gpuprims",
         "//tests/support:numbers",
         "//tests/support:shim",

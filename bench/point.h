@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "bench/result.h"
 #include "tests/support/operators.h"
 #include "tests/support/shim.h"
 
@@ -14,7 +15,7 @@ typedef enum { COLD, LOOP, HOST_RESULT, GRAPH, GRAPH_OF_20, BUSY, STYLE_COUNT } 
 static inline bool is_replayed(style how) { return how == GRAPH || how == GRAPH_OF_20; }
 static inline int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
 
-enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1, MAX_CONTENDERS = 12 };
+enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1 };
 
 extern const char *const style_names[STYLE_COUNT];
 extern const char *const primitive_names[PRIMITIVE_COUNT];
@@ -29,19 +30,6 @@ typedef struct {
   enum { EQUAL, POWER_LAW, MOSTLY_EMPTY, HALF_ARRAY } kind;
   size_t length;
 } segment_shape;
-
-typedef struct {
-  const char *name;
-  double microseconds;  // the median, or for graphs a trimmed mean
-  double noise;         // the interquartile range over that
-} timing;
-
-typedef struct {
-  size_t bytes;  // that must move
-  double floor;  // microseconds to move them at the rate of a memcpy of the input
-  int count;
-  timing of[MAX_CONTENDERS];  // the default scheme is first
-} result;
 
 typedef struct point {
   const char *suite;

@@ -109,7 +109,7 @@ gpu_status segmented_scan_exclusive(In in, Out out, size_t n, const gpu_segments
 }
 
 // From array to array, `last` is either options or a transform(item) that gives an item's value. A
-// scan runs the transform twice on each item.
+// scan may run the transform twice on each item.
 template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
 gpu_status reduce(const In *in, typename Op::value *out, size_t n, Op op,
                   gpu_stream stream = nullptr, Last last = {}) {
@@ -166,7 +166,8 @@ gpu_status launch_reducing(void (*kernel)(grid_reduction<Scheme, Op>, Parameters
   internal::user_launch user;
   user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
   user.launch.scratch_bytes = gp_slot_scratch_bytes(user.launch.blocks, sizeof(*out));
-  const gp_reduce_args args = {{nullptr, user.launch.scratch_bytes, user.launch.blocks, 0}, 1, 0};
+  const gp_reduce_args args = {
+      {nullptr, user.launch.scratch_bytes, 0, user.launch.blocks, 0}, 0, 1, 0};
   grid_reduction<Scheme, Op> reduction = {{args, {{{}, op}, {}, {{{}, out}}, {}}}};
   gp_use_scheme(internal::launch_flags_of<Scheme>(), &user.launch);
   if constexpr (Scheme::needs_second_launch)

@@ -11,7 +11,8 @@
  * - The first call of each kind loads its kernel, and CUDA may then wait for the whole device;
  *   gpu_describe() beforehand does the loading. The first capture can wait too. Nothing else waits
  *   for other streams' work.
- * - The same values, length, GPU model and library version give the same bits.
+ * - The same values, length and library version give the same bits: on any GPU for a flat
+ * reduction, on any of one architecture for a flat scan, and on any of one model for segments.
  * - Any thread may call at any time, on any stream. The library provides its own scratch.
  * - Bad input returns a status before anything is launched or written. */
 #ifndef GPUPRIMS_H_
@@ -74,12 +75,12 @@ typedef enum {
 
 /* How the blocks of a call finish together. It changes the time, never the result. */
 typedef enum {
-  GPU_SCHEME_DEFAULT = 0,       /* the build's choice, or AUTO for a call that it cannot serve */
+  GPU_SCHEME_DEFAULT = 0,       /* the build's choice */
   GPU_SCHEME_LAST_BLOCK = 1,    /* the last block to increment a counter finishes */
   GPU_SCHEME_SECOND_LAUNCH = 2, /* a second kernel finishes */
   GPU_SCHEME_COOPERATIVE = 3,   /* one block finishes after a grid-wide barrier */
   GPU_SCHEME_AUTO = 4, /* the fastest built scheme for the call; the default if there are several */
-  GPU_SCHEME_MAILBOX = 5, /* one block polls for the partials; plain flat reductions only */
+  GPU_SCHEME_MAILBOX = 5, /* one block polls for the partials, and scans clear nothing */
   GPU_SCHEME_32_BITS = 0x7fffffff
 } gpu_scheme;
 

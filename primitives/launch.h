@@ -13,7 +13,25 @@ enum {
   GP_LAUNCH_SHRINKS = 4,   // the blocks loop over the work, so a resident grid may be cut to fit
   GP_LAUNCH_OVERLAPS = 8,  // `kernel` begins with follow_previous_kernel()
   GP_LAUNCH_SECOND_OVERLAPS = 16,  // set by the host; second_kernel always begins so
+  GP_LAUNCH_GRANTS = 32,           // scratch_argument is the start of a gp_grant
+  GP_LAUNCH_NUMBERS = 64,          // with that: numbered scratch will do, and so will any grid
 };
+
+enum {
+  GP_GRANTED_NUMBERS = 1,    // the answer to GP_LAUNCH_NUMBERS: the scratch is numbered
+  GP_GRANTED_ZEROS = 2,      // or else: it must be left zero
+  GP_GRANTED_RESIDENCE = 4,  // with either: the launch is cooperative
+};
+
+// What a kernel is told of the launch that it got. Numbered scratch is never cleared by the host,
+// and serves the kernels of every release, so its form is part of the ABI too: the 64-bit word at
+// byte 128 counts calls in its high half, and each one from byte 256 on has there the tag of the
+// call that wrote it, which is the count plus one.
+typedef struct {
+  void *scratch;
+  uint64_t scratch_bytes;  // if it is numbered, becomes the size of all of it
+  uint32_t granted;
+} gp_grant;
 
 typedef struct {
   const void *kernel;

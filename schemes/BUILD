@@ -1,13 +1,16 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//third_party:cuda.bzl", "cuda_library")
-load(":schemes.bzl", "SCHEMES", "scheme_list")
+load(":schemes.bzl", "SCHEMES", "auto_table", "scheme_list")
 
 package(default_visibility = [
     "//primitives:__subpackages__",
     "//tests:__subpackages__",
 ])
 
-exports_files(["table.cu"])
+exports_files([
+    "auto_table.awk",
+    "table.cu",
+] + glob(["tables/**"]))
 
 cc_library(
     name = "schemes",
@@ -20,6 +23,8 @@ cc_library(
 )
 
 scheme_list(name = "list")
+
+auto_table(name = "auto_table")
 
 filegroup(
     name = "headers",
@@ -34,6 +39,7 @@ cuda_library(
     name = "table",
     srcs = ["table.cu"],
     deps = [
+        ":auto_table",
         ":list",
         ":schemes",
     ],

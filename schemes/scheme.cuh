@@ -30,9 +30,14 @@ struct scheme {
   static constexpr bool needs_resident_grid = false;
   // A second kernel does the finishing job.
   static constexpr bool needs_second_launch = false;
-  // The job runs after every block has called finishes(), and sees all that their first warps had
-  // seen or written. Without this a scheme serves only jobs that poll: plain reductions.
+  // The job runs after every block has called finishes(), and sees all that their
+  // first warps had seen or written. Without this a scheme serves only flat reductions, whose job
+  // polls, unless it numbers states.
   static constexpr bool waits_for_all_blocks = true;
+  // Scans and segments call neither function. Their tiles' states carry the call's number, and need
+  // no clearing; in scratch that must be left zero they finish as under last_block. A resident
+  // grid then draws no tickets, and one too large to be resident is launched as any other.
+  static constexpr bool numbers_states = false;
 
   // Every thread calls this before its block's work.
   static __device__ void begin(completion &) {}
@@ -49,7 +54,8 @@ __device__ inline completion completion_of(const gp_grid &grid) {
 template <class Scheme>
 constexpr uint32_t launch_flags_of() {
   return (Scheme::needs_resident_grid ? GP_LAUNCH_RESIDENT : 0) |
-         (Scheme::needs_second_launch ? GP_LAUNCH_TWICE : 0);
+         (Scheme::needs_second_launch ? GP_LAUNCH_TWICE : 0) |
+         (Scheme::numbers_states ? GP_LAUNCH_NUMBERS : 0);
 }
 
 }  // namespace gpuprims::internal

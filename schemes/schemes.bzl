@@ -1,6 +1,6 @@
-"""The list of completion schemes, and the header that tells the code which were built."""
+"""The list of completion schemes, and the headers that say which were built and which AUTO takes."""
 
-load("//third_party:flags.bzl", "FlagInfo")
+load("//third_party:flags.bzl", "FlagInfo", "generated_header")
 
 # NAME is the struct in schemes/NAME.cuh, and GPU_SCHEME_<NAME> is its constant.
 SCHEMES = [
@@ -32,10 +32,7 @@ def _scheme_list_impl(ctx):
             "#define GP_DEFAULT_SCHEME GPU_SCHEME_{}\n".format(default.upper()),
         ],
     ))
-    return [DefaultInfo(files = depset([header])), CcInfo(compilation_context = cc_common.create_compilation_context(
-        headers = depset([header]),
-        quote_includes = depset([header.dirname]),
-    ))]
+    return generated_header(header)
 
 scheme_list = rule(
     doc = "Generates scheme_list.cuh from --schemes and --default_scheme.",
@@ -45,5 +42,28 @@ scheme_list = rule(
         "only": attr.string_list(doc = "Overrides the flags, for tests of other builds."),
         "_built": attr.label(default = "//:schemes_built"),
         "_default": attr.label(default = "//:default_scheme"),
+    },
+)
+
+def _auto_table_impl(ctx):
+    header = ctx.actions.declare_file(ctx.label.name + "/auto_table.h")
+    tables = depset([ctx.file.table, ctx.file._shipped]).to_list()
+    ctx.actions.run_shell(
+        command = 'LC_ALL=C awk -v schemes="$2" -f "${@:3}" >"$1"',
+        arguments = [header.path, " ".join(SCHEMES), ctx.file._reader.path] + [table.path for table in tables],
+        inputs = tables + [ctx.file._reader],
+        outputs = [header],
+        use_default_shell_env = True,
+        mnemonic = "AutoTable",
+    )
+    return generated_header(header)
+
+auto_table = rule(
+    doc = "Generates auto_table.h from --auto_table.",
+    implementation = _auto_table_impl,
+    attrs = {
+        "table": attr.label(allow_single_file = True, default = "//:auto_table"),
+        "_reader": attr.label(allow_single_file = True, default = "//schemes:auto_table.awk"),
+        "_shipped": attr.label(allow_single_file = True, default = "//schemes:tables/h100.txt"),
     },
 )

@@ -2,8 +2,6 @@
 #ifndef SCHEMES_TABLE_H_
 #define SCHEMES_TABLE_H_
 
-#include <stdbool.h>
-
 #include "primitives/gpuprims.h"
 
 #ifdef __cplusplus
@@ -14,9 +12,21 @@ typedef struct {
   gpu_scheme id;
   const char *name;
   uint32_t launch_flags;
-  bool waits_for_all_blocks;
 } gp_scheme;
 
+typedef enum { GP_AUTO_REDUCE, GP_AUTO_ARG_REDUCE, GP_AUTO_SCAN, GP_AUTO_SEGMENTS } gp_auto_kind;
+
+enum { GP_MOST_SCHEMES = 8 };
+
+// Each kind's rows rise from 0, and each row names every scheme that exists.
+typedef struct {
+  gp_auto_kind kind;
+  uint64_t from_bytes;
+  gpu_scheme fastest_first[GP_MOST_SCHEMES];
+} gp_auto_row;
+
+extern const gp_auto_row gp_auto_rows[];
+extern const size_t gp_auto_row_count;
 extern const gp_scheme gp_schemes[];
 extern const size_t gp_scheme_count;
 extern const gpu_scheme gp_default_scheme;

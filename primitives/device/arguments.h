@@ -5,19 +5,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// The start of a call's scratch; slots follow it. All of it is zero between calls: whoever writes
-// to it arranges for the clearing.
+// The start of a call's scratch; slots follow it. Unless it is numbered, all of it is zero between
+// calls: whoever writes to it arranges for the clearing.
 typedef struct {
   uint32_t scheme_counter;
   uint32_t padding[31];  // the counters are busy at once, so each has its own cache line
-  uint32_t next_tile;
-  uint32_t more_padding[31];
+  uint64_t ticket;       // the next tile, below the number of the call
+  uint32_t more_padding[30];
 } gp_scratch;
 
-// Every kernel's arguments begin with this.
+// Every kernel's arguments begin with this, and it begins as a gp_grant does.
 typedef struct {
   gp_scratch *scratch;  // NULL when one block does everything
   uint64_t scratch_bytes;
+  uint32_t granted;
   uint32_t parts;  // logical pieces of work; they, not the grid, fix the order of operations
   uint32_t scheme;
 } gp_grid;

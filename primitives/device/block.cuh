@@ -7,7 +7,7 @@
 namespace gpuprims::internal {
 
 template <class T>
-struct warp_totals {
+struct alignas(alignof(T) > 16 ? alignof(T) : 16) warp_totals {
   T of_warp[kWarpSize];
 };
 
@@ -19,8 +19,14 @@ __device__ typename Op::value block_reduce(const Op &op, typename Op::value valu
   if (lane_index() == 0) totals.of_warp[warp_index()] = value;
   __syncthreads();
   if (warp_index() != 0) return value;
-  const bool is_a_warp = lane_index() < blockDim.x / kWarpSize;
-  return warp_reduce(op, is_a_warp ? totals.of_warp[lane_index()] : op.identity());
+  const unsigned warps = blockDim.x / kWarpSize;
+  if (sizeof(value) <= 8 && warps == 8) {  // for short calls: the same result, sooner
+    typename Op::value all[8];
+    GP_UNROLL
+    for (int i = 0; i < 8; ++i) all[i] = totals.of_warp[i];
+    return fold_tree(all, [&](auto a, auto b) { return op.combine(a, b); });
+  }
+  return warp_reduce(op, lane_index() < warps ? totals.of_warp[lane_index()] : op.identity());
 }
 
 template <class T>
@@ -29,21 +35,28 @@ struct block_prefix {
   T total;
 };
 
-// A __syncthreads() must separate two calls.
+// Of a value for each warp, which counts in its last lane. A __syncthreads() must separate two
+// calls.
 template <unsigned threads, class Op, class T = typename Op::value>
-__device__ block_prefix<T> block_scan(const Op &op, T value) {
+__device__ block_prefix<T> scan_warps(const Op &op, const T &of_warp) {
   auto &totals = block_shared<warp_totals<T>>();
-  value = warp_scan(op, value);
-  if (lane_index() == kWarpSize - 1) totals.of_warp[warp_index()] = value;
-  const T in_warp = shuffle_up(value, 1);
+  if (lane_index() == kWarpSize - 1) totals.of_warp[warp_index()] = of_warp;
   __syncthreads();
-
   block_prefix<T> prefix = {op.identity(), totals.of_warp[0]};
   GP_UNROLL
   for (unsigned warp = 1; warp < threads / kWarpSize; ++warp) {
     if (warp == warp_index()) prefix.before = prefix.total;
     prefix.total = op.combine(prefix.total, totals.of_warp[warp]);
   }
+  return prefix;
+}
+
+// The same of a value for each thread.
+template <unsigned threads, class Op, class T = typename Op::value>
+__device__ block_prefix<T> block_scan(const Op &op, T value) {
+  value = warp_scan(op, value);
+  const T in_warp = shuffle_up(value, 1);
+  block_prefix<T> prefix = scan_warps<threads>(op, value);
   if (lane_index() > 0) prefix.before = op.combine(prefix.before, in_warp);
   return prefix;
 }

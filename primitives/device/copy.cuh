@@ -32,8 +32,11 @@ struct load_barrier {
   uint64_t word;
 };
 
-// Thread 0 calls, once in a kernel. A __syncthreads() comes before the first load.
-__device__ inline void prepare_loads() { init_bulk_barrier(&block_shared<load_barrier>().word); }
+// Every thread calls, once in a kernel.
+__device__ inline void prepare_loads() {
+  if (threadIdx.x == 0) init_bulk_barrier(&block_shared<load_barrier>().word);
+  __syncthreads();
+}
 
 // Every thread calls, for one or more ranges. They may be read after finish_loads() and a
 // __syncthreads().

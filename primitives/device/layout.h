@@ -1,5 +1,5 @@
-// What the families' layouts share. A layout divides a call into parts and sizes its launch. It
-// depends on the lengths, the types and the GPU model, and on nothing else: that fixes the bits.
+// What the families' layouts share. A layout divides a call into parts and sizes its launch. The
+// parts fix the bits, so docs/api.md says what they may depend on.
 #ifndef PRIMITIVES_DEVICE_LAYOUT_H_
 #define PRIMITIVES_DEVICE_LAYOUT_H_
 
@@ -49,13 +49,17 @@ static inline gp_grid gp_launch_parts(uint32_t parts, uint64_t slots, uint32_t v
   launch->blocks = parts;
   launch->flags = GP_LAUNCH_SHRINKS | GP_LAUNCH_OVERLAPS;
   launch->scratch_bytes = parts == 1 ? 0 : gp_slot_scratch_bytes(slots, value_bytes);
-  const gp_grid grid = {NULL, launch->scratch_bytes, parts, 0};
+  const gp_grid grid = {NULL, launch->scratch_bytes, 0, parts, 0};
   return grid;
 }
 
 // A call with no scratch has no blocks to finish together.
 static inline void gp_use_scheme(uint32_t scheme_flags, gp_launch *launch) {
-  if (launch->scratch_bytes > 0) launch->flags |= scheme_flags;
+  if (launch->scratch_bytes == 0) return;
+  launch->flags |= scheme_flags;
+  if (!(launch->flags & GP_LAUNCH_GRANTS)) launch->flags &= ~(uint32_t)GP_LAUNCH_NUMBERS;
+  if (launch->flags & GP_LAUNCH_NUMBERS)
+    launch->flags &= ~(uint32_t)(GP_LAUNCH_SHRINKS | GP_LAUNCH_TWICE);
 }
 
 // The shared memory to give each tile, when staging all of the call would take `bytes`.
@@ -86,6 +90,7 @@ static inline gp_tiles gp_launch_tiles(uint32_t parts, uint64_t n, uint32_t tile
                           ahead * tile_items,
                           parts == 1 ? 0 : ahead,
                           flags & GPU_REVERSE ? -1 : 1};
+  launch->flags |= GP_LAUNCH_GRANTS;
   return tiles;
 }
 

@@ -14,6 +14,11 @@
 
 namespace gpuprims::internal {
 
+// A block's right to a tile, and the tag of its call's slots.
+struct ticket {
+  uint32_t tile, tag;
+};
+
 // Tests lower digit_bits to reach the upper levels with few tiles.
 template <class T, int digit_bits = GP_LOOKBACK_DIGIT_BITS>
 struct lookback {
@@ -33,31 +38,30 @@ struct lookback {
     return start;
   }
 
-  // For the start of a block, whose tile will be near its index: slots may have left the L2.
-  static __device__ void prefetch(const gp_grid &grid) {
-    if (grid.scratch && threadIdx.x < 2 && grid.parts >> threadIdx.x * digit_bits > 0) {
-      prefetch_line(row(grid, threadIdx.x) + (blockIdx.x >> threadIdx.x * digit_bits));
-    }
+  static __device__ void prefetch(const gp_grid &grid, unsigned tile) {
+    prefetch_line(row(grid, 0) + tile);
+    if (tile % radix == radix - 1) prefetch_line(row(grid, 1) + tile / radix);
   }
 
   // The total of the first `count` nodes in the group of `node`, in lane 0.
   template <class Op>
-  static __device__ T fold(const Op &op, const gp_grid &grid, unsigned level, unsigned node,
-                           unsigned count) {
+  static __device__ T fold(const Op &op, const gp_grid &grid, uint32_t tag, unsigned level,
+                           unsigned node, unsigned count) {
     const slot<T> *group = row(grid, level) + node / radix * radix;
-    return warp_reduce(op, lane_index() < count ? group[lane_index()].wait() : op.identity());
+    return warp_reduce(op, wait_for_slots<1, 1>(op, group + lane_index(),
+                                                static_cast<int>(count - lane_index()), tag));
   }
 
   // Posts the tile's total, then that of each group which ends with it. Returns piece 0.
   template <class Op>
-  static __device__ T climb(const Op &op, const gp_grid &grid, unsigned tile, T total) {
+  static __device__ T climb(const Op &op, const gp_grid &grid, ticket own, T total) {
     T first_piece = total;
     GP_NO_UNROLL
-    for (unsigned level = 0, node = tile;; ++level, node /= radix) {
-      if (lane_index() == 0) row(grid, level)[node].post(total);
+    for (unsigned level = 0, node = own.tile;; ++level, node /= radix) {
+      if (lane_index() == 0) row(grid, level)[node].post(total, own.tag);
       const bool ends_group = node % radix == radix - 1;
       if (level > 0 && !ends_group) return first_piece;
-      const T siblings = fold(op, grid, level, node, node % radix);
+      const T siblings = fold(op, grid, own.tag, level, node, node % radix);
       if (level == 0) first_piece = siblings;
       if (!ends_group) return first_piece;
       total = op.combine(siblings, total);
@@ -67,17 +71,17 @@ struct lookback {
   // The total of the earlier tiles. Every thread calls; `total`, the tile's own, counts in thread
   // 0.
   template <class Op>
-  static __device__ T prefix(const Op &op, const gp_grid &grid, unsigned tile, T total) {
+  static __device__ T prefix(const Op &op, const gp_grid &grid, ticket own, T total) {
     if (!grid.scratch) return op.identity();
     pieces &found = block_shared<pieces>();
-    const unsigned group = tile / radix;
+    const unsigned group = own.tile / radix;
     const unsigned older = group - smaller(group, recent);
     unsigned count = group - older + 1;
     for (unsigned node = older; node > 0; node /= radix) ++count;
 
     // Each piece has a warp of its own, if there are enough, so that the waits overlap.
     if (warp_index() == 0) {
-      total = climb(op, grid, tile, total);
+      total = climb(op, grid, own, total);
       if (lane_index() == 0) found.total[0] = total;
     } else {
       GP_NO_UNROLL
@@ -85,7 +89,7 @@ struct lookback {
         const unsigned level = piece - smaller(piece, recent);
         const unsigned node =
             level == 0 ? (group - piece) * radix : older >> (level - 1) * digit_bits;
-        total = fold(op, grid, level, node, level == 0 ? radix : node % radix);
+        total = fold(op, grid, own.tag, level, node, level == 0 ? radix : node % radix);
         if (lane_index() == 0) found.total[piece] = total;
       }
     }

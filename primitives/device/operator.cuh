@@ -29,19 +29,6 @@ struct place {
   uint64_t offset, index;
 };
 
-// Pairwise, which is both shorter in latency and more accurate than a chain.
-template <class T, int count, class Combine>
-__device__ T fold_tree(T (&values)[count], Combine combine) {
-  GP_UNROLL
-  for (int distance = 1; distance < count; distance *= 2) {
-    GP_UNROLL
-    for (int i = 0; i + distance < count; i += 2 * distance) {
-      values[i] = combine(values[i], values[i + distance]);
-    }
-  }
-  return values[0];
-}
-
 struct source_defaults {
   static constexpr bool is_array = true;
 
@@ -77,6 +64,35 @@ struct sink_defaults {
   static constexpr bool carries = true;
 };
 
+// An item's place in a source or a sink, which steps like a pointer and is one where it can be.
+template <class End>
+__device__ auto cursor_of(const End &end, uint64_t offset) {
+  if constexpr (End::is_array) {
+    return end.array() + offset;
+  } else {
+    return offset;
+  }
+}
+
+template <class Source, class Cursor>
+__device__ typename Source::item item_at(const Source &source, Cursor at) {
+  if constexpr (Source::is_array) {
+    return *at;
+  } else {
+    return source.fetch(at);
+  }
+}
+
+// One of a scan's outputs, finished already.
+template <class Sink, class Cursor, class Output>
+__device__ void store_output(const Sink &sink, Cursor at, Output output) {
+  if constexpr (Sink::is_array) {
+    *at = output;
+  } else {
+    sink.store(at, output, 0);
+  }
+}
+
 // What precedes the items, and the result if there are none.
 template <class T>
 struct seed {
@@ -105,10 +121,17 @@ struct operator_of : Monoid {
             alignof(value), is_same<item, output>, !Source::is_array};
   }
 
+  // One branch on this spares most calls several.
+  __device__ bool has_carry() const {
+    return Sink::carries &&
+           (carry.has_init | (carry.partial_count > 0) | (carry.partial_out != nullptr));
+  }
+
   __device__ seed<value> start() const {
     value first = this->identity();
     bool is_empty = true;
     if constexpr (Sink::carries) {
+      if (!has_carry()) return {first, Monoid::empty_is_zero ? value{} : first};
       is_empty = !carry.has_init;
       if (carry.has_init) {
         first = sink.resume(carry.init ? *static_cast<const output *>(carry.init)

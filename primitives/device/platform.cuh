@@ -51,6 +51,8 @@ constexpr int blocks_that_fit(int blocks, [[maybe_unused]] int threads) {
   return blocks;
 }
 
+__device__ inline void assume(bool fact) { __builtin_assume(fact); }
+
 // ---- Loads of 16 aligned bytes ----
 
 // For data that is read once. Not ld.nc, whose promise of no writer would not hold while this
@@ -63,7 +65,7 @@ __device__ inline uint4 load_streaming(const uint4 *from) {
   return v;
 }
 
-// For data that a neighbouring thread reads too.
+// For data that a neighbouring thread reads too, or that the next call may find in the L2.
 __device__ inline uint4 load_cached(const uint4 *from) {
   uint4 v;
   asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
@@ -180,6 +182,11 @@ __device__ inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t
 
 // Goes in every polling loop. A GPU needs nothing here; the simulator runs another thread.
 __device__ inline void keep_waiting() {}
+
+// Ends a polling loop of a whole warp. Lanes that left it apart would be slow to shuffle after.
+__device__ inline bool warp_is_done_polling(bool lane_is) { return __all_sync(~0U, lane_is); }
+
+__device__ inline void nap(unsigned nanoseconds) { __nanosleep(nanoseconds); }
 
 // __syncthreads() for all of the block but its first warp.
 __device__ inline void sync_threads_after_first_warp() {

@@ -1,46 +1,66 @@
 // A slot carries one value from one block to others.
 //
-// Each 32 bits of the value travel in a 64-bit atomic word beside their own "posted" flag. A slot
-// starts a call as zero and is posted once, so a reader that sees every flag has the whole value of
-// this call: nothing can tear or be stale, and no fence is needed.
+// Each 32 bits of the value travel in a 64-bit atomic word beside the call's tag, which no word has
+// when the call starts. A slot is posted once, so a reader that sees the tag in every word has the
+// whole value of this call: nothing can tear or be stale, and no fence is needed.
 #ifndef PRIMITIVES_DEVICE_SLOT_CUH_
 #define PRIMITIVES_DEVICE_SLOT_CUH_
 
 #include "primitives/device/arguments.h"
+#include "primitives/device/tuning.h"
 #include "primitives/device/warp.cuh"
 
 namespace gpuprims::internal {
 
+constexpr uint32_t kFirstTag = 1;  // that of any call whose scratch starts as zero
+
 template <class T>
 struct slot {
   static constexpr int count = words<T>::count;
-  static constexpr uint64_t posted = uint64_t{1} << 32;
   uint64_t word[count];
 
-  __device__ void post(const T &value) {
-    const auto parts = bits_as<words<T>>(value);
-    GP_UNROLL
-    for (int i = 0; i < count; ++i) store_relaxed(&word[i], posted | parts.word[i]);  // with peek
-  }
+  struct reading {
+    uint64_t word[count];
 
-  // Whether the value has arrived; *value means nothing until it has.
-  __device__ bool peek(T *value) const {
-    words<T> parts;
-    uint64_t in_all = posted;
-    GP_UNROLL
-    for (int i = 0; i < count; ++i) {
-      const uint64_t seen = load_relaxed(&word[i]);  // pairs with post
-      parts.word[i] = static_cast<uint32_t>(seen);
-      in_all &= seen;
+    __device__ bool has(uint32_t tag) const {
+      bool in_all = true;
+      GP_UNROLL
+      for (const uint64_t seen : word) in_all &= seen >> 32 == tag;
+      return in_all;
     }
-    *value = bits_as<T>(parts);
-    return in_all != 0;
+
+    // Means nothing unless it has the tag.
+    __device__ T value() const {
+      words<T> parts;
+      GP_UNROLL
+      for (int i = 0; i < count; ++i) parts.word[i] = static_cast<uint32_t>(word[i]);
+      return bits_as<T>(parts);
+    }
+  };
+
+  static __device__ reading as_posted(const T &value, uint32_t tag) {
+    const auto parts = bits_as<words<T>>(value);
+    reading posted;
+    GP_UNROLL
+    for (int i = 0; i < count; ++i) posted.word[i] = uint64_t{tag} << 32 | parts.word[i];
+    return posted;
   }
 
-  __device__ T wait() const {
-    T value;
-    while (!peek(&value)) keep_waiting();
-    return value;
+  __device__ void post(const T &value, uint32_t tag = kFirstTag) {
+    const reading posted = as_posted(value, tag);
+    GP_UNROLL
+    for (int i = 0; i < count; ++i) store_relaxed(&word[i], posted.word[i]);  // pairs with read
+  }
+
+  __device__ reading read() const {
+    reading seen;
+    GP_UNROLL
+    for (int i = 0; i < count; ++i) seen.word[i] = load_relaxed(&word[i]);  // pairs with post
+    return seen;
+  }
+
+  __device__ void wait(uint32_t tag) const {
+    while (!read().has(tag)) keep_waiting();
   }
 
   // For the only reader, once it has the value. Coherence orders this after the post it saw.
@@ -49,6 +69,38 @@ struct slot {
     for (uint64_t &w : word) store_relaxed(&w, 0);
   }
 };
+
+// Between polls. Blocks that poll for long would jam the L2 for those that they wait for.
+__device__ inline void back_off(unsigned tries) {
+  keep_waiting();
+  if (tries > GP_EAGER_POLLS)
+    nap(smaller<unsigned>((tries - GP_EAGER_POLLS) * GP_NAP_STEP_NANOSECONDS,
+                          GP_LONGEST_NAP_NANOSECONDS));
+}
+
+// Each lane of a warp waits for own[0], own[stride] and so on, for as many of `batch` as come
+// before own[left], and returns their total.
+template <int batch, int stride, class Op, class T>
+__device__ T wait_for_slots(const Op &op, const slot<T> *own, int left, uint32_t tag) {
+  typename slot<T>::reading seen[batch];
+  GP_UNROLL
+  for (int i = 0; i < batch; ++i)
+    seen[i] = slot<T>::as_posted(op.identity(), i * stride < left ? ~tag : tag);
+  for (unsigned tries = 1;; back_off(tries++)) {
+    GP_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (!seen[i].has(tag)) seen[i] = own[i * stride].read();
+    }
+    bool have_arrived = true;
+    GP_UNROLL
+    for (const auto &one : seen) have_arrived &= one.has(tag);
+    if (warp_is_done_polling(have_arrived)) break;
+  }
+  T values[batch];
+  GP_UNROLL
+  for (int i = 0; i < batch; ++i) values[i] = seen[i].value();
+  return fold_tree(values, [&](const T &a, const T &b) { return op.combine(a, b); });
+}
 
 template <class T>
 __device__ slot<T> *slots_in(gp_scratch *scratch) {

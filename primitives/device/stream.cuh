@@ -32,78 +32,76 @@ __device__ inline uint4 shift_bytes(uint4 low, uint4 high, unsigned shift) {
           __funnelshift_r(w[2], w[3], bits), __funnelshift_r(w[3], w[4], bits)};
 }
 
-// A load in two steps, so that a thread can have several in flight.
+// A load in two steps, so that a thread can have several in flight. Items that are not vectors are
+// read in the second, and so is a misaligned pack whose vectors would reach outside the array.
 template <class T, bool is_aligned>
 struct pack_load {
   uint4 low, high;
 
-  __device__ void start(const T *in, uint64_t index) {
+  __device__ void start(const T *items, bool is_at_an_end) {
     if constexpr (pack<T>::is_vector && is_aligned) {
-      low = load_streaming(reinterpret_cast<const uint4 *>(in) + index);
-    } else if constexpr (pack<T>::is_vector) {
-      const auto *from =
-          reinterpret_cast<const uint4 *>(reinterpret_cast<const char *>(in) - misalignment(in)) +
-          index;
+      low = load_cached(reinterpret_cast<const uint4 *>(items));
+    } else if (pack<T>::is_vector && !is_at_an_end) {
+      const auto *from = reinterpret_cast<const uint4 *>(reinterpret_cast<const char *>(items) -
+                                                         misalignment(items));
       low = load_cached(from);
       high = load_cached(from + 1);
     }
   }
 
-  __device__ pack<T> finish(const T *in, uint64_t index) const {
-    if constexpr (pack<T>::is_vector) {
-      return bits_as<pack<T>>(is_aligned ? low : shift_bytes(low, high, misalignment(in)));
+  __device__ pack<T> finish(const T *items, bool is_at_an_end) const {
+    if constexpr (!pack<T>::is_vector) {
+      return {{*items}};
+    } else if constexpr (is_aligned) {
+      return bits_as<pack<T>>(low);
     } else {
-      return {{in[index]}};
+      uint4 bits = shift_bytes(low, high, misalignment(items));
+      if (is_at_an_end) bits = bits_as<uint4>(*reinterpret_cast<const pack<T> *>(items));
+      return bits_as<pack<T>>(bits);
     }
   }
 };
 
-// The packs [1, inner_end) of a part.
-template <unsigned threads, bool is_aligned, class T, class OnPack>
-__device__ void stream_inner_packs(const T *in, uint64_t inner_end, unsigned part, unsigned parts,
-                                   OnPack on_pack) {
-  constexpr unsigned chunk = threads * GP_STREAM_LOADS;
-  GP_NO_UNROLL
-  for (uint64_t first = uint64_t{part} * chunk + threadIdx.x; first < inner_end;
-       first += uint64_t{parts} * chunk) {
-    const unsigned left = smaller<uint64_t>(inner_end - first, chunk);
-    const auto is_inner = [=](unsigned step) { return step < left && (step > 0 || first > 0); };
-    pack_load<T, is_aligned> loads[GP_STREAM_LOADS] = {};
-    GP_UNROLL
-    for (unsigned i = 0; i < GP_STREAM_LOADS; ++i) {
-      if (is_inner(i * threads)) loads[i].start(in, first + i * threads);
-    }
-    GP_UNROLL
-    for (unsigned i = 0; i < GP_STREAM_LOADS; ++i) {
-      const uint64_t index = first + i * threads;
-      if (is_inner(i * threads)) on_pack(loads[i].finish(in, index), index * pack<T>::count);
-    }
-  }
+template <class T>
+__device__ bool streams_aligned(const T *in) {
+  return !pack<T>::is_vector || misalignment(in) == 0;
 }
 
 // Gives this block every `parts`-th chunk of in[0..n), starting at chunk `part`. Each thread gets
 // on_pack(pack, index of its first item) in rising order, then at most one on_item(item, index).
-template <unsigned threads, class T, class OnPack, class OnItem>
-__device__ void stream_part(const T *in, uint64_t n, unsigned part, unsigned parts, OnPack on_pack,
+template <bool is_aligned, class T, class Index, class OnPack, class OnItem>
+__device__ void stream_part(const T *in, Index n, unsigned part, unsigned parts, OnPack on_pack,
                             OnItem on_item) {
   constexpr unsigned width = pack<T>::count;
+  const Index packs = n / width;
+  const Index loose = packs * width + threadIdx.x;
+  const bool has_loose_item = part == 0 && loose < n;
+  T loose_item{};
+  if (has_loose_item) loose_item = in[loose];
 
-  // A misaligned load of the first or last pack would reach outside the array. Part 0 takes those,
-  // and the ragged end, an item to a thread.
-  const uint64_t inner_end = larger<uint64_t>(n / width, 2) - 1;
-  const uint64_t edge = threadIdx.x < width ? threadIdx.x : (inner_end - 1) * width + threadIdx.x;
-  const bool has_edge = part == 0 && edge < n;
-  T edge_item{};
-  if (has_edge) edge_item = in[edge];
-
-  // Two copies of the loop: a short call's time goes in fetching its code, so the usual one is
-  // compact.
-  if (__builtin_expect(!pack<T>::is_vector || misalignment(in) == 0, 1)) {
-    stream_inner_packs<threads, true>(in, inner_end, part, parts, on_pack);
-  } else {
-    stream_inner_packs<threads, false>(in, inner_end, part, parts, on_pack);
+  const unsigned chunk = GP_STREAM_LOADS * blockDim.x;
+  GP_NO_UNROLL
+  for (Index begin = Index{part} * chunk; begin < packs; begin += Index{parts} * chunk) {
+    const Index first = begin + threadIdx.x;
+    const int left = static_cast<int>(smaller<Index>(packs - begin, chunk + 1) - threadIdx.x);
+    const T *items = in + first * width;
+    const auto for_each_load = [=](auto visit) {
+      GP_UNROLL
+      for (int i = 0; i < GP_STREAM_LOADS; ++i) {
+        const int step = i * static_cast<int>(blockDim.x);
+        const bool is_at_an_end = (i == 0 && first == 0) || step + 1 == left;
+        if (step < left) visit(i, step * width, is_at_an_end);
+      }
+    };
+    pack_load<T, is_aligned> loads[GP_STREAM_LOADS] = {};
+    for_each_load([&](int i, unsigned step, bool is_at_an_end) {
+      loads[i].start(items + step, is_at_an_end);
+    });
+    for_each_load([&](int i, unsigned step, bool is_at_an_end) {
+      on_pack(loads[i].finish(items + step, is_at_an_end), first * width + step);
+    });
   }
-  if (has_edge) on_item(edge_item, edge);
+  if (has_loose_item) on_item(loose_item, loose);
 }
 
 }  // namespace gpuprims::internal

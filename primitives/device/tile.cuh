@@ -1,18 +1,25 @@
 // Tiles: pieces of the input that blocks draw in the order of a ticket.
+//
+// Their slots must not be taken for the next call's. Either the finishing job clears them, or the
+// scratch is numbered: the ticket's high half counts calls, slots carry that count, and the last
+// tile moves it on. The call that would exhaust the count clears instead, once in 2^32.
 #ifndef PRIMITIVES_DEVICE_TILE_CUH_
 #define PRIMITIVES_DEVICE_TILE_CUH_
 
+#include "primitives/device/lookback.cuh"
 #include "primitives/device/staging.cuh"
-#include "schemes/scheme.cuh"
+#include "schemes/last_block.cuh"
 
 namespace gpuprims::internal {
 
-// Nobody prefetches the first tiles. Some block will draw this one, so fetch it while the ticket is
-// on its way.
-template <class Source>
+// For the start of a block, whose tile will be near its index. Slots may have left the L2, and
+// nobody has prefetched the first tiles; some block will draw this one.
+template <class Lookback, class Source>
 __device__ void prefetch_early_tile(const Source &source, const gp_tiles &tiles,
                                     unsigned tiles_per_part) {
-  if (threadIdx.x == kWarpSize && blockIdx.x < tiles.early_parts)
+  if (threadIdx.x != kWarpSize || !tiles.grid.scratch) return;
+  Lookback::prefetch(tiles.grid, blockIdx.x);
+  if (blockIdx.x < tiles.early_parts)
     prefetch_items(source, tiles, uint64_t{blockIdx.x} * tiles_per_part * tiles.items, tiles.items);
 }
 
@@ -30,33 +37,62 @@ __global__ void second_launch_clear_kernel(const gp_grid grid) {
   clear_scratch(grid);
 }
 
-struct tile_ticket {
-  uint32_t drawn;
+struct drawn_ticket {
+  uint64_t value;
 };
 
-// Calls work(tile, round) for each tile that this block draws. Tiles are handed out in order and
-// only to running blocks, so work may wait for any earlier tile. It must hold a __syncthreads()
-// after its last use of scratch.
-template <class Scheme, class Work>
-__device__ void for_each_tile(const gp_grid &grid, Work work) {
-  uint32_t &ticket = block_shared<tile_ticket>().drawn;
-  completion block = completion_of(grid);
-  if (grid.scratch) Scheme::begin(block);
-  if (threadIdx.x == 0) prepare_loads();
+// Every thread calls this, then read_ticket(). Tiles are handed out in order and only to running
+// blocks, so a tile may wait for any earlier one. Neither access orders anything but itself.
+__device__ inline uint64_t draw_ticket(const gp_grid &grid) {
+  if (threadIdx.x != 0 || !grid.scratch) return 0;
+  if (grid.granted & GP_GRANTED_RESIDENCE) return load_relaxed(&grid.scratch->ticket) | blockIdx.x;
+  return atomicAdd(reinterpret_cast<unsigned long long *>(&grid.scratch->ticket), 1ULL);
+}
 
-  GP_NO_UNROLL
-  for (unsigned round = 0;; ++round) {
-    // The ticket orders nothing but itself.
-    if (threadIdx.x == 0) ticket = grid.scratch ? atomicAdd(&grid.scratch->next_tile, 1U) : 0;
-    __syncthreads();
-    const unsigned tile = ticket;
-    if (tile >= grid.parts) break;
-    work(tile, round);
-    if (gridDim.x >= grid.parts) break;  // the other blocks take the other tiles
-    fence_before_bulk_copy();            // the next load overwrites what this thread wrote
+__device__ inline ticket read_ticket(const gp_grid &grid, uint64_t drawn) {
+  if (!grid.scratch) return {0, kFirstTag};
+  uint64_t &of_block = block_shared<drawn_ticket>().value;
+  if (threadIdx.x == 0) of_block = drawn;
+  __syncthreads();
+  return {static_cast<uint32_t>(of_block), static_cast<uint32_t>(of_block >> 32) + kFirstTag};
+}
+
+// Stands in for a scheme that numbers states. Returns whether this warp is to clear.
+__device__ inline bool retire_number(const gp_grid &grid, completion &block, ticket own) {
+  if (!(grid.granted & GP_GRANTED_NUMBERS) || own.tag == UINT32_MAX)
+    return last_block::finishes(block);
+  // Pairs with the next call's draws. This call's are over: each block's post has the tag that it
+  // drew, and the last tile has looked back over them all.
+  if (own.tile == grid.parts - 1 && threadIdx.x == 0)
+    store_relaxed(&grid.scratch->ticket, uint64_t{own.tag} << 32);
+  return false;
+}
+
+// Calls prepare() while the first ticket is on its way, then work(ticket, round) for each tile that
+// this block draws. The work must look back, and hold a __syncthreads() after its last use of
+// scratch.
+template <class Scheme, class Prepare, class Work>
+__device__ void for_each_tile(const gp_grid &grid, Prepare prepare, Work work) {
+  const uint64_t drawn = draw_ticket(grid);
+  prepare();
+  completion block = completion_of(grid);
+  if (grid.scratch && !grid.granted) Scheme::begin(block);
+
+  ticket own = read_ticket(grid, drawn);
+  if constexpr (Scheme::needs_resident_grid && !Scheme::numbers_states) {
+    GP_NO_UNROLL
+    for (unsigned round = 0; own.tile < grid.parts; ++round) {
+      work(own, round);
+      if (gridDim.x >= grid.parts) break;  // the grid was not cut to fit
+      fence_before_bulk_copy();            // the next load overwrites what this thread wrote
+      own = read_ticket(grid, draw_ticket(grid));
+    }
+  } else {
+    work(own, 0);
   }
 
-  if (grid.scratch && Scheme::finishes(block)) clear_scratch(grid);
+  if (grid.scratch && (grid.granted ? retire_number(grid, block, own) : Scheme::finishes(block)))
+    clear_scratch(grid);
 }
 
 }  // namespace gpuprims::internal

@@ -9,8 +9,14 @@ enum {
   // The 16-byte loads that a thread has in flight.
   GP_STREAM_LOADS = 4,
 
+  // ---- Slots ----
+  // A short call's waits are over within these polls. Each later one follows a longer nap.
+  GP_EAGER_POLLS = 4,
+  GP_NAP_STEP_NANOSECONDS = 64,
+  GP_LONGEST_NAP_NANOSECONDS = 2048,
+
   // ---- Tiles ----
-  // Seven warps of workers and one that talks to other blocks.
+  // In shared memory, seven warps of workers and one that talks to other blocks.
   GP_TILE_THREADS = 256,
   GP_TILE_WORKERS = GP_TILE_THREADS - 32,
   // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.

@@ -22,6 +22,19 @@ __device__ T larger(T a, T b) {
   return b > a ? b : a;
 }
 
+// Pairwise, which is both shorter in latency and more accurate than a chain.
+template <class T, int count, class Combine>
+__device__ T fold_tree(T (&values)[count], Combine combine) {
+  GP_UNROLL
+  for (int distance = 1; distance < count; distance *= 2) {
+    GP_UNROLL
+    for (int i = 0; i + distance < count; i += 2 * distance) {
+      values[i] = combine(values[i], values[i + distance]);
+    }
+  }
+  return values[0];
+}
+
 // The bytes of `from` as a To, cut short or filled up with zeros.
 template <class To, class From>
 __device__ To bits_as(const From &from) {
@@ -53,6 +66,11 @@ __device__ T shuffle_down(const T &value, unsigned lanes) {
 template <class T>
 __device__ T shuffle_up(const T &value, unsigned lanes) {
   return move_words(value, [=](uint32_t w) { return __shfl_up_sync(kAllLanes, w, lanes); });
+}
+
+template <class T>
+__device__ T shuffle_from(const T &value, unsigned lane) {
+  return move_words(value, [=](uint32_t w) { return __shfl_sync(kAllLanes, w, lane); });
 }
 
 // Inclusive.

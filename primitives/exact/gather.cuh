@@ -42,18 +42,24 @@ struct exponent_bins {
     for (unsigned index = warp_index(); index < bins; index += GP_EXACT_THREADS / kWarpSize) {
       const int unit_exponent = static_cast<int>(16 * index) - 150;
       const auto per_unit = bits_as<double>(static_cast<uint64_t>(1023 - unit_exponent) << 52);
-      int64_t units = 0;
+      double values[GP_EXACT_THREADS / kWarpSize];
+      bool is_used = false;
       GP_UNROLL
-      for (unsigned thread = 0; thread < GP_EXACT_THREADS; thread += kWarpSize) {
-        const double value = bin(index, thread + lane_index());
-        not_minus_zero |= !same_bits(value, -0.0);
-        if (fabs(value) < 0x1p1000) {
-          units += static_cast<int64_t>(value * per_unit);
-        } else {
-          total.add_double(value);  // infinite or NaN
-        }
+      for (unsigned i = 0; i < GP_EXACT_THREADS / kWarpSize; ++i) {
+        values[i] = bin(index, i * kWarpSize + lane_index());
+        is_used |= !same_bits(values[i], -0.0);
       }
-      if (__ballot_sync(kAllLanes, units != 0) == 0) continue;  // most data fills few bins
+      if (!__any_sync(kAllLanes, is_used)) continue;  // most data fills few bins
+      not_minus_zero = true;
+
+      int64_t units = 0;
+      double rough = 0;
+      GP_UNROLL
+      for (const double value : values) {
+        rough += value;
+        units += fabs(value) < 0x1p1000 ? static_cast<int64_t>(value * per_unit) : 0;
+      }
+      if (!(fabs(rough) < 0x1p1000)) total.note_not_finite(rough);
       GP_UNROLL
       for (unsigned distance = kWarpSize / 2; distance > 0; distance /= 2) {
         const int64_t other = shuffle_down(units, distance);

@@ -5,27 +5,11 @@
 
 #include "primitives/device/stream.cuh"
 #include "primitives/exact/gather.cuh"
+#include "primitives/exact/grid_total.cuh"
 #include "primitives/operators/operands.h"
 #include "schemes/scheme.cuh"
 
 namespace gpuprims::internal {
-
-__device__ inline uint64_t *grid_total(const gp_grid &grid) {
-  return reinterpret_cast<uint64_t *>(grid.scratch + 1);
-}
-
-// By one warp. Passing each digit's overflow up on the way keeps the grid's digits far from theirs.
-__device__ inline void add_to_grid(const gp_grid &grid, const exact_total &total) {
-  for (unsigned i = lane_index(); i < exact_total::kWords; i += kWarpSize) {
-    int64_t amount =
-        i < exact_total::kDigits - 1 ? static_cast<uint32_t>(total.word[i]) : total.word[i];
-    if (i > 0 && i < exact_total::kDigits) amount += total.word[i - 1] >> 32;
-    // Ordered before the finishing warp's loads by the scheme.
-    if (amount != 0)
-      atomicAdd(reinterpret_cast<unsigned long long *>(grid_total(grid) + i),
-                static_cast<unsigned long long>(amount));
-  }
-}
 
 __device__ inline void add_init(const gp_carry &carry, float_format format, exact_total &total) {
   uint64_t bits = carry.init_copy.words[0];
@@ -42,27 +26,19 @@ __device__ inline void add_init(const gp_carry &carry, float_format format, exac
 // By one warp. `total` holds the block's own if there is no scratch, and is overwritten otherwise.
 __device__ inline void finish_exact(const gp_exact_args &args, const gp_operands &operands,
                                     exact_total &total) {
-  constexpr unsigned rounds = (exact_total::kWords + kWarpSize - 1) / kWarpSize;
   const gp_carry &carry = operands.carry;
   const float_format format(args.out_type);
   auto *state = static_cast<int64_t *>(carry.partial_out);
-  int64_t words[rounds];
-  GP_UNROLL
-  for (unsigned r = 0; r < rounds; ++r) {
-    const unsigned i = smaller<unsigned>(r * kWarpSize + lane_index(), exact_total::kWords - 1);
-    words[r] = args.grid.scratch ? static_cast<int64_t>(load_relaxed(grid_total(args.grid) + i))
-                                 : total.word[i];
-  }
-  __syncwarp();
-  GP_UNROLL
-  for (unsigned r = 0; r < rounds; ++r) {
-    const unsigned i = r * kWarpSize + lane_index();
-    if (i >= exact_total::kWords) break;
-    if (args.grid.scratch) grid_total(args.grid)[i] = 0;
+  if (args.grid.scratch) take_from_grid(args.grid, gridDim.x, total);  // a second launch has all
+  if (state || carry.partial_count > 0) {
+    int64_t others[kRounds];
+    for_each_word([&](unsigned round, unsigned i) { others[round] = state ? state[i] : 0; });
     GP_NO_UNROLL
-    for (unsigned k = 0; k < carry.partial_count; ++k)
-      words[r] += static_cast<const gpu_exact_sum *>(carry.partials)[k].words[i];
-    total.word[i] = words[r] + (state ? state[i] : 0);
+    for (unsigned k = 0; k < carry.partial_count; ++k) {
+      const int64_t *words = static_cast<const gpu_exact_sum *>(carry.partials)[k].words;
+      for_each_word([&](unsigned round, unsigned i) { others[round] += words[i]; });
+    }
+    for_each_word([&](unsigned round, unsigned i) { total.word[i] += others[round]; });
   }
   __syncwarp();
   if (lane_index() == 0 && carry.has_init) add_init(carry, format, total);
@@ -70,8 +46,9 @@ __device__ inline void finish_exact(const gp_exact_args &args, const gp_operands
   __syncwarp();
 
   if (state) {
-    for (unsigned i = lane_index(); i < exact_total::kWords; i += kWarpSize)
+    for_each_word([&](unsigned, unsigned i) {
       state[i] = i < exact_total::kDigits ? total.word[i] : total.word[i] != 0;
+    });
     return;
   }
 
@@ -101,36 +78,37 @@ __global__ void __launch_bounds__(GP_EXACT_THREADS, GP_EXACT_BLOCKS_PER_SM)
   exact_total &total = block_shared<exact_total>();
   completion block = completion_of(args.grid);
   if (args.grid.scratch) {
-    if (threadIdx.x < exact_total::kWords && blockIdx.x == 0)
-      prefetch_line(grid_total(args.grid) + threadIdx.x);
     Scheme::begin(block);
+    if (threadIdx.x < exact_total::kWords && blockIdx.x == 0)
+      prefetch_line(grid_word(args.grid, threadIdx.x));
   }
+  if (threadIdx.x < exact_total::kWords) total.word[threadIdx.x] = 0;
+  __syncthreads();
 
   for (unsigned part = blockIdx.x; part < args.grid.parts; part += gridDim.x) {
-    if (part != blockIdx.x) __syncthreads();
-    if (threadIdx.x < exact_total::kWords) total.word[threadIdx.x] = 0;
-    __syncthreads();
-
     either<sizeof(T) == 8, expansion, exponent_bins> gather;
     bool has_items = false;
     const auto add = [&](T item, uint64_t) {
       has_items |= gather.add(static_cast<accumulator<T>>(item), operands.source.skip_nan, total);
     };
-    stream_part<GP_EXACT_THREADS>(
-        static_cast<const T *>(operands.source.in), args.n, part, args.grid.parts,
-        [&](const pack<T> &items, uint64_t) {
-          GP_UNROLL
-          for (const T item : items.item) add(item, 0);
-        },
-        add);
+    const auto add_pack = [&](const pack<T> &items, uint64_t) {
+      GP_UNROLL
+      for (const T item : items.item) add(item, 0);
+    };
+    const auto *in = static_cast<const T *>(operands.source.in);
+    if (streams_aligned(in)) {
+      stream_part<true>(in, args.n, part, args.grid.parts, add_pack, add);
+    } else {
+      stream_part<false>(in, args.n, part, args.grid.parts, add_pack, add);
+    }
     const bool not_minus_zero = gather.flush(total);
     if (__ballot_sync(kAllLanes, has_items) && lane_index() == 0) total.note(exact_total::kItems);
     if (__ballot_sync(kAllLanes, not_minus_zero) && lane_index() == 0)
       total.note(exact_total::kNotMinusZero);
     __syncthreads();
-    if (args.grid.scratch && warp_index() == 0) add_to_grid(args.grid, total);
   }
 
+  if (args.grid.scratch && warp_index() == 0) add_to_grid(args.grid, total);
   if (args.grid.scratch ? Scheme::finishes(block) : warp_index() == 0)
     finish_exact(args, operands, total);
 }
@@ -140,7 +118,7 @@ template <class = void>
 __global__ void exact_finish_kernel(const gp_exact_args args, const gp_operands operands) {
   follow_previous_kernel();
   exact_total &total = block_shared<exact_total>();
-  for (unsigned i = lane_index(); i < exact_total::kWords; i += kWarpSize) total.word[i] = 0;
+  for_each_word([&](unsigned, unsigned i) { total.word[i] = 0; });
   __syncwarp();
   finish_exact(args, operands, total);
 }

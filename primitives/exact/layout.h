@@ -12,6 +12,10 @@ enum {
   GP_EXACT_BINS = 16,
   // A part is short enough that no bin can round.
   GP_EXACT_ITEMS_PER_THREAD = 1 << 13,
+  // As many as a word of the grid's total can count; see grid_total.cuh.
+  GP_EXACT_MAX_BLOCKS = 1 << 13,
+  // Additions to one cache line take turns, so that total is spread out.
+  GP_EXACT_WORDS_PER_LINE = 4,
 };
 
 typedef struct {
@@ -30,8 +34,10 @@ static inline gp_exact_args gp_lay_out_exact(gp_device device, gp_sizes sizes, c
   const uint32_t parts = gp_as_parts(gp_min(chunks, waves * resident));
   launch->threads = GP_EXACT_THREADS;
   launch->shared_bytes = sizes.input == 8 ? 0 : sizeof(double) * GP_EXACT_BINS * GP_EXACT_THREADS;
-  const gp_exact_args args = {gp_launch_parts(parts, GPU_EXACT_WORDS, 4, launch), call->n,
+  const uint32_t lines = GPU_EXACT_WORDS / GP_EXACT_WORDS_PER_LINE;
+  const gp_exact_args args = {gp_launch_parts(parts, lines, GP_LINE_BYTES / 2, launch), call->n,
                               call->out_type};
+  launch->blocks = (uint32_t)gp_min(parts, GP_EXACT_MAX_BLOCKS);
   return args;
 }
 

@@ -60,6 +60,10 @@ struct exact_total {
 
   __device__ void note(int what) { atomicOr(halves_of(what), 1U); }
 
+  __device__ void note_not_finite(double value) {
+    note(value > 0 ? kPlusInfinity : value < 0 ? kMinusInfinity : kNan);
+  }
+
   // Adds amount * 2^position, in bits of the accumulator. Carries ride on the next digit's add, so
   // that a fourth atomic is rare.
   __device__ void add_scaled(int64_t amount, int position) {

@@ -46,6 +46,15 @@ struct user_launch {
     return handle;
   }
 
+  // A call that is only described loads the kernels of other lengths too.
+  template <class Kernel>
+  void load(Kernel kernel) {
+    const gp_launch other = {handle_of(kernel), nullptr, nullptr, nullptr, 0, 1, kWarpSize, 0, 0};
+    uint32_t blocks = 0;
+    (void)gpu_internal_resident_blocks_in(&other, nullptr,
+                                          &blocks);  // run() meets any failure again
+  }
+
   // No blocks means as many as can be resident.
   template <class Kernel>
   void set_grid(Kernel kernel, unsigned blocks, unsigned threads, unsigned shared_bytes,
@@ -109,7 +118,8 @@ struct user_call : user_launch {
 
   template <class Scheme, class Args, class Op>
   void use_tiled_kernel(void (*kernel)(Args, Op)) {
-    static_assert(Scheme::waits_for_all_blocks, "this scheme serves flat reductions only");
+    static_assert(Scheme::waits_for_all_blocks || Scheme::numbers_states,
+                  "this scheme serves flat reductions only");
     launch.kernel = handle_of(kernel);
     if constexpr (Scheme::needs_second_launch)
       launch.second_kernel = handle_of(second_launch_clear_kernel<>);

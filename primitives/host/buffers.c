@@ -105,7 +105,7 @@ gpu_status gp_bind(gp_call *call, gpu_stream stream) {
     if (is_host_result(buffer)) {
       if (!call->host_result)
         GP_TRY(gp_borrow_host_result(call->context, stream, &call->host_result));
-      address = &call->host_result->values[i];
+      address = gp_expect_host_result(call->host_result, buffer->item_bytes);
     } else if (gp_is_plain(buffer)) {
       memcpy(buffer->copy, buffer->address, buffer->item_bytes);
     }
@@ -116,13 +116,22 @@ gpu_status gp_bind(gp_call *call, gpu_stream stream) {
 
 void gp_unbind(gp_call *call) { gp_return_host_result(call->context, call->host_result); }
 
-gpu_status gp_deliver(const gp_call *call, gpu_stream stream) {
-  if (!call->host_result) return GPU_OK;
-  GP_TRY(gp_wait_for_host_result(stream));
+// Whether the caller could tell that the kernel is still ending.
+static bool must_see_the_end(const gp_call *call) {
   for (int i = 0; i < call->buffer_count; ++i) {
     const gp_buffer *buffer = &call->buffers[i];
-    if (is_host_result(buffer))
-      memcpy((void *)buffer->address, &call->host_result->values[i], buffer->item_bytes);
+    if (buffer->is_written && buffer->count > 0 && !is_host_result(buffer)) return true;
+  }
+  return !call->context->shares_managed_memory;
+}
+
+gpu_status gp_deliver(const gp_call *call, gpu_stream stream) {
+  if (!call->host_result) return GPU_OK;
+  GP_TRY(gp_wait_for_host_result(call->host_result, !must_see_the_end(call), stream));
+  const gp_state *value = call->host_result->values;
+  for (int i = 0; i < call->buffer_count; ++i) {
+    const gp_buffer *buffer = &call->buffers[i];
+    if (is_host_result(buffer)) memcpy((void *)buffer->address, value++, buffer->item_bytes);
   }
   return GPU_OK;
 }

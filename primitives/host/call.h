@@ -13,18 +13,8 @@
 
 typedef struct gp_call gp_call;
 
-// GPU_SCHEME_AUTO takes `scheme` from this compute capability and this much input on.
-typedef struct {
-  gpu_scheme scheme;
-  int major_version;
-  size_t from_bytes;
-} gp_preference;
-
 typedef struct gp_family {
   uint32_t flags;  // those that it takes
-  // Its finishing job polls for its partials. Any other must be told when the blocks are done.
-  bool job_polls;
-  gp_preference preference;  // or zero
 
   // These three may be NULL. The first names the family that is to have the call, given its
   // options.
@@ -45,6 +35,7 @@ struct gp_call {
   const gp_family *family;
   const char *name;  // for profilers
   gpu_call shape;
+  bool is_shard;         // its gp_carry gets its partials only after planning
   gp_operands operands;  // the caller's addresses, until binding makes them the device's
 
   // Checking sets these.
@@ -56,6 +47,7 @@ struct gp_call {
   // Planning sets these.
   gp_context *context;
   const gp_scheme *scheme;
+  bool is_short;  // it takes the short kernel, if it has one
   gp_launch launch;
   void *arguments[2];
   union {

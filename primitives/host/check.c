@@ -42,7 +42,8 @@ static gpu_status check_operation(const gpu_call *shape) {
         "to 32 or 64 bits of the same signedness, f16 and bf16 to f32, and f32 to f64",
         gp_types[shape->out_type].name, in_name);
   }
-  if (shape->n > PTRDIFF_MAX / gp_types[shape->out_type].bytes) {
+  ptrdiff_t bytes = 0;
+  if (__builtin_mul_overflow(shape->n, gp_types[shape->out_type].bytes, &bytes)) {
     return GP_INVALID("`n` is %zu, and its size in bytes overflows", shape->n);
   }
   return GPU_OK;

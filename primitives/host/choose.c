@@ -1,10 +1,5 @@
 #include "primitives/host/choose.h"
 
-// After the family's own preference, GPU_SCHEME_AUTO takes the first of these that can serve. The
-// order is that of `./run bench --suite=sizes` on an H100; see docs/schemes.md.
-static const gpu_scheme fastest_first[] = {GPU_SCHEME_MAILBOX, GPU_SCHEME_LAST_BLOCK,
-                                           GPU_SCHEME_SECOND_LAUNCH};
-
 static const gp_scheme *find_built(gpu_scheme id, uint32_t in_kernel) {
   for (size_t i = 0; i < gp_scheme_count; ++i) {
     if (gp_schemes[i].id == id && in_kernel >> id & 1) return &gp_schemes[i];
@@ -12,22 +7,20 @@ static const gp_scheme *find_built(gpu_scheme id, uint32_t in_kernel) {
   return NULL;
 }
 
-static bool serves(const gp_scheme *scheme, const gp_call *call) {
-  return scheme && (scheme->waits_for_all_blocks || call->family->job_polls);
+static gp_auto_kind kind_of(const gpu_call *shape) {
+  if (shape->segments) return GP_AUTO_SEGMENTS;
+  if (gp_is_scan(shape)) return GP_AUTO_SCAN;
+  return shape->primitive == GPU_ARG_REDUCE ? GP_AUTO_ARG_REDUCE : GP_AUTO_REDUCE;
 }
 
-// If none serves, it returns one that does not, or NULL.
 static const gp_scheme *choose_automatically(const gp_call *call, size_t input_bytes,
                                              uint32_t in_kernel) {
-  const gp_preference *preference = &call->family->preference;
-  const bool fits = call->context->major_version >= preference->major_version &&
-                    input_bytes >= preference->from_bytes;
-  const gp_scheme *scheme = fits ? find_built(preference->scheme, in_kernel) : NULL;
-  for (size_t i = 0; i < sizeof(fastest_first) / sizeof(fastest_first[0]) && !serves(scheme, call);
-       ++i)
-    scheme = find_built(fastest_first[i], in_kernel);
-  for (size_t i = 0; i < gp_scheme_count && !serves(scheme, call); ++i)
-    scheme = find_built(gp_schemes[i].id, in_kernel);
+  const gp_auto_kind kind = kind_of(&call->shape);
+  const gp_auto_row *row = gp_auto_rows + gp_auto_row_count - 1;
+  while (row->kind != kind || row->from_bytes > input_bytes) --row;
+  const gp_scheme *scheme = NULL;
+  for (int i = 0; i < GP_MOST_SCHEMES && !scheme; ++i)
+    scheme = find_built(row->fastest_first[i], in_kernel);
   return scheme;
 }
 
@@ -35,16 +28,10 @@ gpu_status gp_choose_scheme(gp_call *call, size_t input_bytes, uint32_t in_kerne
   const gpu_scheme asked = call->options.scheme;
   const gpu_scheme id = asked == GPU_SCHEME_DEFAULT ? gp_default_scheme : asked;
   call->scheme = find_built(id, in_kernel);
-  // A default gives way where it cannot serve. A scheme asked for by name does not.
-  if (id == GPU_SCHEME_AUTO || (asked == GPU_SCHEME_DEFAULT && !serves(call->scheme, call)))
+  // A default gives way where the caller's kernel lacks it. A scheme asked for by name does not.
+  if (id == GPU_SCHEME_AUTO || (asked == GPU_SCHEME_DEFAULT && !call->scheme))
     call->scheme = choose_automatically(call, input_bytes, in_kernel);
-  if (serves(call->scheme, call)) return GPU_OK;
-  if (call->scheme) {
-    return GP_FAIL(
-        GPU_ERROR_UNSUPPORTED,
-        "the %s scheme serves only plain reductions of a whole array; choose, or build, another",
-        call->scheme->name);
-  }
+  if (call->scheme) return GPU_OK;
   if ((unsigned)id > (unsigned)gp_highest_scheme) {
     return GP_INVALID("options.scheme is %d, which is no gpu_scheme", (int)id);
   }

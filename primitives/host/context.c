@@ -34,8 +34,8 @@ static cudaError_t read_device(gp_context *context) {
       {cudaDevAttrMultiProcessorCount, (int *)&context->device.multiprocessors},
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, (int *)&context->device.shared_bytes},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, &context->max_block_shared_bytes},
-      {cudaDevAttrComputeCapabilityMajor, &context->major_version},
       {cudaDevAttrCooperativeLaunch, &context->launches_cooperatively},
+      {cudaDevAttrConcurrentManagedAccess, &context->shares_managed_memory},
   };
   cudaError_t error = cudaGetDevice(&context->ordinal);
   for (size_t i = 0; error == cudaSuccess && i < sizeof(wanted) / sizeof(wanted[0]); ++i) {
@@ -113,8 +113,8 @@ gpu_status gp_count_multiprocessors(const gp_context *context, gpu_stream stream
 }
 
 gpu_status gp_is_capturing(gpu_stream stream, bool *capturing) {
-  enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  GP_TRY(gp_cuda(cudaStreamIsCapturing(stream, &status), "examining `stream`"));
-  *capturing = status != cudaStreamCaptureStatusNone;
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  GP_TRY(gp_from_driver(gp_driver.is_capturing(stream, &status), "examining `stream`"));
+  *capturing = status != CU_STREAM_CAPTURE_STATUS_NONE;
   return GPU_OK;
 }

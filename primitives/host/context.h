@@ -26,14 +26,15 @@ typedef struct gp_context {
   gp_device device;
   uint32_t own_multiprocessors;  // fewer than the device's, in a green context
   int ordinal;
-  int major_version;  // of the compute capability
   int max_block_shared_bytes;
   int launches_cooperatively;
+  int shares_managed_memory;    // with the host, while a kernel runs
   atomic_size_t scratch_bytes;  // only a count, which orders nothing
   gp_arena arena;
 
   pthread_mutex_t lock;  // of everything below; never held while waiting for the device
   struct gp_pool_block *pool;
+  unsigned kept_blocks;  // of the pool
   struct gp_graph_block *spare_graph_blocks;
   struct gp_host_result *spare_host_results;
 } gp_context;

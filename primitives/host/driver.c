@@ -23,6 +23,9 @@ static void find_functions(void) {
       {"cuFuncSetAttribute", (void **)&gp_driver.set_function_attribute},
       {"cuOccupancyMaxActiveBlocksPerMultiprocessor", (void **)&gp_driver.get_occupancy},
       {"cuLaunchKernelEx", (void **)&gp_driver.launch},
+      {"cuPointerGetAttributes", (void **)&gp_driver.get_pointer_attributes},
+      {"cuStreamIsCapturing", (void **)&gp_driver.is_capturing},
+      {"cuStreamGetId", (void **)&gp_driver.get_stream_id},
   };
   for (size_t i = 0; load_error == cudaSuccess && i < sizeof(wanted) / sizeof(wanted[0]); ++i) {
     load_error = cudaGetDriverEntryPointByVersion(

@@ -17,6 +17,9 @@ typedef struct {
   __typeof__(cuFuncSetAttribute) *set_function_attribute;
   __typeof__(cuOccupancyMaxActiveBlocksPerMultiprocessor) *get_occupancy;
   __typeof__(cuLaunchKernelEx) *launch;
+  __typeof__(cuPointerGetAttributes) *get_pointer_attributes;
+  __typeof__(cuStreamIsCapturing) *is_capturing;
+  __typeof__(cuStreamGetId) *get_stream_id;
 } gp_driver_functions;
 
 // Set once gp_load_driver() has succeeded, as it has for whoever holds a gp_context.

@@ -14,8 +14,7 @@ void gp_set_error(const char *format, ...) {
 
 int gpu_version(void) { return GPU_VERSION; }
 
-gpu_status gp_cuda(cudaError_t error, const char *doing) {
-  if (error == cudaSuccess) return GPU_OK;
+gpu_status gp_cuda_failure(cudaError_t error, const char *doing) {
   (void)cudaGetLastError();  // reported here, so not left for the caller's next check
   const char *cause = cudaGetErrorString(error);
   switch (error) {

@@ -18,7 +18,11 @@
 
 __attribute__((format(printf, 1, 2))) void gp_set_error(const char *format, ...);
 
+gpu_status gp_cuda_failure(cudaError_t error, const char *doing);
+
 // The status for a CUDA result. `doing` completes "while ...".
-gpu_status gp_cuda(cudaError_t error, const char *doing);
+static inline gpu_status gp_cuda(cudaError_t error, const char *doing) {
+  return error == cudaSuccess ? GPU_OK : gp_cuda_failure(error, doing);
+}
 
 #endif  // PRIMITIVES_HOST_ERROR_H_

@@ -2,6 +2,7 @@
 // scratch of its own. From the quickest to replay to the slowest, that is:
 //
 // 1. A piece of the arena, kept for ever. To be told of a graph's end costs every replay.
+//    No other call ever has it, so it may be numbered.
 // 2. A block of the arena that the graph owns, and that comes back when the graph is gone. The
 //    graph has the same nodes as under 1, so a program can go on capturing and updating for ever.
 // 3. An allocated block, owned likewise, which a node of the graph clears.
@@ -98,19 +99,22 @@ static gpu_status find_graph(gpu_stream stream, cudaGraph_t *graph) {
   return gp_cuda(error, "examining `stream`");
 }
 
-gpu_status gp_give_to_graph(gp_context *context, size_t bytes, gpu_stream stream, void **memory) {
+gpu_status gp_give_to_graph(gp_context *context, gp_need need, gpu_stream stream, gp_loan *loan) {
   cudaGraph_t graph = NULL;
   GP_TRY(find_graph(stream, &graph));
-  *memory = gp_carve(context, GP_ARENA_KEPT, bytes);
-  if (*memory) return GPU_OK;
+  loan->memory = gp_carve(context, GP_ARENA_KEPT, need.bytes);
+  if (loan->memory) {
+    if (need.may_be_numbered) loan->numbered_bytes = need.bytes;
+    return GPU_OK;
+  }
 
   gp_graph_block *block = NULL;
-  GP_TRY(find_block(context, gp_round_scratch(bytes, GP_LINE_BYTES), &block));
+  GP_TRY(find_block(context, gp_round_scratch(need.bytes, GP_LINE_BYTES), &block));
   GP_TRY(attach(block, graph));
-  *memory = block->memory;
+  loan->memory = block->memory;
   return block->is_in_arena
              ? GPU_OK
-             : gp_cuda(cudaMemsetAsync(block->memory, 0, bytes, stream), "clearing scratch");
+             : gp_cuda(cudaMemsetAsync(block->memory, 0, need.bytes, stream), "clearing scratch");
 }
 
 gpu_status gp_release_graph_blocks(gp_context *context) {

@@ -1,5 +1,10 @@
 #include "primitives/host/host_result.h"
 
+#include <string.h>
+#include <time.h>
+
+enum { UNWRITTEN = 0xa7 };
+
 static gp_host_result *take_spare(gp_context *context) {
   pthread_mutex_lock(&context->lock);
   gp_host_result *result = context->spare_host_results;
@@ -17,16 +22,56 @@ gpu_status gp_borrow_host_result(gp_context *context, gpu_stream stream, gp_host
         "pinned memory");
   }
   *result = take_spare(context);
-  if (*result) return GPU_OK;
-  const enum cudaStreamCaptureMode mode = gp_relax_capture();
-  const cudaError_t error = cudaHostAlloc((void **)result, sizeof(**result), cudaHostAllocMapped);
-  gp_restore_capture(mode);
-  return gp_cuda(error, "allocating pinned memory");
+  if (!*result) {
+    const enum cudaStreamCaptureMode mode = gp_relax_capture();
+    const cudaError_t error = cudaHostAlloc((void **)result, sizeof(**result), cudaHostAllocMapped);
+    gp_restore_capture(mode);
+    GP_TRY(gp_cuda(error, "allocating pinned memory"));
+  }
+  (*result)->count = 0;
+  return GPU_OK;
 }
 
-gpu_status gp_wait_for_host_result(gpu_stream stream) {
+void *gp_expect_host_result(gp_host_result *result, size_t bytes) {
+  gp_state *value = &result->values[result->count];
+  result->bytes[result->count++] = bytes;
+  return memset(value, UNWRITTEN, bytes);
+}
+
+// Byte by byte, so that it matters neither how the kernel stores a value nor how it travels.
+static bool has_arrived(const gp_host_result *result) {
+  for (int i = 0; i < result->count; ++i) {
+    const volatile unsigned char *value = (const unsigned char *)&result->values[i];
+    for (size_t at = 0; at < result->bytes[i]; ++at) {
+      if (value[at] == UNWRITTEN) return false;
+    }
+  }
+  return true;
+}
+
+static int64_t nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+// The stream is asked too: it may have failed, or a byte of the value may equal UNWRITTEN.
+static cudaError_t poll(const gp_host_result *result, gpu_stream stream) {
+  cudaError_t state = cudaErrorNotReady;
+  for (int i = 0; i < GP_POLL_ROUNDS && state == cudaErrorNotReady; ++i) {
+    const int64_t end = nanoseconds() + GP_POLL_ROUND_NANOSECONDS;
+    do {
+      if (has_arrived(result)) return cudaSuccess;
+    } while (nanoseconds() < end);
+    state = cudaStreamQuery(stream);
+  }
+  return state;
+}
+
+gpu_status gp_wait_for_host_result(const gp_host_result *result, bool may_poll, gpu_stream stream) {
   const enum cudaStreamCaptureMode mode = gp_relax_capture();
-  const cudaError_t error = cudaStreamSynchronize(stream);
+  cudaError_t error = may_poll ? poll(result, stream) : cudaErrorNotReady;
+  if (error == cudaErrorNotReady) error = cudaStreamSynchronize(stream);
   gp_restore_capture(mode);
   return gp_cuda(error, "waiting for the result");
 }

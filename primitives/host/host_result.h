@@ -9,12 +9,20 @@ enum { GP_HOST_RESULT_VALUES = 6 };
 
 typedef struct gp_host_result {
   gp_state values[GP_HOST_RESULT_VALUES];  // first, and so aligned for any value
+  size_t bytes[GP_HOST_RESULT_VALUES];
+  int count;
   struct gp_host_result *next;
 } gp_host_result;
 
 // Refuses a stream that is being captured, where nothing can be waited for.
 gpu_status gp_borrow_host_result(gp_context *context, gpu_stream stream, gp_host_result **result);
-gpu_status gp_wait_for_host_result(gpu_stream stream);
+
+// Returns the next of its values, for a kernel to write once.
+void *gp_expect_host_result(gp_host_result *result, size_t bytes);
+
+// Polling returns once the values are there, some microseconds before the kernel is known to end.
+gpu_status gp_wait_for_host_result(const gp_host_result *result, bool may_poll, gpu_stream stream);
+
 void gp_return_host_result(gp_context *context, gp_host_result *result);  // or NULL
 gpu_status gp_release_host_results(gp_context *context);
 

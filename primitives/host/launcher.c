@@ -49,10 +49,11 @@ static gpu_status fit_resident_grid(const gp_context *context, gp_launch *launch
     return GP_FAIL(GPU_ERROR_UNSUPPORTED,
                    "this device has no cooperative launch; choose another scheme");
   }
-  launch->flags &= ~GP_LAUNCH_OVERLAPS;
   uint32_t fit = 0;
   GP_TRY(gp_resident_blocks(context, launch, stream, &fit));
-  if (launch->blocks <= fit) return GPU_OK;
+  const bool gives_way = launch->blocks > fit && launch->flags & GP_LAUNCH_NUMBERS;
+  launch->flags &= ~(gives_way ? GP_LAUNCH_RESIDENT : GP_LAUNCH_OVERLAPS);
+  if (gives_way || launch->blocks <= fit) return GPU_OK;
   if (fit == 0 || !(launch->flags & GP_LAUNCH_SHRINKS)) {
     return GP_FAIL(GPU_ERROR_UNSUPPORTED,
                    "%u blocks of %u threads could deadlock: only %u can be resident at once; "
@@ -110,10 +111,21 @@ static CUresult queue_kernels(const gp_launch *launch, void *scratch, gpu_stream
   return result;
 }
 
+static void tell_grant(const gp_launch *launch, const gp_loan *loan) {
+  char *grant = launch->scratch_argument;
+  const uint64_t bytes = gp_max(loan->numbered_bytes, launch->scratch_bytes);
+  const uint32_t granted = (loan->numbered_bytes > 0 ? GP_GRANTED_NUMBERS : GP_GRANTED_ZEROS) |
+                           (launch->flags & GP_LAUNCH_RESIDENT ? GP_GRANTED_RESIDENCE : 0);
+  memcpy(grant + offsetof(gp_grant, scratch_bytes), &bytes, sizeof(bytes));
+  memcpy(grant + offsetof(gp_grant, granted), &granted, sizeof(granted));
+}
+
 gpu_status gp_queue_launch(gp_context *context, const gp_launch *launch, gpu_workspace *workspace,
                            gpu_stream stream) {
   gp_loan loan;
-  GP_TRY(gp_borrow_scratch(context, launch->scratch_bytes, workspace, stream, &loan));
+  const gp_need need = {launch->scratch_bytes, launch->flags & GP_LAUNCH_NUMBERS};
+  GP_TRY(gp_borrow_scratch(context, need, workspace, stream, &loan));
+  if (need.may_be_numbered) tell_grant(launch, &loan);
   const CUresult result = queue_kernels(launch, loan.memory, stream);
   const gpu_status returned = gp_return_scratch(&loan, stream);
   return result == CUDA_SUCCESS ? returned : gp_from_driver(result, "launching a kernel");

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "primitives/host/context.h"
+#include "primitives/host/driver.h"
 
 // Larger is a struct that was never initialized, and reading that far could fault.
 enum { MAX_STRUCT_BYTES = 4096 };
@@ -26,10 +27,29 @@ static bool is_reserved(const char *address) {
   return mincore((void *)(address - (uintptr_t)address % getpagesize()), 1, &resident) == 0;
 }
 
+typedef struct {
+  enum cudaMemoryType type;
+  int device;
+  void *on_device;  // NULL if the current device cannot reach it
+} pointer_facts;
+
+// cudaPointerGetAttributes() in half the time.
+static gpu_status examine(const void *address, pointer_facts *facts) {
+  CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                  CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                  CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+  unsigned is_managed = 0;
+  void *answers[] = {&facts->type, &is_managed, (void *)&facts->on_device, &facts->device};
+  GP_TRY(gp_from_driver(gp_driver.get_pointer_attributes(4, wanted, answers, (CUdeviceptr)address),
+                        "examining a pointer"));
+  if (is_managed) facts->type = cudaMemoryTypeManaged;  // the driver numbers the others alike
+  return GPU_OK;
+}
+
 // Until its graph is first launched, what a captured cudaMallocAsync() gave answers every query as
 // plain host memory does. It differs in being an address that is reserved but cannot be read.
 static gpu_status recognize_graph_memory(const gp_buffer *buffer, gpu_stream stream,
-                                         struct cudaPointerAttributes *attributes) {
+                                         pointer_facts *facts) {
   bool capturing = false;
   bool is_readable = true;
   GP_TRY(gp_is_capturing(stream, &capturing));
@@ -37,8 +57,8 @@ static gpu_status recognize_graph_memory(const gp_buffer *buffer, gpu_stream str
   if (is_readable) return GPU_OK;
   if (!is_reserved(buffer->address))
     return GP_INVALID("`%s` (%p) points to no memory at all", buffer->name, buffer->address);
-  attributes->type = cudaMemoryTypeDevice;
-  attributes->devicePointer = (void *)buffer->address;
+  facts->type = cudaMemoryTypeDevice;
+  facts->on_device = (void *)buffer->address;
   return GPU_OK;
 }
 
@@ -48,33 +68,35 @@ gpu_status gp_locate(gp_buffer *buffer, gpu_stream stream) {
   const uintptr_t address = (uintptr_t)buffer->address;
   const size_t alignment = buffer->alignment ? buffer->alignment : buffer->item_bytes;
   if (!address) return GP_INVALID("`%s` is NULL", name);
-  if (address % alignment != 0) {
+  if ((address & (alignment - 1)) != 0) {
     return GP_INVALID("`%s` (%p) is not aligned to its element, %zu bytes", name, buffer->address,
                       alignment);
   }
-  if (buffer->count > (PTRDIFF_MAX - gp_min(address, PTRDIFF_MAX)) / buffer->item_bytes) {
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(buffer->count, buffer->item_bytes, &bytes) ||
+      bytes > PTRDIFF_MAX - gp_min(address, PTRDIFF_MAX)) {
     return GP_INVALID("the size of `%s` overflows: %zu items of %zu bytes", name, buffer->count,
                       buffer->item_bytes);
   }
 
-  struct cudaPointerAttributes attributes;
-  GP_TRY(gp_cuda(cudaPointerGetAttributes(&attributes, buffer->address), "examining a pointer"));
-  if (attributes.type == cudaMemoryTypeUnregistered)
-    GP_TRY(recognize_graph_memory(buffer, stream, &attributes));
-  buffer->kind = attributes.type;
-  if (attributes.type == cudaMemoryTypeUnregistered) {
+  pointer_facts facts = {0};
+  GP_TRY(examine(buffer->address, &facts));
+  if (facts.type == cudaMemoryTypeUnregistered)
+    GP_TRY(recognize_graph_memory(buffer, stream, &facts));
+  buffer->kind = facts.type;
+  if (facts.type == cudaMemoryTypeUnregistered) {
     // Even where the system lets a GPU read it, so that a program behaves the same everywhere.
     if (buffer->may_be_plain) return GPU_OK;
     return GP_INVALID(
         "`%s` is plain host memory; use cudaMalloc, cudaMallocManaged or cudaMallocHost", name);
   }
-  if (!attributes.devicePointer) {
+  if (!facts.on_device) {
     return GP_INVALID(
         "`%s` belongs to device %d, which the current device cannot reach; call cudaSetDevice or "
         "enable peer access",
-        name, attributes.device);
+        name, facts.device);
   }
-  buffer->on_device = attributes.devicePointer;
+  buffer->on_device = facts.on_device;
   return GPU_OK;
 }
 

@@ -11,7 +11,7 @@ typedef struct gp_buffer {
   const void *address;
   size_t count;  // 0: the call does not touch it, and it may be anything
   size_t item_bytes;
-  size_t alignment;  // 0: item_bytes
+  size_t alignment;  // a power of two; 0: item_bytes
   bool is_written, may_be_plain;
   const struct gp_buffer *may_be;  // an input that this output may coincide with exactly
   void *argument;  // NULL, or the pointer among a kernel's arguments that receives on_device

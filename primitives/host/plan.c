@@ -7,7 +7,7 @@
 
 enum { FIRST_PLAN_BYTES = offsetof(gpu_plan, scratch_bytes) + sizeof(size_t) };
 
-static gpu_status make_plan(gp_call *call, bool for_any_scheme, gpu_stream stream) {
+static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
   const gpu_call *shape = &call->shape;
   gp_launch *launch = &call->launch;
   GP_TRY(gp_current_context(&call->context));
@@ -32,10 +32,13 @@ static gpu_status make_plan(gp_call *call, bool for_any_scheme, gpu_stream strea
   launch->arguments = call->arguments;
   launch->scratch_argument = (void *)&call->args.grid.scratch;
 
-  launch->kernel = kernels.kernel;
+  call->is_short &= kernels.short_kernel != NULL;
+  const void *unused = call->is_short ? kernels.kernel : kernels.short_kernel;
+  if (loads_all && unused) GP_TRY(gp_look_up_own(call->context, &unused));
+  launch->kernel = call->is_short ? kernels.short_kernel : kernels.kernel;
   launch->second_kernel = kernels.second_kernel;
   GP_TRY(gp_look_up_own(call->context, &launch->kernel));
-  if (launch->flags & GP_LAUNCH_TWICE || (for_any_scheme && kernels.second_kernel))
+  if (launch->flags & GP_LAUNCH_TWICE || (loads_all && kernels.second_kernel))
     GP_TRY(gp_look_up_own(call->context, &launch->second_kernel));
   return gp_prepare_launch(call->context, launch, stream);
 }

@@ -1,20 +1,27 @@
 // A stream uses the block that it used last, in stream order. Failing that it takes over an idle
 // block, and failing that it gets a new one. So no stream waits for another, and there are no more
 // blocks of a size than there have been streams with work in flight at once.
+//
+// To know when a block is idle takes an event after each call, which is half of what the host adds
+// to a launch. So a stream that keeps coming back for a small block gets it for good.
 #include "primitives/host/pool.h"
 
 #include <stdlib.h>
 
 #include "primitives/host/allocation.h"
+#include "primitives/host/driver.h"
 
 struct gp_pool_block {
   void *memory;
   size_t bytes;
+  bool is_numbered;
   cudaEvent_t last_use;
 
   // Under the context's lock.
   gp_pool_block *next;
   unsigned long long stream_id;  // unlike a stream's address, never reused
+  unsigned uses;                 // by that stream, in a row
+  atomic_bool is_kept;           // by that stream, and last_use is out of date; only ever set
   // Rises under that lock too. Each fall follows the recording of last_use, and pairs with the
   // load in is_unborrowed().
   atomic_uint borrowers;
@@ -25,17 +32,21 @@ struct gp_pool_block {
 
 static bool is_unborrowed(const gp_pool_block *block) { return block->borrowers == 0; }
 
-static gp_pool_block *find_own(gp_context *context, unsigned long long stream_id, size_t bytes) {
+static bool suits(const gp_pool_block *block, gp_need need) {
+  return block->bytes >= need.bytes && block->is_numbered == need.may_be_numbered;
+}
+
+static gp_pool_block *find_own(gp_context *context, unsigned long long stream_id, gp_need need) {
   gp_pool_block *block = context->pool;
-  while (block && !(block->stream_id == stream_id && block->bytes >= bytes)) block = block->next;
+  while (block && !(block->stream_id == stream_id && suits(block, need))) block = block->next;
   return block;
 }
 
 // The pool is in order of size, so this is the smallest that will do.
-static gp_pool_block *find_idle(gp_context *context, size_t bytes) {
+static gp_pool_block *find_idle(gp_context *context, gp_need need) {
   const enum cudaStreamCaptureMode mode = gp_relax_capture();
   gp_pool_block *block = context->pool;
-  while (block && !(block->bytes >= bytes && is_unborrowed(block) &&
+  while (block && !(suits(block, need) && !block->is_kept && is_unborrowed(block) &&
                     cudaEventQuery(block->last_use) == cudaSuccess)) {
     block = block->next;
   }
@@ -43,12 +54,22 @@ static gp_pool_block *find_idle(gp_context *context, size_t bytes) {
   return block;
 }
 
-static gp_pool_block *claim(gp_context *context, unsigned long long stream_id, size_t bytes) {
+static void keep_if_earned(gp_context *context, gp_pool_block *block) {
+  if (block->is_kept || ++block->uses < GP_USES_TO_KEEP || block->bytes > GP_MAX_KEPT_BYTES ||
+      context->kept_blocks == GP_MAX_KEPT_BLOCKS)
+    return;
+  block->is_kept = true;
+  ++context->kept_blocks;
+}
+
+static gp_pool_block *claim(gp_context *context, unsigned long long stream_id, gp_need need) {
   pthread_mutex_lock(&context->lock);
-  gp_pool_block *block = find_own(context, stream_id, bytes);
-  if (!block) block = find_idle(context, bytes);
+  gp_pool_block *block = find_own(context, stream_id, need);
+  if (!block) block = find_idle(context, need);
   if (block) {
+    if (block->stream_id != stream_id) block->uses = 0;
     block->stream_id = stream_id;
+    keep_if_earned(context, block);
     ++block->borrowers;
   }
   pthread_mutex_unlock(&context->lock);
@@ -63,11 +84,12 @@ static gpu_status equip(gp_context *context, gp_pool_block *block) {
   return status;
 }
 
-static gpu_status add_claimed(gp_context *context, unsigned long long stream_id, size_t bytes,
+static gpu_status add_claimed(gp_context *context, unsigned long long stream_id, gp_need need,
                               gp_pool_block **added) {
   gp_pool_block *block = malloc(sizeof(*block));
   if (!block) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
-  *block = (gp_pool_block){.bytes = gp_round_scratch(bytes, GP_MIN_SCRATCH_BYTES),
+  *block = (gp_pool_block){.bytes = gp_round_scratch(need.bytes, GP_MIN_SCRATCH_BYTES),
+                           .is_numbered = need.may_be_numbered,
                            .stream_id = stream_id,
                            .borrowers = 1,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -90,12 +112,12 @@ static void let_go(gp_pool_block *block) {
   --block->borrowers;  // the last touch, as the block may now be freed
 }
 
-gpu_status gp_borrow_from_pool(gp_context *context, size_t bytes, gpu_stream stream,
-                               gp_pool_block **borrowed, void **memory) {
+gpu_status gp_borrow_from_pool(gp_context *context, gp_need need, gpu_stream stream,
+                               gp_loan *loan) {
   unsigned long long stream_id = 0;
-  GP_TRY(gp_cuda(cudaStreamGetId(stream, &stream_id), "examining `stream`"));
-  gp_pool_block *block = claim(context, stream_id, bytes);
-  if (!block) GP_TRY(add_claimed(context, stream_id, bytes, &block));
+  GP_TRY(gp_from_driver(gp_driver.get_stream_id(stream, &stream_id), "examining `stream`"));
+  gp_pool_block *block = claim(context, stream_id, need);
+  if (!block) GP_TRY(add_claimed(context, stream_id, need, &block));
 
   pthread_mutex_lock(&block->lock);
   const cudaError_t error =
@@ -105,13 +127,14 @@ gpu_status gp_borrow_from_pool(gp_context *context, size_t bytes, gpu_stream str
     return gp_cuda(error, "clearing scratch");
   }
   block->is_clear = true;
-  *borrowed = block;
-  *memory = block->memory;
+  *loan = (gp_loan){.memory = block->memory,
+                    .numbered_bytes = block->is_numbered ? block->bytes : 0,
+                    .block = block};
   return GPU_OK;
 }
 
 gpu_status gp_return_to_pool(gp_pool_block *block, gpu_stream stream) {
-  const cudaError_t error = cudaEventRecord(block->last_use, stream);
+  const cudaError_t error = block->is_kept ? cudaSuccess : cudaEventRecord(block->last_use, stream);
   let_go(block);
   return gp_cuda(error, "recording the use of scratch");
 }
@@ -123,6 +146,7 @@ static gp_pool_block *remove_unborrowed(gp_context *context) {
   for (gp_pool_block **link = &context->pool, *block; (block = *link);) {
     if (is_unborrowed(block)) {
       *link = block->next;
+      context->kept_blocks -= block->is_kept;
       block->next = removed;
       removed = block;
     } else {
@@ -134,7 +158,8 @@ static gp_pool_block *remove_unborrowed(gp_context *context) {
 }
 
 static gpu_status unequip(gp_context *context, const gp_pool_block *block) {
-  GP_TRY(gp_cuda(cudaEventSynchronize(block->last_use), "waiting to free scratch"));
+  GP_TRY(gp_cuda(block->is_kept ? cudaDeviceSynchronize() : cudaEventSynchronize(block->last_use),
+                 "waiting to free scratch"));
   (void)cudaEventDestroy(block->last_use);
   return gp_free(context, block->memory, block->bytes);
 }

@@ -3,15 +3,15 @@
 #include "primitives/host/graph_scratch.h"
 #include "primitives/host/host_result.h"
 
-gpu_status gp_borrow_scratch(gp_context *context, size_t bytes, gpu_workspace *workspace,
+gpu_status gp_borrow_scratch(gp_context *context, gp_need need, gpu_workspace *workspace,
                              gpu_stream stream, gp_loan *loan) {
   *loan = (gp_loan){0};
-  if (bytes == 0) return GPU_OK;
+  if (need.bytes == 0) return GPU_OK;
   if (workspace) {
-    if (workspace->bytes < bytes) {
+    if (workspace->bytes < need.bytes) {
       return GP_INVALID(
           "options.workspace has %zu bytes and the call needs %zu; size it with gpu_describe()",
-          workspace->bytes, bytes);
+          workspace->bytes, need.bytes);
     }
     pthread_mutex_lock(&workspace->lock);
     *loan = (gp_loan){.memory = workspace->memory, .workspace = workspace};
@@ -20,8 +20,8 @@ gpu_status gp_borrow_scratch(gp_context *context, size_t bytes, gpu_workspace *w
   // Ask about capture first: the pool asks for the stream's id, which would ruin one.
   bool capturing = false;
   GP_TRY(gp_is_capturing(stream, &capturing));
-  return capturing ? gp_give_to_graph(context, bytes, stream, &loan->memory)
-                   : gp_borrow_from_pool(context, bytes, stream, &loan->block, &loan->memory);
+  return capturing ? gp_give_to_graph(context, need, stream, loan)
+                   : gp_borrow_from_pool(context, need, stream, loan);
 }
 
 gpu_status gp_return_scratch(const gp_loan *loan, gpu_stream stream) {

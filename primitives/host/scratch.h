@@ -1,4 +1,4 @@
-// Scratch for a call: zeroed device memory that nothing else uses until the call has run. It comes
+// Scratch for a call: device memory that nothing else uses until the call has run. It comes
 // from the caller's workspace, from memory given to the graph being captured, or from the pool.
 #ifndef PRIMITIVES_HOST_SCRATCH_H_
 #define PRIMITIVES_HOST_SCRATCH_H_
@@ -11,14 +11,7 @@ struct gpu_workspace {
   pthread_mutex_t lock;
 };
 
-typedef struct {
-  void *memory;
-  // Whichever it came from is held, so that another thread's launches cannot come between ours.
-  gpu_workspace *workspace;
-  gp_pool_block *block;
-} gp_loan;
-
-gpu_status gp_borrow_scratch(gp_context *context, size_t bytes, gpu_workspace *workspace,
+gpu_status gp_borrow_scratch(gp_context *context, gp_need need, gpu_workspace *workspace,
                              gpu_stream stream, gp_loan *loan);
 gpu_status gp_return_scratch(const gp_loan *loan, gpu_stream stream);
 

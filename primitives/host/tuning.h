@@ -1,16 +1,25 @@
-// The sizes of the library's own scratch.
+// The sizes of the library's own scratch, and how long it waits.
 #ifndef PRIMITIVES_HOST_TUNING_H_
 #define PRIMITIVES_HOST_TUNING_H_
 
 enum {
   // Enough for any built-in reduction, so that a stream that only reduces allocates once.
   GP_MIN_SCRATCH_BYTES = 32 << 10,
+  // A stream may have ended, so what it keeps can be lost until gpu_release_scratch(): 8 MiB at
+  // most.
+  GP_USES_TO_KEEP = 16,
+  GP_MAX_KEPT_BYTES = 128 << 10,
+  GP_MAX_KEPT_BLOCKS = 64,
   // The arena for captured calls. The kept part takes 32,768 f32 sums of 2^18 items. The reused
   // part is for the graphs that are alive once that is spent.
   GP_ARENA_KEPT_BYTES = 16 << 20,
   GP_ARENA_REUSED_BYTES = 8 << 20,
   // How long the first capture waits for its clearing: a few time slices of a shared GPU.
   GP_ARENA_PATIENCE_MICROSECONDS = 10000,
+  // A result in host memory is polled for, with a look at the stream after each round. After a
+  // millisecond there is little to gain, and the thread waits as the program has told CUDA to.
+  GP_POLL_ROUND_NANOSECONDS = 10000,
+  GP_POLL_ROUNDS = 100,
 };
 
 #endif  // PRIMITIVES_HOST_TUNING_H_

@@ -44,8 +44,8 @@ static gpu_status run_on_one_loan(gp_call *own, gp_call *whole, const gp_shards 
       .bytes = gp_max(gp_max(whole->launch.scratch_bytes, own->launch.scratch_bytes), 16),
       .lock = PTHREAD_MUTEX_INITIALIZER};
   gp_loan loan;
-  GP_TRY(gp_borrow_scratch(whole->context, workspace.bytes + exchanged, whole->options.workspace,
-                           stream, &loan));
+  const gp_need need = {.bytes = workspace.bytes + exchanged};
+  GP_TRY(gp_borrow_scratch(whole->context, need, whole->options.workspace, stream, &loan));
   workspace.memory = loan.memory;
   whole->options.workspace = own->options.workspace = &workspace;
   char *all = (char *)loan.memory + workspace.bytes;
@@ -61,7 +61,8 @@ static gpu_status run_on_one_loan(gp_call *own, gp_call *whole, const gp_shards 
 
 // The reduction of this rank's items. It is never bound, as it has no memory but the whole call's.
 static gpu_status plan_own_total(const gp_call *whole, gp_call *own, gpu_stream stream) {
-  *own = (gp_call){.family = &gp_reduce, .name = whole->name, .shape = whole->shape};
+  *own =
+      (gp_call){.family = &gp_reduce, .name = whole->name, .shape = whole->shape, .is_shard = true};
   own->shape.primitive = GPU_REDUCE;
   const gpu_options options = {.size = sizeof(options),
                                .scheme = whole->options.scheme,
@@ -76,6 +77,7 @@ gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void 
   if (!shards->transport) return GP_INVALID("`comm` is NULL");
   if (shards->failure) return GP_FAIL(GPU_ERROR_NCCL, "%s", shards->failure);
   gp_call whole = {.name = gp_is_scan(shape) ? "gpu_nccl_scan" : "gpu_nccl_all_reduce",
+                   .is_shard = true,
                    .operands = {.source.in = in, .sink.out = out}};
   gp_call own;
   GP_TRY(gp_read_shape(&whole, shape));

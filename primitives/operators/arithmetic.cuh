@@ -86,12 +86,13 @@ struct extremum : arithmetic<A> {
     } else if constexpr (sizeof(A) == 4 && kHasNanMinMax) {
       return is_min ? nan_min(a, b) : nan_max(a, b);
     } else {
-      // When neither wins they are equal or one is NaN. ORing their bits keeps a NaN and prefers
-      // -0; with the signs flipped around it, +0.
-      constexpr bits_of<A> flip = is_min ? 0 : kSignBit<A>;
-      const A tie =
-          bits_as<A>(((bits_as<bits_of<A>>(a) ^ flip) | (bits_as<bits_of<A>>(b) ^ flip)) ^ flip);
-      return a < b ? (is_min ? a : b) : b < a ? (is_min ? b : a) : tie;
+      const bool a_wins = (is_min ? a < b : a > b) | is_nan(a);
+      const auto winner = bits_as<bits_of<A>>(a_wins ? a : b);
+      // Of two zeros that was the second, so the first's sign still has a say.
+      const bits_of<A> sign = bits_as<bits_of<A>>(a) & kSignBit<A>;
+      const A result = bits_as<A>(is_min ? winner | sign : winner & (sign | ~kSignBit<A>));
+      return sizeof(A) == 4 && is_nan(result) ? bits_as<A>(~kSignBit<A>)
+                                              : result;  // as nan_min gives
     }
   }
 };

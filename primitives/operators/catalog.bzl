@@ -1,6 +1,6 @@
 """The catalog: which kernels are precompiled, and the header that tells the code."""
 
-load("//third_party:flags.bzl", "FlagInfo")
+load("//third_party:flags.bzl", "FlagInfo", "generated_header")
 
 # NAME has the constant GPU_<NAME>, and this type in kernels.
 _INTEGERS = {sign[0] + bits: "{}{}_t".format(sign, bits) for bits in ["8", "16", "32", "64"] for sign in ["int", "uint"]}
@@ -64,10 +64,7 @@ def _catalog_list_impl(ctx):
 
     header = ctx.actions.declare_file(ctx.label.name + "/catalog_list.h")
     ctx.actions.write(header, "\n".join(lines) + "\n")
-    return [DefaultInfo(files = depset([header])), CcInfo(compilation_context = cc_common.create_compilation_context(
-        headers = depset([header]),
-        quote_includes = depset([header.dirname]),
-    ))]
+    return generated_header(header)
 
 catalog_list = rule(
     doc = "Generates catalog_list.h from --kernels.",

@@ -37,8 +37,14 @@ struct number_source : gp_source, source_defaults {
     if constexpr (is_same<Monoid, sum<value>> && !is_float<In> && sizeof(In) < 4) {
       // A pack of narrow integers cannot overflow 32 bits, and 64-bit additions cost double.
       accumulator<In> of_pack = 0;
-      GP_UNROLL
-      for (const In number : items.item) of_pack += number;
+      if constexpr (sizeof(In) == 1) {
+        GP_UNROLL
+        for (const auto four : bits_as<pack<accumulator<In>>>(items).item)
+          of_pack = __dp4a(four, accumulator<In>{0x01010101}, of_pack);
+      } else {
+        GP_UNROLL
+        for (const In number : items.item) of_pack += number;
+      }
       return total + static_cast<value>(of_pack);
     } else {
       return source_defaults::fold_pack(op, total, items, first);

@@ -31,12 +31,13 @@ typedef struct {
   uint32_t flags;
 } gp_operation;
 
-// Both kernels take the family's arguments, then gp_operands.
+// Each kernel takes the family's arguments, then gp_operands.
 typedef struct {
   const void *kernel;         // NULL: left out of this build
   const void *second_kernel;  // NULL unless a built scheme launches twice
   gp_sizes sizes;
   uint64_t mask;  // for source and sink, where the kernel is another operator's; see flipped
+  const void *short_kernel;  // NULL, or what short calls take for `kernel`
 } gp_kernels;
 
 #endif  // PRIMITIVES_OPERATORS_OPERANDS_H_

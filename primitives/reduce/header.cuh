@@ -2,6 +2,8 @@
 #ifndef PRIMITIVES_REDUCE_HEADER_CUH_
 #define PRIMITIVES_REDUCE_HEADER_CUH_
 
+#include <utility>
+
 #include "primitives/header/launch.cuh"
 #include "primitives/header/operators.cuh"
 #include "primitives/reduce/kernel.cuh"
@@ -11,8 +13,15 @@ namespace gpuprims::internal {
 template <class Scheme, class Op>
 gpu_status run_reduce(Op op, size_t n, const call_settings &settings) {
   user_call call(GPU_REDUCE, n, nullptr, settings);
-  gp_reduce_args args = gp_lay_out_reduce(call.device(), Op::sizes(), n, &call.launch);
-  call.launch.kernel = call.launch.second_kernel = call.handle_of(reduce_kernel<Scheme, Op>);
+  gp_reduce_args args = gp_lay_out_reduce(Op::sizes(), n, &call.launch);
+  auto *kernel = reduce_kernel<Scheme, Op>;
+  if constexpr (kStreams<Op>) {
+    auto *other = short_reduce_kernel<Op>;
+    if (!settings.options.init && gp_is_short_reduction(op.source.in, n, &call.launch))
+      std::swap(kernel, other);
+    if (settings.plan) call.load(other);
+  }
+  call.launch.kernel = call.launch.second_kernel = call.handle_of(kernel);
   return call.queue<Scheme>(args, args.grid, op, 1);
 }
 

@@ -3,50 +3,17 @@
 #define PRIMITIVES_REDUCE_KERNEL_CUH_
 
 #include "primitives/device/block.cuh"
-#include "primitives/device/slot.cuh"
+#include "primitives/reduce/partials.cuh"
 #include "primitives/reduce/parts.cuh"
 #include "schemes/scheme.cuh"
 
 namespace gpuprims::internal {
 
-// One warp waits for the partials, clears their slots, and leaves the total in lane 0.
-template <class Op, class T = typename Op::value>
-__device__ T collect_partials(const Op &op, slot<T> *partials, unsigned count) {
-  // A lane polls a batch at once, to pay one trip to L2 for all of it.
-  constexpr unsigned batch = (GP_COLLECT_WORDS + slot<T>::count - 1) / slot<T>::count;
-  // Lanes take turns, which reads whole lines, or else a share each, which keeps the order.
-  constexpr unsigned stride = Op::commutes ? kWarpSize : 1;
-  const unsigned share = (count + kWarpSize - 1) / kWarpSize;
-  const unsigned begin = Op::commutes ? lane_index() : lane_index() * share;
-  const unsigned end = Op::commutes ? count : smaller(begin + share, count);
-  T total = op.identity();
-  GP_NO_UNROLL
-  for (unsigned first = begin; first < end; first += batch * stride) {
-    T values[batch];
-    for (bool arrived = false; !arrived;) {
-      arrived = true;
-      GP_UNROLL
-      for (unsigned i = 0; i < batch; ++i) {
-        // Lanes past the end read their first slot again, which keeps the loads free of branches.
-        const unsigned at = first + i * stride;
-        arrived &= partials[at < end ? at : first].peek(&values[i]);
-      }
-      if (!arrived) keep_waiting();
-    }
-    GP_UNROLL
-    for (unsigned i = 0; i < batch; ++i) {
-      if (first + i * stride >= end) break;
-      partials[first + i * stride].clear();
-      total = op.combine(total, values[i]);
-    }
-  }
-  return warp_reduce(op, total);
-}
-
 template <class Op>
 __device__ void store_total(const gp_reduce_args &args, const Op &op,
                             const typename Op::value &total) {
   if (threadIdx.x != 0) return;
+  if (__builtin_expect(args.n > 0 && !op.has_carry(), 1)) return op.sink.store(0, total, 0);
   const auto start = op.start();
   const auto result = args.n == 0 ? start.when_empty : op.combine(start.first_operand, total);
   if (Op::sink_type::carries && op.carry.partial_out) {
@@ -59,44 +26,59 @@ __device__ void store_total(const gp_reduce_args &args, const Op &op,
 // The finishing job, for one warp.
 template <class Op>
 __device__ void finish_reduction(const gp_reduce_args &args, const Op &op) {
-  store_total(
-      args, op,
-      collect_partials(op, slots_in<typename Op::value>(args.grid.scratch), args.grid.parts));
+  store_total(args, op,
+              collect_partials(op, slots_in<typename Op::value>(args.grid.scratch),
+                               args.groups ? args.groups : args.grid.parts));
 }
 
 // Posts this block's partials. Returns whether this warp has the finishing job.
-template <class Scheme, class Op>
+template <class Scheme, class Op, class T = typename Op::value>
 __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
   const gp_grid &grid = args.grid;
   completion block = completion_of(grid);
   if (grid.scratch) {
-    // Scratch may have left the L2; have it back by the time the partial is ready.
-    if (threadIdx.x == 0) prefetch_line(slots_in<typename Op::value>(grid.scratch) + blockIdx.x);
     Scheme::begin(block);
+    // Scratch may have left the L2; have it back by the time the partial is ready.
+    if (threadIdx.x == 0) prefetch_line(slots_in<T>(grid.scratch) + args.groups + blockIdx.x);
   }
 
   // A grid smaller than the number of parts loops, and so computes the same partials.
-  for (unsigned part = blockIdx.x; part < grid.parts; part += gridDim.x) {
-    if (part != blockIdx.x) __syncthreads();
-    const auto total = block_reduce(op, fold_part(args, op, part));
+  for (unsigned part = blockIdx.x;; __syncthreads()) {
+    uint32_t earlier_starts = 0;
+    if (args.groups > 0 && threadIdx.x == 0)
+      earlier_starts = group_of_parts<T>(args, part / GP_REDUCE_GROUP).count_start();
+    const T total = block_reduce(op, fold_part(args, op, part));
     if (!grid.scratch) {
       store_total(args, op, total);
       return false;
     }
-    if (threadIdx.x == 0) slots_in<typename Op::value>(grid.scratch)[part].post(total);
+    if (threadIdx.x == 0) slots_in<T>(grid.scratch)[args.groups + part].post(total);
+    if (args.groups > 0 && warp_index() == 0)
+      group_of_parts<T>(args, part / GP_REDUCE_GROUP).fold_if_last(op, earlier_starts);
+    part += gridDim.x;
+    if (part >= grid.parts) return Scheme::finishes(block);
   }
-  return Scheme::finishes(block);
 }
 
 // It is its own second launch, as one warp, which halves the number of kernels.
 template <class Scheme, class Op>
-__global__ void __launch_bounds__(GP_REDUCE_THREADS,
-                                  GP_BLOCKS_FOR_VALUE(GP_REDUCE_BLOCKS_PER_SM,
-                                                      sizeof(typename Op::value)))
-    reduce_kernel(const gp_reduce_args args, const Op op) {
+__global__ void __launch_bounds__(GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS,
+                                                      sizeof(typename Op::value)),
+                                  1) reduce_kernel(const gp_reduce_args args, const Op op) {
   follow_previous_kernel();
   const bool is_second_launch = Scheme::needs_second_launch && blockDim.x == kWarpSize;
   if (is_second_launch || reduce_parts<Scheme>(args, op)) finish_reduction(args, op);
+}
+
+// The same result where gp_is_short_reduction(). Such a call's time goes in fetching code and
+// arguments, so this has only what it needs.
+template <class Op>
+__global__ void __launch_bounds__(GP_REDUCE_FEWEST_THREADS)
+    short_reduce_kernel(const gp_reduce_args args, const Op op) {
+  follow_previous_kernel();
+  assume(blockDim.x == GP_REDUCE_FEWEST_THREADS);
+  const auto total = block_reduce(op, fold_stream<true>(op, static_cast<uint32_t>(args.n), 0, 1));
+  if (threadIdx.x == 0) op.sink.store(0, total, 0);
 }
 
 }  // namespace gpuprims::internal

@@ -1,16 +1,32 @@
-// A reduction's arguments, tuning and layout.
+// A reduction's arguments, tuning and layout. The layout knows nothing of the GPU, so neither do
+// the bits; its numbers suit an H100, and do no harm on others.
 #ifndef PRIMITIVES_REDUCE_LAYOUT_H_
 #define PRIMITIVES_REDUCE_LAYOUT_H_
 
 #include "primitives/device/layout.h"
 
 enum {
-  // With GP_STREAM_LOADS these keep 64 KiB in flight on each SM, which saturates DRAM, in a grid
-  // that is resident at once and so suits every scheme.
-  GP_REDUCE_THREADS = 512,
-  GP_REDUCE_BLOCKS_PER_SM = 2,
-  // Up to here, one block reads the input in less time than blocks take to finish together.
+  // Up to here, one block reads the input in less time than blocks take to finish together. It has
+  // a thread for each GP_STREAM_LOADS packs.
   GP_REDUCE_ONE_BLOCK_BYTES = 64 << 10,
+  GP_REDUCE_MOST_THREADS = 1024,
+  // Short inputs do best in small blocks, up to one on each SM.
+  GP_REDUCE_FEWEST_THREADS = 256,
+  GP_REDUCE_FEW_PARTS = 132,
+  // With GP_STREAM_LOADS these keep 64 KiB in flight on each SM, which saturates DRAM.
+  GP_REDUCE_THREADS = 512,
+  GP_REDUCE_WAVE_PARTS = 2 * GP_REDUCE_FEW_PARTS,
+  // Past both of these, many short parts are 2% faster than one wave, as no SM is left waiting for
+  // the slowest. That is unless values are wide, and slow to combine across a block.
+  GP_REDUCE_WAVE_ITEMS = 1 << 24,
+  GP_REDUCE_WAVE_BYTES = 128 << 20,
+  GP_REDUCE_NARROW_VALUE_BYTES = 8,
+  // Each of those parts has this many chunks; more where narrow items make a chunk slow to fold.
+  GP_REDUCE_CHUNKS = 2,
+  GP_REDUCE_NARROW_CHUNKS = 8,
+  GP_REDUCE_MOST_SLOT_BYTES = 256 << 10,
+  // The parts that a warp folds in about one trip to L2.
+  GP_REDUCE_GROUP = 256,
   // Slot words that a finishing lane polls at once: all 264 f32 partials in one trip.
   GP_COLLECT_WORDS = 9,
   // The items that a warp of an ordered reduction has in flight. Its stretch is a multiple of this,
@@ -24,23 +40,53 @@ enum {
 
 typedef struct {
   gp_grid grid;
+  uint32_t groups;  // 0: the finishing job folds the parts themselves
   uint64_t n;
   uint64_t stretch;  // the items of each warp, where they are kept in order
 } gp_reduce_args;
 
-static inline gp_reduce_args gp_lay_out_reduce(gp_device device, gp_sizes sizes, uint64_t n,
-                                               gp_launch *launch) {
+static inline uint64_t gp_reduce_chunks(uint64_t bytes, uint32_t threads) {
+  return gp_divide_up(bytes, (uint64_t)threads * GP_STREAM_LOADS * 16);
+}
+
+// Returns the number of parts, and sets *threads.
+static inline uint64_t gp_cut_reduction(gp_sizes sizes, uint64_t n, uint32_t *threads) {
   const uint64_t bytes = n * sizes.input;
-  const uint64_t chunks = gp_divide_up(bytes, (uint64_t)GP_REDUCE_THREADS * GP_STREAM_LOADS * 16);
-  const uint64_t resident =
-      (uint64_t)device.multiprocessors * GP_BLOCKS_FOR_VALUE(GP_REDUCE_BLOCKS_PER_SM, sizes.value);
-  const uint32_t parts =
-      bytes <= GP_REDUCE_ONE_BLOCK_BYTES ? 1 : gp_as_parts(gp_min(chunks, resident));
-  const uint64_t warps = (uint64_t)parts * GP_REDUCE_THREADS / 32;
-  launch->threads = GP_REDUCE_THREADS;
-  const gp_reduce_args args = {gp_launch_parts(parts, parts, sizes.value, launch), n,
+  const bool is_narrow = sizes.value <= GP_REDUCE_NARROW_VALUE_BYTES;
+  const uint64_t work = gp_max(bytes, n * (is_narrow ? 4 : 8));  // as the bytes of an f32 sum
+  *threads = GP_REDUCE_FEWEST_THREADS;
+  if (work <= GP_REDUCE_ONE_BLOCK_BYTES) {
+    const uint32_t most = GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS, sizes.value);
+    while (*threads < most && gp_reduce_chunks(work, *threads) > 1) *threads *= 2;
+    return 1;
+  }
+  const uint64_t chunks = gp_reduce_chunks(bytes, GP_REDUCE_FEWEST_THREADS);
+  if (chunks <= GP_REDUCE_FEW_PARTS) return chunks;
+
+  *threads = GP_REDUCE_THREADS;
+  const uint64_t large_chunks = gp_reduce_chunks(bytes, GP_REDUCE_THREADS);
+  if (n <= GP_REDUCE_WAVE_ITEMS || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow)
+    return gp_min(large_chunks, GP_BLOCKS_FOR_VALUE(GP_REDUCE_WAVE_PARTS, sizes.value));
+  const uint64_t chunks_in_part = sizes.input < 4 ? GP_REDUCE_NARROW_CHUNKS : GP_REDUCE_CHUNKS;
+  return gp_min(gp_divide_up(large_chunks, chunks_in_part),
+                GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4)));
+}
+
+static inline gp_reduce_args gp_lay_out_reduce(gp_sizes sizes, uint64_t n, gp_launch *launch) {
+  const uint32_t parts = gp_as_parts(gp_cut_reduction(sizes, n, &launch->threads));
+  const uint32_t groups =
+      parts > GP_REDUCE_WAVE_PARTS ? (uint32_t)gp_divide_up(parts, GP_REDUCE_GROUP) : 0;
+  const uint64_t warps = (uint64_t)parts * launch->threads / 32;
+  const gp_reduce_args args = {gp_launch_parts(parts, parts + 2 * groups, sizes.value, launch),
+                               groups, n,
                                gp_divide_up(n, warps * GP_ORDERED_STEP) * GP_ORDERED_STEP};
   return args;
+}
+
+// For a call that is laid out, and has no gp_carry.
+static inline bool gp_is_short_reduction(const void *in, uint64_t n, const gp_launch *launch) {
+  return n > 0 && (uintptr_t)in % 16 == 0 && launch->blocks == 1 &&
+         launch->threads == GP_REDUCE_FEWEST_THREADS;
 }
 
 #endif  // PRIMITIVES_REDUCE_LAYOUT_H_

@@ -9,26 +9,17 @@
 namespace gpuprims::internal {
 
 // An array whose items may be combined in any order: the parts interleave.
-template <class Op>
-__device__ typename Op::value fold_stream(const gp_reduce_args &args, const Op &op, unsigned part) {
+template <bool is_aligned, class Op, class Index>
+__device__ typename Op::value fold_stream(const Op &op, Index n, unsigned part, unsigned parts) {
   using item = typename Op::item;
   auto total = op.identity();
-  stream_part<GP_REDUCE_THREADS>(
-      op.source.array(), args.n, part, args.grid.parts,
+  stream_part<is_aligned>(
+      op.source.array(), n, part, parts,
       [&](const pack<item> &items, uint64_t i) {
         total = Op::source_type::fold_pack(op, total, items, {i, i});
       },
       [&](const item &one, uint64_t i) { total = op.combine(total, op.source.map(one, {i, i})); });
   return total;
-}
-
-template <class Source>
-__device__ auto value_at(const Source &source, uint64_t i) {
-  if constexpr (Source::is_array) {
-    return source.map(source.array()[i], {i, i});
-  } else {
-    return source.map(source.fetch(i), {i, i});
-  }
 }
 
 // Any source, in order, reading each item once. A warp walks a stretch of its own, and in each of
@@ -38,7 +29,7 @@ __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned pa
   constexpr unsigned run = GP_ORDERED_RUN(sizeof(T));
   constexpr unsigned step = GP_ORDERED_STEP;
   constexpr unsigned rows = step / (kWarpSize * run);
-  const uint64_t warp = uint64_t{part} * (GP_REDUCE_THREADS / kWarpSize) + warp_index();
+  const uint64_t warp = uint64_t{part} * (blockDim.x / kWarpSize) + warp_index();
   uint64_t first = smaller(warp * args.stretch, args.n);
   const uint64_t end = smaller(first + args.stretch, args.n);
 
@@ -50,7 +41,11 @@ __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned pa
       GP_UNROLL
       for (unsigned i = 0; i < run; ++i) {
         const unsigned at = (row * kWarpSize + lane_index()) * run + i;
-        const T next = exists(at) ? value_at(op.source, first + at) : op.identity();
+        const place where = {first + at, first + at};
+        const T next =
+            exists(at)
+                ? op.source.map(item_at(op.source, cursor_of(op.source, where.offset)), where)
+                : op.identity();
         of_row[row] = i == 0 ? next : op.combine(of_row[row], next);
       }
     }
@@ -66,9 +61,14 @@ __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned pa
 }
 
 template <class Op>
+constexpr bool kStreams = Op::commutes && Op::source_type::is_array;
+
+template <class Op>
 __device__ typename Op::value fold_part(const gp_reduce_args &args, const Op &op, unsigned part) {
-  if constexpr (Op::commutes && Op::source_type::is_array) {
-    return fold_stream(args, op, part);
+  if constexpr (kStreams<Op>) {
+    return streams_aligned(op.source.array())
+               ? fold_stream<true>(op, args.n, part, args.grid.parts)
+               : fold_stream<false>(op, args.n, part, args.grid.parts);
   } else {
     return fold_in_order(args, op, part);
   }

@@ -5,6 +5,8 @@
 using namespace gpuprims::internal;
 
 gp_kernels gp_reduce_kernels(gp_operation operation) {
-  return rows<GP_ROWS_REDUCE>::with_operator(
-      operation, [](auto op) { return kernels_of(reduce_kernel<built_schemes, decltype(op)>); });
+  return rows<GP_ROWS_REDUCE>::with_operator(operation, [](auto op) {
+    using Op = decltype(op);
+    return kernels_of(reduce_kernel<built_schemes, Op>, short_reduce_kernel<Op>);
+  });
 }

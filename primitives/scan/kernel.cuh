@@ -1,96 +1,21 @@
-// The single-pass scan. In each tile a thread folds its run of items, the block and then the
-// lookback supply what came before the run, and the thread goes over the run again to write it.
+// A scan's two kernels. Which one a call takes depends on its length and types; see layout.h.
 #ifndef PRIMITIVES_SCAN_KERNEL_CUH_
 #define PRIMITIVES_SCAN_KERNEL_CUH_
 
-#include "primitives/device/block.cuh"
-#include "primitives/device/lookback.cuh"
-#include "primitives/device/scanner.cuh"
-#include "primitives/device/tile.cuh"
-#include "primitives/scan/layout.h"
+#include "primitives/scan/held.cuh"
+#include "primitives/scan/staged.cuh"
 
 namespace gpuprims::internal {
 
-// A sink that puts the earlier tiles in front of each result.
-template <class Op>
-struct prefixing_sink {
-  static constexpr bool is_array = false;
-  const Op &op;
-  typename Op::value earlier;
-
-  __device__ void store(uint64_t at, const typename Op::value &in_tile, uint64_t origin) const {
-    op.sink.store(at, op.combine(earlier, in_tile), origin);
-  }
-};
-
-template <class Op>
-__device__ void scan_tile(const gp_scan_args &args, const Op &op, unsigned tile, unsigned round) {
-  using item = typename Op::item;
-  using value = typename Op::value;
-  const gp_tiles &tiles = args.tiles;
-  const uint64_t tile_begin = uint64_t{tile} * tiles.items;
-  const item_range range = {tile_begin,
-                            static_cast<int>(smaller<uint64_t>(tiles.items, tiles.n - tile_begin))};
-  const auto value_of = [&](const item &one, int i) {
-    return op.source.map(one, range.place_of(i, tiles));
-  };
-  // The first wave starts all at once. Were it to load all at once, its tiles would arrive in no
-  // order, and none could be written until nearly all had.
-  if (Op::source_type::is_array && threadIdx.x == 0 && tile >= args.pace && tile < args.paced_tiles)
-    lookback<value>::row(tiles.grid, 0)[tile - args.pace].wait();
-  const staged<item> items = start_staging(op.source, dynamic_shared(), tiles, range);
-  if (threadIdx.x == 0)
-    prefetch_items(op.source, tiles, tile_begin + tiles.prefetch_distance, tiles.items);
-
-  const int run = static_cast<int>(tiles.items / GP_TILE_WORKERS);
-  const int begin = smaller(larger(worker_index(), 0) * run, range.count);
-  const int end = smaller((worker_index() + 1) * run, range.count);
-
-  // The seed stands in front of the first tile's items, as thread 0's total.
-  auto total = tile == 0 && threadIdx.x == 0 ? op.start().first_operand : op.identity();
-  finish_loads(round);
-  __syncthreads();
-  items.for_each(begin, end,
-                 [&](const item &one, int i) { total = op.combine(total, value_of(one, i)); });
-
-  const auto in_tile = block_scan<GP_TILE_THREADS>(op, total);
-  const auto outputs = stage_outputs(op.sink, tiles, range, items,
-                                     dynamic_shared() + GP_STAGED_BYTES(tiles.items, sizeof(item)));
-  const auto scan_run = [&](const value &prefix) {
-    scanner<Op> scan;
-    scan.restart(op, prefix, tile == 0 && worker_index() == 0 ? op.start().when_empty : prefix);
-    items.for_each(begin, end, [&](const item &one, int i) {
-      outputs[i] = scan.next(op, value_of(one, i), args.exclusive);
-    });
-  };
-
-  // Results that leave one by one can get their prefix then, so that their scan fills the wait.
-  constexpr bool scans_first = !Op::sink_type::is_array;
-  if (scans_first) scan_run(in_tile.before);
-  const value earlier = lookback<value>::prefix(op, tiles.grid, tile, in_tile.total);
-  if (warp_index() == 0) return;
-  if constexpr (scans_first) {
-    store_staged(prefixing_sink<Op>{op, earlier}, tiles, range, outputs);
+// An operator whose calls all take one of them has no code for the other.
+template <class Scheme, class Op, bool is_short>
+constexpr auto scan_kernel() {
+  constexpr gp_sizes sizes = Op::sizes();
+  if constexpr (is_short ? GP_MAY_HOLD(sizes) : GP_ALWAYS_HOLDS(sizes)) {
+    return held_scan_kernel<Scheme, Op>;
   } else {
-    scan_run(op.combine(earlier, in_tile.before));
-    store_staged(op.sink, tiles, range, outputs);
+    return staged_scan_kernel<Scheme, Op>;
   }
-}
-
-template <class Op>
-constexpr int kScanBlocksPerSm = GP_BLOCKS_FOR_VALUE(
-    Op::source_type::is_array ? int{GP_SCAN_BLOCKS_PER_SM} : int{GP_TILE_BLOCKS_PER_SM},
-    sizeof(typename Op::value));
-
-template <class Scheme, class Op>
-__global__ void __launch_bounds__(GP_TILE_THREADS,
-                                  blocks_that_fit(kScanBlocksPerSm<Op>, GP_TILE_THREADS))
-    scan_kernel(const gp_scan_args args, const Op op) {
-  follow_previous_kernel();
-  lookback<typename Op::value>::prefetch(args.tiles.grid);
-  prefetch_early_tile(op.source, args.tiles, 1);
-  for_each_tile<Scheme>(args.tiles.grid,
-                        [&](unsigned tile, unsigned round) { scan_tile(args, op, tile, round); });
 }
 
 }  // namespace gpuprims::internal

@@ -5,14 +5,34 @@
 #include "primitives/device/layout.h"
 
 enum {
+  // ---- Tiles in shared memory ----
   // An array's scan in one region does better with one more than other tiles, above all between 8
   // and 64 MiB.
   GP_SCAN_BLOCKS_PER_SM = 5,
-  // No run suits the banks for both narrow items and wide outputs, but this one nearly does.
-  GP_WIDENING_RUN = 33,
   // Eighths of the first wave that may be loading at once. Fewer leave DRAM idle.
   GP_PACE_EIGHTHS = 3,
+
+  // ---- Tiles in registers ----
+  // The registers of a thread that hold values; it has as many again for everything else.
+  GP_HELD_WORDS = 32,
+  // Past this many, which is a wave and a half, the larger tiles of shared memory do better.
+  GP_HELD_MOST_TILES = 768,
+  // Rows take more combining than runs do, which values of over 8 bytes feel sooner.
+  GP_HELD_MOST_WIDE_TILES = 256,
+  // Prefetched lines must outlast the output that is written before their turn.
+  GP_HELD_OUTPUT_AHEAD_BYTES = 7 << 20,
 };
+
+// These are macros because kernels are compiled by the same rules.
+#define GP_LARGER(a, b) ((a) > (b) ? (a) : (b))
+#define GP_MAY_HOLD(sizes) ((sizes).input <= 16 && (sizes).value <= 16)
+// Shared memory would need room for both the input and the output.
+#define GP_ALWAYS_HOLDS(sizes) (GP_MAY_HOLD(sizes) && (sizes).output > (sizes).input)
+#define GP_HELD_RUN(item_bytes, output_bytes)             \
+  (16 % (item_bytes) != 0 || 16 % (output_bytes) != 0 ? 1 \
+                                                      : 16 / GP_LARGER(item_bytes, output_bytes))
+#define GP_HELD_ROWS(run, item_bytes, value_bytes) \
+  (GP_HELD_WORDS / ((run) * ((GP_LARGER(item_bytes, value_bytes) + 3) / 4)))
 
 typedef struct {
   gp_tiles tiles;
@@ -20,8 +40,37 @@ typedef struct {
   bool exclusive;
 } gp_scan_args;
 
-static inline gp_scan_args gp_lay_out_scan(gp_device device, gp_sizes sizes, const gpu_call *call,
-                                           uint32_t flags, gp_launch *launch) {
+static inline bool gp_is_short_scan(gp_sizes sizes, uint64_t n) {
+  const uint64_t run = GP_HELD_RUN(sizes.input, sizes.output);
+  const uint64_t tiles = sizes.value > 8 ? GP_HELD_MOST_WIDE_TILES : GP_HELD_MOST_TILES;
+  return GP_MAY_HOLD(sizes) &&
+         n <= tiles * run * GP_TILE_THREADS * GP_HELD_ROWS(run, sizes.input, sizes.value);
+}
+
+static inline gp_scan_args gp_lay_out_held_scan(gp_sizes sizes, const gpu_call *call,
+                                                uint32_t flags, gp_launch *launch) {
+  const uint32_t run = GP_HELD_RUN(sizes.input, sizes.output);
+  const uint32_t rows = GP_HELD_ROWS(run, sizes.input, sizes.value);
+  const uint32_t row_items = GP_TILE_THREADS * run;
+  const uint32_t small = (uint32_t)gp_max(rows / 4, 1) * row_items;
+  const uint32_t medium = rows / 2 * row_items;
+  // Small tiles use more SMs, but a lone one needs no ticket and no lookback.
+  uint32_t items = rows * row_items;
+  if (call->n <= (uint64_t)medium * GP_TILE_WANTED_COUNT) items = medium;
+  if (call->n <= (uint64_t)small * (call->n <= medium ? 1 : GP_TILE_WANTED_COUNT)) items = small;
+
+  const uint32_t parts = gp_as_parts(gp_divide_up(call->n, items));
+  const uint32_t ahead = (uint32_t)gp_min(GP_PREFETCH_BYTES / (items * sizes.input),
+                                          GP_HELD_OUTPUT_AHEAD_BYTES / (items * sizes.output));
+  const gp_scan_args args = {
+      gp_launch_tiles(parts, call->n, items, ahead, sizes.value, flags, launch), 0, 0,
+      call->primitive == GPU_SCAN_EXCLUSIVE};
+  return args;
+}
+
+static inline gp_scan_args gp_lay_out_staged_scan(gp_device device, gp_sizes sizes,
+                                                  const gpu_call *call, uint32_t flags,
+                                                  gp_launch *launch) {
   const uint64_t n = call->n;
   const uint32_t output_bytes = sizes.output_is_input ? 0 : sizes.output;
   const uint32_t item_bytes = sizes.input + output_bytes;
@@ -31,9 +80,8 @@ static inline gp_scan_args gp_lay_out_scan(gp_device device, gp_sizes sizes, con
                                     ? (uint32_t)GP_SCAN_BLOCKS_PER_SM
                                     : (uint32_t)GP_TILE_BLOCKS_PER_SM;
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(usual_blocks, sizes.value);
-  uint64_t fit =
+  const uint64_t fit =
       gp_tile_bytes(device, blocks_per_sm, n * item_bytes) / (GP_TILE_WORKERS * unit * item_bytes);
-  if (sizes.input < 4 && sizes.output >= 4) fit = gp_min(fit, GP_WIDENING_RUN);
   const uint64_t enough = gp_divide_up(n, GP_TILE_WORKERS * unit) | 1;
   const uint32_t items =
       (uint32_t)(gp_min((gp_max(fit, 1) - 1) | 1, enough) * unit * GP_TILE_WORKERS);
@@ -47,6 +95,14 @@ static inline gp_scan_args gp_lay_out_scan(gp_device device, gp_sizes sizes, con
                              (uint32_t)gp_divide_up((uint64_t)resident * GP_PACE_EIGHTHS, 8),
                              call->primitive == GPU_SCAN_EXCLUSIVE};
   return args;
+}
+
+// The SM count may change when tiles load, but never where they are cut.
+static inline gp_scan_args gp_lay_out_scan(gp_device device, gp_sizes sizes, const gpu_call *call,
+                                           uint32_t flags, gp_launch *launch) {
+  return gp_is_short_scan(sizes, call->n) || GP_ALWAYS_HOLDS(sizes)
+             ? gp_lay_out_held_scan(sizes, call, flags, launch)
+             : gp_lay_out_staged_scan(device, sizes, call, flags, launch);
 }
 
 #endif  // PRIMITIVES_SCAN_LAYOUT_H_

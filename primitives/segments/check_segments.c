@@ -11,8 +11,7 @@ static void list_buffers(gp_call *call) {
   first_bad->may_be_plain = true;
 }
 
-static const gp_family offsets_check = {.job_polls = true,
-                                        .list_buffers = list_buffers,
+static const gp_family offsets_check = {.list_buffers = list_buffers,
                                         .find_kernels = gp_check_segments_kernels,
                                         .lay_out = gp_lay_out_reduce_call};
 

@@ -59,13 +59,13 @@ __device__ auto fold_runs(const gp_tiles &tiles, const Op &op, const path_tile &
 }
 
 template <class Op>
-__device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &op, unsigned part,
+__device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &op, ticket own,
                                         unsigned round) {
   using input = typename Op::item;
   using T = typename Op::value;
   const open_segment_op<Op> open_op = {op};
   const seed<T> start = op.start();
-  cut_part<sizeof(input)>(args, part);
+  cut_part<sizeof(input)>(args, own.tile);
 
   auto open = open_op.identity();  // across the part's tiles
   T first_total = op.identity();   // of the first segment to end, which earlier parts may add to
@@ -114,19 +114,19 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
   }
 
   const path_cut first = block_shared<part_cuts>().at[0];
-  const T earlier = open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, part, open).total;
+  const T earlier = open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, open).total;
   if (first_waits)
     op.sink.store(first.segment, op.combine(start.first_operand, op.combine(earlier, first_total)),
                   first.segment_start);
 }
 
 template <class Op>
-__device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op, unsigned number,
+__device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op, ticket own,
                                       unsigned round) {
   using input = typename Op::item;
   constexpr unsigned output_bytes =
       is_same<input, typename Op::output> ? 0 : sizeof(typename Op::output);
-  cut_part<sizeof(input) + output_bytes>(args, number);
+  cut_part<sizeof(input) + output_bytes>(args, own.tile);
   const path_tile tile = tile_of_part<sizeof(input) + output_bytes>(args, 0);
   char *spare = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
   const staged<input> items = start_staging(op.source, dynamic_shared(), args.tiles, tile.range);
@@ -146,7 +146,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   const path_run run(tile, ends);
   const auto in_tile = fold_runs(args.tiles, op, tile, run, items, ends, [](const auto &) {});
   const auto earlier = open_op.combine(
-      open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, number, in_tile.total),
+      open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, in_tile.total),
       in_tile.before);
   if (warp_index() == 0) return;
 
@@ -174,13 +174,15 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_BLOCKS_FOR_VALUE(GP_TILE_B
     segmented_kernel(gp_segment_args args, const Op op) {
   if (!scans) args.tiles.direction = 1;  // as it already is, but now the compiler knows
   follow_previous_kernel();
-  open_segment_lookback<Op>::prefetch(args.tiles.grid);
-  prefetch_early_tile(op.source, args.tiles, args.tiles_per_part);
-  for_each_tile<Scheme>(args.tiles.grid, [&](unsigned part, unsigned round) {
+  const auto prepare = [&] {
+    prefetch_early_tile<open_segment_lookback<Op>>(op.source, args.tiles, args.tiles_per_part);
+    prepare_loads();
+  };
+  for_each_tile<Scheme>(args.tiles.grid, prepare, [&](ticket own, unsigned round) {
     if constexpr (scans) {
-      scan_segments_of_tile(args, op, part, round);
+      scan_segments_of_tile(args, op, own, round);
     } else {
-      reduce_segments_of_part(args, op, part, round);
+      reduce_segments_of_part(args, op, own, round);
     }
   });
 }

@@ -1,6 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_test")
 load("//primitives:operators/catalog.bzl", "catalog_list")
-load("//schemes:schemes.bzl", "SCHEMES", "scheme_list")
+load("//schemes:schemes.bzl", "SCHEMES", "auto_table", "scheme_list")
 load("//tests/simulator:simulated.bzl", "simulated_library")
 load("//third_party:cuda.bzl", "nvcc")
 load(":archs.bzl", "archs_file")
@@ -96,9 +96,32 @@ SAMPLE_DEPS = [
 ]
 
 scheme_list(
-    name = "mailbox_default_list",
-    default = "mailbox",
+    name = "cooperative_default_list",
+    default = "cooperative",
     only = SCHEMES,
+)
+
+auto_table(
+    name = "odd_table",
+    table = "odd_table.txt",
+)
+
+sh_test(
+    name = "auto_table_test",
+    size = "small",
+    srcs = ["auto_table_test.sh"],
+    args = ["$(location //schemes:auto_table.awk)"],
+    data = ["//schemes:auto_table.awk"],
+)
+
+cc_test(
+    name = "ranking_test",
+    size = "small",
+    srcs = ["ranking_test.cc"],
+    deps = [
+        "//bench:ranking",
+        "@googletest//:gtest",
+    ],
 )
 
 [
@@ -166,10 +189,7 @@ cc_test(
         simulated_library(
             name = name + "_table",
             srcs = ["//schemes:table.cu"],
-            deps = [
-                schemes,
-                "//schemes",
-            ],
+            deps = flags + ["//schemes"],
             alwayslink = True,
         ),
         cc_test(
@@ -184,9 +204,15 @@ cc_test(
             ],
         ),
     )
-    for name, schemes in {
-        "default_scheme": ":mailbox_default_list",
-        "one_scheme": ":second_launch_list",
+    for name, flags in {
+        "default_scheme": [
+            ":cooperative_default_list",
+            ":odd_table",
+        ],
+        "one_scheme": [
+            ":second_launch_list",
+            "//schemes:auto_table",
+        ],
     }.items()
 ]
 

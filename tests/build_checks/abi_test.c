@@ -1,6 +1,7 @@
 // Pins what compiled programs rely on. A line here may be added, and never changed.
 #include <gpuprims.h>
 
+#include "primitives/device/arguments.h"
 #include "primitives/launch.h"
 #include "primitives/nccl/shards.h"
 
@@ -36,7 +37,8 @@ PIN(GPU_EXACT_WORDS, 72); PIN(sizeof(gpu_exact_sum), 576);
 
 // Compiled into programs by gpuprims.cuh.
 PIN(GP_LAUNCH_RESIDENT, 1); PIN(GP_LAUNCH_TWICE, 2); PIN(GP_LAUNCH_SHRINKS, 4);
-PIN(GP_LAUNCH_OVERLAPS, 8);
+PIN(GP_LAUNCH_OVERLAPS, 8); PIN(GP_LAUNCH_GRANTS, 32); PIN(GP_LAUNCH_NUMBERS, 64);
+PIN(GP_GRANTED_NUMBERS, 1); PIN(GP_GRANTED_ZEROS, 2); PIN(GP_GRANTED_RESIDENCE, 4);
 // clang-format on
 
 // NOLINTBEGIN(bugprone-sizeof-expression): the sizes of pointer fields are meant
@@ -66,6 +68,12 @@ PIN_FIELD(gpu_plan, blocks, 16, 4);
 PIN_FIELD(gpu_plan, threads, 20, 4);
 PIN_FIELD(gpu_plan, scratch_bytes, 24, 8);
 
+PIN_FIELD(gp_grant, scratch_bytes, 8, 8);
+PIN_FIELD(gp_grant, granted, 16, 4);
+PIN_FIELD(gp_grid, scratch_bytes, 8, 8);
+PIN_FIELD(gp_grid, granted, 16, 4);
+PIN_FIELD(gp_scratch, ticket, 128, 8);
+PIN(sizeof(gp_scratch), 256);
 PIN(sizeof(gp_launch), 56);
 PIN_FIELD(gp_launch, kernel, 0, 8);
 PIN_FIELD(gp_launch, second_kernel, 8, 8);

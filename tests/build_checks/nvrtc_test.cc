@@ -39,7 +39,9 @@ constexpr char kOperators[] = R"(
 const std::multimap<std::string, std::string> kKernels = {
     {"reduce", "reduce_kernel<mailbox, adds>"},
     {"reduce", "reduce_kernel<second_launch, finds>"},
-    {"scan", "scan_kernel<last_block, adds>"},
+    {"reduce", "short_reduce_kernel<adds>"},
+    {"scan", "staged_scan_kernel<last_block, adds>"},
+    {"scan", "held_scan_kernel<mailbox, adds>"},
     {"segments", "segmented_kernel<last_block, finds, false>"},
     {"segments", "segmented_kernel<second_launch, adds, true>"},
     {"exact", "exact_sum_kernel<last_block, float>"},

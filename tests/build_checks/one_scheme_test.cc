@@ -12,6 +12,8 @@ TEST(OneScheme, IsTheDefaultAndTheOthersAreRefused) {
   for (const Kind kind : kKinds) {
     Tally tally(kind, 20000);
     tally.run_and_check(1);
+    tally.call.options.scheme = GPU_SCHEME_AUTO;  // whose first choices are not built
+    tally.run_and_check(2);
     tally.call.options.scheme = GPU_SCHEME_LAST_BLOCK;
     expect_refusal(tally.queue(nullptr), GPU_ERROR_UNSUPPORTED, "--schemes");
   }

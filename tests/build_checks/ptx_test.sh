@@ -26,25 +26,26 @@ check() {
 }
 
 reduce='[0-9]reduce_kernel'
-scans='scan_kernel|segmented_kernel.*Lb1EEEv'
-tiled='scan_kernel|segmented_kernel'
+scans='staged_scan_kernel|segmented_kernel.*Lb1EEEv'
+staged='staged_scan_kernel|segmented_kernel'
+tiled="$staged|held_scan_kernel"
 overlapping="$reduce|$tiled|exact_sum_kernel"
 fused="[0-9]fused_$scheme"
 with_scheme="$overlapping|$fused"
 post=' st\.relaxed\.gpu\.global\.u64'
 peek=' ld\.relaxed\.gpu\.global\.u64'
 
-check has "$overlapping|exact_finish_kernel" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
-check has "$reduce|exact_sum_kernel" ' ld\.global\.L1::no_allocate\.v4' "inputs move 16 bytes at a time"
+check has "$overlapping|short_reduce_kernel|exact_finish_kernel" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
+check has "reduce_kernel|exact_sum_kernel|held_scan_kernel" ' ld\.global\.v4' "inputs move 16 bytes at a time"
 check has "$reduce|$tiled|$fused" "$post" "slots are posted as atomic words"
 check has "$tiled" "$peek" "the lookback reads atomic words"
 check has exact_finish_kernel "$peek" "partials are read as atomic words"
 
 fence=' fence\.proxy\.async\.shared::cta'
-check has "$tiled" " mbarrier\.init[^ ]*$fence" "the copy engine sees its barrier initialized"
+check has "$staged" " mbarrier\.init[^ ]*$fence" "the copy engine sees its barrier initialized"
 check has "$scans" "$fence bar\.sync.* cp\.async\.bulk\.global" "the copy engine sees the outputs"
-check has "$tiled" "(.*$fence){3}" "a tile is fenced before the next overwrites it"
-check has "$tiled" ' cp\.async\.bulk\.shared::cta.* mbarrier\.try_wait' "bulk loads are awaited"
+check has 'segmented_kernel.*Lb0EEEv' "(.*$fence){2}" "a tile is fenced before the next overwrites it"
+check has "$staged" ' cp\.async\.bulk\.shared::cta.* mbarrier\.try_wait' "bulk loads are awaited"
 check has "$scans" ' cp\.async\.bulk\.wait_group\.read' "shared memory outlasts the bulk store"
 check has "$tiled" ' cp\.async\.bulk\.prefetch' "tiles are prefetched"
 
@@ -64,10 +65,15 @@ declare -A code_of=(
 for other in "${!code_of[@]}"; do
   if [[ $other == "$scheme" ]]; then
     check has "$with_scheme" "${code_of[$other]}" "it finishes as $other does"
+  elif [[ $other == last_block ]]; then
+    check lacks "$reduce|exact_sum_kernel|$fused" "${code_of[$other]}" "it has no code of $other"
+  elif [[ $other == mailbox ]]; then # a reduction's groups of parts count their starts too
+    check lacks "$tiled|exact_sum_kernel|$fused" "${code_of[$other]}" "it has no code of $other"
   else
     check lacks "$with_scheme" "${code_of[$other]}" "it has no code of $other"
   fi
 done
+check has "$tiled" "${code_of[last_block]}" "numbered states can be cleared when the numbers run out"
 
 if [[ $scheme == second_launch ]]; then
   for job in fused clear; do

@@ -16,6 +16,7 @@ struct int_sum {
   __device__ int identity() const { return 0; }
   __device__ int combine(int a, int b) const { return a + b; }
 };
+struct polls_only : mailbox { static constexpr bool numbers_states = false; };
 struct big { char bytes[65]; };
 void call(float *floats, int *ints, double *doubles, __half *halves, big *bigs) { $1; }
 END
@@ -40,4 +41,4 @@ refuses "floats would be cut" 'scan_inclusive(halves, ints, 1, monoid(keep_first
 refuses "floats would be cut" 'reduce(ints, ints, 1, monoid(keep_first{}, 0), nullptr, halve{})'
 refuses "floats would be cut" 'segmented_reduce(floats, ints, 1, {}, monoid(keep_first{}, 0))'
 refuses "the identity's type" 'reduce(load_float{}, doubles, 1, monoid(keep_first{}, 0.0F))'
-refuses "flat reductions only" 'scan_inclusive<mailbox>(floats, floats, 1, monoid(keep_first{}, 0.0F))'
+refuses "flat reductions only" 'scan_inclusive<polls_only>(floats, floats, 1, monoid(keep_first{}, 0.0F))'

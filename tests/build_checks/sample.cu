@@ -9,8 +9,9 @@ using namespace gpuprims::internal;
 
 void instantiate(gp_kernels *kernels) {
   using Op = number_op<__nv_bfloat16, __nv_bfloat16, extremum<__nv_bfloat16, true>>;
-  kernels[0] = kernels_of(reduce_kernel<built_schemes, Op>);
-  kernels[1] = tiled_kernels_of(scan_kernel<built_schemes, Op>);
+  kernels[0] = kernels_of(reduce_kernel<built_schemes, Op>, short_reduce_kernel<Op>);
+  kernels[1] =
+      tiled_kernels_of(staged_scan_kernel<built_schemes, Op>, held_scan_kernel<built_schemes, Op>);
   kernels[2] = tiled_kernels_of(segmented_kernel<built_schemes, Op, false>);
   kernels[3] = tiled_kernels_of(segmented_kernel<built_schemes, Op, true>);
   kernels[4].kernel = kernel_address(exact_sum_kernel<built_schemes, float>);

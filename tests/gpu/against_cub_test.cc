@@ -40,7 +40,7 @@ Outputs run_cub(baseline_function function, const Problem &problem) {
 
 void expect_agreement(baseline_function function, const Problem &problem) {
   const Outputs expected = run_cub(function, problem);
-  for (const gpu_scheme scheme : schemes_for(problem.call)) {
+  for (const gpu_scheme scheme : built_schemes()) {
     EXPECT_TRUE(problem.run(scheme, {problem.call.shape.n % 4}) == expected)
         << shim_scheme_name(scheme) << ", n " << problem.call.shape.n;
   }

@@ -1,7 +1,7 @@
 // Lengths that only a GPU gets through: past 2^24, where f32 stalls, and past 2^31 and 2^32.
 #include <utility>
 
-#include "tests/support/harness.h"
+#include "tests/support/digest.h"
 
 namespace {
 
@@ -12,7 +12,7 @@ constexpr size_t kPast32Bits = (size_t{1} << 32) + 7;
 // Runs the call under each scheme, and check() after each.
 template <class Check>
 void under_every_scheme(shim_call call, Check check) {
-  for (const gpu_scheme scheme : schemes_for(call)) {
+  for (const gpu_scheme scheme : built_schemes()) {
     SCOPED_TRACE(shim_scheme_name(scheme));
     call.options.scheme = scheme;
     ASSERT_OK(shim_run(&call));
@@ -39,6 +39,15 @@ TEST_F(Large, ReductionsPast32Bits) {
   under_every_scheme(call, [&] { EXPECT_EQ(std::exchange(index, 0), int64_t{kPast32Bits - 3}); });
 }
 
+TEST_F(Large, ReductionsInGroupsOfParts) {
+  for (const Operation o : {Operation{GPU_F32, GPU_F32, GPU_SUM},
+                            {GPU_F64, GPU_F64, GPU_MAX},
+                            {GPU_I16, GPU_I64, GPU_SUM}})
+    Problem(GPU_REDUCE, o, (size_t{128} << 20) / number_types[o.in_type].bytes + 1)
+        .with_init(3)
+        .check();
+}
+
 // Scans ones, and looks at the ends, at each power of two, and at a spread of other places.
 template <class In, class Out>
 void scan_ones(gpu_type in_type, gpu_type out_type, size_t n, uint32_t flags) {
@@ -57,6 +66,15 @@ void scan_ones(gpu_type in_type, gpu_type out_type, size_t n, uint32_t flags) {
       ASSERT_EQ(out.at<Out>(i), Out(flags ? n - i : i + 1)) << "at " << i;
     ASSERT_CUDA(cudaMemset(out.get(), 0, n * sizeof(Out)));
   });
+}
+
+TEST_F(Large, AScanHasTheSimulatorsBits) {
+  int shared_bytes = 0;
+  ASSERT_CUDA(
+      cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
+  if (shared_bytes != kLongScanSharedBytes)
+    GTEST_SKIP() << "no bits are recorded for this architecture";
+  digest_of_a_long_scan().expect(kLongScan);
 }
 
 TEST_F(Large, ScansPast32Bits) {

@@ -50,7 +50,7 @@ void slide_reductions(size_t calls, size_t n) {
   const Stream stream;
   shim_call call = shim_call_of(GPU_REDUCE, GPU_U32, GPU_U64, GPU_SUM, n);
   call.stream = stream;
-  const std::vector<gpu_scheme> schemes = schemes_for(call);
+  const std::vector<gpu_scheme> schemes = built_schemes();
   for (size_t k = 0; k < calls; ++k) {
     call.in = in.get<uint32_t>() + k;
     call.out = out.get<uint64_t>() + k;
@@ -78,7 +78,7 @@ void chain_scans(size_t calls, size_t n) {
   shim_call call = shim_call_of(GPU_SCAN_INCLUSIVE, GPU_U64, GPU_U64, GPU_XOR, n);
   call.in = call.out = array.get();
   call.stream = stream;
-  const std::vector<gpu_scheme> schemes = schemes_for(call);
+  const std::vector<gpu_scheme> schemes = built_schemes();
   for (size_t k = 0; k < calls; ++k) {
     call.options.scheme = schemes[k / 3 % schemes.size()];
     ASSERT_OK(shim_run(&call));
@@ -114,7 +114,7 @@ TEST_F(Stress, OneBitPatternUnderLoad) {
     call.in = in.get();
     call.out = out.get();
     call.stream = stream;
-    const std::vector<gpu_scheme> schemes = schemes_for(call);
+    const std::vector<gpu_scheme> schemes = built_schemes();
     const Competition competition;
     Bytes seen(expected.size());
     for (size_t i = 0; i < scaled(200, 4); ++i) {
@@ -135,7 +135,7 @@ TEST_F(Stress, EachCallSeesThePreviousOnesResult) {
   shim_call call = shim_call_of(GPU_REDUCE, GPU_U32, GPU_U32, GPU_SUM, 0);
   call.in = ones.get();
   call.options.init = call.out = total.get();
-  const std::vector<gpu_scheme> schemes = schemes_for(call);
+  const std::vector<gpu_scheme> schemes = built_schemes();
   uint32_t expected = 0;
   for (size_t i = 0; i < scaled(30000, 30); ++i) {
     call.shape.n = i % 2 ? 50000 : 3;

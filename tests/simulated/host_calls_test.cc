@@ -1,4 +1,6 @@
 // What the library asks of CUDA, which the simulator counts: above all, nothing that could stall.
+#include <utility>
+
 #include "primitives/host/tuning.h"
 #include "primitives/launch.h"
 #include "tests/simulator/simulator.h"
@@ -19,9 +21,9 @@ TEST_F(HostCalls, ARepeatedCallNeitherAllocatesNorWaits) {
   for (const Kind kind : kKinds) {
     const Stream stream;
     Tally tally(kind, 40000);
-    tally.run_and_check(1, stream);
-    for (const gpu_scheme scheme : schemes_for(tally.call)) {
+    for (const gpu_scheme scheme : built_schemes()) {
       tally.call.options.scheme = scheme;
+      ASSERT_OK(tally.queue(stream));
       tally.call.shape.n -= 4000;
       gpu_plan plan;
       ASSERT_OK(shim_describe(&tally.call, &plan));
@@ -64,16 +66,69 @@ TEST_F(HostCalls, BusyStreamsGetABlockEachAndNoneWaitsOrFrees) {
   EXPECT_EQ(waits(), 0U);
 }
 
+TEST_F(HostCalls, AStreamThatKeepsCallingKeepsItsBlockAndRecordsNoEvents) {
+  const DeviceArray out(sizeof(summary));
+  const auto call_in = [&](cudaStream_t stream) {
+    return summarize_thread_indices(0, 1, 32, out.get<summary>(), stream);
+  };
+  for (unsigned kept = 0; kept <= GP_MAX_KEPT_BLOCKS; ++kept) {
+    const Stream stream;
+    sim_count = {};
+    for (unsigned i = 0; i < GP_USES_TO_KEEP + 2; ++i) ASSERT_OK(call_in(stream));
+    EXPECT_EQ(sim_count.allocations, 1U) << "no other stream may have a kept block";
+    EXPECT_EQ(sim_count.event_records, GP_USES_TO_KEEP + (kept < GP_MAX_KEPT_BLOCKS ? 0U : 2U));
+  }
+  sim_count = {};
+  ASSERT_OK(call_in(Stream()));
+  EXPECT_EQ(sim_count.allocations, 0U);
+
+  ASSERT_OK(shim_release_scratch());
+  sim_count = {};
+  for (unsigned i = 0; i < GP_USES_TO_KEEP + 2; ++i) ASSERT_OK(call_in(nullptr));
+  EXPECT_EQ(sim_count.event_records, GP_USES_TO_KEEP);
+}
+
+TEST_F(HostCalls, AHostResultIsPolledForUnlessOtherMemoryIsWritten) {
+  const DeviceArray in(std::vector<int32_t>{5, 9, 3});
+  const DeviceArray on_device(sizeof(int32_t));
+  int32_t value = 0;
+  int64_t index = 0;
+  shim_call call = shim_call_of(GPU_ARG_REDUCE, GPU_I32, GPU_I32, GPU_MAX, 3);
+  call.in = in.get();
+  call.out_index = &index;
+  for (void *out : {static_cast<void *>(&value), on_device.get()}) {
+    call.out = out;
+    sim_count = {};
+    ASSERT_OK(shim_run(&call));
+    EXPECT_EQ(sim_count.synchronizations + sim_count.stream_queries, out == &value ? 0U : 1U);
+    EXPECT_EQ(std::exchange(index, 0), 1);
+  }
+}
+
+TEST_F(HostCalls, AHostResultInAFailedStreamIsAnError) {
+  Tally tally(Kind::kReduce, 10);
+  uint32_t sum = 7;
+  tally.call.out = &sum;
+  sim_setup.streams_have_failed = true;
+  sim_count = {};
+  expect_refusal(tally.queue(nullptr), GPU_ERROR_CUDA, "waiting for the result");
+  sim_setup = {};
+  EXPECT_EQ(sim_count.stream_queries + sim_count.synchronizations, 1U);
+  EXPECT_EQ(sum, 7U);
+}
+
 TEST_F(HostCalls, DescribingACallLoadsItForEveryLengthAndScheme) {
   for (const Kind kind : kKinds) {
     ASSERT_CUDA(cudaDeviceReset());
     gpu_plan plan;
-    const Tally shortest(kind, 1);
-    ASSERT_OK(shim_describe(&shortest.call, &plan));
-    EXPECT_EQ(shim_scratch_bytes(), 0U);
     Tally tally(kind, kSeveralBlocks);
+    shim_call other = tally.call;
+    other.shape.n = size_t{1} << 30;
+    ASSERT_OK(shim_describe(&other, &plan));
+    EXPECT_EQ(shim_scratch_bytes(), 0U);
     sim_count = {};
-    for (const gpu_scheme scheme : schemes_for(tally.call)) {
+    ASSERT_OK(Tally(kind, 1).queue(nullptr));
+    for (const gpu_scheme scheme : built_schemes()) {
       tally.call.options.scheme = scheme;
       ASSERT_OK(tally.queue(nullptr));
     }
@@ -99,13 +154,16 @@ TEST_F(HostCalls, AKernelIsLookedUpOnceInEachContext) {
   }
 }
 
-TEST_F(HostCalls, OnlyTheCooperativeSchemeLaunchesCooperatively) {
+TEST_F(HostCalls, OnlyTheCooperativeSchemeLaunchesCooperativelyAndTilesOnlyIfTheyFit) {
   for_each_use([](Kind kind, gpu_scheme scheme) {
-    Tally tally(kind, kSeveralBlocks);
-    tally.call.options.scheme = scheme;
-    sim_count = {};
-    tally.run_and_check(1);
-    EXPECT_EQ(sim_count.cooperative_launches, scheme == GPU_SCHEME_COOPERATIVE ? 1U : 0U);
+    for (const bool fits : {true, false}) {
+      Tally tally(kind, !fits ? 40000 : kind == Kind::kReduce ? kSeveralBlocks : 6000);
+      tally.call.options.scheme = scheme;
+      sim_count = {};
+      tally.run_and_check(1);
+      const bool is_resident = scheme == GPU_SCHEME_COOPERATIVE && (fits || kind == Kind::kReduce);
+      EXPECT_EQ(sim_count.cooperative_launches, is_resident ? 1U : 0U) << int(kind);
+    }
   });
 }
 

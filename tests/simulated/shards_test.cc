@@ -64,7 +64,7 @@ TEST(Shards, NothingIsAllocatedOrLoadedOnceTheExchangeIsQueued) {
   int transport = 0;
   const gp_shards shards = {0, 1, restart_count, &transport, nullptr};
   for (const Kind kind : {Kind::kReduce, Kind::kScan}) {
-    for (const gpu_scheme scheme : schemes_for(Tally(kind, 1).call)) {
+    for (const gpu_scheme scheme : built_schemes()) {
       ASSERT_CUDA(cudaDeviceReset());
       Tally tally(kind, kSeveralBlocks);
       tally.fill(1, nullptr);

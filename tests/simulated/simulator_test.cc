@@ -2,8 +2,8 @@
 // for.
 #include "tests/simulator/simulator.h"
 
-#include "primitives/device/tuning.h"
-#include "tests/simulated/bare_lookback.h"
+#include "primitives/reduce/layout.h"
+#include "tests/simulated/bare_kernels.h"
 #include "tests/simulated/planted_faults.h"
 #include "tests/support/problem.h"
 #include "tests/support/segmentations.h"
@@ -50,15 +50,15 @@ TEST_F(Simulator, ReportsDeadlocks) {
 
 void check_under_every_schedule(const Problem &problem) {
   const Outputs expected = problem.check();
-  for (const gpu_scheme scheme : schemes_for(problem.call)) {
+  for (const gpu_scheme scheme : built_schemes()) {
     // A cooperative launch promises room for the grid that the device said would fit.
     const unsigned fewest = scheme == GPU_SCHEME_COOPERATIVE ? SIM_MULTIPROCESSORS : 1;
     const sim_settings schedules[] = {
-        {1, SIM_DESCENDING, fewest, 0, false, false, false},
-        {2, SIM_SHUFFLED, fewest + 1, 0, false, false, false},
-        {3, SIM_ASCENDING, 0, 1, false, false, false},
-        {4, SIM_SHUFFLED, 0, 3, true, false, false},
-        {5, SIM_DESCENDING, 20, 2, true, false, false},
+        {1, SIM_DESCENDING, fewest, 0, false, false, false, false},
+        {2, SIM_SHUFFLED, fewest + 1, 0, false, false, false, false},
+        {3, SIM_ASCENDING, 0, 1, false, false, false, false},
+        {4, SIM_SHUFFLED, 0, 3, true, false, false, false},
+        {5, SIM_DESCENDING, 20, 2, true, false, false, false},
     };
     for (const sim_settings &schedule : schedules) {
       sim_setup = schedule;
@@ -74,6 +74,28 @@ TEST_F(Simulator, ReductionsSurviveEverySchedule) {
   check_under_every_schedule(Problem(GPU_ARG_REDUCE, {GPU_I64, GPU_I64, GPU_MIN}, 30001));
 }
 
+// A grid of 7 loops over the parts, as a cooperative one may.
+TEST_F(Simulator, GroupsOfPartsSurviveEverySchedule) {
+  constexpr unsigned parts = 2 * GP_REDUCE_GROUP + 5;
+  constexpr size_t n = size_t{parts} * 2 * GP_ORDERED_STEP - 300;
+  std::vector<affine> maps(n);
+  fill_numbers(GPU_U32, GPU_PROD, DATA_MIXED, n, maps.data(), 2 * n);
+  affine expected = {1, 0};
+  for (const affine &map : maps)
+    expected = {map.scale * expected.scale, map.scale * expected.shift + map.shift};
+  Bytes scratch(16 << 10);
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    sim_setup = {seed, sim_order(seed % 3), 1 + seed * seed, 1 + seed * 50, false, false, false,
+                 false};
+    affine all = {};
+    ASSERT_CUDA(compose_in_groups(maps.data(), &all, n, parts, seed < 4 ? parts : 7, seed % 2,
+                                  scratch.data()));
+    EXPECT_EQ(all.scale, expected.scale);
+    EXPECT_EQ(all.shift, expected.shift);
+    EXPECT_TRUE(scratch == Bytes(scratch.size(), 0));
+  }
+}
+
 TEST_F(Simulator, ExactSumsSurviveEverySchedule) {
   check_under_every_schedule(
       Problem(GPU_REDUCE, {GPU_F32, GPU_F32, GPU_SUM}, 40001).with_flags(GPU_EXACT));
@@ -85,6 +107,8 @@ TEST_F(Simulator, ScansSurviveEverySchedule) {
   check_under_every_schedule(Problem(GPU_SCAN_INCLUSIVE, {GPU_F32, GPU_F32, GPU_SUM}, 120001));
   check_under_every_schedule(
       Problem(GPU_SCAN_EXCLUSIVE, {GPU_I16, GPU_I64, GPU_SUM}, 9001).with_flags(GPU_REVERSE));
+  check_under_every_schedule(
+      Problem(GPU_SCAN_INCLUSIVE, {GPU_F32, GPU_F32, GPU_SUM}, 6001));  // resident
 }
 
 TEST_F(Simulator, SegmentsSurviveEverySchedule) {
@@ -112,7 +136,7 @@ void check_lookback(int digit_bits, unsigned tiles) {
 
 TEST_F(Simulator, TheLookbackKeepsOrderAtEveryLevel) {
   for (unsigned seed = 0; seed < 12; ++seed) {
-    sim_setup = {seed, sim_order(seed % 3), 1 + seed * seed % 40, 1 + seed * 7, false, false,
+    sim_setup = {seed, sim_order(seed % 3), 1 + seed * seed % 40, 1 + seed * 7, false, false, false,
                  false};
     check_lookback(1, 127);  // all seven levels of a binary tree
   }

@@ -40,6 +40,7 @@ simulated_library(
     srcs = ["//schemes:table.cu"],
     deps = [
         "//schemes",
+        "//schemes:auto_table",
         "//schemes:list",
     ],
     alwayslink = True,

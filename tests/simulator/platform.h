@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "primitives/device/namespace.cuh"
@@ -44,6 +45,15 @@ inline uint32_t __ballot_sync(unsigned, bool vote) {
   uint32_t mask = 0;
   for (unsigned lane = 0; lane < 32; ++lane) mask |= votes[lane] << lane;
   return mask;
+}
+
+inline bool __any_sync(unsigned lanes, bool vote) { return __ballot_sync(lanes, vote) != 0; }
+
+template <class Word>
+Word __dp4a(Word a, Word b, Word sum) {
+  using byte = std::conditional_t<std::is_signed_v<Word>, int8_t, uint8_t>;
+  for (int bits = 0; bits < 32; bits += 8) sum += byte(a >> bits) * byte(b >> bits);
+  return sum;
 }
 
 inline int __ffs(uint32_t bits) { return __builtin_ffs(static_cast<int>(bits)); }
@@ -92,6 +102,10 @@ T &block_shared() {
 }
 
 inline char *dynamic_shared() { return static_cast<char *>(sim_shared(nullptr, 0)); }
+
+inline void assume(bool fact) {
+  if (!fact) abort();
+}
 
 inline bool has_bulk_copy() { return !sim_setup.before_hopper; }
 inline void fence_before_bulk_copy() {}
@@ -143,6 +157,10 @@ inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t wrap_after
 inline uint32_t load_acquire(const uint32_t *from) { return *from; }
 inline void add_release(uint32_t *counter, uint32_t amount) { atomicAdd(counter, amount); }
 inline void keep_waiting() { sim_keep_waiting(); }
+inline bool warp_is_done_polling(bool lane_is) {
+  return lane_is;
+}  // a vote would pass for progress
+inline void nap(unsigned) {}
 inline void sync_threads_after_first_warp() { sim_sync_after_first_warp(); }
 inline void grid_sync() { sim_sync_grid(); }
 inline void follow_previous_kernel() {}

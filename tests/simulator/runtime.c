@@ -6,6 +6,7 @@
 #include <string.h>
 
 sim_counts sim_count;
+sim_shape sim_device = {SIM_MULTIPROCESSORS, SIM_SHARED_BYTES};
 
 // ---- The device ----
 
@@ -23,7 +24,7 @@ static CUresult get_context_id(CUcontext context, unsigned long long *id) {
 }
 
 static CUresult get_resource(CUcontext context, CUdevResource *resource, CUdevResourceType type) {
-  resource->sm.smCount = SIM_MULTIPROCESSORS;
+  resource->sm.smCount = sim_device.multiprocessors;
   return CUDA_SUCCESS;
 }
 
@@ -45,16 +46,20 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
   const struct {
     const char *name;
     void *function;
-  } offered[] = {{"cuCtxGetCurrent", (void *)get_context},
-                 {"cuCtxGetId", (void *)get_context_id},
-                 {"cuKernelGetFunction", (void *)sim_get_function},
-                 {"cuFuncGetAttribute", (void *)sim_get_function_attribute},
-                 {"cuFuncSetAttribute", (void *)sim_set_function_attribute},
-                 {"cuOccupancyMaxActiveBlocksPerMultiprocessor", (void *)sim_get_occupancy},
-                 {"cuLaunchKernelEx", (void *)sim_launch},
-                 {"cuCtxGetDevResource", (void *)get_resource},
-                 {"cuStreamGetGreenCtx", (void *)get_green_context},
-                 {"cuGreenCtxGetDevResource", (void *)get_green_resource}};
+  } offered[] = {
+      {"cuCtxGetCurrent", (void *)get_context},
+      {"cuCtxGetId", (void *)get_context_id},
+      {"cuKernelGetFunction", (void *)sim_get_function},
+      {"cuFuncGetAttribute", (void *)sim_get_function_attribute},
+      {"cuFuncSetAttribute", (void *)sim_set_function_attribute},
+      {"cuOccupancyMaxActiveBlocksPerMultiprocessor", (void *)sim_get_occupancy},
+      {"cuLaunchKernelEx", (void *)sim_launch},
+      {"cuPointerGetAttributes", (void *)sim_get_pointer_attributes},
+      {"cuStreamIsCapturing", (void *)cudaStreamIsCapturing},  // alike but for the types' names
+      {"cuStreamGetId", (void *)cudaStreamGetId},
+      {"cuCtxGetDevResource", (void *)get_resource},
+      {"cuStreamGetGreenCtx", (void *)get_green_context},
+      {"cuGreenCtxGetDevResource", (void *)get_green_resource}};
   *funcPtr = NULL;
   for (size_t i = 0; i < sizeof(offered) / sizeof(offered[0]); ++i) {
     if (strcmp(symbol, offered[i].name) == 0) *funcPtr = offered[i].function;
@@ -88,10 +93,10 @@ const char *cudaGetErrorString(cudaError_t error) {
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device) {
   switch (attr) {
-    case cudaDevAttrMultiProcessorCount: *value = SIM_MULTIPROCESSORS; break;
+    case cudaDevAttrMultiProcessorCount: *value = sim_device.multiprocessors; break;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
-    case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = SIM_SHARED_BYTES; break;
-    case cudaDevAttrComputeCapabilityMajor: *value = 9; break;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = sim_device.shared_bytes; break;
+    case cudaDevAttrConcurrentManagedAccess:
     case cudaDevAttrCooperativeLaunch: *value = 1; break;
     default: return cudaErrorInvalidValue;
   }
@@ -121,9 +126,19 @@ cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId) 
   return sim_refuse_in_capture(hStream);
 }
 
+static cudaError_t state_of(cudaStream_t stream) {
+  if (sim_setup.streams_have_failed) return cudaErrorLaunchFailure;
+  return sim_refuse_in_capture(stream) ?: sim_refuse_beside_capture();
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   SIM_COUNT(synchronizations);
-  return sim_refuse_in_capture(stream) ?: sim_refuse_beside_capture();
+  return state_of(stream);
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  SIM_COUNT(stream_queries);
+  return state_of(stream) ?: sim_setup.streams_are_busy ? cudaErrorNotReady : cudaSuccess;
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
@@ -148,6 +163,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  SIM_COUNT(event_records);
   event->was_recorded_while_busy = sim_setup.streams_are_busy;
   return sim_refuse_in_capture(stream);
 }

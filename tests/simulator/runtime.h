@@ -37,6 +37,7 @@ void sim_capture_memset(cudaStream_t stream, void *memory, int value, size_t byt
 
 // Makes pointer queries answer with `kind`.
 void sim_register_memory(void *start, size_t bytes, enum cudaMemoryType kind);
+__typeof__(cuPointerGetAttributes) sim_get_pointer_attributes;
 bool sim_unregister_memory(void *start);
 void sim_free_all_memory(void);
 

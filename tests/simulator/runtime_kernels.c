@@ -87,7 +87,8 @@ CUresult sim_get_function_attribute(int *value, CUfunction_attribute attribute,
 
 CUresult sim_set_function_attribute(CUfunction function, CUfunction_attribute attribute,
                                     int value) {
-  if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value > SIM_SHARED_BYTES)
+  if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ||
+      value > sim_device.shared_bytes)
     return CUDA_ERROR_INVALID_VALUE;
   function->allowed_shared_bytes = value;
   return CUDA_SUCCESS;
@@ -101,6 +102,7 @@ CUresult sim_get_occupancy(int *blocks, CUfunction function, int threads, size_t
 cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
                            void **arguments) {
   SIM_COUNT(launches);
+  if (sim_setup.streams_have_failed) return cudaSuccess;
   pthread_mutex_lock(&device_lock);
   const cudaError_t error = sim_run_grid(kernel, arguments, config->gridDim.x, config->blockDim.x,
                                          config->dynamicSmemBytes);

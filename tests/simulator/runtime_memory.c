@@ -85,6 +85,25 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
   return cudaSuccess;
 }
 
+CUresult sim_get_pointer_attributes(unsigned count, CUpointer_attribute *wanted, void **answers,
+                                    CUdeviceptr address) {
+  struct cudaPointerAttributes all;
+  (void)cudaPointerGetAttributes(&all, (const void *)address);  // NOLINT(performance-no-int-to-ptr)
+  const bool is_managed = all.type == cudaMemoryTypeManaged;
+  for (unsigned i = 0; i < count; ++i) {
+    switch (wanted[i]) {
+      case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+        *(unsigned *)answers[i] = is_managed ? CU_MEMORYTYPE_DEVICE : (unsigned)all.type;
+        break;
+      case CU_POINTER_ATTRIBUTE_IS_MANAGED: *(unsigned *)answers[i] = is_managed; break;
+      case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(void **)answers[i] = all.devicePointer; break;
+      case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: *(int *)answers[i] = all.device; break;
+      default: return CUDA_ERROR_INVALID_VALUE;
+    }
+  }
+  return CUDA_SUCCESS;
+}
+
 cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind) {
   if (count > 0) memcpy(dst, src, count);
   return cudaSuccess;

@@ -23,14 +23,23 @@ typedef struct {
   bool before_hopper;       // no bulk copies
   bool streams_are_busy;    // what is queued from now on does not count as done
   bool out_of_memory;
+  bool streams_have_failed;  // and run nothing more
 } sim_settings;
 
 typedef struct {
   unsigned allocations, synchronizations, event_waits, kernel_lookups, kernel_loads, user_objects;
+  unsigned event_records, stream_queries;
   unsigned launches, cooperative_launches, overlapping_launches;
 } sim_counts;
 
 enum { SIM_MULTIPROCESSORS = 3, SIM_SHARED_BYTES = 64 << 10 };
+
+// Those are the usual. The library asks once in a context, so reset the device after a change.
+typedef struct {
+  int multiprocessors, shared_bytes;
+} sim_shape;
+
+extern sim_shape sim_device;
 
 extern sim_settings sim_setup;
 extern sim_counts sim_count;

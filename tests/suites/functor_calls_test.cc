@@ -115,9 +115,7 @@ class Functors : public DeviceTest {
   // The options take turns.
   void check(Trial<Form> &&trial) {
     ++turn_;
-    shim_call shape = shim_call_of(trial.call.primitive, GPU_U32, GPU_U32, GPU_SUM, 0);
-    shape.shape.segments = trial.call.segments;
-    const std::vector<gpu_scheme> schemes = schemes_for(shape);
+    const std::vector<gpu_scheme> schemes = built_schemes();
     trial.call.options.scheme = schemes[next_random(&seed_) % schemes.size()];
     if (turn_ % 2 && trial.call.primitive != GPU_REDUCE) trial.call.options.flags = GPU_REVERSE;
     if (turn_ % 5 < 2) trial.use_init(turn_ % 5);
@@ -141,6 +139,12 @@ TYPED_TEST(Functors, KeepOrderInFlatCalls) {
        {size_t{0}, size_t{1}, size_t{225}, size_t{2561}, this->many(), this->many() + 509}) {
     for (const gpu_primitive primitive : kPrimitives) this->check({primitive, n});
   }
+}
+
+TYPED_TEST(Functors, KeepOrderInLongFlatCalls) {
+  constexpr size_t bytes = sizeof(typename TypeParam::value);
+  const size_t n = scaled(bytes <= 4 ? 40000003 : bytes <= 16 ? 7000003 : 2100001, 9001);
+  for (const gpu_primitive primitive : kPrimitives) this->check({primitive, n});
 }
 
 TYPED_TEST(Functors, KeepOrderInSegments) {
@@ -317,9 +321,6 @@ TEST_F(FunctorCases, BadCallsAreRefused) {
   }
   refused(GPU_REDUCE, "GPU_REVERSE", [](auto &c) { c.options.flags = GPU_REVERSE; });
   refused(GPU_SCAN_INCLUSIVE, "overlaps `options.init`", [](auto &c) { c.options.init = c.out; });
-  refused(
-      GPU_SCAN_INCLUSIVE, "mailbox", [](auto &c) { c.options.scheme = GPU_SCHEME_MAILBOX; },
-      GPU_ERROR_UNSUPPORTED);
 
   uint64_t sum = 0;
   gpu_options twice = GPU_OPTIONS_INIT;

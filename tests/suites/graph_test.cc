@@ -12,18 +12,16 @@ namespace {
 using Graphs = DeviceTest;
 
 TEST_F(Graphs, TheFirstCallAfterAResetCanBeCaptured) {
-  for_each_use([](Kind kind, gpu_scheme scheme) {
-    if (scheme != schemes_for(Tally(kind, kSeveralBlocks).call).back()) return;  // a reset is slow
+  for (const Kind kind : kKinds) {
     Tally(kind, kSeveralBlocks).run_and_check(1);
     ASSERT_CUDA(cudaDeviceReset());
     Tally tally(kind, kSeveralBlocks);
-    tally.call.options.scheme = scheme;
     const Graph graph([&](cudaStream_t stream) { EXPECT_OK(tally.queue(stream)); });
     tally.fill(2, nullptr);
     graph.replay(nullptr);
     tally.expect_result();
     tally.run_and_check(3);
-  });
+  }
 }
 
 TEST_F(Graphs, GraphsReplayBesideOtherCallsAndSurviveARelease) {
@@ -74,7 +72,7 @@ TEST_F(Graphs, SizingAResidentGridLeavesABlockingStreamsCaptureAlone) {
   cudaGraph_t graph = nullptr;
   ASSERT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamDefault));
   ASSERT_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  for (const gpu_scheme scheme : schemes_for(tally.call)) {
+  for (const gpu_scheme scheme : built_schemes()) {
     gpu_plan plan;
     tally.call.options.scheme = scheme;
     EXPECT_OK(shim_describe(&tally.call, &plan));

@@ -25,11 +25,27 @@ TEST_F(Memory, PlainHostResultIsThereOnReturn) {
   int32_t around[3] = {7, 7, 7};
   shim_call call = sum_of(in.get(), &around[1]);
   call.stream = stream;
-  for (const gpu_scheme scheme : schemes_for(call)) {
+  for (const gpu_scheme scheme : built_schemes()) {
     around[1] = 0;
     call.options.scheme = scheme;
     ASSERT_OK(shim_run(&call));
     EXPECT_EQ(std::vector<int32_t>(around, around + 3), (std::vector<int32_t>{7, 60000, 7}));
+  }
+}
+
+// The library polls for a result to overwrite a pattern, which the result may equal.
+TEST_F(Memory, APlainHostResultMayHaveAnyBytes) {
+  DeviceArray in(sizeof(uint64_t));
+  uint64_t result = 0;
+  shim_call call = shim_call_of(GPU_REDUCE, GPU_U64, GPU_U64, GPU_MAX, 1);
+  call.in = in.get();
+  call.out = &result;
+  for (uint64_t byte = 0; byte < 256; ++byte) {
+    for (const uint64_t value : {byte * 0x0101010101010101, byte << 56 | 0x01020304050607}) {
+      in.write(&value);
+      ASSERT_OK(shim_run(&call));
+      ASSERT_EQ(result, value);
+    }
   }
 }
 
@@ -81,7 +97,7 @@ TEST_F(Memory, InitMayBeTheOutput) {
   shim_call call = sum_of(in.get(), total.get());
   call.options.init = call.out;
   int32_t expected = 1;
-  for (const gpu_scheme scheme : schemes_for(call)) {
+  for (const gpu_scheme scheme : built_schemes()) {
     call.options.scheme = scheme;
     ASSERT_OK(shim_run(&call));
     expected += 60000;

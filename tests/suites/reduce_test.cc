@@ -12,15 +12,13 @@ constexpr Operation kSumF32 = {GPU_F32, GPU_F32, GPU_SUM};
 // On and beside each length at which the work is divided differently.
 std::vector<size_t> boundary_lengths(gpu_type type) {
   const size_t pack = 16 / number_types[type].bytes;
-  const size_t chunk = pack * GP_REDUCE_THREADS * GP_STREAM_LOADS;
-  const size_t one_block = pack * GP_REDUCE_ONE_BLOCK_BYTES / 16;
-  const size_t full_grid = chunk * multiprocessors() * GP_REDUCE_BLOCKS_PER_SM;
-  if (scaled(false, true)) return {0, 1, 3 * pack - 1, 3 * pack, one_block + pack + 1};
-  std::vector<size_t> lengths = {0, full_grid + chunk + pack + 1};
+  const size_t chunk = pack * GP_REDUCE_FEWEST_THREADS * GP_STREAM_LOADS;
+  const size_t one_block = std::min<size_t>(pack, 4) * GP_REDUCE_ONE_BLOCK_BYTES / 16;
+  if (scaled(false, true)) return {0, 1, 3 * pack - 1, 3 * pack, one_block + chunk + pack + 1};
+  std::vector<size_t> lengths = {0, 2 * chunk * (GP_REDUCE_WAVE_PARTS + 1) + pack + 1};
   for (const size_t boundary :
-       {pack, 2 * pack, 3 * pack, chunk, one_block, one_block + chunk + pack}) {
+       {pack, 2 * pack, 3 * pack, chunk, 2 * chunk, one_block, 5 * chunk + pack})
     lengths.insert(lengths.end(), {boundary - 1, boundary, boundary + 1});
-  }
   return lengths;
 }
 
@@ -54,11 +52,10 @@ FOR_ALL_OPERATIONS(Reduce, GPU_REDUCE);
 FOR_ALL_OPERATIONS(ArgReduce, GPU_ARG_REDUCE);
 
 TEST_F(ReduceCases, BlocksThatLoopOverChunks) {
-  const size_t full_grid =
-      multiprocessors() * GP_REDUCE_BLOCKS_PER_SM * GP_REDUCE_THREADS * GP_STREAM_LOADS * 4;
-  for (const size_t n : {full_grid - 1, full_grid, full_grid + 8, scaled(3, 2) * full_grid + 5}) {
-    Problem(GPU_REDUCE, kSumF32, n).with_init(0.5).check();
-    Problem(GPU_ARG_REDUCE, {GPU_I32, GPU_I32, GPU_MAX}, n).check();
+  const size_t wave = size_t{GP_REDUCE_WAVE_PARTS} * GP_REDUCE_THREADS * GP_STREAM_LOADS * 4;
+  for (const size_t n : {wave - 1, wave, wave + 8, 3 * wave + 5}) {
+    Problem(GPU_REDUCE, kSumF32, scaled(n, n / 64)).with_init(0.5).check();
+    Problem(GPU_ARG_REDUCE, {GPU_I32, GPU_I32, GPU_MAX}, scaled(n, n / 64)).check();
   }
 }
 

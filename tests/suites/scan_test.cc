@@ -38,6 +38,9 @@ TEST_P(Scan, MatchesTheReference) {
   if (scaled(true, false)) {
     const size_t two_levels = shortest_with_tiles(GetParam(), 33);
     lengths.insert(lengths.end(), {2, 15, 16, 17, 223, 224, 225, two_levels - 1, two_levels + 17});
+    // Half of the rows in registers, all of them, and tiles in shared memory.
+    const size_t bytes = std::max<size_t>(number_types[GetParam().out_type].bytes, 4);
+    for (const size_t kib : {1100, 2300, 24600}) lengths.push_back((kib << 10) / bytes + 5);
   }
   unsigned variant = GetParam().op + GetParam().in_type;
   for (const size_t n : lengths) variant_of(GetParam(), n, variant += 3).check();
@@ -59,8 +62,8 @@ TEST_F(ScanCases, EveryVariantOnAndBesideATileEdge) {
 }
 
 TEST_F(ScanCases, LargeTilesAndUpperLevels) {
-  variant_of(kSumF32, scaled(16000003, 110003), 0).check();
-  variant_of({GPU_I8, GPU_I8, GPU_SUM}, scaled(16000003, 50003), 7).check();
+  variant_of(kSumF32, scaled(16000003, 270003), 0).check();
+  variant_of({GPU_I8, GPU_I8, GPU_SUM}, scaled(16000003, 530003), 7).check();
   variant_of({GPU_I32, GPU_I64, GPU_SUM}, scaled(6000003, 40003), 2).check();
 }
 

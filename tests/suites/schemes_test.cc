@@ -1,6 +1,4 @@
-// Which scheme serves which call, and on how much of the device.
-#include <algorithm>
-
+// Every scheme serves every call, on any share of the device, for any number of calls.
 #include "tests/suites/user_kernels.h"
 #include "tests/support/green_stream.h"
 #include "tests/support/problem.h"
@@ -10,55 +8,58 @@ namespace {
 
 using Schemes = DeviceTest;
 
-std::vector<gpu_scheme> built_schemes() {
-  return {user_schemes().begin(), user_schemes().end() - 1};
-}
-
-bool has(const std::vector<gpu_scheme> &schemes, gpu_scheme scheme) {
-  return std::count(schemes.begin(), schemes.end(), scheme) > 0;
-}
-
 TEST_F(Schemes, TheLibraryListsThoseItWasBuiltWith) {
-  std::vector<gpu_scheme> listed(shim_built_schemes(nullptr, 0));
-  shim_built_schemes(listed.data(), listed.size());
-  EXPECT_EQ(listed, built_schemes());
+  EXPECT_EQ(built_schemes(),
+            std::vector<gpu_scheme>(user_schemes().begin(), user_schemes().end() - 1));
 }
 
-TEST_F(Schemes, EachServesExactlyTheCallsThatItShould) {
+TEST_F(Schemes, EachServesEveryCall) {
   const gpu_segments rows = {4, nullptr, GPU_I32};
-  const struct {
-    gpu_primitive primitive;
-    const gpu_segments *segments;
-    uint32_t flags;
-    bool mailbox_serves;
-  } families[] = {{GPU_REDUCE, nullptr, 0, true},          {GPU_ARG_REDUCE, nullptr, 0, true},
-                  {GPU_REDUCE, nullptr, GPU_EXACT, false}, {GPU_SCAN_INCLUSIVE, nullptr, 0, false},
-                  {GPU_SCAN_EXCLUSIVE, nullptr, 0, false}, {GPU_REDUCE, &rows, 0, false},
-                  {GPU_ARG_REDUCE, &rows, 0, false},       {GPU_SCAN_INCLUSIVE, &rows, 0, false},
-                  {GPU_SCAN_EXCLUSIVE, &rows, 0, false}};
-  for (const auto &family : families) {
-    const gpu_op op = family.primitive == GPU_ARG_REDUCE ? GPU_MAX : GPU_SUM;
-    shim_call call = shim_call_of(family.primitive, GPU_F32, GPU_F32, op, 1 << 20);
-    call.shape.segments = family.segments;
-    call.options.flags = family.flags;
-    gpu_plan plan;
-    for (const gpu_scheme scheme : built_schemes()) {
-      const bool serves = scheme != GPU_SCHEME_MAILBOX || family.mailbox_serves;
-      EXPECT_EQ(has(schemes_for(call), scheme), serves);
-      call.options.scheme = scheme;
-      if (serves) {
-        ASSERT_OK(shim_describe(&call, &plan));
-        EXPECT_EQ(plan.scheme, scheme);
-        EXPECT_EQ(plan.launches, scheme == GPU_SCHEME_SECOND_LAUNCH ? 2U : 1U);
-      } else {
-        expect_refusal(shim_describe(&call, &plan), GPU_ERROR_UNSUPPORTED, "plain reductions");
-      }
-    }
-    const gpu_scheme best = family.mailbox_serves ? GPU_SCHEME_MAILBOX : GPU_SCHEME_LAST_BLOCK;
-    call.options.scheme = GPU_SCHEME_AUTO;
-    ASSERT_OK(shim_describe(&call, &plan));
-    EXPECT_EQ(plan.scheme == best, has(built_schemes(), best));
+  std::vector<shim_call> calls;
+  for (const gpu_primitive primitive :
+       {GPU_ARG_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE, GPU_REDUCE}) {
+    const gpu_op op = primitive == GPU_ARG_REDUCE ? GPU_MAX : GPU_SUM;
+    calls.insert(calls.end(), 2, shim_call_of(primitive, GPU_F32, GPU_F32, op, 1 << 20));
+    calls.back().shape.segments = &rows;
   }
+  calls.push_back(shim_call_of(GPU_REDUCE, GPU_F32, GPU_F32, GPU_SUM, 1 << 20));
+  calls.back().options.flags = GPU_EXACT;
+  for (shim_call call : calls) {
+    for (const gpu_scheme scheme : built_schemes()) {
+      gpu_plan plan;
+      call.options.scheme = scheme;
+      ASSERT_OK(shim_describe(&call, &plan));
+      EXPECT_EQ(plan.scheme, scheme);
+      EXPECT_EQ(plan.launches, scheme == GPU_SCHEME_SECOND_LAUNCH ? 2U : 1U);
+    }
+  }
+}
+
+// The long call leaves the first tag in slots that the short ones never touch.
+TEST_F(Schemes, NumberedStatesSurviveTheWrapAround) {
+  const DeviceArray seen(sizeof(numbered_scratch));
+  const auto renumber = [&](uint32_t number) {
+    EXPECT_OK(renumber_scratch(number, seen.get<numbered_scratch>()));
+    return seen.at<numbered_scratch>(0);
+  };
+  for_each_use([&](Kind kind, gpu_scheme scheme) {
+    if (kind == Kind::kReduce || (scheme != GPU_SCHEME_MAILBOX && scheme != GPU_SCHEME_COOPERATIVE))
+      return;
+    ASSERT_OK(shim_release_scratch());
+    Tally long_call(kind, scaled(1000000, 70000));
+    Tally short_call(kind, kind == Kind::kScan ? 5000 : kSeveralBlocks);
+    long_call.call.options.scheme = short_call.call.options.scheme = scheme;
+    long_call.run_and_check(1);
+    const numbered_scratch used = renumber(UINT32_MAX - 3);
+    EXPECT_EQ(used.number, 1U);
+    EXPECT_GT(used.written_words, 0U);
+
+    for (int call = 2; call < 5; ++call) short_call.run_and_check(call);
+    const numbered_scratch wrapped = renumber(0);
+    EXPECT_EQ(wrapped.number, 0U);
+    EXPECT_EQ(wrapped.written_words, 0U);
+    long_call.run_and_check(5);
+  });
 }
 
 TEST_F(Schemes, EachRunsInAGreenContextWithTheSameBits) {
@@ -70,7 +71,7 @@ TEST_F(Schemes, EachRunsInAGreenContextWithTheSameBits) {
     const Outputs expected = problem.run(GPU_SCHEME_DEFAULT);
     with_green_streams([&](cudaStream_t stream, unsigned) {
       problem.call.stream = stream;
-      for (const gpu_scheme scheme : schemes_for(problem.call))
+      for (const gpu_scheme scheme : built_schemes())
         EXPECT_TRUE(problem.run(scheme) == expected) << shim_scheme_name(scheme);
     });
   }

@@ -74,15 +74,35 @@ TEST_F(Scratch, EightThreadsOnOneStream) {
   run_eight_threads(&common);
 }
 
-TEST_F(Scratch, AReductionOfAnyLengthFitsInWhatAStreamFirstGets) {
-  gpu_plan plan;
-  const shim_call huge = shim_call_of(GPU_ARG_REDUCE, GPU_F64, GPU_F64, GPU_MIN, size_t{1} << 40);
-  ASSERT_OK(shim_describe(&huge, &plan));
+TEST_F(Scratch, AReductionNeedsNoMoreThanIsDocumented) {
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_ARG_REDUCE}) {
+    for (const Operation o : operations_of(primitive)) {
+      gpu_plan plan = {};
+      for (int log = 20; log <= 44; ++log) {
+        const size_t for_less = plan.scratch_bytes;
+        const shim_call call =
+            shim_call_of(primitive, o.in_type, o.out_type, o.op, size_t{1} << log);
+        ASSERT_OK(shim_describe(&call, &plan));
+        ASSERT_GE(plan.scratch_bytes, for_less);
+        ASSERT_LE(plan.scratch_bytes, (log <= 24 ? 32U : 512U) << 10)
+            << name_of(o) << ", 2^" << log;
+      }
+    }
+  }
+}
+
+TEST_F(Scratch, ABlockThatAStreamKeepsIsReleasedOnlyAfterItsCalls) {
+  Tally tally(Kind::kScan, scaled(8000000, 5000));
   ASSERT_OK(shim_release_scratch());
   const size_t before = shim_scratch_bytes();
-  Tally(Kind::kReduce, kSeveralBlocks).run_and_check(1);
-  EXPECT_EQ(shim_scratch_bytes() - before, plan.scratch_bytes);
-  EXPECT_LE(plan.scratch_bytes, 64U << 10);
+  {
+    const Stream stream;
+    tally.fill(1, stream);
+    for (size_t i = 0; i < scaled(20, 2) * GP_USES_TO_KEEP; ++i) ASSERT_OK(tally.queue(stream));
+  }
+  ASSERT_OK(shim_release_scratch());
+  EXPECT_EQ(shim_scratch_bytes(), before);
+  tally.expect_result();
 }
 
 TEST_F(Scratch, StreamsThatComeAndGoShareOneBlock) {
@@ -147,7 +167,7 @@ TEST_F(Scratch, ACallStaysWithinTheBytesThatItAsksFor) {
 
     const DeviceArray memory(bytes);
     ASSERT_OK(shim_workspace_create(memory.get(), bytes, &call.options.workspace));
-    for (const gpu_scheme scheme : schemes_for(call)) {
+    for (const gpu_scheme scheme : built_schemes()) {
       call.options.scheme = scheme;
       ASSERT_OK(shim_run(&call));
       EXPECT_TRUE(memory.read() == Bytes(bytes, 0));  // which checks the guards

@@ -128,7 +128,7 @@ TEST_F(SegmentedCases, ItemsFarOutsideAreUntouchedInPlaceToo) {
                            .with_offsets({15000, 15002, 25000});
   std::vector<long double> expected(40000, 1);
   for (int i = 15000; i < 25000; ++i) expected[i] = i < 15002 ? i - 14999 : i - 15001;
-  for (const gpu_scheme scheme : schemes_for(ones.call)) {
+  for (const gpu_scheme scheme : built_schemes()) {
     EXPECT_TRUE(ones.run(scheme, {1, 1, false, true}).values == encode(GPU_I32, expected));
   }
 }
@@ -166,7 +166,8 @@ TEST_F(SegmentedCases, MalformedOffsetsStayInBoundsAndAreFound) {
       ++expected;
 
     for (Problem &problem : every_call(GPU_F32, n)) {
-      const std::vector<gpu_scheme> schemes = schemes_for(problem.with_offsets(offsets, type).call);
+      problem.with_offsets(offsets, type);
+      const std::vector<gpu_scheme> schemes = built_schemes();
       problem.run(schemes[round % schemes.size()]);
     }
     const DeviceArray on_device(encode(type, {offsets.begin(), offsets.end()}));

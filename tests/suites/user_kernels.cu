@@ -2,6 +2,8 @@
 
 #include <gpuprims.cuh>
 
+#include "schemes/cooperative.cuh"
+
 namespace {
 
 // The textbook form of last_block, with its two fences written out.
@@ -16,6 +18,13 @@ struct fenced_last_block : gpuprims::scheme {
     __syncwarp();
     __threadfence();  // the count, before reading the others' writes
     return is_last;
+  }
+};
+
+struct behind_a_barrier : gpuprims::scheme {
+  static constexpr bool needs_resident_grid = true;
+  static __device__ bool finishes(gpuprims::completion &block) {
+    return gpuprims::cooperative::finishes(block);
   }
 };
 
@@ -89,6 +98,15 @@ __global__ void rounds_kernel(gpuprims::persistent_grid grid, unsigned rounds, b
   if (errors > 0) atomicAdd(wrong, errors);
 }
 
+__global__ void renumber_kernel(gp_grid grid, uint32_t number, numbered_scratch *before) {
+  if (threadIdx.x > 0) return;
+  const auto *words = reinterpret_cast<const uint64_t *>(grid.scratch);
+  *before = {uint32_t(grid.scratch->ticket >> 32), 0};
+  for (size_t i = 0; i < grid.scratch_bytes / sizeof(*words); ++i)
+    before->written_words += words[i] != 0;
+  grid.scratch->ticket = uint64_t{number} << 32;
+}
+
 }  // namespace
 
 const std::vector<gpu_scheme> &user_schemes() {
@@ -102,13 +120,9 @@ gpu_status scan_bytes_to_matrices(int scheme, const uint8_t *in, matrix *out, si
                                   bool exclusive) {
   return with_scheme(scheme, [&](auto chosen) {
     using Scheme = decltype(chosen);
-    if constexpr (Scheme::waits_for_all_blocks) {
-      return exclusive
-                 ? gpuprims::scan_exclusive<Scheme>(in, out, n, multiply{}, nullptr, to_matrix{})
-                 : gpuprims::scan_inclusive<Scheme>(in, out, n, multiply{}, nullptr, to_matrix{});
-    } else {
-      return GPU_ERROR_UNSUPPORTED;
-    }
+    return exclusive
+               ? gpuprims::scan_exclusive<Scheme>(in, out, n, multiply{}, nullptr, to_matrix{})
+               : gpuprims::scan_inclusive<Scheme>(in, out, n, multiply{}, nullptr, to_matrix{});
   });
 }
 
@@ -145,4 +159,17 @@ gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uin
                              uint32_t *wrong, gpu_stream stream) {
   return gpuprims::launch_persistent(rounds_kernel, {blocks, 96, 0, stream}, rounds, reduces, slots,
                                      wrong);
+}
+
+gpu_status renumber_scratch(uint32_t number, numbered_scratch *before) {
+  gpuprims::internal::user_launch user;
+  user.set_grid(renumber_kernel, 1, 32, 0, nullptr);
+  user.launch.scratch_bytes = sizeof(gp_scratch);
+  user.launch.flags = GP_LAUNCH_GRANTS | GP_LAUNCH_NUMBERS;
+  gp_grid grid = {};
+  return user.run(grid.scratch, nullptr, grid, number, before);
+}
+
+gpu_status scan_matrices_behind_a_barrier(const matrix *in, matrix *out, size_t n) {
+  return gpuprims::scan_inclusive<behind_a_barrier>(in, out, n, multiply{});
 }

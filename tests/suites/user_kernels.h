@@ -24,8 +24,7 @@ struct summary {
   uint32_t sum, lowest, highest;
 };
 
-// Multiplies {x, 1, 1, 0} for each byte x, in order. GPU_ERROR_UNSUPPORTED if the scheme has no
-// scans.
+// Multiplies {x, 1, 1, 0} for each byte x, in order.
 gpu_status scan_bytes_to_matrices(int scheme, const uint8_t *in, matrix *out, size_t n,
                                   bool exclusive);
 gpu_status scan_matrices(const matrix *in, matrix *out, size_t n, gpu_stream stream = nullptr);
@@ -43,5 +42,16 @@ gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned thread
 // words for each block; *wrong counts what was not as it should be.
 gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uint32_t *slots,
                              uint32_t *wrong, gpu_stream stream = nullptr);
+
+struct numbered_scratch {
+  uint32_t number, written_words;
+};
+
+// Reports on the default stream's numbered scratch, then makes as if it had served `number` calls.
+// Only a test would do that.
+gpu_status renumber_scratch(uint32_t number, numbered_scratch *before);
+
+// A scan under a scheme that is defined outside the library, and needs a resident grid.
+gpu_status scan_matrices_behind_a_barrier(const matrix *in, matrix *out, size_t n);
 
 #endif  // TESTS_SUITES_USER_KERNELS_H_

@@ -30,16 +30,16 @@ TEST_F(UserKernels, ScansKeepOperandOrder) {
     for (int scheme = 0; scheme < user_scheme_count(); ++scheme) {
       const bool exclusive = scheme % 2;
       const DeviceArray out(n * sizeof(matrix), size_t{4} * scheme);
-      const gpu_status status =
-          scan_bytes_to_matrices(scheme, in.get<uint8_t>(), out.get<matrix>(), n, exclusive);
-      if (user_schemes()[scheme] == GPU_SCHEME_MAILBOX) continue;  // it would not compile
-      ASSERT_OK(status);
+      ASSERT_OK(scan_bytes_to_matrices(scheme, in.get<uint8_t>(), out.get<matrix>(), n, exclusive));
       EXPECT_TRUE(out.read<matrix>() ==
                   std::vector<matrix>(products.begin() + !exclusive, products.end() - exclusive))
           << "scheme " << scheme << ", n " << n;
     }
     const DeviceArray in_place(factors, 4);
+    const DeviceArray apart(n * sizeof(matrix));
+    ASSERT_OK(scan_matrices_behind_a_barrier(in_place.get<matrix>(), apart.get<matrix>(), n));
     ASSERT_OK(scan_matrices(in_place.get<matrix>(), in_place.get<matrix>(), n));
+    EXPECT_TRUE(apart.read() == in_place.read());
     EXPECT_TRUE(in_place.read<matrix>() ==
                 std::vector<matrix>(products.begin() + 1, products.end()));
   }

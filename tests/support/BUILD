@@ -58,6 +58,7 @@ cc_library(
     ],
     hdrs = [
         "children.h",
+        "digest.h",
         "green_stream.h",
         "harness.h",
         "problem.h",

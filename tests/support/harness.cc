@@ -46,13 +46,9 @@ std::string name_of(const Operation &operation) {
          "_" + number_types[operation.out_type].name;
 }
 
-std::vector<gpu_scheme> schemes_for(const shim_call &call) {
-  const bool is_plain_flat_reduction =
-      !is_scan(&call.shape) && !call.shape.segments && !(call.options.flags & GPU_EXACT);
+std::vector<gpu_scheme> built_schemes() {
   std::vector<gpu_scheme> schemes(shim_built_schemes(nullptr, 0));
   shim_built_schemes(schemes.data(), schemes.size());
-  if (!is_plain_flat_reduction)
-    schemes.erase(std::remove(schemes.begin(), schemes.end(), GPU_SCHEME_MAILBOX), schemes.end());
   EXPECT_FALSE(schemes.empty());
   return schemes;
 }

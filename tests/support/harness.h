@@ -45,9 +45,7 @@ class OperationTest : public DeviceTest, public testing::WithParamInterface<Oper
   INSTANTIATE_TEST_SUITE_P(, fixture, testing::ValuesIn(operations_of(primitive)), \
                            [](const auto &test) { return name_of(test.param); })
 
-// The built schemes that must serve the call. The library has no say in it: one that refused a call
-// would otherwise excuse itself from the test.
-std::vector<gpu_scheme> schemes_for(const shim_call &call);
+std::vector<gpu_scheme> built_schemes();
 
 // Device memory between guard bytes, which are checked when it is read. It starts poisoned.
 class DeviceArray {

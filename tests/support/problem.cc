@@ -5,7 +5,8 @@ namespace {
 // The D of the error bounds in docs/api.md.
 double stated_depth(const Problem &problem) {
   if (is_scan(&problem.call.shape) || problem.call.shape.segments) return 192;
-  return 48 + double(problem.input.size()) / double(16384 * multiprocessors());
+  const double mib = double(problem.input.size()) / (1 << 20);
+  return 48 + (mib <= 128 ? mib / 2 : mib / 128);
 }
 
 std::string describe(const Problem &problem) {
@@ -97,7 +98,7 @@ testing::AssertionResult Problem::is_solved_by(const Outputs &outputs) const {
 }
 
 Outputs Problem::check() const {
-  const std::vector<gpu_scheme> schemes = schemes_for(call);
+  const std::vector<gpu_scheme> schemes = built_schemes();
   Outputs first = run(GPU_SCHEME_DEFAULT);
   EXPECT_TRUE(is_solved_by(first));
   // Each scheme gets another alignment, and the length rotates them, so a sweep meets every pair.

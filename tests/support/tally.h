@@ -66,7 +66,7 @@ constexpr size_t kSeveralBlocks = 20000;
 template <class Visit>
 void for_each_use(Visit visit) {
   for (const Kind kind : kKinds) {
-    for (const gpu_scheme scheme : schemes_for(Tally(kind, 1).call)) visit(kind, scheme);
+    for (const gpu_scheme scheme : built_schemes()) visit(kind, scheme);
   }
 }
 

@@ -1,0 +1,104 @@
+// The single-pass scan with its tile in shared memory, which holds more. A thread folds its run of
+// items, the block and then the lookback supply what came before the run, and the thread goes over
+// the run again to write it.
+#ifndef PRIMITIVES_SCAN_STAGED_CUH_
+#define PRIMITIVES_SCAN_STAGED_CUH_
+
+#include "primitives/device/block.cuh"
+#include "primitives/device/lookback.cuh"
+#include "primitives/device/scanner.cuh"
+#include "primitives/device/tile.cuh"
+#include "primitives/scan/layout.h"
+
+namespace gpuprims::internal {
+
+// A sink that puts the earlier tiles in front of each result.
+template <class Op>
+struct prefixing_sink {
+  static constexpr bool is_array = false;
+  const Op &op;
+  typename Op::value earlier;
+
+  __device__ void store(uint64_t at, const typename Op::value &in_tile, uint64_t origin) const {
+    op.sink.store(at, op.combine(earlier, in_tile), origin);
+  }
+};
+
+template <class Op>
+__device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket own,
+                                 unsigned round) {
+  using item = typename Op::item;
+  using value = typename Op::value;
+  const gp_tiles &tiles = args.tiles;
+  const unsigned tile = own.tile;
+  const uint64_t tile_begin = uint64_t{tile} * tiles.items;
+  const item_range range = {tile_begin,
+                            static_cast<int>(smaller<uint64_t>(tiles.items, tiles.n - tile_begin))};
+  const auto value_of = [&](const item &one, int i) {
+    return op.source.map(one, range.place_of(i, tiles));
+  };
+  // The first wave starts all at once. Were it to load all at once, its tiles would arrive in no
+  // order, and none could be written until nearly all had.
+  if (Op::source_type::is_array && threadIdx.x == 0 && tile >= args.pace && tile < args.paced_tiles)
+    lookback<value>::row(tiles.grid, 0)[tile - args.pace].wait(own.tag);
+  const staged<item> items = start_staging(op.source, dynamic_shared(), tiles, range);
+  if (threadIdx.x == 0)
+    prefetch_items(op.source, tiles, tile_begin + tiles.prefetch_distance, tiles.items);
+
+  const int run = static_cast<int>(tiles.items / GP_TILE_WORKERS);
+  const int begin = smaller(larger(worker_index(), 0) * run, range.count);
+  const int end = smaller((worker_index() + 1) * run, range.count);
+
+  // The seed stands in front of the first tile's items, as thread 0's total.
+  auto total = tile == 0 && threadIdx.x == 0 ? op.start().first_operand : op.identity();
+  finish_loads(round);
+  __syncthreads();
+  items.for_each(begin, end,
+                 [&](const item &one, int i) { total = op.combine(total, value_of(one, i)); });
+
+  const auto in_tile = block_scan<GP_TILE_THREADS>(op, total);
+  const auto outputs = stage_outputs(op.sink, tiles, range, items,
+                                     dynamic_shared() + GP_STAGED_BYTES(tiles.items, sizeof(item)));
+  const auto scan_run = [&](const value &prefix) {
+    scanner<Op> scan;
+    scan.restart(op, prefix, tile == 0 && worker_index() == 0 ? op.start().when_empty : prefix);
+    items.for_each(begin, end, [&](const item &one, int i) {
+      outputs[i] = scan.next(op, value_of(one, i), args.exclusive);
+    });
+  };
+
+  // Results that leave one by one can get their prefix then, so that their scan fills the wait.
+  constexpr bool scans_first = !Op::sink_type::is_array;
+  if (scans_first) scan_run(in_tile.before);
+  const value earlier = lookback<value>::prefix(op, tiles.grid, own, in_tile.total);
+  if (warp_index() == 0) return;
+  if constexpr (scans_first) {
+    store_staged(prefixing_sink<Op>{op, earlier}, tiles, range, outputs);
+  } else {
+    scan_run(op.combine(earlier, in_tile.before));
+    store_staged(op.sink, tiles, range, outputs);
+  }
+}
+
+template <class Op>
+constexpr int kScanBlocksPerSm = GP_BLOCKS_FOR_VALUE(
+    Op::source_type::is_array ? int{GP_SCAN_BLOCKS_PER_SM} : int{GP_TILE_BLOCKS_PER_SM},
+    sizeof(typename Op::value));
+
+template <class Scheme, class Op>
+__global__ void __launch_bounds__(GP_TILE_THREADS,
+                                  blocks_that_fit(kScanBlocksPerSm<Op>, GP_TILE_THREADS))
+    staged_scan_kernel(const gp_scan_args args, const Op op) {
+  follow_previous_kernel();
+  const auto prepare = [&] {
+    prefetch_early_tile<lookback<typename Op::value>>(op.source, args.tiles, 1);
+    prepare_loads();
+  };
+  for_each_tile<Scheme>(args.tiles.grid, prepare, [&](ticket own, unsigned round) {
+    scan_staged_tile(args, op, own, round);
+  });
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_SCAN_STAGED_CUH_

@@ -1,0 +1,60 @@
+#include "tests/simulated/bare_kernels.h"
+
+#include "primitives/device/lookback.cuh"
+#include "primitives/device/tile.cuh"
+#include "primitives/header/operators.cuh"
+#include "primitives/reduce/kernel.cuh"
+#include "schemes/last_block.cuh"
+#include "schemes/mailbox.cuh"
+#include "tests/simulated/launch.h"
+
+using namespace gpuprims::internal;
+
+namespace {
+
+// Its blocks draw tile after tile, so a few will do.
+struct looping : gpuprims::last_block {
+  static constexpr bool needs_resident_grid = true;
+};
+
+struct compose {
+  using value = affine;
+  static constexpr bool commutes = false;
+  static affine identity() { return {1, 0}; }
+  static affine combine(affine first, affine then) {
+    return {then.scale * first.scale, then.scale * first.shift + then.shift};
+  }
+};
+
+template <int digit_bits>
+__global__ void lookback_kernel(gp_grid grid, const affine *maps, affine *prefixes) {
+  for_each_tile<looping>(
+      grid, [] {},
+      [&](ticket own, unsigned) {
+        const affine prefix =
+            lookback<affine, digit_bits>::prefix(compose{}, grid, own, maps[own.tile]);
+        if (threadIdx.x == blockDim.x - 1) prefixes[own.tile] = prefix;
+      });
+}
+
+}  // namespace
+
+cudaError_t look_back_over(const affine *maps, affine *prefixes, unsigned tiles, int digit_bits,
+                           void *scratch) {
+  const gp_grid grid = {static_cast<gp_scratch *>(scratch), size_t{40} * tiles + 8192, 0, tiles, 0};
+  if (digit_bits == 1)
+    return launch(lookback_kernel<1>, tiles, GP_TILE_THREADS, grid, maps, prefixes);
+  return launch(lookback_kernel<GP_LOOKBACK_DIGIT_BITS>, 40, 4 * kWarpSize, grid, maps, prefixes);
+}
+
+cudaError_t compose_in_groups(const affine *maps, affine *all, size_t n, unsigned parts,
+                              unsigned blocks, bool by_mailbox, void *scratch) {
+  auto op = user_op(maps, all, compose{});
+  const gp_reduce_args args = {{static_cast<gp_scratch *>(scratch), 0, 0, parts, 0},
+                               uint32_t(gp_divide_up(parts, GP_REDUCE_GROUP)),
+                               n,
+                               GP_ORDERED_STEP};
+  return launch(by_mailbox ? reduce_kernel<gpuprims::mailbox, decltype(op)>
+                           : reduce_kernel<gpuprims::last_block, decltype(op)>,
+                blocks, 2 * kWarpSize, args, op);
+}
