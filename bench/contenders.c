@@ -2,6 +2,7 @@
 
 #include "bench/fail.h"
 #include "bench/in_kernel.h"
+#include "bench/kernels.h"
 
 static void queue_ours(void *state, cudaStream_t stream) {
   contender *c = state;
@@ -36,6 +37,11 @@ static void queue_cub(void *state, cudaStream_t stream) {
 static void queue_memcpy(void *state, cudaStream_t stream) {
   copy yardstick = ((const contender *)state)->work->yardstick;
   queue_copy(&yardstick, stream);
+}
+
+static void queue_nothing(void *state, cudaStream_t stream) {
+  (void)state;
+  launch_nothing(stream);
 }
 
 static contender *enter(field *f, const char *name, void (*queue)(void *, cudaStream_t)) {
@@ -138,7 +144,8 @@ bool set_up_field(const point *at, field *f) {
   if (at->flags & GPU_EXACT) enter(f, "plain_sum", queue_ours)->ours.options.flags = 0;
   if (is_replayed(at->style)) enter_with_workspace(f);
   if (suits_the_header(at)) enter(f, "header", queue_header);
-  enter(f, "memcpy", queue_memcpy);
+  if (at->style == LOOP) enter(f, "bare_launch", queue_nothing)->has_no_result = true;
+  enter(f, "memcpy", queue_memcpy)->has_no_result = true;
   return true;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
   baseline_call cub;
   gpu_workspace *workspaces[PLACEMENTS];  // NULL, or one for each capture
   int queued, calls_in_task;
-  bool to_host, is_wrong;
+  bool to_host, is_wrong, has_no_result;
   uint64_t on_host;  // the result, if it goes to the host
 } contender;
 

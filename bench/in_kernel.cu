@@ -79,7 +79,7 @@ bool queue_rounds(in_kernel_job job, bool ours, unsigned blocks, float *memory, 
 }
 
 gpu_status queue_header_sum(bool scans, const float *in, float *out, size_t n, gpu_stream stream) {
-  return scans ? gpuprims::scan_inclusive<gpuprims::last_block>(in, out, n, commuting_add{}, stream)
+  return scans ? gpuprims::scan_inclusive<gpuprims::mailbox>(in, out, n, commuting_add{}, stream)
                : gpuprims::reduce<gpuprims::mailbox>(in, out, n, commuting_add{}, stream);
 }
 

@@ -74,6 +74,8 @@ __global__ void read_kernel(const uint4 *memory, size_t n) {
   if (seen == 0x12345678) tally = 0;  // keeps the loads alive
 }
 
+__global__ void empty_kernel() {}
+
 __global__ void hold_kernel() {
   const long long end = clock64() + 40000;
   while (clock64() < end) {
@@ -119,6 +121,14 @@ size_t count_differences(const void *a, const void *b, size_t item_bytes, size_t
 void read_through(const void *memory, size_t bytes, cudaStream_t stream) {
   read_kernel<<<kBlocks, kThreads, 0, stream>>>(static_cast<const uint4 *>(memory),
                                                 bytes / sizeof(uint4));
+}
+
+void launch_nothing(cudaStream_t stream) {
+  cudaLaunchAttribute overlaps = {};
+  overlaps.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlaps.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config = {1, kThreads, 0, stream, &overlaps, 1};
+  (void)cudaLaunchKernelEx(&config, empty_kernel);
 }
 
 void hold(cudaStream_t stream) { hold_kernel<<<1, 1, 0, stream>>>(); }

@@ -27,6 +27,9 @@ size_t count_differences(const void *a, const void *b, size_t item_bytes, size_t
 // Reads with ordinary loads, which evict what the L2 held.
 void read_through(const void *memory, size_t bytes, cudaStream_t stream);
 
+// An empty kernel, by the runtime's quickest launch.
+void launch_nothing(cudaStream_t stream);
+
 // Holds the stream for some 20 microseconds, while the host queues what is to be timed.
 void hold(cudaStream_t stream);
 

@@ -9,6 +9,7 @@
 #include "bench/fail.h"
 #include "bench/output.h"
 #include "bench/suites.h"
+#include "bench/tune.h"
 
 static const char OTHER_FLAGS[] =
     "  --size=N          items, such as 1000000 or 2^20\n"
@@ -16,6 +17,8 @@ static const char OTHER_FLAGS[] =
     "                    host  result in host memory    graph  replays of a captured call\n"
     "                    busy  one call beside a busy stream  graph20  of 20 captured calls\n"
     "  --advise          time every scheme on one call, and name the winner; needs --size\n"
+    "  --tune=FILE       time every scheme, and write a new table for --auto_table; --style\n"
+    "                    tunes for that alone\n"
     "  --json=FILE       also write the results to a new file\n";
 
 static void print_choices(const char *flag, const char *const *names, int count) {
@@ -67,17 +70,22 @@ static size_t parse_size(const char *value) {
 
 typedef struct {
   filter wanted;
-  const char *json_path;
+  const char *json_path, *table_path;
   bool advise;
 } command;
 
 static command parse(int argc, char **argv) {
-  static const struct option flags[] = {
-      {"suite", required_argument, NULL, 'u'}, {"primitive", required_argument, NULL, 'p'},
-      {"type", required_argument, NULL, 't'},  {"op", required_argument, NULL, 'o'},
-      {"size", required_argument, NULL, 'n'},  {"style", required_argument, NULL, 's'},
-      {"json", required_argument, NULL, 'j'},  {"help", no_argument, NULL, 'h'},
-      {"advise", no_argument, NULL, 'a'},      {NULL, 0, NULL, 0}};
+  static const struct option flags[] = {{"suite", required_argument, NULL, 'u'},
+                                        {"primitive", required_argument, NULL, 'p'},
+                                        {"type", required_argument, NULL, 't'},
+                                        {"op", required_argument, NULL, 'o'},
+                                        {"size", required_argument, NULL, 'n'},
+                                        {"style", required_argument, NULL, 's'},
+                                        {"json", required_argument, NULL, 'j'},
+                                        {"help", no_argument, NULL, 'h'},
+                                        {"advise", no_argument, NULL, 'a'},
+                                        {"tune", required_argument, NULL, 'b'},
+                                        {NULL, 0, NULL, 0}};
   command c = {.wanted = {.primitive = ANY, .type = ANY, .op = ANY, .style = ANY}};
   for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     switch (flag) {
@@ -90,6 +98,7 @@ static command parse(int argc, char **argv) {
       case 'n': c.wanted.n = parse_size(optarg); break;
       case 's': c.wanted.style = index_of("style", optarg, style_names, STYLE_COUNT); break;
       case 'j': c.json_path = optarg; break;
+      case 'b': c.table_path = optarg; break;
       case 'a': c.advise = true; break;
       case 'h': print_help(); exit(0);
       default: die("--help lists the flags");
@@ -98,6 +107,10 @@ static command parse(int argc, char **argv) {
   if (optind < argc) die("'%s' is not a flag; --help lists them", argv[optind]);
   if (c.wanted.suite && !is_suite(c.wanted.suite))
     die("--suite cannot be '%s'; --help lists the choices", c.wanted.suite);
+  const filter *w = &c.wanted;
+  if (c.table_path && (w->suite || w->primitive != ANY || w->type != ANY || w->op != ANY || w->n ||
+                       w->style == HOST_RESULT || c.json_path || c.advise))
+    die("--tune takes no other flag but --style, and that cannot be host");
   if (c.advise) {
     if (!c.wanted.n)
       die("--advise needs --size; --primitive, --type, --op and --style describe the rest of the "
@@ -115,14 +128,31 @@ static void show_progress(size_t done, size_t count) {
     (void)fprintf(stderr, "bench: %zu of %zu points\n", done, count);
 }
 
+static FILE *create(const char *path) {
+  FILE *file = fopen(path, "wx");
+  if (!file) die("cannot create %s: %s", path, strerror(errno));
+  return file;
+}
+
+static void write_table(const command *c) {
+  FILE *table = create(c->table_path);
+  print_machine(NULL);
+  tune(&c->wanted, table);
+  if (ferror(table) || fclose(table) != 0) die("could not write %s", c->table_path);
+  printf("\nTo compile it in, build with --auto_table=%s\n", c->table_path);
+}
+
 int main(int argc, char **argv) {
   const command c = parse(argc, argv);
   const size_t count = list_points(&c.wanted, NULL);
   if (count == 0)
     die("no point passes these filters; the operator may not suit the type or primitive");
   if (shim_scratch_bytes() == SIZE_MAX) die("%s", shim_last_error());
-  FILE *json = c.json_path ? fopen(c.json_path, "wx") : NULL;
-  if (c.json_path && !json) die("cannot create %s: %s", c.json_path, strerror(errno));
+  if (c.table_path) {
+    write_table(&c);
+    return 0;
+  }
+  FILE *json = c.json_path ? create(c.json_path) : NULL;
   point *points = calloc(count, sizeof(*points));
   if (!points) die("out of memory");
   list_points(&c.wanted, points);

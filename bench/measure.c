@@ -59,13 +59,13 @@ static void check_against_cub(field *f, const task *tasks) {
   check_cuda(cudaMemcpy(work->expected, work->ours.out, output_bytes(f), cudaMemcpyDefault));
   check_cuda(cudaMemcpy(work->expected_index, work->ours.out_index,
                         index_count(f) * sizeof(int64_t), cudaMemcpyDefault));
-  for (int i = f->usual_cub + 1; i < f->count - 1; ++i) {
+  for (int i = f->usual_cub + 1; i < f->count; ++i) {
     if (f->contenders[i].function) check(f, tasks, i, false);
   }
   if (mirrored)
     fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, false);
-  for (int i = 0; i < f->count - 1; ++i) {
-    if (!f->contenders[i].function) check(f, tasks, i, mirrored);
+  for (int i = 0; i < f->count; ++i) {
+    if (!f->contenders[i].function && !f->contenders[i].has_no_result) check(f, tasks, i, mirrored);
   }
 }
 
@@ -80,8 +80,21 @@ static void check_cancelling(field *f, const task *tasks) {
   for (int i = 0; i < f->usual_cub; ++i) check(f, tasks, i, false);
 }
 
+// A series of sizes in one style fits in the arena, as the graphs of most programs do.
+static void renew_arena_for_new_series(const point *at) {
+  static point previous;  // the last that was replayed
+  if (!is_replayed(at->style)) return;
+  if (is_replayed(previous.style) &&
+      (at->style != previous.style || at->call.n < previous.call.n)) {
+    reset_device();
+    forget_workload_memory();
+  }
+  previous = *at;
+}
+
 bool measure_call(const point *at, result *measured) {
   field f;
+  renew_arena_for_new_series(at);
   if (!set_up_field(at, &f)) return false;
 
   task tasks[MAX_CONTENDERS] = {0};

@@ -136,8 +136,7 @@ void print_advice(const result *measured) {
   printf(".\nThe default takes %.2f. To choose %s, set options.scheme = GPU_SCHEME_",
          measured->of[0].microseconds, best->name);
   for (const char *c = best->name; *c; ++c) putchar(toupper(*c));
-  printf(",\nor build with --default_scheme=%s; calls that it cannot serve then get another.\n",
-         best->name);
+  printf(",\nor build with --default_scheme=%s.\n", best->name);
 }
 
 void print_end(FILE *json) {

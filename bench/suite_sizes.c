@@ -15,11 +15,14 @@ static void list_sizes(listing *list) {
         p.style = (style)how;
         p.every_scheme = true;
         add_point(list, p);
+        // Halfway to the next, and odd, so that nothing divides it.
+        p.call.n = n * 181 / 128 | 1;
+        if (p.call.n < largest && primitive != GPU_ARG_REDUCE) add_point(list, p);
       }
     }
   }
 }
 
-const suite suite_sizes = {"sizes",
-                           "every scheme, 2^10 to 2^30 items (f32 sum or max unless chosen)",
-                           list_sizes, measure_call};
+const suite suite_sizes = {
+    "sizes", "every scheme, 2^10 to 2^30 items and between (f32 sum or max unless chosen)",
+    list_sizes, measure_call};

@@ -31,6 +31,11 @@ static void set_up(void) {
   check_cuda(cudaEventCreate(&rig.after));
 }
 
+void reset_device(void) {
+  check_cuda(cudaDeviceReset());
+  rig.stream = NULL;
+}
+
 static int clamp(double value, int low, int high) {
   return value < low ? low : value > high ? high : (int)value;
 }

@@ -15,6 +15,9 @@ typedef struct {
   void *state;
 } task;
 
+// Graphs use up the library's arena, which only a new context renews. This frees all device memory.
+void reset_device(void);
+
 // The task as the style runs it, which may be as graphs, up to PLACEMENTS. Release it when done.
 task in_style(style how, task direct, int captures);
 void release_task(style how, task styled);

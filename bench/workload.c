@@ -1,6 +1,7 @@
 #include "bench/workload.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/fail.h"
 #include "bench/kernels.h"
@@ -15,6 +16,8 @@ static struct {
 static int arrays_in_use;
 
 void reuse_workload_memory(void) { arrays_in_use = 0; }
+
+void forget_workload_memory(void) { memset(arrays, 0, sizeof(arrays)); }
 
 void *workload_memory(size_t bytes) {
   if (arrays_in_use == MAX_ARRAYS) die("too many arrays for one point");

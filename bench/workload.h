@@ -21,6 +21,9 @@ bool set_up_workload(const point *at, workload *work);
 // Makes all of it free for use again.
 void reuse_workload_memory(void);
 
+// After reset_device().
+void forget_workload_memory(void);
+
 // More of that memory; NULL if there is none.
 void *workload_memory(size_t bytes);
 
