@@ -131,7 +131,7 @@ static void enter_with_workspace(field *f) {
 static bool suits_the_header(const point *at) {
   const gpu_call *call = &at->call;
   return call->op == GPU_SUM && call->in_type == GPU_F32 && call->out_type == GPU_F32 &&
-         !*at->variant && at->style != HOST_RESULT;
+         !*at->variant && !at->shape && at->style != HOST_RESULT;
 }
 
 bool set_up_field(const point *at, field *f) {

@@ -52,7 +52,7 @@ FNR == 1 {
 }
 
 NF > 0 {
-  if (/[^\t -~]/) refuse("a character here is not ASCII, perhaps a non-breaking space")
+  if (/[^\t -~]/) refuse("a character here is not printable ASCII; retype the line")
   if (!is_in($1, kinds)) refuse("'" $1 "' is no kind of call; choose from " kinds)
   if (NF < 3) refuse("a row is a kind of call, a number of bytes and one or more schemes")
   if ($1 in file_of && file_of[$1] != FILENAME) next

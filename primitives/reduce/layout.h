@@ -25,14 +25,21 @@ enum {
   GP_REDUCE_CHUNKS = 2,
   GP_REDUCE_NARROW_CHUNKS = 8,
   GP_REDUCE_MOST_SLOT_BYTES = 256 << 10,
-  // The parts that a warp folds in about one trip to L2.
+  // The parts that a warp folds in a trip or two to L2.
   GP_REDUCE_GROUP = 256,
-  // Slot words that a finishing lane polls at once: all 264 f32 partials in one trip.
-  GP_COLLECT_WORDS = 9,
   // The items that a warp of an ordered reduction has in flight. Its stretch is a multiple of this,
   // because a ragged step's loads wait for each other.
   GP_ORDERED_STEP = 256,
 };
+
+// The slots that a finishing lane polls at once, as far as registers allow: in one trip, a wave's
+// f32 partials or 128 of an arg-reduction's.
+#define GP_COLLECT_BATCH(value_bytes) \
+  ((value_bytes) <= 4    ? 9          \
+   : (value_bytes) <= 8  ? 5          \
+   : (value_bytes) <= 16 ? 4          \
+   : (value_bytes) <= 32 ? 2          \
+                         : 1)
 
 // A lane folds runs of this many neighbours. Longer ones need fewer shuffles and combines for each
 // item, and more trips through the L1.

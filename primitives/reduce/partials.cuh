@@ -11,7 +11,7 @@ namespace gpuprims::internal {
 template <class Op, class T = typename Op::value>
 __device__ T collect_partials(const Op &op, slot<T> *partials, unsigned count) {
   // A lane polls a batch at once, to pay one trip to L2 for all of it.
-  constexpr int batch = (GP_COLLECT_WORDS + slot<T>::count - 1) / slot<T>::count;
+  constexpr int batch = GP_COLLECT_BATCH(sizeof(T));
   // Lanes take turns, which reads whole lines, or else a share each, which keeps the order.
   constexpr int stride = Op::commutes ? kWarpSize : 1;
   const unsigned share = (count + kWarpSize - 1) / kWarpSize;

@@ -31,7 +31,7 @@ refuses() {
 refuses '' '1: the table has no rows'
 refuses '# nothing\n' '1: the table has no rows'
 refuses '\xff\xfes\0c\0' '1: this is UTF-16'
-refuses 'scan\xc2\xa00 one\n' '1: a character here is not ASCII'
+refuses 'scan\xc2\xa00 one\n' '1: a character here is not printable ASCII'
 refuses '\r\nsort 0 one\r\n' "2: 'sort' is no kind of call"
 refuses 'scan 0\n' '1: a row is a kind of call, a number'
 refuses 'scan 0 three\n' "1: 'three' is no scheme; choose from one two"

@@ -33,7 +33,7 @@ TEST_F(HostResult, DISABLED_ReadFarPastTheInput) {
   tally.call.out = &sum;
   tally.call.shape.n = size_t{1} << 32;
   alarm(60);
-  expect_refusal(tally.queue(nullptr), GPU_ERROR_CUDA, "illegal memory access");
+  expect_refusal(tally.queue(nullptr), GPU_ERROR_CUDA, "waiting for the result");
   EXPECT_EQ(sum, 7U);
   _exit(HasFailure());  // nothing can be freed now
 }
