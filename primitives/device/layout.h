@@ -18,6 +18,7 @@ typedef struct {
   uint32_t value_alignment;
   bool output_is_input;  // the same type
   bool fetches;          // items come one by one through registers, and not from an array
+  bool is_slow;          // to combine
 } gp_sizes;
 
 static inline uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }

@@ -56,6 +56,8 @@ struct monoid_defaults {
   static constexpr bool commutes = true;
   // No items give value{}, and not the identity: a float sum's is -0.
   static constexpr bool empty_is_zero = false;
+  // combine() takes several instructions, though the value is narrow.
+  static constexpr bool is_slow = false;
 };
 
 struct sink_defaults {
@@ -117,8 +119,13 @@ struct operator_of : Monoid {
   gp_carry carry;
 
   static constexpr gp_sizes sizes() {
-    return {sizeof(item),   sizeof(value),         sizeof(output),
-            alignof(value), is_same<item, output>, !Source::is_array};
+    return {sizeof(item),
+            sizeof(value),
+            sizeof(output),
+            alignof(value),
+            is_same<item, output>,
+            !Source::is_array,
+            Monoid::is_slow || sizeof(value) > 8};
   }
 
   // One branch on this spares most calls several.

@@ -70,6 +70,8 @@ struct product : arithmetic<A> {
 // The identity is that of the items' type, T.
 template <class T, bool is_min, class A = accumulator<T>>
 struct extremum : arithmetic<A> {
+  static constexpr bool is_slow = is_same<A, double>;
+
   static __device__ A identity() {
     if constexpr (is_float<T>) {
       const A infinity = bits_as<double>(uint64_t{0x7ff} << 52);

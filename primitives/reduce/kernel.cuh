@@ -42,22 +42,21 @@ __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
     if (threadIdx.x == 0) prefetch_line(slots_in<T>(grid.scratch) + args.groups + blockIdx.x);
   }
 
+  const uint32_t earlier_starts = start_in_group<T>(args);
+
   // A grid smaller than the number of parts loops, and so computes the same partials.
   for (unsigned part = blockIdx.x;; __syncthreads()) {
-    uint32_t earlier_starts = 0;
-    if (args.groups > 0 && threadIdx.x == 0)
-      earlier_starts = group_of_parts<T>(args, part / GP_REDUCE_GROUP).count_start();
     const T total = block_reduce(op, fold_part(args, op, part));
     if (!grid.scratch) {
       store_total(args, op, total);
       return false;
     }
     if (threadIdx.x == 0) slots_in<T>(grid.scratch)[args.groups + part].post(total);
-    if (args.groups > 0 && warp_index() == 0)
-      group_of_parts<T>(args, part / GP_REDUCE_GROUP).fold_if_last(op, earlier_starts);
     part += gridDim.x;
-    if (part >= grid.parts) return Scheme::finishes(block);
+    if (part >= grid.parts) break;
   }
+  if (args.groups > 0 && warp_index() == 0) fold_groups(args, op, earlier_starts);
+  return Scheme::finishes(block);
 }
 
 // It is its own second launch, as one warp, which halves the number of kernels.

@@ -31,32 +31,38 @@ __device__ T collect_partials(const Op &op, slot<T> *partials, unsigned count) {
   return warp_reduce(op, total);
 }
 
-// Parts too many for one warp to fold at the end form groups. The block that is last to start a
-// part of one folds it, and so waits only for blocks that are running or done.
+// Parts too many for one warp to fold at the end form groups. Scratch then has a slot for each
+// group, one for each part, and one for each group to count its blocks' starts in.
+__device__ inline unsigned parts_in_group(const gp_reduce_args &args, unsigned group) {
+  return smaller<unsigned>(args.grid.parts - group * GP_REDUCE_GROUP, GP_REDUCE_GROUP);
+}
+
+// Returns, in thread 0, how many of its group started before this block.
 template <class T>
-struct group_of_parts {
-  slot<T> *total, *partials;
-  uint32_t *started;
-  unsigned size;
+__device__ uint32_t start_in_group(const gp_reduce_args &args) {
+  if (args.groups == 0 || threadIdx.x != 0 || gridDim.x < args.grid.parts) return 0;
+  const unsigned group = blockIdx.x / GP_REDUCE_GROUP;
+  slot<T> *count = slots_in<T>(args.grid.scratch) + args.groups + args.grid.parts + group;
+  // Relaxed, as it orders nothing. It wraps to zero for the next call.
+  return atomicInc(reinterpret_cast<uint32_t *>(count), parts_in_group(args, group) - 1);
+}
 
-  // Scratch has a slot for each group, then one for each part, then one to hold each count.
-  __device__ group_of_parts(const gp_reduce_args &args, unsigned group)
-      : total(slots_in<T>(args.grid.scratch) + group),
-        partials(slots_in<T>(args.grid.scratch) + args.groups + group * GP_REDUCE_GROUP),
-        started(reinterpret_cast<uint32_t *>(total + args.groups + args.grid.parts)),
-        size(smaller<unsigned>(args.grid.parts - group * GP_REDUCE_GROUP, GP_REDUCE_GROUP)) {}
-
-  // Thread 0 calls. Relaxed, as it orders nothing; it wraps to zero for the next call.
-  __device__ uint32_t count_start() const { return atomicInc(started, size - 1); }
-
-  // The first warp calls, after posting. What counts is thread 0's `earlier_starts`.
-  template <class Op>
-  __device__ void fold_if_last(const Op &op, uint32_t earlier_starts) const {
-    if (__shfl_sync(kAllLanes, earlier_starts, 0) != size - 1) return;
-    const T of_group = collect_partials(op, partials, size);
-    if (threadIdx.x == 0) total->post(of_group);
+// The first warp calls, once its block has posted. The last block of a group to start folds it, and
+// so waits only for blocks that are running or done. A grid that loops is resident, and its blocks
+// share the groups out.
+template <class Op, class T = typename Op::value>
+__device__ void fold_groups(const gp_reduce_args &args, const Op &op, uint32_t earlier_starts) {
+  slot<T> *slots = slots_in<T>(args.grid.scratch);
+  const bool loops = gridDim.x < args.grid.parts;
+  unsigned group = loops ? blockIdx.x : blockIdx.x / GP_REDUCE_GROUP;
+  if (!loops && shuffle_from(earlier_starts, 0) != parts_in_group(args, group) - 1) return;
+  GP_NO_UNROLL
+  for (; group < args.groups; group += gridDim.x) {
+    const T total = collect_partials(op, slots + args.groups + group * GP_REDUCE_GROUP,
+                                     parts_in_group(args, group));
+    if (threadIdx.x == 0) slots[group].post(total);
   }
-};
+}
 
 }  // namespace gpuprims::internal
 

@@ -17,8 +17,8 @@ enum {
   GP_HELD_WORDS = 32,
   // Past this many, which is a wave and a half, the larger tiles of shared memory do better.
   GP_HELD_MOST_TILES = 768,
-  // Rows take more combining than runs do, which values of over 8 bytes feel sooner.
-  GP_HELD_MOST_WIDE_TILES = 256,
+  // Rows take more combining than runs do, which a slow operator feels sooner.
+  GP_HELD_MOST_SLOW_TILES = 192,
   // Prefetched lines must outlast the output that is written before their turn.
   GP_HELD_OUTPUT_AHEAD_BYTES = 7 << 20,
 };
@@ -42,7 +42,7 @@ typedef struct {
 
 static inline bool gp_is_short_scan(gp_sizes sizes, uint64_t n) {
   const uint64_t run = GP_HELD_RUN(sizes.input, sizes.output);
-  const uint64_t tiles = sizes.value > 8 ? GP_HELD_MOST_WIDE_TILES : GP_HELD_MOST_TILES;
+  const uint64_t tiles = sizes.is_slow ? GP_HELD_MOST_SLOW_TILES : GP_HELD_MOST_TILES;
   return GP_MAY_HOLD(sizes) &&
          n <= tiles * run * GP_TILE_THREADS * GP_HELD_ROWS(run, sizes.input, sizes.value);
 }

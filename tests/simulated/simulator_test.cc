@@ -74,7 +74,7 @@ TEST_F(Simulator, ReductionsSurviveEverySchedule) {
   check_under_every_schedule(Problem(GPU_ARG_REDUCE, {GPU_I64, GPU_I64, GPU_MIN}, 30001));
 }
 
-// A grid of 7 loops over the parts, as a cooperative one may.
+// A grid of 2 loops over the parts, as a cooperative one may.
 TEST_F(Simulator, GroupsOfPartsSurviveEverySchedule) {
   constexpr unsigned parts = 2 * GP_REDUCE_GROUP + 5;
   constexpr size_t n = size_t{parts} * 2 * GP_ORDERED_STEP - 300;
@@ -88,7 +88,7 @@ TEST_F(Simulator, GroupsOfPartsSurviveEverySchedule) {
     sim_setup = {seed, sim_order(seed % 3), 1 + seed * seed, 1 + seed * 50, false, false, false,
                  false};
     affine all = {};
-    ASSERT_CUDA(compose_in_groups(maps.data(), &all, n, parts, seed < 4 ? parts : 7, seed % 2,
+    ASSERT_CUDA(compose_in_groups(maps.data(), &all, n, parts, seed < 4 ? parts : 2, seed % 2,
                                   scratch.data()));
     EXPECT_EQ(all.scale, expected.scale);
     EXPECT_EQ(all.shift, expected.shift);
