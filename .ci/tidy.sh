@@ -7,7 +7,10 @@ if [[ $# -eq 0 ]]; then
   exit
 fi
 
-flags=(-I. -Iprimitives -isystem bazel-bin/schemes/list -isystem bazel-bin/primitives/catalog_list)
+flags=(-I. -Iprimitives)
+for generated in schemes/list schemes/auto_table primitives/catalog_list; do
+  flags+=(-isystem "bazel-bin/$generated")
+done
 for prefix in "$CUDA_PATH" "$CUDA_PATH"/targets/* ${GTEST_ROOT:-} ${GMP_ROOT:-} ${NCCL_ROOT:-} ${NVRTC_ROOT:-}; do
   flags+=(-isystem "$prefix/include" -isystem "$prefix/include/cccl")
 done
