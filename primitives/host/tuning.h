@@ -3,14 +3,14 @@
 #define PRIMITIVES_HOST_TUNING_H_
 
 enum {
-  // Enough for any built-in reduction, so that a stream that only reduces allocates once.
+  // Enough for any built-in reduction of up to 2^24 items, so that most streams allocate once.
   GP_MIN_SCRATCH_BYTES = 32 << 10,
   // A stream may have ended, so what it keeps can be lost until gpu_release_scratch(): 8 MiB at
   // most.
   GP_USES_TO_KEEP = 16,
   GP_MAX_KEPT_BYTES = 128 << 10,
   GP_MAX_KEPT_BLOCKS = 64,
-  // The arena for captured calls. The kept part takes 32,768 f32 sums of 2^18 items. The reused
+  // The arena for captured calls. The kept part takes 21,000 f32 sums of 2^18 items. The reused
   // part is for the graphs that are alive once that is spent.
   GP_ARENA_KEPT_BYTES = 16 << 20,
   GP_ARENA_REUSED_BYTES = 8 << 20,

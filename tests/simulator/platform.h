@@ -157,9 +157,8 @@ inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t wrap_after
 inline uint32_t load_acquire(const uint32_t *from) { return *from; }
 inline void add_release(uint32_t *counter, uint32_t amount) { atomicAdd(counter, amount); }
 inline void keep_waiting() { sim_keep_waiting(); }
-inline bool warp_is_done_polling(bool lane_is) {
-  return lane_is;
-}  // a vote would pass for progress
+// Lanes leave apart, since the scheduler would take a vote for progress.
+inline bool warp_is_done_polling(bool lane_is) { return lane_is; }
 inline void nap(unsigned) {}
 inline void sync_threads_after_first_warp() { sim_sync_after_first_warp(); }
 inline void grid_sync() { sim_sync_grid(); }
