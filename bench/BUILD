@@ -41,6 +41,20 @@ cuda_library(
 )
 
 cc_library(
+    name = "plain_axes_header",
+    hdrs = ["plain_axes.h"],
+)
+
+cuda_library(
+    name = "plain_axes",
+    srcs = ["plain_axes.cu"],
+    deps = [
+        ":baseline_headers",
+        ":plain_axes_header",
+    ],
+)
+
+cc_library(
     name = "in_kernel_header",
     hdrs = ["in_kernel.h"],
     deps = ["//primitives:api"],
@@ -107,6 +121,7 @@ cc_binary(
         ":functors_baseline",
         ":in_kernel",
         ":kernels",
+        ":plain_axes",
         ":ranking",
         "//:gpuprims",
         "//tests/support:numbers",

@@ -91,6 +91,7 @@ static const struct {
 };
 
 static bool is_arranged(const point *at, arrangement needed) {
+  if (has_view(at)) return needed == EQUAL_SEGMENTS && at->view.pieces * at->view.inner == 1;
   if (needed == EQUAL_SEGMENTS) return at->shape && at->shape->kind == EQUAL;
   return (at->shape != NULL) == (needed == SEGMENTS);
 }
@@ -131,7 +132,7 @@ static void enter_with_workspace(field *f) {
 static bool suits_the_header(const point *at) {
   const gpu_call *call = &at->call;
   return call->op == GPU_SUM && call->in_type == GPU_F32 && call->out_type == GPU_F32 &&
-         !*at->variant && !at->shape && at->style != HOST_RESULT;
+         !*at->variant && !at->shape && !has_view(at) && at->style != HOST_RESULT;
 }
 
 bool set_up_field(const point *at, field *f) {

@@ -50,6 +50,10 @@ __global__ void cancelling_kernel(Bits *array, size_t n, int spread) {
   }
 }
 
+__global__ void rising_kernel(int32_t *array, size_t n) {
+  for (size_t i = first_index(); i < n; i += kStride) array[i] = static_cast<int32_t>(i);
+}
+
 __global__ void keys_kernel(int32_t *keys, size_t n, const int32_t *offsets, size_t segments) {
   for (size_t i = first_index(); i < n; i += kStride) {
     size_t last_start = 0;
@@ -99,6 +103,8 @@ void fill_cancelling(void *array, size_t item_bytes, size_t n, int spread) {
     cancelling_kernel<uint64_t, 53>
         <<<kBlocks, kThreads>>>(static_cast<uint64_t *>(array), n, spread);
 }
+
+void fill_rising(int32_t *array, size_t n) { rising_kernel<<<kBlocks, kThreads>>>(array, n); }
 
 void fill_keys(int32_t *keys, size_t n, const int32_t *offsets, size_t segments) {
   keys_kernel<<<kBlocks, kThreads>>>(keys, n, offsets, segments);

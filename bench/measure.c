@@ -42,9 +42,8 @@ static void check(field *f, const task *tasks, int which, bool mirrored) {
   contender *c = &f->contenders[which];
   printf("WRONG: %zu outputs of %s (%s %s %s %s %s, n = %zu)\n", wrong, c->name,
          primitive_names[listed_primitive(call)], number_types[call->in_type].name,
-         number_ops[call->op].name, f->at->variant, f->at->shape ? f->at->shape->name : "",
-         call->n);
-  if (!c->function) die("%s and CUB disagree", c->name);
+         number_ops[call->op].name, f->at->variant, shape_name(f->at), call->n);
+  if (!c->function) die("%s and the reference disagree", c->name);
   c->is_wrong = true;
 }
 
@@ -66,6 +65,19 @@ static void check_against_cub(field *f, const task *tasks) {
     fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, false);
   for (int i = 0; i < f->count; ++i) {
     if (!f->contenders[i].function && !f->contenders[i].has_no_result) check(f, tasks, i, mirrored);
+  }
+}
+
+// CUB has no call for most views.
+static void check_against_plain_loops(field *f, const task *tasks) {
+  const workload *work = &f->work;
+  const gpu_call *call = &f->at->call;
+  fill_random((void *)work->ours.in, (int)call->in_type, (int)call->op, call->n, false);
+  check_cuda(work_plainly(f->at->view, (int)call->in_type, (int)call->op, is_scan(call),
+                          work->ours.in, work->expected,
+                          index_count(f) ? work->expected_index : NULL));
+  for (int i = 0; i < f->count; ++i) {
+    if (!f->contenders[i].has_no_result) check(f, tasks, i, false);
   }
 }
 
@@ -104,7 +116,7 @@ bool measure_call(const point *at, result *measured) {
     const int captures = at->style == GRAPH || c->workspaces[0] ? PLACEMENTS : 1;
     tasks[i] = in_style(at->style, (task){c->queue, c}, captures);
   }
-  check_against_cub(&f, tasks);
+  (has_view(at) ? check_against_plain_loops : check_against_cub)(&f, tasks);
   if (at->flags & GPU_EXACT) check_cancelling(&f, tasks);
 
   task right[MAX_CONTENDERS] = {0};

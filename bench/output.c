@@ -59,7 +59,7 @@ static void print_heading_if_new(const point *at, const result *measured) {
   static char previous[400];
   char heading[sizeof(previous)];
   size_t length =
-      snprintf(heading, sizeof(heading), "\n%s: %s, %s\n%-30s %10s", at->suite,
+      snprintf(heading, sizeof(heading), "\n%s: %s, %s\n%-44s %10s", at->suite,
                primitive_names[listed_primitive(&at->call)], style_names[at->style], "", "n");
   for (const timing *t = measured->of;
        t < measured->of + measured->count && length < sizeof(heading); ++t) {
@@ -72,12 +72,12 @@ static void print_heading_if_new(const point *at, const result *measured) {
 static void print_row(const point *at, const result *measured) {
   const gpu_call *call = &at->call;
   const bool widens = call->out_type != call->in_type;
-  char label[80];
+  char label[128];
   (void)snprintf(label, sizeof(label), "%s%s%s %s %s %s", number_types[call->in_type].name,
                  widens ? ">" : "", widens ? number_types[call->out_type].name : "",
-                 number_ops[call->op].name, at->variant, at->shape ? at->shape->name : "");
+                 number_ops[call->op].name, at->variant, shape_name(at));
   print_heading_if_new(at, measured);
-  printf("%-30s ", label);
+  printf("%-44s ", label);
   if (call->n & (call->n - 1)) {
     printf("%10zu", call->n);
   } else {
@@ -105,8 +105,7 @@ void print_point(FILE *json, const point *at, const result *measured) {
   (void)fprintf(json, "\"in\": \"%s\", \"out\": \"%s\", \"op\": \"%s\", \"n\": %zu, ",
                 number_types[call->in_type].name, number_types[call->out_type].name,
                 number_ops[call->op].name, call->n);
-  (void)fprintf(json, "\"variant\": \"%s\", \"shape\": \"%s\", ", at->variant,
-                at->shape ? at->shape->name : "");
+  (void)fprintf(json, "\"variant\": \"%s\", \"shape\": \"%s\", ", at->variant, shape_name(at));
   (void)fprintf(json, "\"bytes\": %zu, \"floor_us\": %.3f, \"times\": {", measured->bytes,
                 measured->floor);
   for (int i = 0; i < measured->count; ++i) {

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "bench/plain_axes.h"
 #include "bench/result.h"
 #include "tests/support/operators.h"
 #include "tests/support/shim.h"
@@ -40,12 +41,20 @@ typedef struct point {
   style style;
   const segment_shape *shape;  // NULL: a flat call
   bool as_rows;                // without offsets
-  int job;                     // the suite's own
-  int exponent_spread;         // of the data of an exact sum, in bits
+  dense_view view;             // of the suites along axes
+  char view_name[64];
+  int job;              // the suite's own
+  int exponent_spread;  // of the data of an exact sum, in bits
   bool every_scheme;
   // Returns false if the device lacks the memory. A wrong result of ours ends the program.
   bool (*measure)(const struct point *at, result *measured);
 } point;
+
+static inline bool has_view(const point *at) { return at->view.length > 0; }
+
+static inline const char *shape_name(const point *at) {
+  return at->shape ? at->shape->name : at->view_name;
+}
 
 point point_of(int primitive, int in_type, int out_type, int op, size_t n);
 

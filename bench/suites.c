@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define FOR_EACH_SUITE(X) X(sizes) X(types) X(segments) X(exact) X(functors) X(in_kernel) X(other)
+#define FOR_EACH_SUITE(X) \
+  X(sizes) X(types) X(axes) X(widths) X(segments) X(exact) X(functors) X(in_kernel) X(other)
 
 #define DECLARE(name) extern const suite suite_##name;
 #define ADDRESS(name) &suite_##name,

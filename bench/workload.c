@@ -86,9 +86,28 @@ static bool set_up_segments(const point *at, workload *work, const int32_t *offs
   return true;
 }
 
+// CUB gets rows as equal segments.
+static bool set_up_view(const point *at, workload *work) {
+  const dense_view *v = &at->view;
+  const int64_t extents[] = {(int64_t)v->pieces, (int64_t)v->outer, (int64_t)v->length,
+                             (int64_t)v->inner};
+  memcpy(work->extents, extents, sizeof(extents));
+  work->view = (gpu_view){
+      .size = sizeof(gpu_view), .ndim = 4, .axes = v->pieces > 1 ? 5 : 4, .shape = work->extents};
+  work->ours.view = &work->view;
+  work->cub.segments = (int)v->outer;
+  if (at->call.primitive != GPU_ARG_REDUCE) return true;
+  // To place its results, they need only show that no row is empty.
+  int32_t *offsets = items(v->outer + 1, GPU_I32, 0);
+  if (offsets) fill_rising(offsets, v->outer + 1);
+  work->cub.offsets = offsets;
+  return offsets;
+}
+
 static bool set_up_arrays(const point *at, workload *work, size_t segment_count) {
   const gpu_call *call = &at->call;
-  const size_t out_count = at->shape && !is_scan(call) ? segment_count : output_count_of(call);
+  const size_t out_count =
+      segment_count > 0 && !is_scan(call) ? segment_count : output_count_of(call);
   const size_t index_count = call->primitive == GPU_ARG_REDUCE ? out_count : 0;
   reuse_workload_memory();
   void *in = items(call->n, call->in_type, at->misalignment);
@@ -121,10 +140,10 @@ static bool set_up_arrays(const point *at, workload *work, size_t segment_count)
 }
 
 bool set_up_workload(const point *at, workload *work) {
-  size_t segment_count = 0;
+  size_t segment_count = at->view.outer * at->view.inner;
   int32_t *offsets = at->shape ? make_offsets(at, &segment_count) : NULL;
   const bool ready =
       set_up_arrays(at, work, segment_count) && (!offsets || set_up_segments(at, work, offsets));
   free(offsets);
-  return ready;
+  return ready && (!has_view(at) || set_up_view(at, work));
 }

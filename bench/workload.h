@@ -11,6 +11,8 @@ typedef struct {
   void *expected;
   int64_t *expected_index;
   gpu_segments segments;
+  gpu_view view;
+  int64_t extents[4];
   copy yardstick;  // of the input
   size_t out_count, moved_bytes;
 } workload;

@@ -42,7 +42,12 @@ DEVICE_HEADERS = glob([
     "*/*.cuh",
     "*/layout.h",
     "device/*.h",
-]) + ["operators/operands.h"]
+]) + [
+    "axes/arguments.h",
+    "axes/dimensions.h",
+    "axes/staging.h",
+    "operators/operands.h",
+]
 
 cc_library(
     name = "device",

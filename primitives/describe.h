@@ -7,4 +7,7 @@
 // Sets the call's shape, and its family.
 gpu_status gp_read_shape(gp_call *call, const gpu_call *shape);
 
+// After that, makes it a call along the axes of `view`.
+gpu_status gp_read_shapes_view(gp_call *call, const gpu_view *view);
+
 #endif  // PRIMITIVES_DESCRIBE_H_

@@ -14,6 +14,7 @@
 #ifndef GPUPRIMS_CUH_
 #define GPUPRIMS_CUH_
 
+#include "primitives/axes/header.cuh"
 #include "primitives/device/grid.cuh"
 #include "primitives/reduce/header.cuh"
 #include "primitives/scan/header.cuh"
@@ -86,25 +87,48 @@ gpu_status scan_exclusive(In in, Out out, size_t n, Op op, gpu_stream stream = n
                                     {stream, with, with.plan});
 }
 
+// Each result combines the items along the view's axes, in row-major order. Here i is an offset
+// that the view's strides give, so a functor takes it as a ptrdiff_t if any of them is negative.
+template <class Scheme = any_scheme, class In, class Out, class Op>
+gpu_status axis_reduce(In in, Out out, const gpu_view &view, Op op, gpu_stream stream = nullptr,
+                       const options &with = {}) {
+  return internal::run_on_view<Scheme, GPU_REDUCE>(internal::ordered_op(in, out, op), view,
+                                                   {stream, with, with.plan});
+}
+
+template <class Scheme = any_scheme, class In, class Out, class Op>
+gpu_status axis_scan_inclusive(In in, Out out, const gpu_view &view, Op op,
+                               gpu_stream stream = nullptr, const options &with = {}) {
+  return internal::run_on_view<Scheme, GPU_SCAN_INCLUSIVE>(internal::ordered_op(in, out, op), view,
+                                                           {stream, with, with.plan});
+}
+
+template <class Scheme = any_scheme, class In, class Out, class Op>
+gpu_status axis_scan_exclusive(In in, Out out, const gpu_view &view, Op op,
+                               gpu_stream stream = nullptr, const options &with = {}) {
+  return internal::run_on_view<Scheme, GPU_SCAN_EXCLUSIVE>(internal::ordered_op(in, out, op), view,
+                                                           {stream, with, with.plan});
+}
+
 // Result s combines the items of segment s. Here i counts from the start of all n items.
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status segmented_reduce(In in, Out out, size_t n, const gpu_segments &segments, Op op,
                             gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_segmented<Scheme, GPU_REDUCE>(internal::user_op(in, out, op), n, segments,
+  return internal::run_segmented<Scheme, GPU_REDUCE>(internal::ordered_op(in, out, op), n, segments,
                                                      {stream, with, with.plan});
 }
 
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status segmented_scan_inclusive(In in, Out out, size_t n, const gpu_segments &segments, Op op,
                                     gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_segmented<Scheme, GPU_SCAN_INCLUSIVE>(internal::user_op(in, out, op), n,
+  return internal::run_segmented<Scheme, GPU_SCAN_INCLUSIVE>(internal::ordered_op(in, out, op), n,
                                                              segments, {stream, with, with.plan});
 }
 
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status segmented_scan_exclusive(In in, Out out, size_t n, const gpu_segments &segments, Op op,
                                     gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_segmented<Scheme, GPU_SCAN_EXCLUSIVE>(internal::user_op(in, out, op), n,
+  return internal::run_segmented<Scheme, GPU_SCAN_EXCLUSIVE>(internal::ordered_op(in, out, op), n,
                                                              segments, {stream, with, with.plan});
 }
 

@@ -11,8 +11,9 @@
  * - The first call of each kind loads its kernel, and CUDA may then wait for the whole device;
  *   gpu_describe() beforehand does the loading. The first capture can wait too. Nothing else waits
  *   for other streams' work.
- * - The same values, length and library version give the same bits: on any GPU for a flat
- * reduction, on any of one architecture for a flat scan, and on any of one model for segments.
+ * - The same values, shape and library version give the same bits: on any GPU for a reduction of
+ *   an array or of rows, and otherwise on any of one architecture. A row's bits do not depend on
+ *   the other rows, their number or its place among them.
  * - Any thread may call at any time, on any stream. The library provides its own scratch.
  * - Bad input returns a status before anything is launched or written. */
 #ifndef GPUPRIMS_H_
@@ -209,6 +210,47 @@ gpu_status gpu_scan_exclusive_u64_ex(const uint64_t *in, uint64_t *out, size_t n
 gpu_status gpu_scan_exclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
                               size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
 
+/* ---- Axes ---- */
+
+/* An array of up to 8 dimensions, and the ones to work along. `in` and `out` point at the item
+ * whose indices are all zero, and nothing is copied. Extents may be 0 or 1. */
+typedef struct {
+  size_t size; /* sizeof(gpu_view) */
+  uint32_t ndim;
+  uint32_t axes;          /* bit d: the call works along dimension d; a scan takes exactly one */
+  const int64_t *shape;   /* on the host, like the strides, and read before the call returns */
+  const int64_t *strides; /* of `in`, in items; negative and zero too; NULL: row-major */
+  /* ndim of them, those of reduced dimensions unread; NULL: row-major. In order of magnitude, each
+   * must exceed the reach of those before it, so that no two outputs meet. */
+  const int64_t *out_strides;
+  const int64_t *second_strides; /* of an operator's second input; unread if it has none */
+} gpu_view;
+
+/* gpu_reduce over the view's axes, for each place in its other dimensions, with `init` applied to
+ * each. Over no axis, each item is reduced by itself. Like every call along axes it does not take
+ * plain host memory for its outputs, and the range of addresses that they span may not overlap the
+ * input's. */
+gpu_status gpu_axis_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                           const gpu_view *view, gpu_op op, const gpu_options *options,
+                           gpu_stream stream);
+
+/* gpu_arg_reduce, likewise. An index counts row-major over the reduced dimensions. out_strides
+ * serves both outputs, and out_values may be NULL. */
+gpu_status gpu_axis_arg_reduce(const void *in, gpu_type type, void *out_values,
+                               int64_t *out_indices, const gpu_view *view, gpu_op op,
+                               const gpu_options *options, gpu_stream stream);
+
+/* gpu_scan_inclusive along the view's one axis. `out` has the view's shape, and may be `in` itself
+ * if their strides and item sizes agree. */
+gpu_status gpu_axis_scan_inclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                                   const gpu_view *view, gpu_op op, const gpu_options *options,
+                                   gpu_stream stream);
+
+/* gpu_scan_exclusive, likewise. */
+gpu_status gpu_axis_scan_exclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                                   const gpu_view *view, gpu_op op, const gpu_options *options,
+                                   gpu_stream stream);
+
 /* ---- Segments ---- */
 
 /* Segment s is in[offsets[s]..offsets[s + 1]), and may be empty. Items outside every segment are
@@ -328,6 +370,10 @@ typedef struct {
 /* Fills in *plan for the current context, or refuses as the call would. Launches and allocates
  * nothing, but loads the call's kernels, for every length and scheme. */
 gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_plan *plan);
+
+/* The same for a call along axes. call->n is not read, and call->segments must be NULL. */
+gpu_status gpu_axis_describe(const gpu_call *call, const gpu_view *view, const gpu_options *options,
+                             gpu_plan *plan);
 
 /* ---- Scratch: optional, for callers who manage all their memory ---- */
 

@@ -67,6 +67,8 @@ typedef struct {
   uint64_t schemes;
   uint32_t *scheme_argument;
   gp_loaded_kernel *last_loaded;  // zero at first, and then the library's to read and write
+  const gpu_view *view;           // NULL unless the call works along axes
+  size_t workspace_bytes;         // the least to put in `plan`
 } gp_launch_call;
 
 // What to refuse a caller's launch for, and what to add to it.
@@ -86,6 +88,8 @@ gpu_status gpu_internal_resident_blocks_in(const gp_launch *launch, gpu_stream s
                                            uint32_t *blocks);
 // The same in stream 0, for programs that were compiled to call it.
 gpu_status gpu_internal_resident_blocks(const gp_launch *launch, uint32_t *blocks);
+// Sets *n to the number of its items.
+gpu_status gpu_internal_check_view(gpu_primitive primitive, const gpu_view *view, size_t *n);
 gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *checks,
                                gpu_stream stream);
 

@@ -16,7 +16,7 @@ typedef struct {
 
 // Every kernel's arguments begin with this, and it begins as a gp_grant does.
 typedef struct {
-  gp_scratch *scratch;  // NULL when one block does everything
+  gp_scratch *scratch;  // NULL when no block depends on another
   uint64_t scratch_bytes;
   uint32_t granted;
   uint32_t parts;  // logical pieces of work; they, not the grid, fix the order of operations

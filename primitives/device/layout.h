@@ -21,6 +21,9 @@ typedef struct {
   bool is_slow;          // to combine
 } gp_sizes;
 
+// No count or offset of items overflows when it is made one of bytes.
+#define GP_MOST_ITEMS (((uint64_t)1 << 56) - 1)
+
 static inline uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t gp_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static inline uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
@@ -44,12 +47,12 @@ static inline size_t gp_slot_scratch_bytes(uint64_t slots, uint32_t value_bytes)
   return sizeof(gp_scratch) + gp_divide_up(slots * gp_divide_up(value_bytes, 4), 2) * 16;
 }
 
-// Launches a block for each part; several need `slots` slots of scratch.
+// Launches a block for each part; several may need `slots` slots of scratch.
 static inline gp_grid gp_launch_parts(uint32_t parts, uint64_t slots, uint32_t value_bytes,
                                       gp_launch *launch) {
   launch->blocks = parts;
   launch->flags = GP_LAUNCH_SHRINKS | GP_LAUNCH_OVERLAPS;
-  launch->scratch_bytes = parts == 1 ? 0 : gp_slot_scratch_bytes(slots, value_bytes);
+  launch->scratch_bytes = parts == 1 || slots == 0 ? 0 : gp_slot_scratch_bytes(slots, value_bytes);
   const gp_grid grid = {NULL, launch->scratch_bytes, 0, parts, 0};
   return grid;
 }

@@ -78,6 +78,25 @@ __device__ inline void prefetch_line(const void *address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
+// To shared memory, and from sm_80 without passing through registers. This thread may read it after
+// finish_copies().
+__device__ inline void start_copy(void *to, const void *from) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+               :
+               : "r"(static_cast<uint32_t>(__cvta_generic_to_shared(to))), "l"(from)
+               : "memory");
+#else
+  *static_cast<uint4 *>(to) = *static_cast<const uint4 *>(from);
+#endif
+}
+
+__device__ inline void finish_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" : : : "memory");
+#endif
+}
+
 // ---- Hopper's copy engine. Addresses and sizes are multiples of 16. ----
 
 #if __CUDA_ARCH__ >= 900

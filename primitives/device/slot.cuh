@@ -78,18 +78,18 @@ __device__ inline void back_off(unsigned tries) {
                           GP_LONGEST_NAP_NANOSECONDS));
 }
 
-// Each lane of a warp waits for own[0], own[stride] and so on, for as many of `batch` as come
-// before own[left], and returns their total.
-template <int batch, int stride, class Op, class T>
-__device__ T wait_for_slots(const Op &op, const slot<T> *own, int left, uint32_t tag) {
+// Each lane of a warp waits for address(i), for each i below `batch` that is_wanted(i), and returns
+// their total.
+template <int batch, class Op, class Address, class IsWanted, class T = typename Op::value>
+__device__ T wait_for_slots(const Op &op, Address address, IsWanted is_wanted, uint32_t tag) {
   typename slot<T>::reading seen[batch];
   GP_UNROLL
   for (int i = 0; i < batch; ++i)
-    seen[i] = slot<T>::as_posted(op.identity(), i * stride < left ? ~tag : tag);
+    seen[i] = slot<T>::as_posted(op.identity(), is_wanted(i) ? ~tag : tag);
   for (unsigned tries = 1;; back_off(tries++)) {
     GP_UNROLL
     for (int i = 0; i < batch; ++i) {
-      if (!seen[i].has(tag)) seen[i] = own[i * stride].read();
+      if (!seen[i].has(tag)) seen[i] = address(i)->read();
     }
     bool have_arrived = true;
     GP_UNROLL
@@ -100,6 +100,13 @@ __device__ T wait_for_slots(const Op &op, const slot<T> *own, int left, uint32_t
   GP_UNROLL
   for (int i = 0; i < batch; ++i) values[i] = seen[i].value();
   return fold_tree(values, [&](const T &a, const T &b) { return op.combine(a, b); });
+}
+
+// The same for own[0], own[stride] and so on, as far as they come before own[left].
+template <int batch, int stride, class Op, class T>
+__device__ T wait_for_slots(const Op &op, const slot<T> *own, int left, uint32_t tag) {
+  return wait_for_slots<batch>(
+      op, [=](int i) { return own + i * stride; }, [=](int i) { return i * stride < left; }, tag);
 }
 
 template <class T>

@@ -50,7 +50,7 @@ __device__ inline uint64_t draw_ticket(const gp_grid &grid) {
 }
 
 __device__ inline ticket read_ticket(const gp_grid &grid, uint64_t drawn) {
-  if (!grid.scratch) return {0, kFirstTag};
+  if (!grid.scratch) return {blockIdx.x, kFirstTag};
   uint64_t &of_block = block_shared<drawn_ticket>().value;
   if (threadIdx.x == 0) of_block = drawn;
   __syncthreads();
@@ -61,16 +61,16 @@ __device__ inline ticket read_ticket(const gp_grid &grid, uint64_t drawn) {
 __device__ inline bool retire_number(const gp_grid &grid, completion &block, ticket own) {
   if (!(grid.granted & GP_GRANTED_NUMBERS) || own.tag == UINT32_MAX)
     return last_block::finishes(block);
-  // Pairs with the next call's draws. This call's are over: each block's post has the tag that it
-  // drew, and the last tile has looked back over them all.
+  // Pairs with the next call's draws. This call's are over: the last tile had the last ticket, or
+  // if none were drawn it has looked back over every post, each with the tag that its block read.
   if (own.tile == grid.parts - 1 && threadIdx.x == 0)
     store_relaxed(&grid.scratch->ticket, uint64_t{own.tag} << 32);
   return false;
 }
 
 // Calls prepare() while the first ticket is on its way, then work(ticket, round) for each tile that
-// this block draws. The work must look back, and hold a __syncthreads() after its last use of
-// scratch.
+// this block draws. The work must hold a __syncthreads() after its last use of scratch. Where
+// residence is granted, the last tile's must look back over all the others.
 template <class Scheme, class Prepare, class Work>
 __device__ void for_each_tile(const gp_grid &grid, Prepare prepare, Work work) {
   const uint64_t drawn = draw_ticket(grid);

@@ -1,5 +1,6 @@
 // Launches the kernels that gpuprims.cuh compiles into the caller's program. The header has found
 // and laid them out already; the rest of their way is that of any call.
+#include "primitives/axes/view.h"
 #include "primitives/describe.h"
 #include "primitives/host/choose.h"
 #include "primitives/host/entry.h"
@@ -26,7 +27,7 @@ static void list_buffers(gp_call *call, const gp_launch_checks *checks) {
   const gp_launch_call *given = &checks->call;
   const gpu_segments *segments = call->shape.segments;
   if (segments) gp_add_buffer(call, gp_offsets_of(segments, given->offsets_argument));
-  const gp_buffer *in = gp_add_buffer(call, buffer_of("in", checks->in, given->in_argument));
+  gp_buffer *in = gp_add_buffer(call, buffer_of("in", checks->in, given->in_argument));
 
   const gp_array one = {call->options.init, call->options.init ? 1 : 0, checks->out.item_bytes,
                         checks->out.alignment};
@@ -36,16 +37,22 @@ static void list_buffers(gp_call *call, const gp_launch_checks *checks) {
 
   gp_buffer *out = gp_add_buffer(call, buffer_of("out", checks->out, given->out_argument));
   out->is_written = true;
-  out->may_be_plain = given->shape && !segments && !gp_is_scan(&call->shape);
+  out->may_be_plain = given->shape && !segments && !given->view && !gp_is_scan(&call->shape);
   out->may_be = checks->may_run_in_place ? in : out->may_be_plain ? init : NULL;
   if (call->is_empty) out->count = 0;
+  if (given->view) {
+    gp_spread_input(call, in);
+    gp_spread_output(call, out);
+  }
   gp_add_workspace(call);
 }
 
 static gpu_status check_call(gp_call *call, const gp_launch_call *given) {
   GP_TRY(gp_read_shape(call, given->shape));
+  if (given->view) GP_TRY(gp_read_shapes_view(call, given->view));
+  call->workspace_bytes = given->workspace_bytes;
   GP_TRY(gp_read_options(call, given->options));
-  if (call->shape.n > PTRDIFF_MAX / (2 * GP_MAX_STATE_BYTES))
+  if (call->shape.n > GP_MOST_ITEMS)
     return GP_INVALID("`n` is %zu, and its size in bytes overflows", call->shape.n);
   if (!given->schemes && call->options.scheme != GPU_SCHEME_DEFAULT)
     return GP_INVALID("options.scheme is set, but so is the template's Scheme; leave one out");
@@ -89,6 +96,13 @@ gpu_status gpu_internal_resident_blocks_in(const gp_launch *launch, gpu_stream s
 
 gpu_status gpu_internal_resident_blocks(const gp_launch *launch, uint32_t *blocks) {
   return gpu_internal_resident_blocks_in(launch, NULL, blocks);
+}
+
+gpu_status gpu_internal_check_view(gpu_primitive primitive, const gpu_view *view, size_t *n) {
+  gp_call call = {.shape.primitive = primitive};
+  GP_TRY(gp_read_view(&call, view));
+  *n = call.shape.n;
+  return GPU_OK;
 }
 
 gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *checks,

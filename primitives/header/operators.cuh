@@ -134,15 +134,22 @@ auto sink_of(Out out) {
   }
 }
 
-template <class Source, class Op, class Sink>
+template <bool may_reorder = true, class Source, class Op, class Sink>
 auto join(const Source &source, const Op &op, const Sink &sink) {
-  return operator_of<Source, user_monoid<Op, Source::is_array>, Sink>{{{}, op}, source, sink, {}};
+  return operator_of<Source, user_monoid<Op, may_reorder && Source::is_array>, Sink>{
+      {{}, op}, source, sink, {}};
 }
 
 // `in` and `out` are each a pointer or a functor.
 template <class In, class Out, class Op, class T = typename Op::value>
 auto user_op(In in, Out out, const Op &op) {
   return join(source_of<T>(in), op, sink_of<T>(out));
+}
+
+// The same, whatever the Op says of commuting.
+template <class In, class Out, class Op, class T = typename Op::value>
+auto ordered_op(In in, Out out, const Op &op) {
+  return join<false>(source_of<T>(in), op, sink_of<T>(out));
 }
 
 // Array to array has overloads of its own, whose last argument is a transform or options.

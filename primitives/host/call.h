@@ -20,7 +20,7 @@ typedef struct gp_family {
   // options.
   const struct gp_family *(*hand_over)(const gp_call *call);
   gpu_status (*check)(const gp_call *call);
-  bool (*is_empty)(const gpu_call *shape);
+  bool (*is_empty)(const gp_call *call);
 
   void (*list_buffers)(gp_call *call);
   gp_kernels (*find_kernels)(gp_operation operation);
@@ -28,13 +28,14 @@ typedef struct gp_family {
   void (*lay_out)(gp_call *call, gp_device device, gp_sizes sizes);
 } gp_family;
 
-enum { GP_MAX_BUFFERS = 6, GP_MAX_ARGS_BYTES = 128 };
+enum { GP_MAX_BUFFERS = 6, GP_MAX_ARGS_BYTES = 960 };
 
 // It points into itself once checked, so it is never copied.
 struct gp_call {
   const gp_family *family;
   const char *name;  // for profilers
   gpu_call shape;
+  gpu_view view;         // its size is 0 unless the call works along axes
   bool is_shard;         // its gp_carry gets its partials only after planning
   gp_operands operands;  // the caller's addresses, until binding makes them the device's
 
@@ -49,6 +50,7 @@ struct gp_call {
   const gp_scheme *scheme;
   bool is_short;  // it takes the short kernel, if it has one
   gp_launch launch;
+  size_t workspace_bytes;  // what to describe, where less data could need more than this launch
   void *arguments[2];
   union {
     gp_grid grid;

@@ -62,7 +62,7 @@ gpu_status gp_check_for_family(gp_call *call, uint32_t flags_taken) {
   }
   if (refused) return GP_INVALID("options.flags has unknown bits, 0x%x", refused);
   if (call->family->check) GP_TRY(call->family->check(call));
-  call->is_empty = call->family->is_empty && call->family->is_empty(&call->shape);
+  call->is_empty = call->family->is_empty && call->family->is_empty(call);
   return GPU_OK;
 }
 

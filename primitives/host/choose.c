@@ -7,15 +7,16 @@ static const gp_scheme *find_built(gpu_scheme id, uint32_t in_kernel) {
   return NULL;
 }
 
-static gp_auto_kind kind_of(const gpu_call *shape) {
-  if (shape->segments) return GP_AUTO_SEGMENTS;
+static gp_auto_kind kind_of(const gp_call *call) {
+  const gpu_call *shape = &call->shape;
+  if (shape->segments || call->view.size) return GP_AUTO_SEGMENTS;
   if (gp_is_scan(shape)) return GP_AUTO_SCAN;
   return shape->primitive == GPU_ARG_REDUCE ? GP_AUTO_ARG_REDUCE : GP_AUTO_REDUCE;
 }
 
 static const gp_scheme *choose_automatically(const gp_call *call, size_t input_bytes,
                                              uint32_t in_kernel) {
-  const gp_auto_kind kind = kind_of(&call->shape);
+  const gp_auto_kind kind = kind_of(call);
   const gp_auto_row *row = gp_auto_rows + gp_auto_row_count - 1;
   while (row->kind != kind || row->from_bytes > input_bytes) --row;
   const gp_scheme *scheme = NULL;

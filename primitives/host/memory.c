@@ -62,6 +62,10 @@ static gpu_status recognize_graph_memory(const gp_buffer *buffer, gpu_stream str
   return GPU_OK;
 }
 
+static uintptr_t start_of(const gp_buffer *buffer) {
+  return (uintptr_t)buffer->address - buffer->below * buffer->item_bytes;
+}
+
 gpu_status gp_locate(gp_buffer *buffer, gpu_stream stream) {
   if (buffer->count == 0) return GPU_OK;
   const char *name = buffer->name;
@@ -74,7 +78,8 @@ gpu_status gp_locate(gp_buffer *buffer, gpu_stream stream) {
   }
   size_t bytes = 0;
   if (__builtin_mul_overflow(buffer->count, buffer->item_bytes, &bytes) ||
-      bytes > PTRDIFF_MAX - gp_min(address, PTRDIFF_MAX)) {
+      buffer->below * buffer->item_bytes > address ||
+      bytes > PTRDIFF_MAX - gp_min(start_of(buffer), PTRDIFF_MAX)) {
     return GP_INVALID("the size of `%s` overflows: %zu items of %zu bytes", name, buffer->count,
                       buffer->item_bytes);
   }
@@ -101,8 +106,8 @@ gpu_status gp_locate(gp_buffer *buffer, gpu_stream stream) {
 }
 
 gpu_status gp_check_apart(const gp_buffer *a, const gp_buffer *b) {
-  const uintptr_t a_start = (uintptr_t)a->address;
-  const uintptr_t b_start = (uintptr_t)b->address;
+  const uintptr_t a_start = start_of(a);
+  const uintptr_t b_start = start_of(b);
   const uintptr_t common_end =
       gp_min(a_start + a->count * a->item_bytes, b_start + b->count * b->item_bytes);
   if (gp_max(a_start, b_start) >= common_end) return GPU_OK;

@@ -10,6 +10,7 @@ typedef struct gp_buffer {
   const char *name;
   const void *address;
   size_t count;  // 0: the call does not touch it, and it may be anything
+  size_t below;  // how many of those items lie before `address`
   size_t item_bytes;
   size_t alignment;  // a power of two; 0: item_bytes
   bool is_written, may_be_plain;

@@ -24,7 +24,7 @@ static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
 
   call->family->lay_out(call, call->context->device, kernels.sizes);
   if (call->args.grid.parts == UINT32_MAX)
-    return GP_INVALID("`n` (%zu), or the number of segments, is more than any GPU holds", shape->n);
+    return GP_INVALID("`n` (%zu), or the number of results, is more than any GPU holds", shape->n);
   call->args.grid.scheme = call->scheme->id;
   gp_use_scheme(call->scheme->launch_flags, launch);
   call->arguments[0] = &call->args;
@@ -59,7 +59,8 @@ gpu_status gp_report_plan(const gp_call *call, size_t least_scratch, gpu_plan *p
       .launches = call->is_empty ? 0 : 1 + !!(call->launch.flags & GP_LAUNCH_TWICE),
       .blocks = call->launch.blocks,
       .threads = call->launch.threads,
-      .scratch_bytes = gp_max(call->launch.scratch_bytes, least_scratch),
+      .scratch_bytes =
+          gp_max(gp_max(call->launch.scratch_bytes, call->workspace_bytes), least_scratch),
   };
   memset(plan, 0, described.size);
   memcpy(plan, &described, gp_min(described.size, sizeof(described)));

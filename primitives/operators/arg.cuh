@@ -2,6 +2,7 @@
 #ifndef PRIMITIVES_OPERATORS_ARG_CUH_
 #define PRIMITIVES_OPERATORS_ARG_CUH_
 
+#include "primitives/device/near.cuh"
 #include "primitives/operators/numbers.cuh"
 
 namespace gpuprims::internal {
@@ -17,14 +18,16 @@ __device__ bool attains(Key key, Key best) {
   return is_same_number || beats_all;
 }
 
-template <class Extremum>
+template <class Extremum, class Index = uint64_t>
 struct arg_monoid : monoid_defaults {
+  static constexpr Index nowhere = static_cast<Index>(kNowhere);
+
   struct value {
     typename Extremum::value best;
-    uint64_t index;
+    Index index;
   };
 
-  static __device__ value identity() { return {Extremum::identity(), kNowhere}; }
+  static __device__ value identity() { return {Extremum::identity(), nowhere}; }
 
   static __device__ value combine(const value &a, const value &b) {
     const auto best = Extremum::combine(a.best, b.best);
@@ -81,6 +84,31 @@ struct arg_sink : number_sink<T, Extremum> {
     if (this->out) this->array()[at] = this->finish(result.best);
     this->out_index[at] =
         result.index == kNowhere ? -1 : static_cast<int64_t>(result.index - origin);
+  }
+};
+
+template <class Op, class T, class Extremum>
+struct near_op<Op, arg_source<T, Extremum>> : arg_monoid<Extremum, uint32_t> {
+  using monoid = arg_monoid<Extremum, uint32_t>;
+  using value = typename monoid::value;
+  const Op &op;
+
+  __device__ near_op(const Op &of_call) : op(of_call) {}
+
+  // A later item loses a tie, so there are no positions to compare.
+  template <class Where>
+  __device__ value fold_item(const value &total, T number, int position, Where) const {
+    const auto key = op.source.widen(number);
+    const bool is_skipped = op.source.skips(number);
+    const bool holds = attains(total.best, Extremum::combine(total.best, key));
+    const bool stays = is_skipped || (holds && total.index != monoid::nowhere);
+    return {stays ? total.best : key, stays ? total.index : static_cast<uint32_t>(position)};
+  }
+
+  template <class Where>
+  __device__ typename Op::value widen(const value &total, Where where) const {
+    const uint64_t index = where(static_cast<int>(total.index)).index;
+    return {total.best, total.index == monoid::nowhere ? kNowhere : index};
   }
 };
 

@@ -29,6 +29,9 @@ _FAMILIES = {
     "reduce": _family(),
     "arg_reduce": _family(operators = ["min", "max"]),
     "scan": _family(),
+    "axis_reduce": _family(),
+    "axis_arg_reduce": _family(operators = ["min", "max"]),
+    "axis_scan": _family(),
     "segmented_reduce": _family(),
     "segmented_arg_reduce": _family(operators = ["min", "max"]),
     "segmented_scan": _family(),
@@ -46,7 +49,9 @@ def _matching(pattern):
     rows = [row for row in rows if all([word == "all" or word in row for word in words])]
     if not rows:
         fail("--kernels: no kernel is all of '{}'; a comma, not a dot, separates alternatives".format(pattern))
-    return rows
+
+    # Equal segments are rows.
+    return rows + [(family.replace("segmented", "axis"), type, op) for family, type, op in rows]
 
 def _row(type, op):
     return "row<GPU_{}, {}, GPU_{}, {}>".format(type.upper(), _TYPES[type], op.upper(), _OPERATORS[op].recipe)

@@ -5,7 +5,7 @@
 #include "primitives/scan/kernels.h"
 #include "primitives/scan/layout.h"
 
-static bool has_no_items(const gpu_call *shape) { return shape->n == 0; }
+static bool has_no_items(const gp_call *call) { return call->shape.n == 0; }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
   call->is_short = gp_is_short_scan(sizes, call->shape.n);

@@ -1,6 +1,8 @@
 // The segmented reductions and scans.
 #include "primitives/segments/segments.h"
 
+#include "primitives/axes/axes.h"
+#include "primitives/axes/kernels.h"
 #include "primitives/host/entry.h"
 #include "primitives/operators/types.h"
 #include "primitives/reduce/reduce.h"
@@ -9,7 +11,7 @@
 
 gpu_status gp_check_segments(const gpu_segments *segments, size_t n) {
   if (!segments) return GP_INVALID("`segments` is NULL");
-  if (segments->count > PTRDIFF_MAX / 128)
+  if (segments->count > GP_MOST_ITEMS)
     return GP_INVALID("segments.count is %zu, and its size in bytes overflows", segments->count);
   if (segments->offsets && segments->offsets_type != GPU_I32 && segments->offsets_type != GPU_I64) {
     return GP_INVALID("segments.offsets_type must be GPU_I32 or GPU_I64");
@@ -39,11 +41,13 @@ static gpu_status check_arg(const gp_call *call) {
   return gp_check_finds_index(call);
 }
 
-static bool is_empty(const gpu_call *shape) {
+static bool is_empty(const gp_call *call) {
+  const gpu_call *shape = &call->shape;
   return shape->segments->count == 0 || (gp_is_scan(shape) && shape->n == 0);
 }
 
 static void add_offsets(gp_call *call) {
+  if (!call->shape.segments->offsets) return;
   gp_add_buffer(call, gp_offsets_of(call->shape.segments,
                                     call->args.bytes + offsetof(gp_segment_args, offsets)));
 }
@@ -72,26 +76,30 @@ static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
               gp_lay_out_segments(device, sizes, &call->shape, call->options.flags, &call->launch));
 }
 
-const gp_family gp_segmented_reduce = {.flags = GPU_SKIP_NAN,
-                                       .check = check,
-                                       .is_empty = is_empty,
-                                       .list_buffers = list_reduce_buffers,
-                                       .find_kernels = gp_segmented_reduce_kernels,
-                                       .lay_out = lay_out};
+static const gp_family *rows_unless_offsets(const gp_call *call);
 
-const gp_family gp_segmented_arg_reduce = {.flags = GPU_SKIP_NAN,
-                                           .check = check_arg,
-                                           .is_empty = is_empty,
-                                           .list_buffers = list_arg_buffers,
-                                           .find_kernels = gp_segmented_arg_reduce_kernels,
-                                           .lay_out = lay_out};
+#define REDUCTION .flags = GPU_SKIP_NAN, .check = check, .list_buffers = list_reduce_buffers
+#define ARG_REDUCTION .flags = GPU_SKIP_NAN, .check = check_arg, .list_buffers = list_arg_buffers
+#define SCAN .flags = GPU_SKIP_NAN | GPU_REVERSE, .check = check, .list_buffers = list_scan_buffers
+#define BY_OFFSETS(kernels)                                                          \
+  .hand_over = rows_unless_offsets, .is_empty = is_empty, .find_kernels = (kernels), \
+  .lay_out = lay_out
+#define BY_ROWS(kernels) \
+  .is_empty = is_empty, .find_kernels = (kernels), .lay_out = gp_lay_out_rows_call
 
-const gp_family gp_segmented_scan = {.flags = GPU_SKIP_NAN | GPU_REVERSE,
-                                     .check = check,
-                                     .is_empty = is_empty,
-                                     .list_buffers = list_scan_buffers,
-                                     .find_kernels = gp_segmented_scan_kernels,
-                                     .lay_out = lay_out};
+const gp_family gp_segmented_reduce = {REDUCTION, BY_OFFSETS(gp_segmented_reduce_kernels)};
+const gp_family gp_segmented_arg_reduce = {ARG_REDUCTION,
+                                           BY_OFFSETS(gp_segmented_arg_reduce_kernels)};
+const gp_family gp_segmented_scan = {SCAN, BY_OFFSETS(gp_segmented_scan_kernels)};
+
+static const gp_family *rows_unless_offsets(const gp_call *call) {
+  static const gp_family reduce = {REDUCTION, BY_ROWS(gp_axis_reduce_kernels)};
+  static const gp_family arg_reduce = {ARG_REDUCTION, BY_ROWS(gp_axis_arg_reduce_kernels)};
+  static const gp_family scan = {SCAN, BY_ROWS(gp_axis_scan_kernels)};
+  if (!call->shape.segments || call->shape.segments->offsets) return call->family;
+  if (gp_is_scan(&call->shape)) return &scan;
+  return call->shape.primitive == GPU_REDUCE ? &reduce : &arg_reduce;
+}
 
 gpu_status gpu_segmented_arg_reduce(const void *in, gpu_type type, void *out_values,
                                     int64_t *out_indices, size_t n, const gpu_segments *segments,

@@ -143,6 +143,8 @@ inline void bulk_prefetch(const void *from, uint32_t bytes) {
 
 inline uint4 load_streaming(const uint4 *from) { return *from; }
 inline uint4 load_cached(const uint4 *from) { return *from; }
+inline void start_copy(void *to, const void *from) { bulk_store(to, from, sizeof(uint4)); }
+inline void finish_copies() {}
 inline uint64_t load_relaxed(const uint64_t *from) { return *from; }
 
 inline void store_relaxed(uint64_t *to, uint64_t value) {

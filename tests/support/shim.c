@@ -26,12 +26,25 @@ gpu_status shim_run_segmented(const shim_call *call, const gpu_options *options)
                                               s->segments, s->op, options, call->stream);
 }
 
+gpu_status shim_run_along_axes(const shim_call *call, const gpu_options *options) {
+  const gpu_call *s = &call->shape;
+  if (s->primitive == GPU_ARG_REDUCE) {
+    return gpu_axis_arg_reduce(call->in, s->in_type, call->out, call->out_index, call->view, s->op,
+                               options, call->stream);
+  }
+  return (s->primitive == GPU_REDUCE           ? gpu_axis_reduce
+          : s->primitive == GPU_SCAN_INCLUSIVE ? gpu_axis_scan_inclusive
+                                               : gpu_axis_scan_exclusive)(
+      call->in, s->in_type, call->out, s->out_type, call->view, s->op, options, call->stream);
+}
+
 gpu_status shim_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad) {
   return gpu_check_segments(segments, n, first_bad, 0);
 }
 
 gpu_status shim_run_with(const shim_call *call, const gpu_options *options) {
   const gpu_call *s = &call->shape;
+  if (call->view) return shim_run_along_axes(call, options);
   if (s->segments) return shim_run_segmented(call, options);
   if (s->primitive == GPU_SCAN_INCLUSIVE) {
     return gpu_scan_inclusive(call->in, s->in_type, call->out, s->out_type, s->n, s->op, options,
@@ -89,6 +102,7 @@ gpu_status shim_exact_round(const gpu_exact_sum *sum, const shim_call *call) {
 
 gpu_status shim_describe(const shim_call *call, gpu_plan *plan) {
   plan->size = sizeof(*plan);
+  if (call->view) return gpu_axis_describe(&call->shape, call->view, &call->options, plan);
   return gpu_describe(&call->shape, &call->options, plan);
 }
 

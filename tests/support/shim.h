@@ -16,6 +16,7 @@ typedef struct {
   int64_t *out_index;
   gpu_options options;
   gpu_stream stream;
+  const gpu_view *view;  // NULL unless the call works along axes
 } shim_call;
 
 // With no memory yet, and default options.
@@ -38,6 +39,8 @@ gpu_status shim_run_typed(const shim_call *call, int with_options);
 
 // Through the segmented function, even if there are no segments to give it.
 gpu_status shim_run_segmented(const shim_call *call, const gpu_options *options);
+// Through the function for axes, even if there is no view to give it.
+gpu_status shim_run_along_axes(const shim_call *call, const gpu_options *options);
 gpu_status shim_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad);
 
 gpu_status shim_exact_add(const shim_call *call, gpu_exact_sum *sum);

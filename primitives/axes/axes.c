@@ -1,0 +1,112 @@
+// The reductions and scans along axes.
+#include "primitives/axes/axes.h"
+
+#include "primitives/axes/kernels.h"
+#include "primitives/axes/layout.h"
+#include "primitives/axes/view.h"
+#include "primitives/host/entry.h"
+#include "primitives/reduce/reduce.h"
+
+static void list_reduce_buffers(gp_call *call) {
+  gp_spread_input(call, gp_add_input(call));
+  gp_add_init(call);
+  gp_spread_output(call, gp_add_output(call, "out", 1));
+}
+
+static void list_arg_buffers(gp_call *call) {
+  gp_spread_input(call, gp_add_input(call));
+  gp_spread_output(call, gp_add_output(call, "out_values", call->operands.sink.out ? 1 : 0));
+  gp_spread_output(call, gp_add_indices(call, "out_indices", 1));
+}
+
+static void list_scan_buffers(gp_call *call) {
+  gp_buffer *in = gp_add_input(call);
+  gp_add_init(call);
+  gp_buffer *out = gp_add_output(call, "out", 1);
+  out->may_be = in;
+  gp_spread_input(call, in);
+  gp_spread_output(call, out);
+}
+
+static gp_axes_work work_of(const gp_call *call, gp_sizes sizes) {
+  return (gp_axes_work){sizes, call->shape.primitive, call->options.flags, true,
+                        call->operands.source.in};
+}
+
+static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
+  (void)device;
+  GP_SET_ARGS(call, gp_lay_out_axes(work_of(call, sizes), &call->view, &call->launch));
+  call->workspace_bytes = gp_most_axes_scratch(sizes, call->shape.n);
+}
+
+void gp_lay_out_rows_call(gp_call *call, gp_device device, gp_sizes sizes) {
+  (void)device;
+  GP_SET_ARGS(call, gp_lay_out_rows(work_of(call, sizes), &call->shape, &call->launch));
+  call->workspace_bytes = gp_most_rows_scratch(sizes, call->shape.n);
+}
+
+const gp_family gp_axis_reduce = {.flags = GPU_SKIP_NAN,
+                                  .is_empty = gp_has_no_outputs,
+                                  .list_buffers = list_reduce_buffers,
+                                  .find_kernels = gp_axis_reduce_kernels,
+                                  .lay_out = lay_out};
+
+const gp_family gp_axis_arg_reduce = {.flags = GPU_SKIP_NAN,
+                                      .check = gp_check_finds_index,
+                                      .is_empty = gp_has_no_outputs,
+                                      .list_buffers = list_arg_buffers,
+                                      .find_kernels = gp_axis_arg_reduce_kernels,
+                                      .lay_out = lay_out};
+
+const gp_family gp_axis_scan = {.flags = GPU_SKIP_NAN | GPU_REVERSE,
+                                .is_empty = gp_has_no_outputs,
+                                .list_buffers = list_scan_buffers,
+                                .find_kernels = gp_axis_scan_kernels,
+                                .lay_out = lay_out};
+
+static gpu_status run_on_view(gp_call *call, const gpu_view *view, const gpu_options *options,
+                              gpu_stream stream) {
+  GP_TRY(gp_read_view(call, view));
+  return gp_run(call, options, stream);
+}
+
+gpu_status gpu_axis_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                           const gpu_view *view, gpu_op op, const gpu_options *options,
+                           gpu_stream stream) {
+  gp_call call = {.family = &gp_axis_reduce,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_REDUCE, in_type, out_type, op, 0, NULL),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return run_on_view(&call, view, options, stream);
+}
+
+gpu_status gpu_axis_arg_reduce(const void *in, gpu_type type, void *out_values,
+                               int64_t *out_indices, const gpu_view *view, gpu_op op,
+                               const gpu_options *options, gpu_stream stream) {
+  gp_call call = {
+      .family = &gp_axis_arg_reduce,
+      .name = __func__,
+      .shape = gp_shape(GPU_ARG_REDUCE, type, type, op, 0, NULL),
+      .operands = {.source.in = in, .sink = {.out = out_values, .out_index = out_indices}}};
+  return run_on_view(&call, view, options, stream);
+}
+
+gpu_status gpu_axis_scan_inclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                                   const gpu_view *view, gpu_op op, const gpu_options *options,
+                                   gpu_stream stream) {
+  gp_call call = {.family = &gp_axis_scan,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_SCAN_INCLUSIVE, in_type, out_type, op, 0, NULL),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return run_on_view(&call, view, options, stream);
+}
+
+gpu_status gpu_axis_scan_exclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
+                                   const gpu_view *view, gpu_op op, const gpu_options *options,
+                                   gpu_stream stream) {
+  gp_call call = {.family = &gp_axis_scan,
+                  .name = __func__,
+                  .shape = gp_shape(GPU_SCAN_EXCLUSIVE, in_type, out_type, op, 0, NULL),
+                  .operands = {.source.in = in, .sink.out = out}};
+  return run_on_view(&call, view, options, stream);
+}

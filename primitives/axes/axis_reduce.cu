@@ -1,0 +1,12 @@
+#include "primitives/axes/kernel.cuh"
+#include "primitives/axes/kernels.h"
+#include "primitives/operators/catalog.cuh"
+
+using namespace gpuprims::internal;
+
+gp_kernels gp_axis_reduce_kernels(gp_operation operation) {
+  return rows<GP_ROWS_AXIS_REDUCE>::with_operator(operation, [](auto op) {
+    using Op = decltype(op);
+    return tiled_kernels_of(axes_kernel<built_schemes, Op, false>);
+  });
+}

@@ -1,0 +1,88 @@
+// A lookback for many lines at once, with one slot for each part of each line.
+//
+// Write a part's link, its place in the chain, in base 2^digit_bits. It ends a group at each level
+// up to its first digit that is not the highest, and it posts the total of the largest such group.
+// What precedes a link is then, at each level, the groups before that digit. So the order depends
+// on the link alone, and a post waits only for posts of lower levels, by earlier tickets.
+#ifndef PRIMITIVES_AXES_CHAIN_CUH_
+#define PRIMITIVES_AXES_CHAIN_CUH_
+
+#include "primitives/axes/box.cuh"
+#include "primitives/axes/team.cuh"
+#include "primitives/device/slot.cuh"
+
+namespace gpuprims::internal {
+
+template <class T>
+struct chain {
+  static constexpr unsigned batch_bits = sizeof(T) <= 8 ? 2 : 1;  // the slots polled at once
+
+  const gp_axes_args &args;
+  const team &lanes;
+  uint32_t link, tag;
+  bool has_line;
+  uint64_t lines;  // of a stack, and so the slots from one link to the next
+  slot<T> *first;
+
+  __device__ chain(const gp_axes_args &of_call, const team &of_line, const part_place &part,
+                   uint32_t of_slots, bool exists)
+      : args(of_call), lanes(of_line), link(part.link), tag(of_slots), has_line(exists) {
+    const uint64_t columns = args.side[GP_ACROSS].extent;
+    lines = columns * (args.folds_outer ? 1 : args.tile[GP_OUTER]);
+    first = slots_in<T>(args.grid.scratch) + uint64_t{part.stack} * (args.links.count - 1) * lines +
+            lanes.slab() * columns + part.first_column(args) + lanes.column();
+  }
+
+  __device__ unsigned highest_digit() const { return (1U << args.digit_bits) - 1; }
+
+  // This lane's share of the groups that precede the link at the levels [low, high), in order.
+  template <class Op>
+  __device__ T gather(const Op &op, unsigned low, unsigned high) const {
+    const unsigned level_bits = args.digit_bits - batch_bits;
+    const unsigned batches = (high - low) << level_bits;
+    const unsigned share = ((batches - 1) >> lanes.lane_bits) + 1;
+    T total = op.identity();
+    GP_NO_UNROLL
+    for (unsigned i = 0; i < share; ++i) {
+      const unsigned batch = lanes.lane() * share + i;
+      const bool is_wanted = has_line && batch < batches;
+      const unsigned shift = is_wanted ? (high - 1 - (batch >> level_bits)) * args.digit_bits : 0;
+      const unsigned own_group = link >> shift;
+      const unsigned group =
+          (own_group & ~highest_digit()) + (batch << batch_bits & highest_digit());
+      const int left = is_wanted ? static_cast<int>(own_group - group) : 0;
+      const slot<T> *posted = first + (((uint64_t{group} + 1) << shift) - 1) * lines;
+      total = op.combine(total, wait_for_slots<1 << batch_bits>(
+                                    op, [&](int k) { return posted + k * (lines << shift); },
+                                    [&](int k) { return k < left; }, tag));
+    }
+    return total;
+  }
+
+  // Posts, and returns the total of the earlier links if that `is_wanted`. join(value) combines the
+  // lanes' values; `total` and the result count wherever its result does, which includes lane 0.
+  template <class Op, class Join>
+  __device__ T pass_on(const Op &op, const T &total, bool is_wanted, Join join) const {
+    const bool is_last = link == args.links.count - 1;
+    unsigned ended = 0;
+    unsigned levels = 0;
+    GP_NO_UNROLL
+    for (uint32_t digits = link; digits > 0; digits >>= args.digit_bits, ++levels)
+      ended += ended == levels && !is_last && (~digits & highest_digit()) == 0;
+
+    T earlier = op.identity();
+    GP_NO_UNROLL
+    for (int turn = 0; turn <= int{is_wanted}; ++turn) {
+      const unsigned low = turn == 0 ? 0 : ended;
+      const unsigned high = turn == 0 ? ended : levels;
+      if (low < high) earlier = op.combine(join(gather(op, low, high)), earlier);
+      if (turn == 0 && !is_last && has_line && lanes.lane() == 0)
+        first[link * lines].post(op.combine(earlier, total), tag);
+    }
+    return earlier;
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_AXES_CHAIN_CUH_

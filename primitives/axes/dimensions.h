@@ -1,0 +1,147 @@
+// A view as few dimensions as can be, in the order of its input's memory.
+#ifndef PRIMITIVES_AXES_DIMENSIONS_H_
+#define PRIMITIVES_AXES_DIMENSIONS_H_
+
+#include "primitives/axes/arguments.h"
+
+typedef struct {
+  uint32_t count;
+  gp_dimension at[GP_MAX_DIMENSIONS];  // innermost first, and none of extent 1
+} gp_dimension_list;
+
+typedef struct {
+  gp_dimension_list kept, worked;
+  int64_t in_origin, out_origin;  // where they start, as some may have been turned round
+} gp_dimensions;
+
+static inline uint64_t gp_magnitude(int64_t stride) {
+  return stride < 0 ? -(uint64_t)stride : (uint64_t)stride;
+}
+
+// Broadcast dimensions count as outermost.
+static inline bool gp_is_inside(gp_dimension a, gp_dimension b) {
+  return gp_magnitude(a.in) - 1 < gp_magnitude(b.in) - 1;
+}
+
+// The dimensions of a sound view as it gives them, last first, with the strides that it leaves out.
+static inline gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans) {
+  gp_dimensions all;
+  all.kept.count = all.worked.count = 0;
+  all.in_origin = all.out_origin = 0;
+  uint64_t items = 1;
+  uint64_t outputs = 1;
+  uint64_t indices = 1;
+  for (uint32_t d = view->ndim; d-- > 0;) {
+    const bool is_worked = view->axes >> d & 1;
+    const uint64_t extent = (uint64_t)view->shape[d];
+    if (extent == 1) continue;
+    gp_dimension dimension = {extent, view->strides ? view->strides[d] : (int64_t)items, 0, 0};
+    items *= extent;
+    if (scans || !is_worked) {
+      dimension.out = view->out_strides ? view->out_strides[d] : (int64_t)outputs;
+      outputs *= extent;
+    } else {
+      dimension.index = indices;
+      indices *= extent;
+    }
+    gp_dimension_list *list = is_worked ? &all.worked : &all.kept;
+    list->at[list->count++] = dimension;
+  }
+  return all;
+}
+
+static inline uint64_t gp_product(const gp_dimension_list *list, uint32_t from) {
+  uint64_t product = 1;
+  for (uint32_t i = from; i < list->count; ++i) product *= list->at[i].extent;
+  return product;
+}
+
+// How far offsets reach below and above that of the item whose indices are all zero.
+typedef struct {
+  uint64_t below, above;
+} gp_reach;
+
+static inline void gp_extend(gp_reach *reach, uint64_t extent, int64_t stride) {
+  *(stride < 0 ? &reach->below : &reach->above) += (extent - 1) * gp_magnitude(stride);
+}
+
+static inline gp_reach gp_reach_of(const gp_dimensions *all, bool of_output) {
+  gp_reach reach = {0, 0};
+  for (uint32_t i = 0; i < all->kept.count + all->worked.count; ++i) {
+    const gp_dimension *d =
+        i < all->kept.count ? &all->kept.at[i] : &all->worked.at[i - all->kept.count];
+    gp_extend(&reach, d->extent, of_output ? d->out : d->in);
+  }
+  return reach;
+}
+
+static inline void gp_turn_round(gp_dimensions *all, gp_dimension *d) {
+  all->in_origin += (int64_t)(d->extent - 1) * d->in;
+  all->out_origin += (int64_t)(d->extent - 1) * d->out;
+  d->in = -d->in;
+  d->out = -d->out;
+}
+
+static inline void gp_turn_forward(gp_dimensions *all, gp_dimension_list *list) {
+  for (uint32_t i = 0; i < list->count; ++i) {
+    if (list->at[i].in < 0) gp_turn_round(all, &list->at[i]);
+  }
+}
+
+static inline void gp_sort(gp_dimension_list *list) {
+  for (uint32_t i = 1; i < list->count; ++i) {
+    const gp_dimension moved = list->at[i];
+    uint32_t to = i;
+    for (; to > 0 && gp_is_inside(moved, list->at[to - 1]); --to) list->at[to] = list->at[to - 1];
+    list->at[to] = moved;
+  }
+}
+
+static inline bool gp_continues(gp_dimension inner, gp_dimension outer) {
+  return outer.in == inner.in * (int64_t)inner.extent &&
+         outer.out == inner.out * (int64_t)inner.extent &&
+         outer.index == inner.index * inner.extent;
+}
+
+static inline void gp_merge(gp_dimension_list *list) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < list->count; ++i) {
+    if (count > 0 && gp_continues(list->at[count - 1], list->at[i])) {
+      list->at[count - 1].extent *= list->at[i].extent;
+    } else {
+      list->at[count++] = list->at[i];
+    }
+  }
+  list->count = count;
+}
+
+// What may be done to the order of a line's items.
+typedef enum {
+  GP_ANY_ORDER,
+  GP_INDEXED_ORDER,  // any, if indices go with the items and rise along each dimension
+  GP_GIVEN_ORDER,
+  GP_REVERSE_ORDER,  // of a scan's one dimension
+} gp_order;
+
+static inline void gp_simplify(gp_dimensions *all, gp_order order) {
+  gp_dimension_list *worked = &all->worked;
+  for (uint32_t i = 0; order != GP_INDEXED_ORDER && i < worked->count; ++i) worked->at[i].index = 0;
+  if (order == GP_REVERSE_ORDER && worked->count > 0) gp_turn_round(all, &worked->at[0]);
+  if (order == GP_ANY_ORDER) gp_turn_forward(all, worked);
+  if (order == GP_ANY_ORDER || order == GP_INDEXED_ORDER) gp_sort(worked);
+  gp_merge(worked);
+  gp_turn_forward(all, &all->kept);
+  gp_sort(&all->kept);
+  gp_merge(&all->kept);
+}
+
+// Leaves nothing of an empty view but the results that a reduction of no items has.
+static inline void gp_drop_input(gp_dimensions *all) {
+  const gp_dimension nothing = {0, 1, 0, 0};
+  if (gp_product(&all->kept, 0) == 0) all->kept.count = 0;
+  for (uint32_t i = 0; i < all->kept.count; ++i) all->kept.at[i].in = 0;
+  all->worked.count = 1;
+  all->worked.at[0] = nothing;
+}
+
+#endif  // PRIMITIVES_AXES_DIMENSIONS_H_

@@ -1,0 +1,86 @@
+// A reduction's part: a few tiles of the same lines. Lanes fold their shares, their team joins
+// those, and the chain joins a long line's parts.
+#ifndef PRIMITIVES_AXES_REDUCE_CUH_
+#define PRIMITIVES_AXES_REDUCE_CUH_
+
+#include "primitives/axes/chain.cuh"
+#include "primitives/axes/run.cuh"
+#include "primitives/axes/transfer.cuh"
+#include "primitives/device/lookback.cuh"
+
+namespace gpuprims::internal {
+
+template <class Op, class T = typename Op::value>
+struct line_results {
+  const Op &op;
+  T first_operand;
+
+  __device__ line_results(const gp_axes_args &args, const Op &of_call) : op(of_call) {
+    const seed<T> start = op.start();
+    first_operand = args.tile[GP_ALONG] > 0 ? start.first_operand : start.when_empty;
+  }
+
+  __device__ void store(int64_t output, const T &total) const {
+    op.sink.store(output, Op::sink_type::carries ? op.combine(first_operand, total) : total, 0);
+  }
+};
+
+// For teams that have one line each. `total` is a lane's share of it, or if the order matters the
+// whole, in lane 0.
+template <class Op, class T>
+__device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_place &part,
+                             const box &at, uint32_t tag, T total) {
+  const team lanes = {args.across_bits,
+                      args.folds_outer ? GP_AXES_THREAD_BITS - args.across_bits : args.lane_bits};
+  const auto join = [&](const T &of_lane) { return lanes.reduce(op, of_lane); };
+  const bool has_line = static_cast<int>(lanes.column()) < at.extent(args, GP_ACROSS) &&
+                        static_cast<int>(lanes.slab()) < at.extent(args, GP_OUTER);
+  const bool is_last = part.link == args.links.count - 1;
+  if (Op::commutes) total = join(total);
+  if (args.links.count > 1) {
+    const chain<T> links(args, lanes, part, tag, has_line);
+    total = op.combine(links.pass_on(op, total, is_last, join), total);
+    __syncthreads();  // for the scheme
+  }
+  if (is_last && has_line && lanes.lane() == 0)
+    line_results(args, op).store(at.out + output_at(args, lanes.column(), lanes.slab()), total);
+}
+
+template <class Op>
+__device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) {
+  using item = typename Op::item;
+  using value = typename Op::value;
+  const part_place part(args, own.tile);
+  const team lanes = {args.across_bits, args.lane_bits};
+  const bool has_whole_lines = args.tiles_per_line == 1 && !args.folds_outer;
+  value total = op.identity();
+  uint32_t step = part.link * args.tiles_per_part;
+  const uint32_t end = smaller(step + args.tiles_per_part, args.tiles_per_line);
+  GP_NO_UNROLL
+  for (;; __syncthreads()) {
+    const box at = part.tile(args, step);
+    item *staged = start_loading(args, op.source, at);
+    const line_results results(args, op);
+    await_tile();
+    if (args.has_short_lines) {
+      return for_each_run<true>(args, {args.across_bits, 0}, at, [&](const run_place &run) {
+        results.store(run.output, staged_run<item, true>{args, at, run, staged}.fold(op));
+      });
+    }
+    for_each_run<false>(args, lanes, at, [&](const run_place &run) {
+      value of_line = staged_run<item, false>{args, at, run, staged}.fold(op);
+      if (has_whole_lines || !Op::commutes) of_line = lanes.reduce(op, of_line);
+      if (!has_whole_lines) {
+        total = op.combine(total, of_line);
+      } else if (run.has_line && lanes.lane() == 0) {
+        results.store(run.output, of_line);
+      }
+    });
+    if (has_whole_lines) return;
+    if (++step == end) return finish_lines(args, op, part, at, own.tag, total);
+  }
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_AXES_REDUCE_CUH_

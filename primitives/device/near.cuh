@@ -1,0 +1,34 @@
+// An operator on the items of one tile, where a position of 32 bits says which is meant, and
+// where(position) gives its place. An operator whose values hold an index specializes this, and so
+// has narrower values until they leave the tile.
+#ifndef PRIMITIVES_DEVICE_NEAR_CUH_
+#define PRIMITIVES_DEVICE_NEAR_CUH_
+
+#include "primitives/device/operator.cuh"
+
+namespace gpuprims::internal {
+
+template <class Op, class Source = typename Op::source_type>
+struct near_op {
+  using value = typename Op::value;
+  const Op &op;
+
+  __device__ value identity() const { return op.identity(); }
+  __device__ value combine(const value &a, const value &b) const { return op.combine(a, b); }
+
+  // Adds an item to a total of earlier items.
+  template <class Where>
+  __device__ value fold_item(const value &total, const typename Op::item &item, int position,
+                             Where where) const {
+    return op.combine(total, op.source.map(item, where(position)));
+  }
+
+  template <class Where>
+  __device__ typename Op::value widen(const value &total, Where) const {
+    return total;
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_NEAR_CUH_
