@@ -28,7 +28,7 @@ static inline int listed_primitive(const gpu_call *call) {
 
 typedef struct {
   const char *name;
-  enum { EQUAL, POWER_LAW, MOSTLY_EMPTY, HALF_ARRAY } kind;
+  enum { EQUAL, POWER_LAW, MOSTLY_EMPTY, HALF_ARRAY, ONE_GIANT, EMPTY_FIRST } kind;
   size_t length;
 } segment_shape;
 

@@ -37,13 +37,17 @@ static void *items(size_t count, gpu_type type, size_t misalignment) {
   return memory ? memory + misalignment * number_types[type].bytes : NULL;
 }
 
-static size_t next_length(const segment_shape *shape, size_t done, size_t n, uint64_t *seed) {
+// `index` segments, of `done` items, precede this one.
+static size_t next_length(const segment_shape *shape, size_t index, size_t done, size_t n, uint64_t *seed) {
+  enum { TINY_SEGMENTS = 100000, EMPTY_SEGMENTS = 4000000 };
   const uint64_t random = next_random(seed);
   switch (shape->kind) {
     case POWER_LAW:
       return (size_t)(1 / ((double)(random >> 11) * 0x1p-53 + 0x1p-24));  // P(length >= x) = 1 / x
     case MOSTLY_EMPTY: return random % 10 ? 0 : 1 + random / 10 % (2 * shape->length - 1);
     case HALF_ARRAY: return done >= n / 4 && done < n / 2 ? n / 2 : shape->length;
+    case ONE_GIANT: return index == TINY_SEGMENTS / 2 && 2 * done < n ? n - 2 * done : shape->length;
+    case EMPTY_FIRST: return index < EMPTY_SEGMENTS ? 0 : shape->length;
     default: return shape->length;
   }
 }
@@ -64,7 +68,7 @@ static int32_t *make_offsets(const point *at, size_t *count) {
     offsets[i] = (int32_t)(done < n ? done : n);
     *count = i;
     if (done >= n) return offsets;
-    done += next_length(at->shape, done, n, &seed);
+    done += next_length(at->shape, i, done, n, &seed);
   }
 }
 

@@ -30,6 +30,8 @@ enum {
   GP_MOST_TILES_PER_PART = 16,
   GP_AXES_WANTED_PARTS = 2048,
   GP_SCAN_DIGIT_EXTRA = 0,
+  GP_DIGIT_EXTRA = 2,
+  GP_EARLY_PARTS = 132,
   GP_AXES_PREFETCH_BYTES = 6000000,
 
   // Slots take no more than this share of the input, plus the allowance.
@@ -250,12 +252,13 @@ static inline uint64_t gp_link_tiles(gp_axes_plan *plan, uint64_t *parts) {
   // A reduction's team reads a level of the tree in one trip, and a scan's all levels in about two.
   const uint32_t lane_bits = GP_AXES_THREAD_BITS - args->across_bits;
   args->digit_bits =
-      (uint32_t)gp_min(gp_max(lane_bits + (plan->scans ? GP_SCAN_DIGIT_EXTRA : 2), 2), 5);
+      (uint32_t)gp_min(gp_max(lane_bits + (plan->scans ? GP_SCAN_DIGIT_EXTRA : GP_DIGIT_EXTRA), 2), 5);
   if (plan->scans && links > 1) {
     const uint64_t tile_bytes = plan->input_bytes / *parts;
     args->parts_ahead =
         (uint32_t)(GP_AXES_PREFETCH_BYTES / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
   }
+  if (links > 1) args->early_parts = GP_EARLY_PARTS;
   return (links - 1) * lines;
 }
 

@@ -21,7 +21,7 @@ struct line_results {
   }
 
   __device__ void store(int64_t output, const T &total) const {
-    op.sink.store(output, Op::sink_type::carries ? op.combine(first_operand, total) : total, 0);
+    op.sink.store(output, op.seeded(first_operand, total), 0);
   }
 };
 

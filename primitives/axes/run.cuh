@@ -4,7 +4,6 @@
 
 #include "primitives/axes/box.cuh"
 #include "primitives/axes/team.cuh"
-#include "primitives/device/near.cuh"
 
 namespace gpuprims::internal {
 

@@ -51,10 +51,8 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   const team lanes = {args.across_bits, args.lane_bits};
   const box at = part.tile(args, part.link);
   item *staged = start_loading(args, op.source, at);
-  if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile) {
-    const part_place ahead(args, own.tile + args.parts_ahead);
-    prefetch_tile(args, op.source, ahead.tile(args, ahead.link));
-  }
+  if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
+    prefetch_part(args, op.source, own.tile + args.parts_ahead);
   output *outputs = is_same<item, output> ? reinterpret_cast<output *>(staged)
                                           : tile_transfer<true>{args, at}.room<output>(op.sink);
   const seed<value> start = op.start();

@@ -115,16 +115,13 @@ static inline uint64_t gp_stage(const gp_tiled_array *array, bool has_strips, ui
   return span * array->item_bytes;
 }
 
-// For outputs that take the places of the items.
-static inline gp_staging gp_stage_over(const gp_tiled_array *out, gp_staging in) {
+// For outputs that take the places of the items, at whatever offset within a vector those are.
+static inline gp_staging gp_stage_over(const gp_tiled_array *out, bool has_strips, gp_staging in) {
   uint32_t alike = 0;
-  bool is_in_step = true;
-  for (uint32_t side = 0; side < GP_SIDES; ++side) {
-    const int64_t difference = out->tile[side] == 1 ? 0 : out->stride[side] - in.pitch[side];
-    alike += alike == side && difference == 0;
-    is_in_step &= ((uint64_t)difference & (gp_period(out, 16) - 1)) == 0;
-  }
-  gp_join_sides(out, is_in_step ? alike : 0, &in);
+  while (has_strips && alike < GP_SIDES &&
+         (out->tile[alike] == 1 || out->stride[alike] == in.pitch[alike]))
+    ++alike;
+  gp_join_sides(out, alike, &in);
   return in;
 }
 
@@ -168,9 +165,9 @@ static inline uint64_t gp_stage_tile(gp_axes_args *args, gp_sizes sizes, bool sc
 
   const gp_tiled_array out = gp_tiled_output(args, sizes);
   if (sizes.output_is_input) {
-    args->out = gp_stage_over(&out, args->in);
+    args->out = gp_stage_over(&out, !sizes.stores, args->in);
   } else {
-    const uint64_t out_bytes = gp_stage(&out, true, launch->shared_bytes, &args->out);
+    const uint64_t out_bytes = gp_stage(&out, !sizes.stores, launch->shared_bytes, &args->out);
     launch->shared_bytes += GP_STAGED_BYTES(out_bytes + GP_LINE_BYTES, 1);
     bytes += out_bytes;
   }

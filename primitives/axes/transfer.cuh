@@ -4,6 +4,7 @@
 #define PRIMITIVES_AXES_TRANSFER_CUH_
 
 #include "primitives/axes/box.cuh"
+#include "primitives/device/copy.cuh"
 
 namespace gpuprims::internal {
 
@@ -181,10 +182,13 @@ __device__ inline void await_tile() {
   __syncthreads();
 }
 
+// Brings a part's first tile into the L2.
 template <class Source>
-__device__ void prefetch_tile(const gp_axes_args &args, const Source &source, const box &at) {
+__device__ void prefetch_part(const gp_axes_args &args, const Source &source, uint32_t number) {
   if constexpr (Source::is_array) {
     if (!args.in.joined) return;
+    const part_place part(args, number);
+    const box at = part.tile(args, part.link * args.tiles_per_part);
     const tile_transfer<false> tile = {args, at};
     tile.for_each_strip(source.array(), dynamic_shared(), [&](const char *from, char *, int bytes) {
       GP_NO_UNROLL
@@ -200,10 +204,10 @@ __device__ void store_tile(const gp_axes_args &args, const Sink &sink, const box
                            const T *staged) {
   const tile_transfer<true> tile = {args, at};
   if constexpr (Sink::is_array) {
-    if (args.out.joined && misalignment(staged) == misalignment(sink.array() + at.out)) {
+    if (args.out.joined) {
       return tile.for_each_strip(sink.array(), staged, [&](char *to, const char *from, int bytes) {
         tile.copy_exactly(to, from, bytes, [](void *vector, const void *source) {
-          *static_cast<uint4 *>(vector) = *static_cast<const uint4 *>(source);
+          *static_cast<uint4 *>(vector) = staged_vector(bytes_of(source));
         });
       });
     }

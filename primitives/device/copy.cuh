@@ -75,26 +75,28 @@ __device__ inline void finish_loads(unsigned round) {
   bulk_wait(barrier, round % 2);
 }
 
-// The workers write out bytes that they have put in shared memory, which has room for one vector
-// more after them.
+// The 16 bytes at any address in shared memory, which has room for one vector more after them.
+__device__ inline uint4 staged_vector(const char *from) {
+  const unsigned shift = misalignment(from);
+  const auto *aligned = reinterpret_cast<const uint4 *>(from - shift);
+  return shift ? shift_bytes(aligned[0], aligned[1], shift) : aligned[0];
+}
+
+// The workers write out bytes that they have put in shared memory.
 __device__ inline void store_bytes(char *to, const char *from, unsigned bytes) {
   const byte_split split(to, bytes);
-  const unsigned shift = misalignment(from + split.head);
   fence_before_bulk_copy();
   sync_threads_after_first_warp();
   split.copy_ends(to, from);
-  if (has_bulk_copy() && shift == 0) {
+  if (has_bulk_copy() && misalignment(from + split.head) == 0) {
     if (worker_index() == 0 && split.body > 0)
       bulk_store(to + split.head, from + split.head, split.body);
     return;
   }
   GP_NO_UNROLL
   for (unsigned at = split.head + worker_index() * 16; at < split.head + split.body;
-       at += GP_TILE_WORKERS * 16) {
-    const auto *source = reinterpret_cast<const uint4 *>(from + at - shift);
-    *reinterpret_cast<uint4 *>(to + at) =
-        shift ? shift_bytes(source[0], source[1], shift) : source[0];
-  }
+       at += GP_TILE_WORKERS * 16)
+    *reinterpret_cast<uint4 *>(to + at) = staged_vector(from + at);
 }
 
 // One thread asks for `count` elements from `begin`, in the order of the call, to be brought into

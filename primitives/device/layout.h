@@ -16,8 +16,10 @@ typedef struct {
 typedef struct {
   uint32_t input, value, output;
   uint32_t value_alignment;
+  uint32_t near_value;   // within a tile; see near.cuh
   bool output_is_input;  // the same type
   bool fetches;          // items come one by one through registers, and not from an array
+  bool stores;           // likewise, outputs go to no array
   bool is_slow;          // to combine
 } gp_sizes;
 

@@ -17,6 +17,7 @@ namespace gpuprims::internal {
 // A block's right to a tile, and the tag of its call's slots.
 struct ticket {
   uint32_t tile, tag;
+  uint32_t first_needed = 0;  // the operator forgets earlier tiles, so there is no waiting for them
 };
 
 // Tests lower digit_bits to reach the upper levels with few tiles.
@@ -45,11 +46,13 @@ struct lookback {
 
   // The total of the first `count` nodes in the group of `node`, in lane 0.
   template <class Op>
-  static __device__ T fold(const Op &op, const gp_grid &grid, uint32_t tag, unsigned level,
+  static __device__ T fold(const Op &op, const gp_grid &grid, ticket own, unsigned level,
                            unsigned node, unsigned count) {
-    const slot<T> *group = row(grid, level) + node / radix * radix;
-    return warp_reduce(op, wait_for_slots<1, 1>(op, group + lane_index(),
-                                                static_cast<int>(count - lane_index()), tag));
+    const unsigned first = node / radix * radix;
+    const bool is_needed = first + lane_index() >= own.first_needed >> level * digit_bits;
+    return warp_reduce(
+        op, wait_for_slots<1, 1>(op, row(grid, level) + first + lane_index(),
+                                 is_needed ? static_cast<int>(count - lane_index()) : 0, own.tag));
   }
 
   // Posts the tile's total, then that of each group which ends with it. Returns piece 0.
@@ -61,12 +64,15 @@ struct lookback {
       if (lane_index() == 0) row(grid, level)[node].post(total, own.tag);
       const bool ends_group = node % radix == radix - 1;
       if (level > 0 && !ends_group) return first_piece;
-      const T siblings = fold(op, grid, own.tag, level, node, node % radix);
+      const T siblings = fold(op, grid, own, level, node, node % radix);
       if (level == 0) first_piece = siblings;
       if (!ends_group) return first_piece;
       total = op.combine(siblings, total);
     }
   }
+
+  // Whether later tiles rely on this one's looking back.
+  static __device__ bool relays(ticket own) { return own.tile % radix == radix - 1; }
 
   // The total of the earlier tiles. Every thread calls; `total`, the tile's own, counts in thread
   // 0.
@@ -89,7 +95,7 @@ struct lookback {
         const unsigned level = piece - smaller(piece, recent);
         const unsigned node =
             level == 0 ? (group - piece) * radix : older >> (level - 1) * digit_bits;
-        total = fold(op, grid, own.tag, level, node, level == 0 ? radix : node % radix);
+        total = fold(op, grid, own, level, node, level == 0 ? radix : node % radix);
         if (lane_index() == 0) found.total[piece] = total;
       }
     }

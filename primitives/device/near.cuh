@@ -4,7 +4,7 @@
 #ifndef PRIMITIVES_DEVICE_NEAR_CUH_
 #define PRIMITIVES_DEVICE_NEAR_CUH_
 
-#include "primitives/device/operator.cuh"
+#include "primitives/device/platform.cuh"
 
 namespace gpuprims::internal {
 

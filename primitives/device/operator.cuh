@@ -19,6 +19,7 @@
 #define PRIMITIVES_DEVICE_OPERATOR_CUH_
 
 #include "primitives/device/layout.h"
+#include "primitives/device/near.cuh"
 #include "primitives/device/stream.cuh"
 #include "primitives/device/traits.cuh"
 
@@ -32,14 +33,7 @@ struct place {
 struct source_defaults {
   static constexpr bool is_array = true;
 
-  // Adds an item to a total of earlier items.
-  template <class Op, class T = typename Op::value>
-  static __device__ T fold_item(const Op &op, const T &total, const typename Op::item &item,
-                                place at) {
-    return op.combine(total, op.source.map(item, at));
-  }
-
-  // The same for a pack, whose first item is at `first`.
+  // Adds a pack, whose first item is at `first`, to a total of earlier items.
   template <class Op, class T = typename Op::value>
   static __device__ T fold_pack(const Op &op, T total, const pack<typename Op::item> &items,
                                 place first) {
@@ -123,8 +117,10 @@ struct operator_of : Monoid {
             sizeof(value),
             sizeof(output),
             alignof(value),
+            sizeof(typename near_op<operator_of>::value),
             is_same<item, output>,
             !Source::is_array,
+            !Sink::is_array,
             Monoid::is_slow || sizeof(value) > 8};
   }
 
@@ -132,6 +128,12 @@ struct operator_of : Monoid {
   __device__ bool has_carry() const {
     return Sink::carries &&
            (carry.has_init | (carry.partial_count > 0) | (carry.partial_out != nullptr));
+  }
+
+  // The result of items that follow a seed's first operand.
+  __device__ value seeded(const value &first_operand, const value &total) const {
+    if constexpr (Sink::carries) return this->combine(first_operand, total);
+    return total;
   }
 
   __device__ seed<value> start() const {

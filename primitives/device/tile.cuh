@@ -15,17 +15,17 @@ namespace gpuprims::internal {
 // For the start of a block, whose tile will be near its index. Slots may have left the L2, and
 // nobody has prefetched the first tiles; some block will draw this one.
 template <class Lookback, class Source>
-__device__ void prefetch_early_tile(const Source &source, const gp_tiles &tiles,
-                                    unsigned tiles_per_part) {
+__device__ void prefetch_early_tile(const Source &source, const gp_tiles &tiles) {
   if (threadIdx.x != kWarpSize || !tiles.grid.scratch) return;
   Lookback::prefetch(tiles.grid, blockIdx.x);
   if (blockIdx.x < tiles.early_parts)
-    prefetch_items(source, tiles, uint64_t{blockIdx.x} * tiles_per_part * tiles.items, tiles.items);
+    prefetch_items(source, tiles, uint64_t{blockIdx.x} * tiles.items, tiles.items);
 }
 
 // The finishing job of every tiled primitive, for one warp.
 __device__ inline void clear_scratch(const gp_grid &grid) {
   auto *scratch = reinterpret_cast<uint4 *>(grid.scratch);
+  GP_UNROLL_BY_FOUR
   for (uint64_t i = lane_index(); i < grid.scratch_bytes / sizeof(uint4); i += kWarpSize)
     scratch[i] = uint4{};
 }

@@ -4,15 +4,6 @@
 
 #include "primitives/host/context.h"
 
-// Reusable blocks come in powers of two, so that growing inputs allocate rarely. Large ones would
-// waste too much, and come in quarters of those.
-static inline size_t gp_round_scratch(size_t bytes, size_t smallest) {
-  size_t rounded = smallest;
-  while (rounded < bytes) rounded *= 2;
-  const size_t step = rounded > 1 << 20 ? rounded / 8 : rounded;
-  return (bytes + step - 1) / step * step;
-}
-
 // Waits for no work on the device. The memory is not cleared.
 gpu_status gp_allocate(gp_context *context, size_t bytes, void **memory);
 

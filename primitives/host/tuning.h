@@ -2,6 +2,8 @@
 #ifndef PRIMITIVES_HOST_TUNING_H_
 #define PRIMITIVES_HOST_TUNING_H_
 
+#include <stddef.h>
+
 enum {
   // Enough for any built-in reduction of up to 2^24 items, so that most streams allocate once.
   GP_MIN_SCRATCH_BYTES = 32 << 10,
@@ -21,5 +23,14 @@ enum {
   GP_POLL_ROUND_NANOSECONDS = 10000,
   GP_POLL_ROUNDS = 100,
 };
+
+// Reusable blocks come in powers of two, so that growing inputs allocate rarely. Large ones would
+// waste too much, and come in quarters of those.
+static inline size_t gp_round_scratch(size_t bytes, size_t smallest) {
+  size_t rounded = smallest;
+  while (rounded < bytes) rounded *= 2;
+  const size_t step = rounded > 1 << 20 ? rounded / 8 : rounded;
+  return (bytes + step - 1) / step * step;
+}
 
 #endif  // PRIMITIVES_HOST_TUNING_H_

@@ -2,7 +2,6 @@
 #ifndef PRIMITIVES_OPERATORS_ARG_CUH_
 #define PRIMITIVES_OPERATORS_ARG_CUH_
 
-#include "primitives/device/near.cuh"
 #include "primitives/operators/numbers.cuh"
 
 namespace gpuprims::internal {
@@ -48,16 +47,6 @@ struct arg_source : number_source<T, Extremum> {
     return {numbers::map(number, at), this->skips(number) ? kNowhere : at.index};
   }
 
-  // A later item loses a tie, so there are no indices to compare.
-  template <class Op>
-  static __device__ value fold_item(const Op &op, const value &total, T number, place at) {
-    const auto key = op.source.widen(number);
-    const bool is_skipped = op.source.skips(number);
-    const bool holds = attains(total.best, Extremum::combine(total.best, key));
-    const bool stays = is_skipped || (holds && total.index != kNowhere);
-    return {stays ? total.best : key, stays ? total.index : at.index};
-  }
-
   // Most packs hold no new best, so look for the position only in those that do.
   template <class Op>
   static __device__ value fold_pack(const Op &op, value total, const pack<T> &items, place first) {
@@ -98,11 +87,11 @@ struct near_op<Op, arg_source<T, Extremum>> : arg_monoid<Extremum, uint32_t> {
   // A later item loses a tie, so there are no positions to compare.
   template <class Where>
   __device__ value fold_item(const value &total, T number, int position, Where) const {
-    const auto key = op.source.widen(number);
-    const bool is_skipped = op.source.skips(number);
-    const bool holds = attains(total.best, Extremum::combine(total.best, key));
-    const bool stays = is_skipped || (holds && total.index != monoid::nowhere);
-    return {stays ? total.best : key, stays ? total.index : static_cast<uint32_t>(position)};
+    const bool counts = !op.source.skips(number);
+    const auto with_it = Extremum::combine(total.best, op.source.widen(number));
+    const bool wins = !same_bits(with_it, total.best) | (total.index == monoid::nowhere);
+    return {counts ? with_it : total.best,
+            counts & wins ? static_cast<uint32_t>(position) : total.index};
   }
 
   template <class Where>

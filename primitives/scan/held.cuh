@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
   follow_previous_kernel();
   for_each_tile<Scheme>(
       args.tiles.grid,
-      [&] { prefetch_early_tile<lookback<typename Op::value>>(op.source, args.tiles, 1); },
+      [&] { prefetch_early_tile<lookback<typename Op::value>>(op.source, args.tiles); },
       [&](ticket own, unsigned) { scan_held_tile(args, op, own); });
 }
 

@@ -91,7 +91,7 @@ __global__ void __launch_bounds__(GP_TILE_THREADS,
     staged_scan_kernel(const gp_scan_args args, const Op op) {
   follow_previous_kernel();
   const auto prepare = [&] {
-    prefetch_early_tile<lookback<typename Op::value>>(op.source, args.tiles, 1);
+    prefetch_early_tile<lookback<typename Op::value>>(op.source, args.tiles);
     prepare_loads();
   };
   for_each_tile<Scheme>(args.tiles.grid, prepare, [&](ticket own, unsigned round) {

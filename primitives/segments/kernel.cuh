@@ -11,13 +11,17 @@
 
 namespace gpuprims::internal {
 
-// The total of the items since the last segment's end. Associative, and not commutative.
+// The total of the items since the last segment's end.
+template <class T>
+struct open_segment {
+  T total;
+  uint32_t follows_an_end;
+};
+
+// Associative, and not commutative.
 template <class Op>
 struct open_segment_op {
-  struct value {
-    typename Op::value total;
-    uint32_t follows_an_end;
-  };
+  using value = open_segment<typename Op::value>;
 
   const Op &op;
 
@@ -41,28 +45,34 @@ __device__ inline bool starts_at(const path_tile &tile, const staged_ends &ends,
 
 // Folds each worker's run, calling on_end(the segment's total within the run) at each end, and
 // scans what is left open across the block.
-template <class Op, class OnEnd>
-__device__ auto fold_runs(const gp_tiles &tiles, const Op &op, const path_tile &tile,
-                          const path_run &run, const staged<typename Op::item> &items,
-                          const staged_ends &ends, OnEnd on_end) {
-  auto total = op.identity();
+template <class Op, class Item, class Where, class OnEnd>
+__device__ auto fold_runs(const near_op<Op> &near, const path_run<Item> &run,
+                          const staged<Item> &items, const staged_ends &ends, Where where,
+                          OnEnd on_end) {
+  auto total = near.identity();
   run.walk(
-      items, ends,
-      [&](const typename Op::item &item, int i) {
-        total = Op::source_type::fold_item(op, total, item, tile.range.place_of(i, tiles));
-      },
+      items, ends, [&](const Item &item, int i) { total = near.fold_item(total, item, i, where); },
       [&] {
         on_end(total);
-        total = op.identity();
+        total = near.identity();
       });
-  return block_scan<GP_TILE_THREADS>(open_segment_op<Op>{op}, {total, run.has_an_end});
+  return block_scan<GP_TILE_THREADS>(open_segment_op<near_op<Op>>{near}, {total, run.has_an_end});
 }
 
+// Where residence is granted, the last part must look back over all the others.
+template <unsigned item_cost>
+__device__ unsigned first_needed_part(const gp_segment_args &args) {
+  return args.tiles.grid.granted & GP_GRANTED_RESIDENCE ? 0 : part_of_last_end<item_cost>(args);
+}
+
+// `loads` counts the block's tiles.
 template <class Op>
 __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &op, ticket own,
-                                        unsigned round) {
+                                        unsigned &loads) {
   using input = typename Op::item;
   using T = typename Op::value;
+  using near_value = typename near_op<Op>::value;
+  const near_op<Op> near = {op};
   const open_segment_op<Op> open_op = {op};
   const seed<T> start = op.start();
   cut_part<sizeof(input)>(args, own.tile);
@@ -71,52 +81,59 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
   T first_total = op.identity();   // of the first segment to end, which earlier parts may add to
   bool first_waits = false;
   GP_NO_UNROLL
-  for (unsigned index = 0; index < args.tiles_per_part; ++index) {
+  for (unsigned index = 0; index < tiles_in_part(args, own.tile); ++index) {
     const path_tile tile = tile_of_part<sizeof(input)>(args, index);
     char *ends_region = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
-    auto *totals = reinterpret_cast<T *>(
-        ends_region + GP_STAGED_BYTES(args.offsets ? tile.ends : 0, sizeof(uint32_t)));
+    auto *totals =
+        reinterpret_cast<near_value *>(ends_region + GP_STAGED_BYTES(tile.ends, sizeof(uint32_t)));
     const staged<input> items = start_staging(op.source, dynamic_shared(), args.tiles, tile.range);
     const staged_ends ends(ends_region, args, tile);
-    finish_loads(round * args.tiles_per_part + index);
+    finish_loads(loads++);
     __syncthreads();
 
-    const path_run run(tile, ends);
-    T *next_total = totals + run.segment;
-    const auto in_tile = fold_runs(args.tiles, op, tile, run, items, ends,
-                                   [&](const T &total) { *next_total++ = total; });
+    const auto where = [&](int i) { return tile.range.place_of(i, args.tiles); };
+    const path_run<input> run(tile, ends);
+    near_value *next_total = totals + run.segment;
+    const auto in_tile = fold_runs(near, run, items, ends, where,
+                                   [&](const near_value &total) { *next_total++ = total; });
     // Only the first segment to end in a run can have items before it.
-    if (run.has_an_end) {
-      totals[run.segment] =
-          op.combine(open_op.combine(open, in_tile.before).total, totals[run.segment]);
-    }
+    if (run.has_an_end)
+      totals[run.segment] = near.combine(in_tile.before.total, totals[run.segment]);
     if (tile.ends > 0) {
       __syncthreads();
+      const auto store = [&](int i, const T &of_items, bool is_empty, uint64_t origin) {
+        T total = op.seeded(start.first_operand, of_items);
+        if (is_empty) total = start.when_empty;  // ?: would spill a struct
+        op.sink.store(tile.first_segment + i, total, origin);
+      };
+      // Written from shared memory, so that neighbouring threads write neighbouring outputs.
       int i = static_cast<int>(threadIdx.x);
-      if (i == 0 && !open.follows_an_end &&
-          tile.first_segment_start != tile.range.begin + ends[0]) {
-        first_total = totals[0];
-        first_waits = true;
+      if (i == 0) {
+        const T total = op.combine(open.total, near.widen(totals[0], where));
+        const bool is_empty = starts_at(tile, ends, 0, ends[0]);
+        if (open.follows_an_end || is_empty) {
+          store(0, total, is_empty, tile.first_segment_start);
+        } else {
+          first_total = total;
+          first_waits = true;
+        }
         i += GP_TILE_THREADS;
       }
-      // Written from shared memory, so that neighbouring threads write neighbouring outputs.
       GP_UNROLL_BY_FOUR
-      for (; i < tile.ends; i += GP_TILE_THREADS) {
-        T total = op.combine(start.first_operand, totals[i]);
-        if (starts_at(tile, ends, i, ends[i])) total = start.when_empty;  // ?: would spill a struct
-        op.sink.store(tile.first_segment + i, total,
-                      i > 0 ? tile.range.begin + ends[i - 1] : tile.first_segment_start);
-      }
+      for (; i < tile.ends; i += GP_TILE_THREADS)
+        store(i, near.widen(totals[i], where), ends[i - 1] == ends[i], tile.range.begin + ends[i - 1]);
     }
-    open = open_op.combine(open, in_tile.total);
+    open = open_op.combine(open, {near.widen(in_tile.total.total, where), in_tile.total.follows_an_end});
     fence_before_bulk_copy();
     __syncthreads();  // the next tile overwrites this one
   }
 
+  const bool looks_back = open.follows_an_end || open_segment_lookback<Op>::relays(own) || args.tiles.grid.granted & GP_GRANTED_RESIDENCE;
+  own.first_needed = looks_back ? first_needed_part<sizeof(input)>(args) : UINT32_MAX;
   const path_cut first = block_shared<part_cuts>().at[0];
   const T earlier = open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, open).total;
   if (first_waits)
-    op.sink.store(first.segment, op.combine(start.first_operand, op.combine(earlier, first_total)),
+    op.sink.store(first.segment, op.seeded(start.first_operand, op.combine(earlier, first_total)),
                   first.segment_start);
 }
 
@@ -134,8 +151,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   if (threadIdx.x == 0) {
     prefetch_items(op.source, args.tiles, tile.range.begin + args.tiles.prefetch_distance,
                    tile.range.count);
-    if (args.offsets)
-      prefetch_range(args.offsets, args.segments + 1, args.offset_bytes,
+    prefetch_range(args.offsets, args.segments + 1, args.offset_bytes,
                      tile.first_segment + args.prefetch_segments, tile.ends,
                      is_reverse(args.tiles));
   }
@@ -143,8 +159,10 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   __syncthreads();
 
   const open_segment_op<Op> open_op = {op};
-  const path_run run(tile, ends);
-  const auto in_tile = fold_runs(args.tiles, op, tile, run, items, ends, [](const auto &) {});
+  const auto where = [&](int i) { return tile.range.place_of(i, args.tiles); };
+  const path_run<input> run(tile, ends);
+  const auto in_tile = fold_runs(near_op<Op>{op}, run, items, ends, where, [](const auto &) {});
+  own.first_needed = first_needed_part<sizeof(input) + output_bytes>(args);
   const auto earlier = open_op.combine(
       open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, in_tile.total),
       in_tile.before);
@@ -160,8 +178,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   run.walk(
       items, ends,
       [&](const input &item, int i) {
-        *next_output =
-            scan.next(op, op.source.map(item, tile.range.place_of(i, args.tiles)), args.exclusive);
+        *next_output = scan.next(op, op.source.map(item, where(i)), args.exclusive);
         next_output += outputs.step;
       },
       [&] { scan.restart(op, start.first_operand, start.when_empty); });
@@ -172,17 +189,20 @@ template <class Scheme, class Op, bool scans>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM,
                                                                        sizeof(typename Op::value)))
     segmented_kernel(gp_segment_args args, const Op op) {
-  if (!scans) args.tiles.direction = 1;  // as it already is, but now the compiler knows
+  // As they already are, but now the compiler knows.
+  if (scans) args.long_parts = 0;
+  if (!scans) args.tiles.direction = 1;
+  unsigned loads = 0;
   follow_previous_kernel();
   const auto prepare = [&] {
-    prefetch_early_tile<open_segment_lookback<Op>>(op.source, args.tiles, args.tiles_per_part);
+    prefetch_early_tile<open_segment_lookback<Op>>(op.source, args.tiles);
     prepare_loads();
   };
   for_each_tile<Scheme>(args.tiles.grid, prepare, [&](ticket own, unsigned round) {
     if constexpr (scans) {
       scan_segments_of_tile(args, op, own, round);
     } else {
-      reduce_segments_of_part(args, op, own, round);
+      reduce_segments_of_part(args, op, own, loads);
     }
   });
 }

@@ -8,15 +8,17 @@ enum {
   // A segmented reduction writes little, so a tile's fixed latencies would outweigh its transfers.
   // A block therefore takes a run of tiles, up to this many, for one ticket and one lookback.
   GP_MAX_TILES_PER_PART = 15,
+  GP_LONG_PART = 3,
+  GP_SINGLE_TILES = 528,
+  GP_WALK_BATCH = 8,
 };
 
 typedef struct {
   gp_tiles tiles;
-  const void *offsets;  // NULL: equal rows
+  const void *offsets;
   uint64_t segments;
-  uint64_t row_length;
-  double segments_per_distance;
-  uint32_t tiles_per_part;
+  double segments_per_distance, tiles_per_distance, long_parts_per_tile;
+  uint32_t long_parts, tiles_per_long_part;  // the other parts follow, with one tile each
   uint32_t tile_distance;  // along the merge path
   uint32_t end_cost;       // the length on it of a segment's end
   uint32_t offset_bytes;
@@ -30,23 +32,19 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
                                                   gp_launch *launch) {
   const uint64_t n = call->n;
   const uint64_t segments = call->segments->count;
-  const uint32_t offset_bytes = !call->segments->offsets                  ? 0
-                                : call->segments->offsets_type == GPU_I32 ? 4
-                                                                          : 8;
+  const uint32_t offset_bytes = call->segments->offsets_type == GPU_I32 ? 4 : 8;
   const bool scans = gp_is_scan(call);
   const uint32_t item_cost = sizes.input + (scans && !sizes.output_is_input ? sizes.output : 0);
-  const uint32_t end_cost =
-      (uint32_t)gp_max((offset_bytes ? sizeof(uint32_t) : 0) + (scans ? 0 : sizes.value), 1);
+  const uint32_t end_cost = sizeof(uint32_t) + (scans ? 0 : sizes.near_value);
   const uint64_t path = gp_max(n * item_cost + segments * end_cost, 1);
 
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, sizes.value);
-  const uint64_t resident = (uint64_t)device.multiprocessors * blocks_per_sm;
   const uint64_t fewest = gp_divide_up(path, gp_tile_bytes(device, blocks_per_sm, path));
-  const bool in_waves = !scans && fewest > resident;  // whole ones, of equal parts
-  const uint64_t parts =
-      in_waves ? gp_divide_up(fewest, resident * GP_MAX_TILES_PER_PART) * resident : fewest;
-  const uint32_t tiles_per_part = (uint32_t)gp_divide_up(fewest, parts);
-  const uint64_t tiles = parts * tiles_per_part;
+  const uint64_t short_parts = scans ? fewest : gp_min(fewest, GP_SINGLE_TILES);
+  const uint32_t tiles_per_long_part = GP_LONG_PART;
+  const uint64_t long_parts = gp_divide_up(fewest - short_parts, tiles_per_long_part);
+  const uint64_t parts = long_parts + short_parts;
+  const uint64_t tiles = long_parts * tiles_per_long_part + short_parts;
   const uint32_t distance = (uint32_t)gp_divide_up(path, tiles);
   const uint32_t items = (uint32_t)gp_divide_up(n, tiles);
   launch->shared_bytes = (distance + item_cost + end_cost + 7 * GP_LINE_BYTES) / 256 * 256 + 256;
@@ -58,15 +56,17 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
       gp_launch_tiles(gp_as_parts(parts), n, items, ahead, with_flag, flags, launch),
       NULL,
       segments,
-      n / gp_max(segments, 1),
       (double)segments / (double)path,
-      tiles_per_part,
+      1.0 / distance,
+      1.0 / tiles_per_long_part,
+      (uint32_t)long_parts,
+      tiles_per_long_part,
       distance,
       end_cost,
       offset_bytes,
       (uint32_t)(ahead * (segments / parts)),
       call->primitive == GPU_SCAN_EXCLUSIVE};
-  if (tiles_per_part > 1) args.tiles.early_parts = (uint32_t)resident;
+  if (long_parts > 0) args.tiles.early_parts = 0;
   return args;
 }
 

@@ -16,7 +16,6 @@ namespace gpuprims::internal {
 
 // Where a segment starts, for 0 <= segment <= args.segments, both in the order of the call.
 __device__ inline uint64_t segment_start(const gp_segment_args &args, uint64_t segment) {
-  if (!args.offsets) return segment * args.row_length;
   const uint64_t at = is_reverse(args.tiles) ? args.segments - segment : segment;
   const uint64_t given = args.offset_bytes == 8 ? static_cast<const uint64_t *>(args.offsets)[at]
                                                 : static_cast<const uint32_t *>(args.offsets)[at];
@@ -71,17 +70,38 @@ struct part_cuts {
   path_cut at[GP_MAX_TILES_PER_PART + 1];
 };
 
+__device__ inline unsigned tiles_in_part(const gp_segment_args &args, unsigned part) {
+  return part < args.long_parts ? args.tiles_per_long_part : 1;
+}
+
+__device__ inline uint64_t first_tile_of(const gp_segment_args &args, unsigned part) {
+  return part + uint64_t{smaller(part, args.long_parts)} * (args.tiles_per_long_part - 1);
+}
+
 // Finds the edges of a part's tiles, a warp to an edge. Every thread calls.
 template <unsigned item_cost>
 __device__ void cut_part(const gp_segment_args &args, unsigned part) {
   GP_NO_UNROLL
-  for (unsigned edge = warp_index(); edge <= args.tiles_per_part;
+  for (unsigned edge = warp_index(); edge <= tiles_in_part(args, part);
        edge += GP_TILE_THREADS / kWarpSize) {
-    const path_cut cut = find_cut<item_cost>(
-        args, (uint64_t{part} * args.tiles_per_part + edge) * args.tile_distance);
+    const path_cut cut =
+        find_cut<item_cost>(args, (first_tile_of(args, part) + edge) * args.tile_distance);
     if (lane_index() == 0) block_shared<part_cuts>().at[edge] = cut;
   }
   __syncthreads();
+}
+
+// The part that passes the last end before the part last cut. At an edge it errs to the one before.
+template <unsigned item_cost>
+__device__ unsigned part_of_last_end(const gp_segment_args &args) {
+  const path_cut &first = block_shared<part_cuts>().at[0];
+  const auto distance =
+      static_cast<double>(first.segment_start * item_cost + first.segment * args.end_cost);
+  const double tile = first.segment > 0 ? distance * args.tiles_per_distance : 0;
+  const double in_long_parts = tile * args.long_parts_per_tile;
+  const double after_them = tile - args.long_parts * (args.tiles_per_long_part - 1.0);
+  return static_cast<unsigned>(
+      smaller<double>(larger(larger(in_long_parts, after_them) - 1.0 / 1024, 0.0), INT32_MAX));
 }
 
 // Tile number `index` of the part last cut.
@@ -106,19 +126,12 @@ __device__ path_tile tile_of_part(const gp_segment_args &args, unsigned index) {
 struct staged_ends {
   uint32_t *offsets;
   uint32_t origin, items;
-  uint32_t first_row_end, row_length;  // for equal rows, which need no memory
-  bool are_rows;
 
   // Every thread calls; finish_loads() completes it.
   __device__ staged_ends(char *region, const gp_segment_args &args, const path_tile &tile)
       : offsets(reinterpret_cast<uint32_t *>(region)),
         origin(tile.range.begin),
-        items(tile.range.count),
-        first_row_end(smaller<uint64_t>(
-            (tile.first_segment + 1) * args.row_length - tile.range.begin, items)),
-        row_length(smaller<uint64_t>(args.row_length, items)),
-        are_rows(!args.offsets) {
-    if (are_rows) return;
+        items(tile.range.count) {
     const uint64_t next = tile.first_segment + 1;
     if (args.offset_bytes == sizeof(uint32_t) &&
         !is_reverse(args.tiles)) {  // they can be used as they are
@@ -158,22 +171,33 @@ struct staged_ends {
     return static_cast<int>(smaller(offset - origin, items));
   }
 
-  __device__ int operator[](int segment) const {
-    return position_of(are_rows ? origin + first_row_end + segment * row_length : offsets[segment]);
-  }
+  __device__ int operator[](int segment) const { return position_of(offsets[segment]); }
 };
 
 // A worker's stretch of the path, in its tile's numbering.
+template <class T>
 struct path_run {
   int item, segment, steps;
+  int most_steps;  // of any worker
   bool has_an_end;
 
   __device__ path_run(const path_tile &tile, const staged_ends &ends) {
+    // Workers get an odd number of words of whatever there is more of, items or ends. Then they
+    // start in different banks.
     const int all_steps = tile.range.count + tile.ends;
-    const int share =
-        (all_steps + GP_TILE_WORKERS - 1) / GP_TILE_WORKERS | 1;  // odd, for the banks
-    const int first = smaller(larger(worker_index(), 0) * share, all_steps);
-    steps = smaller((worker_index() + 1) * share, all_steps) - first;
+    const int commoner = larger(larger(tile.range.count, tile.ends), 1);
+    const unsigned word_bits = sizeof(T) <= 2 && commoner == tile.range.count ? 2 / sizeof(T) : 0;
+    const unsigned words = ((commoner - 1U) >> word_bits) / GP_TILE_WORKERS + 1;
+    constexpr int fraction_bits = 12;
+    const unsigned steps_for_each = (static_cast<unsigned>(all_steps) << fraction_bits) / commoner + 1;
+    const auto share = static_cast<int>(((words | 1) << word_bits) * steps_for_each);
+    const auto start_of = [&](int worker) {
+      return smaller(larger(worker, 0) * share >> fraction_bits, all_steps);
+    };
+    const int first = start_of(worker_index());
+    steps = start_of(worker_index() + 1) - first;
+    most_steps = worker_index() < 0 ? 0 : (share >> fraction_bits) + 1;
+
     segment = larger(first - tile.range.count, 0);
     for (int high = smaller(first, tile.ends); segment < high;) {
       const int middle = (segment + high) / 2;
@@ -188,31 +212,42 @@ struct path_run {
   }
 
   // Calls on_item(item, index) or on_end() for each step. Whole warps call.
-  template <class T, class OnItem, class OnEnd>
+  template <class OnItem, class OnEnd>
   __device__ void walk(const staged<T> &items, const staged_ends &ends, OnItem on_item,
                        OnEnd on_end) const {
-    if (__ballot_sync(kAllLanes, has_an_end) == 0)
-      return items.for_each(item, item + steps, on_item);
     const T *next_item = &items[item];
-
-    const auto take_steps = [&](auto end_after) {
-      int end = ends[segment];
-      GP_UNROLL_BY_FOUR
-      for (int step = 0, at = item; step < steps; ++step) {
-        if (at < end) {
-          on_item(T(*next_item), at++);
-          next_item += items.step;
-        } else {
-          on_end();
-          end = end_after(end);
-        }
+    const uint32_t *offset = ends.offsets + segment;
+    int at = item;
+    int end = ends[segment];
+    const auto step = [&] {
+      if (at < end) {
+        on_item(T(*next_item), at++);
+        next_item += items.step;
+      } else {
+        on_end();
+        end = ends.position_of(*++offset);
       }
     };
-    // Two copies of the loop, which is too tight to ask in each step.
-    if (ends.are_rows)
-      return take_steps([&](int end) { return end + static_cast<int>(ends.row_length); });
-    const uint32_t *offset = ends.offsets + segment;
-    take_steps([&](int) { return ends.position_of(*++offset); });
+
+    // A batch in which the warp meets no end costs a quarter as much.
+    constexpr int batch = sizeof(T) <= 4 ? GP_WALK_BATCH : sizeof(T) <= 16 ? 4 : 2;
+    GP_NO_UNROLL
+    for (int done = batch; done <= most_steps; done += batch) {
+      const bool meets_an_end = __ballot_sync(kAllLanes, done <= steps && at + batch > end) != 0;
+      if (done > steps) continue;
+      if (meets_an_end) {
+        GP_UNROLL
+        for (int i = 0; i < batch; ++i) step();
+      } else {
+        T read_ahead[batch];  // since on_item may write
+        GP_UNROLL
+        for (int i = 0; i < batch; ++i, next_item += items.step) read_ahead[i] = *next_item;
+        GP_UNROLL
+        for (const T &read : read_ahead) on_item(read, at++);
+      }
+    }
+    GP_NO_UNROLL
+    for (int i = steps % batch; i > 0; --i) step();
   }
 };
 

@@ -183,6 +183,17 @@ cc_test(
     ],
 )
 
+cc_test(
+    name = "axes_layout_test",
+    size = "small",
+    srcs = ["axes_layout_test.cc"],
+    deps = [
+        "//primitives:host_headers",
+        "//tests/simulator:gpuprims",
+        "//tests/support:harness",
+    ],
+)
+
 # The host side of builds with other flags.
 [
     (

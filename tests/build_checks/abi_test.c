@@ -61,6 +61,14 @@ PIN_FIELD(gpu_segments, count, 0, 8);
 PIN_FIELD(gpu_segments, offsets, 8, 8);
 PIN_FIELD(gpu_segments, offsets_type, 16, 4);
 
+PIN_FIELD(gpu_view, size, 0, 8);
+PIN_FIELD(gpu_view, ndim, 8, 4);
+PIN_FIELD(gpu_view, axes, 12, 4);
+PIN_FIELD(gpu_view, shape, 16, 8);
+PIN_FIELD(gpu_view, strides, 24, 8);
+PIN_FIELD(gpu_view, out_strides, 32, 8);
+PIN_FIELD(gpu_view, second_strides, 40, 8);
+
 PIN_FIELD(gpu_plan, size, 0, 8);
 PIN_FIELD(gpu_plan, scheme, 8, 4);
 PIN_FIELD(gpu_plan, launches, 12, 4);
@@ -101,6 +109,8 @@ PIN_FIELD(gp_launch_checks, call.offsets_argument, 128, 8);
 PIN_FIELD(gp_launch_checks, call.init_copy, 136, 8);
 PIN_FIELD(gp_launch_checks, call.schemes, 144, 8);
 PIN_FIELD(gp_launch_checks, call.scheme_argument, 152, 8);
+PIN_FIELD(gp_launch_checks, call.view, 168, 8);
+PIN_FIELD(gp_launch_checks, call.workspace_bytes, 176, 8);
 // NOLINTEND(bugprone-sizeof-expression)
 
 #include "tests/build_checks/released_functions.h"

@@ -42,6 +42,8 @@ const std::multimap<std::string, std::string> kKernels = {
     {"reduce", "short_reduce_kernel<adds>"},
     {"scan", "staged_scan_kernel<last_block, adds>"},
     {"scan", "held_scan_kernel<mailbox, adds>"},
+    {"axes", "axes_kernel<mailbox, finds, false>"},
+    {"axes", "axes_kernel<second_launch, adds, true>"},
     {"segments", "segmented_kernel<last_block, finds, false>"},
     {"segments", "segmented_kernel<second_launch, adds, true>"},
     {"exact", "exact_sum_kernel<last_block, float>"},

@@ -28,7 +28,7 @@ check() {
 reduce='[0-9]reduce_kernel'
 scans='staged_scan_kernel|segmented_kernel.*Lb1EEEv'
 staged='staged_scan_kernel|segmented_kernel'
-tiled="$staged|held_scan_kernel"
+tiled="$staged|held_scan_kernel|axes_kernel"
 overlapping="$reduce|$tiled|exact_sum_kernel"
 fused="[0-9]fused_$scheme"
 with_scheme="$overlapping|$fused"
@@ -47,7 +47,8 @@ check has "$scans" "$fence bar\.sync.* cp\.async\.bulk\.global" "the copy engine
 check has 'segmented_kernel.*Lb0EEEv' "(.*$fence){2}" "a tile is fenced before the next overwrites it"
 check has "$staged" ' cp\.async\.bulk\.shared::cta.* mbarrier\.try_wait' "bulk loads are awaited"
 check has "$scans" ' cp\.async\.bulk\.wait_group\.read' "shared memory outlasts the bulk store"
-check has "$tiled" ' cp\.async\.bulk\.prefetch' "tiles are prefetched"
+check has "$staged|held_scan_kernel" ' cp\.async\.bulk\.prefetch' "tiles are prefetched"
+check has axes_kernel ' cp\.async\.cg.* cp\.async\.wait_all bar\.sync' "copies are awaited before a tile is shared"
 
 meeting=' red\.release\.gpu\.global\.add\.u32 ld\.acquire\.gpu\.global\.u32'
 check has barrier_sample " bar\.sync$meeting bar\.sync" "the grid barrier releases and acquires"

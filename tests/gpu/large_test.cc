@@ -1,7 +1,9 @@
 // Lengths that only a GPU gets through: past 2^24, where f32 stalls, and past 2^31 and 2^32.
+#include <optional>
 #include <utility>
 
 #include "tests/support/digest.h"
+#include "tests/support/view.h"
 
 namespace {
 
@@ -109,6 +111,71 @@ TEST_F(Large, SegmentsPast32Bits) {
     for (const auto &[at, value] : expected) EXPECT_EQ(ones.at<uint8_t>(at), value) << "at " << at;
     ones.repeat("\1", 1);
   });
+}
+
+class LargeView : public DeviceTest {
+ protected:
+  static constexpr int64_t kHeight = (1 << 25) + 1, kWidth = 129;
+  static constexpr size_t kItems = kHeight * kWidth;
+
+  void SetUp() override {
+    DeviceTest::SetUp();
+    if (IsSkipped() || HasFatalFailure()) return;
+    ones_.emplace(kItems).repeat("\1", 1);
+  }
+
+  shim_call call_along(uint32_t axes, gpu_primitive primitive, gpu_type out_type, gpu_op op) {
+    view_.axes = axes;
+    shim_call call = shim_call_of(primitive, GPU_U8, out_type, op, kItems);
+    call.in = ones_->get();
+    call.view = &view_;
+    return call;
+  }
+
+  const View shape_ = {{kHeight, kWidth}};
+  gpu_view view_ = shape_.get();
+  std::optional<DeviceArray> ones_;
+};
+
+TEST_F(LargeView, Sums) {
+  for (const uint32_t axes : {1, 2, 3}) {
+    const size_t results = axes == 1 ? kWidth : axes == 2 ? kHeight : 1;
+    const DeviceArray out(results * sizeof(uint64_t));
+    shim_call call = call_along(axes, GPU_REDUCE, GPU_U64, GPU_SUM);
+    call.out = out.get();
+    under_every_scheme(call, [&] {
+      EXPECT_TRUE(out.read<uint64_t>() == std::vector<uint64_t>(results, kItems / results));
+      ASSERT_CUDA(cudaMemset(out.get(), 0, results * sizeof(uint64_t)));
+    });
+  }
+}
+
+TEST_F(LargeView, Indices) {
+  ASSERT_CUDA(cudaMemset(ones_->get<char>() + kItems - 3, 9, 2));
+  const DeviceArray index(sizeof(int64_t));
+  shim_call call = call_along(3, GPU_ARG_REDUCE, GPU_U8, GPU_MAX);
+  call.out_index = index.get<int64_t>();
+  ASSERT_OK(shim_run(&call));
+  EXPECT_EQ(index.at<int64_t>(0), int64_t{kItems - 3});
+
+  const View transposed = {{kWidth, kHeight}, 3, {1, kWidth}};
+  view_ = transposed.get();
+  ASSERT_OK(shim_run(&call));
+  EXPECT_EQ(index.at<int64_t>(0), (kWidth - 2) * kHeight - 1);
+}
+
+TEST_F(LargeView, ScansInPlace) {
+  for (const uint32_t axes : {1, 2}) {
+    shim_call call = call_along(axes, GPU_SCAN_INCLUSIVE, GPU_U8, GPU_SUM);
+    call.out = ones_->get();
+    under_every_scheme(call, [&] {
+      for (size_t back = 1; back <= kItems; back += back / 2 + 1) {
+        const size_t i = kItems - back;
+        ASSERT_EQ(ones_->at<uint8_t>(i), uint8_t((axes == 1 ? i / kWidth : i % kWidth) + 1)) << i;
+      }
+      ones_->repeat("\1", 1);
+    });
+  }
 }
 
 // The widest significand at the top of its bin, far more times than a bin or a digit could hold.

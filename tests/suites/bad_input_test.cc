@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "tests/support/harness.h"
+#include "tests/support/view.h"
 
 namespace {
 
@@ -81,6 +82,65 @@ TEST_F(BadInput, Scans) {
   refused(GPU_SCAN_INCLUSIVE, "more than any GPU holds",
           [](shim_call &c) { c.shape.n = size_t{1} << 58; });
   refused(GPU_REDUCE, "GPU_REVERSE", [](shim_call &c) { c.options.flags = GPU_REVERSE; });
+}
+
+TEST_F(BadInput, Views) {
+  const auto refused_with = [&](const View &bad, const std::string &words) {
+    const gpu_view view = bad.get();
+    refused_by_all(words, [&](shim_call &c) { c.view = &view; });
+  };
+  refused_with({Numbers(9, 1), 1}, "up to 8 dimensions");
+  refused_with({{4, -1}, 1}, "view.shape[1] is negative");
+  refused_with({{1 << 30, 1 << 30, 1 << 30}, 1}, "size overflows");
+  refused_with({{INT64_MAX, 0}, 1}, "size overflows");
+  refused_with({{4, 4}, 4}, "beyond the view's 2 dimensions");
+  refused_with({{4, 4}, 1, {INT64_MIN, 1}}, "view.strides[0]");
+  refused_with({{4, 4}, 1, {}, {1, INT64_MAX}}, "view.out_strides[1]");
+  refused_with({{4, 4}, 1, {}, {4, 0}}, "outputs may overlap");
+  refused_with({{2, 3, 3}, 1, {}, {100, -2, 1}}, "outputs may overlap");
+  refused_with({{2, 2, 2}, 1, {}, {100, 3, 3}}, "outputs may overlap");
+
+  const View square = {{4, 4}, 1};
+  gpu_view view = square.get();
+  const auto use_view = [&](shim_call &c) { c.view = &view; };
+  for (const uint32_t axes : {0, 3}) {
+    view.axes = axes;
+    refused(GPU_SCAN_INCLUSIVE, "exactly one axis", use_view);
+  }
+  view.axes = 1;
+  view.shape = nullptr;
+  refused_by_all("view.shape is NULL", use_view);
+  view.size = 0;
+  refused_by_all("view.size", use_view);
+  const shim_call call = good(GPU_REDUCE);
+  expect_refusal(shim_run_along_axes(&call, nullptr), GPU_ERROR_INVALID_ARGUMENT, "`view` is NULL");
+}
+
+TEST_F(BadInput, TheArraysOfViews) {
+  const auto refused_with = [&](gpu_primitive primitive, const View &of, const std::string &words,
+                                const float *in, float *out) {
+    const gpu_view view = of.get();
+    refused(primitive, words, [&](shim_call &c) {
+      c.view = &view;
+      c.in = in;
+      c.out = out;
+    });
+  };
+  float *const x = out_->get<float>() + 100;
+  float on_host = 0;
+  refused_with(GPU_REDUCE, {{4}, 1}, "`out` is plain host memory", x, &on_host);
+  refused_with(GPU_REDUCE, {{4}, 1, {-2}}, "overlaps `in`", x, x - 5);
+  refused_with(GPU_REDUCE, {{2, 4}, 1, {}, {0, -1}}, "overlaps `in`", x, x + 10);
+  refused_with(GPU_REDUCE, {{4}, 0}, "overlaps `in`", x, x);
+  refused_with(GPU_SCAN_INCLUSIVE, {{4, 4}, 1, {1, 4}}, "overlaps `in`", x, x);
+  refused_with(GPU_SCAN_INCLUSIVE, {{4}, 1, {2}, {2}}, "overlaps `in`", x, x + 1);
+
+  const View all = {{4}, 1};
+  const gpu_view view = all.get();
+  shim_call call = good(GPU_REDUCE);
+  call.view = &view;
+  call.options.flags = GPU_REVERSE;
+  expect_refusal(shim_run(&call), GPU_ERROR_INVALID_ARGUMENT, "GPU_REVERSE");
 }
 
 TEST_F(BadInput, Segments) {

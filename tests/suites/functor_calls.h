@@ -16,6 +16,7 @@ struct functor_call {
   gpu_options options = GPU_OPTIONS_INIT;
   gpu_plan *plan = nullptr;
   gpu_stream stream = nullptr;
+  const gpu_view *view = nullptr;
 };
 
 // A value, and whether it comes from a load and goes to a store, or else from and to arrays.

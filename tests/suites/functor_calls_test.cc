@@ -6,6 +6,7 @@
 
 #include "tests/support/harness.h"
 #include "tests/support/segmentations.h"
+#include "tests/support/view.h"
 
 namespace {
 
@@ -50,6 +51,14 @@ class Trial {
              loads_.get<uint32_t>(),
              stores_.get<uint32_t>()} {}
 
+  // The view's items and outputs leave no gaps, and its strides are positive.
+  Trial(gpu_primitive primitive, const gpu_view *view, Lines lines)
+      : Trial(primitive, lines.items.size(), equal_bounds(lines)) {
+    lines_ = std::move(lines);
+    call.segments = nullptr;
+    call.view = view;
+  }
+
   void use_init(bool on_device) { call.options.init = on_device ? device_init_.get() : &kInit; }
   gpu_status run() const { return Form::run(call); }
 
@@ -78,17 +87,27 @@ class Trial {
       for (int64_t step = 0; step < bounds_[s + 1] - bounds_[s]; ++step) {
         const size_t i =
             call.options.flags & GPU_REVERSE ? bounds_[s + 1] - 1 - step : bounds_[s] + step;
-        on_item(i);
-        if (call.primitive == GPU_SCAN_EXCLUSIVE) on_result(i, total);
-        total = total * T::of(words_[i]);
-        if (call.primitive == GPU_SCAN_INCLUSIVE) on_result(i, total);
+        const size_t item = call.view ? lines_.items[i] : i;
+        on_item(item);
+        if (call.primitive == GPU_SCAN_EXCLUSIVE) on_result(output_at(i), total);
+        total = total * T::of(words_[item]);
+        if (call.primitive == GPU_SCAN_INCLUSIVE) on_result(output_at(i), total);
       }
-      if (call.primitive == GPU_REDUCE) on_result(s, total);
+      if (call.primitive == GPU_REDUCE) on_result(output_at(s), total);
     }
   }
 
  private:
   static inline const T kInit = T::of(0x9e3779c0);
+
+  static Numbers equal_bounds(const Lines &lines) {
+    Numbers bounds;
+    for (size_t i = 0; i <= lines.count; ++i)
+      bounds.push_back(int64_t(lines.items.size() / lines.count * i));
+    return bounds;
+  }
+
+  size_t output_at(size_t i) const { return call.view ? lines_.outputs[i] : i; }
 
   std::vector<T> items() const {
     std::vector<T> made;
@@ -98,6 +117,7 @@ class Trial {
 
   std::vector<uint32_t> words_;
   std::vector<int64_t> bounds_;
+  Lines lines_;
   size_t results_;
   DeviceArray in_, out_, loads_, stores_, offsets_, device_init_;
 
@@ -158,6 +178,22 @@ TYPED_TEST(Functors, KeepOrderInSegments) {
     Trial<TypeParam> rows(primitive, 3 * row, {0, row, 2 * row, 3 * row});
     rows.segments.offsets = nullptr;
     this->check(std::move(rows));
+  }
+}
+
+TYPED_TEST(Functors, KeepOrderAlongAxes) {
+  const auto n = int64_t(this->many() / scaled(4, 3));
+  const View views[] = {{{n / 3, 3}, 1},
+                        {{n / 5, 5}, 2},
+                        {{n / 83, 83}, 1},
+                        {{3, n / 21, 7}, 2, {7, 21, 1}},
+                        {{3, n / 21, 7}, 5, {1, 21, 3}},
+                        {{n / 15, 3, 5}, 5}};
+  for (const View &of : views) {
+    SCOPED_TRACE(of.describe());
+    const gpu_view view = of.get();
+    this->check({GPU_REDUCE, &view, of.lines(false)});
+    if (of.axes != 5) this->check({kPrimitives[1 + of.shape.back() / 2 % 2], &view, of.lines(true)});
   }
 }
 
@@ -302,6 +338,8 @@ TEST_F(FunctorCases, BadCallsAreRefused) {
   const gpu_segments sevenths = {7, nullptr, GPU_I32};
   const gpu_segments on_host = {1, pageable.data(), GPU_I32};
   const gpu_segments one_row = {1, nullptr, GPU_I32};
+  const View negative = {{-1}, 1};
+  const gpu_view bad_view = negative.get();
   gpu_plan unsized = {};
   for (const gpu_primitive primitive : kPrimitives) {
     refused(primitive, "GPU_SKIP_NAN", [](auto &c) { c.options.flags = GPU_SKIP_NAN; });
@@ -312,6 +350,7 @@ TEST_F(FunctorCases, BadCallsAreRefused) {
     refused(primitive, "plan.size", [&](auto &c) { c.plan = &unsized; });
     refused(primitive, "`in` is plain host memory", [&](auto &c) { c.in = pageable.data(); });
     refused(primitive, "`out` is NULL", [](auto &c) { c.out = nullptr; });
+    refused(primitive, "is negative", [&](auto &c) { c.view = &bad_view; });
     refused(primitive, "do not divide", [&](auto &c) { c.segments = &sevenths; });
     refused(primitive, "`segments.offsets` is plain", [&](auto &c) { c.segments = &on_host; });
     refused(primitive, "`out` is plain host memory", [&](auto &c) {

@@ -55,6 +55,8 @@ cc_library(
         "main.cc",
         "problem.cc",
         "sharded.cc",
+        "view.cc",
+        "view_problem.cc",
     ],
     hdrs = [
         "children.h",
@@ -65,6 +67,8 @@ cc_library(
         "segmentations.h",
         "sharded.h",
         "tally.h",
+        "view.h",
+        "view_problem.h",
     ],
     deps = [
         ":reference",

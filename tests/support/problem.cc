@@ -83,6 +83,10 @@ Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
 }
 
 testing::AssertionResult Problem::is_solved_by(const Outputs &outputs) const {
+  return is_solved_by(outputs, stated_depth(*this));
+}
+
+testing::AssertionResult Problem::is_solved_by(const Outputs &outputs, double depth) const {
   Outputs copy = outputs;
   shim_call on_host = call;
   gpu_segments segments = segments_ ? *segments_ : gpu_segments{};
@@ -92,7 +96,7 @@ testing::AssertionResult Problem::is_solved_by(const Outputs &outputs) const {
   on_host.out = copy.values.data();
   on_host.out_index = copy.indices.data();
   on_host.options.init = init.empty() ? nullptr : init.data();
-  const char *objection = reference_objection(&on_host, stated_depth(*this));
+  const char *objection = reference_objection(&on_host, depth);
   return objection ? testing::AssertionFailure() << objection << " (" << describe(*this) << ")"
                    : testing::AssertionSuccess();
 }

@@ -35,6 +35,8 @@ struct Problem {
   size_t output_count() const;
   Outputs run(gpu_scheme scheme, Placement placement = {}) const;
   testing::AssertionResult is_solved_by(const Outputs &outputs) const;
+  // With another D for the error bounds of docs/api.md.
+  testing::AssertionResult is_solved_by(const Outputs &outputs, double depth) const;
 
   // Expects the reference's answer, and the same bits from every scheme and at several alignments.
   Outputs check() const;

@@ -3,11 +3,13 @@
 #ifndef TESTS_SUPPORT_TALLY_H_
 #define TESTS_SUPPORT_TALLY_H_
 
+#include <optional>
+
 #include "tests/support/harness.h"
 
 // The primitives that use scratch in different ways.
-enum class Kind { kReduce, kScan, kRowSums };
-constexpr Kind kKinds[] = {Kind::kReduce, Kind::kScan, Kind::kRowSums};
+enum class Kind { kReduce, kScan, kRowSums, kSegmentSums };
+constexpr Kind kKinds[] = {Kind::kReduce, Kind::kScan, Kind::kRowSums, Kind::kSegmentSums};
 
 class Tally {
  public:
@@ -17,7 +19,9 @@ class Tally {
         kind_(kind),
         in_(n * sizeof(uint32_t)),
         out_(output_count_of(&call.shape) * number_types[out_type].bytes) {
-    if (kind == Kind::kRowSums) call.shape.segments = &one_row_;
+    if (kind == Kind::kSegmentSums)
+      one_segment_.offsets = offsets_.emplace(std::vector<int64_t>{0, int64_t(n)}).get();
+    if (kind == Kind::kRowSums || kind == Kind::kSegmentSums) call.shape.segments = &one_segment_;
     call.in = in_.get();
     call.out = out_.get();
   }
@@ -53,7 +57,8 @@ class Tally {
   shim_call call;
 
  private:
-  const gpu_segments one_row_ = {1, nullptr, GPU_I32};
+  gpu_segments one_segment_ = {1, nullptr, GPU_I64};
+  std::optional<DeviceArray> offsets_;
   Kind kind_;
   DeviceArray in_, out_;
   uint64_t item_ = 0;

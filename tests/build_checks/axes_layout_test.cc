@@ -1,0 +1,69 @@
+// What docs/api.md promises of the layouts along axes, for arrays that need not fit anywhere.
+#include "primitives/axes/layout.h"
+#include "primitives/host/tuning.h"
+#include "tests/support/harness.h"
+#include "tests/support/view.h"
+
+namespace {
+
+constexpr gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, bool fetches = false) {
+  return {input, value, output, 4, value, input == output, fetches, fetches, false};
+}
+
+constexpr gp_sizes kSizes[] = {sizes_of(1, 4, 1),    sizes_of(1, 8, 8),    sizes_of(1, 16, 1),
+                               sizes_of(2, 4, 2),    sizes_of(2, 4, 4),    sizes_of(4, 4, 4),
+                               sizes_of(4, 16, 4),   sizes_of(8, 8, 8),    sizes_of(6, 6, 6),
+                               sizes_of(36, 36, 36), sizes_of(64, 64, 64), sizes_of(4, 4, 4, true)};
+
+// check(sizes, items, launch) for seeded random views of up to 2^36 items.
+template <class Check>
+void for_many_layouts(Check check) {
+  uint64_t seed = 1;
+  for (uint32_t i = 0; i < 100000 && !testing::Test::HasFailure(); ++i) {
+    const uint64_t choice = next_random(&seed) >> 8;
+    const gp_sizes sizes = kSizes[i % std::size(kSizes)];
+    const auto primitive = sizes.value == 16 ? GPU_ARG_REDUCE : gpu_primitive(choice % 3);
+    const View of = random_view(&seed, int64_t{1} << choice / 3 % 37, primitive > GPU_ARG_REDUCE);
+    uint64_t items = 1;
+    for (const int64_t extent : of.shape) items *= extent;
+    const gpu_view view = of.get();
+    const char *in = reinterpret_cast<const char *>(&seed) + choice / 128 % 2;
+    gp_launch launch = {};
+    gp_lay_out_axes({sizes, primitive, 0, choice / 256 % 2 == 0, in}, &view, &launch);
+    check(sizes, items, launch);
+    EXPECT_FALSE(testing::Test::HasFailure())
+        << of.describe() << ", primitive " << primitive << ", sizes " << i % std::size(kSizes);
+  }
+}
+
+TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
+  for_many_layouts([](gp_sizes sizes, uint64_t items, const gp_launch &launch) {
+    EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(sizes, items));
+    EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1), items * sizes.input / 50 + (1 << 20));
+  });
+}
+
+// The 64 KiB of sm_75, less the kernel's fixed variables.
+TEST(AxesLayout, ATileFitsEveryArchitecture) {
+  for_many_layouts([](gp_sizes sizes, uint64_t, const gp_launch &launch) {
+    EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * sizes.value, 63U << 10);
+  });
+}
+
+TEST(AxesLayout, TheScratchDescribedForRowsServesAnyOfThatManyItems) {
+  for (const gp_sizes sizes : kSizes) {
+    for (uint64_t length = 1; length < uint64_t{1} << 32; length += length / 8 + 1) {
+      for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+        const gpu_segments rows = {1 + length % 100, nullptr, GPU_I32};
+        gpu_call call = {};
+        call.n = rows.count * length;
+        call.segments = &rows;
+        gp_launch launch = {};
+        gp_lay_out_rows({sizes, primitive, 0, true, nullptr}, &call, &launch);
+        ASSERT_LE(launch.scratch_bytes, gp_most_rows_scratch(sizes, call.n)) << length;
+      }
+    }
+  }
+}
+
+}  // namespace

@@ -1,0 +1,33 @@
+// A gpu_view that owns its numbers, the plain meaning of them, and seeded random ones.
+#ifndef TESTS_SUPPORT_VIEW_H_
+#define TESTS_SUPPORT_VIEW_H_
+
+#include <gpuprims.h>
+
+#include <string>
+#include <vector>
+
+using Numbers = std::vector<int64_t>;
+
+// Where a view's lines are. A line is the items behind one result, or one running total.
+struct Lines {
+  size_t count = 0;
+  Numbers items;    // offsets, line after line, each in the order of its indices
+  Numbers outputs;  // likewise
+};
+
+struct View {
+  Numbers shape;
+  uint32_t axes = 0;
+  Numbers strides = {}, out_strides = {};  // empty: row-major
+
+  // Valid while this is, and unchanged.
+  gpu_view get() const;
+  Lines lines(bool scans) const;
+  std::string describe() const;
+};
+
+// Transposed, sliced, padded, reversed and broadcast, with up to about `items` items.
+View random_view(uint64_t *seed, int64_t items, bool scans);
+
+#endif  // TESTS_SUPPORT_VIEW_H_
