@@ -7,7 +7,7 @@ static void list_segments(listing *list) {
                                          {"3", EQUAL, 3},
                                          {"4", EQUAL, 4},
                                          {"7", EQUAL, 7},
-{"32", EQUAL, 32},
+                                         {"32", EQUAL, 32},
                                          {"100", EQUAL, 100},
                                          {"256", EQUAL, 256},
                                          {"4096", EQUAL, 4096},
@@ -17,8 +17,8 @@ static void list_segments(listing *list) {
                                          {"power-law", POWER_LAW, 0},
                                          {"90%-empty", MOSTLY_EMPTY, 16},
                                          {"half-array", HALF_ARRAY, 1024},
-{"one-giant", ONE_GIANT, 3},
-{"empty-first", EMPTY_FIRST, 8}};
+                                         {"one-giant", ONE_GIANT, 3},
+                                         {"empty-first", EMPTY_FIRST, 8}};
   const int type = chosen(list->wanted->type, GPU_F32);
   const size_t n = list->wanted->n ? list->wanted->n : 1 << 26;
   static const struct {

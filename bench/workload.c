@@ -38,7 +38,8 @@ static void *items(size_t count, gpu_type type, size_t misalignment) {
 }
 
 // `index` segments, of `done` items, precede this one.
-static size_t next_length(const segment_shape *shape, size_t index, size_t done, size_t n, uint64_t *seed) {
+static size_t next_length(const segment_shape *shape, size_t index, size_t done, size_t n,
+                          uint64_t *seed) {
   enum { TINY_SEGMENTS = 100000, EMPTY_SEGMENTS = 4000000 };
   const uint64_t random = next_random(seed);
   switch (shape->kind) {
@@ -46,7 +47,8 @@ static size_t next_length(const segment_shape *shape, size_t index, size_t done,
       return (size_t)(1 / ((double)(random >> 11) * 0x1p-53 + 0x1p-24));  // P(length >= x) = 1 / x
     case MOSTLY_EMPTY: return random % 10 ? 0 : 1 + random / 10 % (2 * shape->length - 1);
     case HALF_ARRAY: return done >= n / 4 && done < n / 2 ? n / 2 : shape->length;
-    case ONE_GIANT: return index == TINY_SEGMENTS / 2 && 2 * done < n ? n - 2 * done : shape->length;
+    case ONE_GIANT:
+      return index == TINY_SEGMENTS / 2 && 2 * done < n ? n - 2 * done : shape->length;
     case EMPTY_FIRST: return index < EMPTY_SEGMENTS ? 0 : shape->length;
     default: return shape->length;
   }

@@ -6,7 +6,6 @@ using namespace gpuprims::internal;
 
 gp_kernels gp_axis_reduce_kernels(gp_operation operation) {
   return rows<GP_ROWS_AXIS_REDUCE>::with_operator(operation, [](auto op) {
-    using Op = decltype(op);
-    return tiled_kernels_of(axes_kernel<built_schemes, Op, false>);
+    return tiled_kernels_of(axes_kernel<built_schemes, decltype(op), false>);
   });
 }

@@ -22,7 +22,10 @@ __global__ void __launch_bounds__(GP_AXES_THREADS, kAxesBlocksPerSm<Op>)
   gp_grid grid = args.grid;
   grid.granted &= ~uint32_t{GP_GRANTED_RESIDENCE};
   for_each_tile<Scheme>(
-      grid, [&] { if (blockIdx.x < args.early_parts) prefetch_part(args, op.source, blockIdx.x); },
+      grid,
+      [&] {
+        if (blockIdx.x < args.early_parts) prefetch_part(args, op.source, blockIdx.x);
+      },
       [&](ticket own, unsigned) {
         if constexpr (scans) {
           scan_part(args, op, own);

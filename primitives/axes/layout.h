@@ -16,23 +16,22 @@ enum {
   // Shared memory keeps up with DRAM while no more lanes than this meet in a bank.
   GP_MOST_BANK_CONFLICTS = 4,
 
-  // The columns of a tile that does not hold all of their length. A few more save a second strip.
+  // The columns of a scan's tile that does not hold all of their length. A few more save a second
+  // strip.
   GP_STRIP_COLUMNS = 64,
   GP_WHOLE_COLUMNS = 72,
-  // A reduction's strips.
+  // The width of a reduction's strips. Wider ones leave more to post for each item read.
   GP_STRIP_BYTES = 256,
   // Up to here a line costs more than its items do.
   GP_SHORT_LINE_ITEMS = 12,
-  // A scan writes columns straight from registers once a warp covers this many.
-  GP_THROUGH_COLUMNS = 73,
 
-  // A reduction's part has several tiles, for one ticket and one post.
+  // A reduction's part has several tiles, for one ticket and one post, if this many parts remain.
   GP_MOST_TILES_PER_PART = 16,
-  GP_AXES_WANTED_PARTS = 2048,
-  GP_SCAN_DIGIT_EXTRA = 0,
-  GP_DIGIT_EXTRA = 2,
-  GP_EARLY_PARTS = 132,
-  GP_AXES_PREFETCH_BYTES = 6000000,
+  GP_AXES_WANTED_PARTS = 1056,
+  // The parts of chains that are fetched into the L2 while the first tickets are drawn.
+  GP_AXES_EARLY_PARTS = 132,
+  // As GP_PREFETCH_BYTES, but a link waits for more of its predecessors.
+  GP_AXES_PREFETCH_BYTES = 9 << 19,
 
   // Slots take no more than this share of the input, plus the allowance.
   GP_INPUT_PER_SCRATCH = 64,
@@ -251,14 +250,13 @@ static inline uint64_t gp_link_tiles(gp_axes_plan *plan, uint64_t *parts) {
 
   // A reduction's team reads a level of the tree in one trip, and a scan's all levels in about two.
   const uint32_t lane_bits = GP_AXES_THREAD_BITS - args->across_bits;
-  args->digit_bits =
-      (uint32_t)gp_min(gp_max(lane_bits + (plan->scans ? GP_SCAN_DIGIT_EXTRA : GP_DIGIT_EXTRA), 2), 5);
+  args->digit_bits = (uint32_t)gp_min(gp_max(lane_bits + (plan->scans ? 0 : 2), 2), 5);
   if (plan->scans && links > 1) {
     const uint64_t tile_bytes = plan->input_bytes / *parts;
     args->parts_ahead =
         (uint32_t)(GP_AXES_PREFETCH_BYTES / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
   }
-  if (links > 1) args->early_parts = GP_EARLY_PARTS;
+  if (links > 1) args->early_parts = GP_AXES_EARLY_PARTS;
   return (links - 1) * lines;
 }
 
@@ -274,8 +272,9 @@ static inline void gp_cut_tiles(gp_axes_plan *plan) {
   args->side[GP_OUTER] = none;
   args->tile[GP_ACROSS] = args->tile[GP_ALONG] = args->tile[GP_OUTER] = 1;
   plan->is_row = gp_magnitude(along.in) == 1 && rest->worked.count == 0;
+  // Strips of a wider array rarely start a vector, and go faster straight from registers.
   args->writes_through = plan->scans && gp_magnitude(across.out) == 1 &&
-                         across.extent >= GP_THROUGH_COLUMNS && along.extent > GP_SHORT_LINE_ITEMS;
+                         across.extent > GP_WHOLE_COLUMNS && along.extent > GP_SHORT_LINE_ITEMS;
 
   if (!has_columns) {
     gp_cut_rows(plan);

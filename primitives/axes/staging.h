@@ -8,7 +8,6 @@
 enum {
   // A gap within a sector is fetched anyway, so reading it is free.
   GP_FREE_GAP_BYTES = 32,
-  GP_MOST_PERIOD = 128,
   // Neighbouring threads copy at least a cache line of a strip.
   GP_LEAST_STRIP_LANE_BITS = 3,
 };
@@ -73,7 +72,7 @@ static inline uint64_t gp_pitch(const gp_tiled_array *array, int64_t stride, uin
   const bool may_abut = bytes >= GP_LINE_BYTES && 16 % array->item_bytes == 0 &&
                         (span | (uint64_t)stride) % vector == 0;
   uint64_t alike = 16;
-  while (is_strip && alike < GP_MOST_PERIOD && 4 * alike <= bytes) alike *= 2;
+  while (is_strip && alike < GP_LINE_BYTES && 4 * alike <= bytes) alike *= 2;
   uint64_t pitch = span + (may_abut ? 0 : gp_divide_up(16, array->item_bytes));
   pitch += ((uint64_t)stride - pitch) & (gp_period(array, alike) - 1);
   return pitch + (may_abut && !array->is_aligned ? vector : 0);

@@ -121,14 +121,17 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
       }
       GP_UNROLL_BY_FOUR
       for (; i < tile.ends; i += GP_TILE_THREADS)
-        store(i, near.widen(totals[i], where), ends[i - 1] == ends[i], tile.range.begin + ends[i - 1]);
+        store(i, near.widen(totals[i], where), ends[i - 1] == ends[i],
+              tile.range.begin + ends[i - 1]);
     }
-    open = open_op.combine(open, {near.widen(in_tile.total.total, where), in_tile.total.follows_an_end});
+    open = open_op.combine(open,
+                           {near.widen(in_tile.total.total, where), in_tile.total.follows_an_end});
     fence_before_bulk_copy();
     __syncthreads();  // the next tile overwrites this one
   }
 
-  const bool looks_back = open.follows_an_end || open_segment_lookback<Op>::relays(own) || args.tiles.grid.granted & GP_GRANTED_RESIDENCE;
+  const bool looks_back = open.follows_an_end || open_segment_lookback<Op>::relays(own) ||
+                          args.tiles.grid.granted & GP_GRANTED_RESIDENCE;
   own.first_needed = looks_back ? first_needed_part<sizeof(input)>(args) : UINT32_MAX;
   const path_cut first = block_shared<part_cuts>().at[0];
   const T earlier = open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, open).total;
@@ -152,8 +155,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
     prefetch_items(op.source, args.tiles, tile.range.begin + args.tiles.prefetch_distance,
                    tile.range.count);
     prefetch_range(args.offsets, args.segments + 1, args.offset_bytes,
-                     tile.first_segment + args.prefetch_segments, tile.ends,
-                     is_reverse(args.tiles));
+                   tile.first_segment + args.prefetch_segments, tile.ends, is_reverse(args.tiles));
   }
   finish_loads(round);
   __syncthreads();

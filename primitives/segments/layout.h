@@ -6,19 +6,18 @@
 
 enum {
   // A segmented reduction writes little, so a tile's fixed latencies would outweigh its transfers.
-  // A block therefore takes a run of tiles, up to this many, for one ticket and one lookback.
-  GP_MAX_TILES_PER_PART = 15,
-  GP_LONG_PART = 3,
-  GP_SINGLE_TILES = 528,
-  GP_WALK_BATCH = 8,
+  // A long part therefore has several tiles, for one ticket and one lookback.
+  GP_TILES_PER_LONG_PART = 4,
+  // The last parts have one each, so that blocks finish together. It is a wave of an H100.
+  GP_SHORT_PARTS = 528,
 };
 
 typedef struct {
   gp_tiles tiles;
   const void *offsets;
   uint64_t segments;
-  double segments_per_distance, tiles_per_distance, long_parts_per_tile;
-  uint32_t long_parts, tiles_per_long_part;  // the other parts follow, with one tile each
+  double segments_per_distance, tiles_per_distance;
+  uint32_t long_parts;     // the short ones follow
   uint32_t tile_distance;  // along the merge path
   uint32_t end_cost;       // the length on it of a segment's end
   uint32_t offset_bytes;
@@ -40,11 +39,10 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
 
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, sizes.value);
   const uint64_t fewest = gp_divide_up(path, gp_tile_bytes(device, blocks_per_sm, path));
-  const uint64_t short_parts = scans ? fewest : gp_min(fewest, GP_SINGLE_TILES);
-  const uint32_t tiles_per_long_part = GP_LONG_PART;
-  const uint64_t long_parts = gp_divide_up(fewest - short_parts, tiles_per_long_part);
+  const uint64_t short_parts = scans ? fewest : gp_min(fewest, GP_SHORT_PARTS);
+  const uint64_t long_parts = gp_divide_up(fewest - short_parts, GP_TILES_PER_LONG_PART);
   const uint64_t parts = long_parts + short_parts;
-  const uint64_t tiles = long_parts * tiles_per_long_part + short_parts;
+  const uint64_t tiles = long_parts * GP_TILES_PER_LONG_PART + short_parts;
   const uint32_t distance = (uint32_t)gp_divide_up(path, tiles);
   const uint32_t items = (uint32_t)gp_divide_up(n, tiles);
   launch->shared_bytes = (distance + item_cost + end_cost + 7 * GP_LINE_BYTES) / 256 * 256 + 256;
@@ -58,9 +56,7 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
       segments,
       (double)segments / (double)path,
       1.0 / distance,
-      1.0 / tiles_per_long_part,
       (uint32_t)long_parts,
-      tiles_per_long_part,
       distance,
       end_cost,
       offset_bytes,

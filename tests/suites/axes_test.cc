@@ -41,9 +41,12 @@ FOR_ALL_OPERATIONS(Axes, GPU_REDUCE);
 FOR_ALL_OPERATIONS(AxesArg, GPU_ARG_REDUCE);
 
 // Each item size, and outputs that take the items' places or are wider.
-constexpr Operation kSums[] = {{GPU_U8, GPU_U8, GPU_SUM},   {GPU_I8, GPU_I32, GPU_SUM},
-                               {GPU_I16, GPU_I16, GPU_SUM}, kSumF32,
-                               kSumI32,                     {GPU_F64, GPU_F64, GPU_SUM}};
+constexpr Operation kSums[] = {{GPU_U8, GPU_U8, GPU_SUM},
+                               {GPU_I8, GPU_I32, GPU_SUM},
+                               {GPU_I16, GPU_I16, GPU_SUM},
+                               kSumF32,
+                               kSumI32,
+                               {GPU_F64, GPU_F64, GPU_SUM}};
 
 TEST_F(AxesCases, ManyRandomReductions) {
   for (const Operation o : kSums)

@@ -17,7 +17,8 @@ gpu_status dispatch(const functor_call &c, In in, Out out, Op op) {
   gpuprims::options with = c.options;
   with.plan = c.plan;
   if (c.view) {
-    if (c.primitive == GPU_REDUCE) return gpuprims::axis_reduce(in, out, *c.view, op, c.stream, with);
+    if (c.primitive == GPU_REDUCE)
+      return gpuprims::axis_reduce(in, out, *c.view, op, c.stream, with);
     return c.primitive == GPU_SCAN_INCLUSIVE
                ? gpuprims::axis_scan_inclusive(in, out, *c.view, op, c.stream, with)
                : gpuprims::axis_scan_exclusive(in, out, *c.view, op, c.stream, with);

@@ -193,7 +193,8 @@ TYPED_TEST(Functors, KeepOrderAlongAxes) {
     SCOPED_TRACE(of.describe());
     const gpu_view view = of.get();
     this->check({GPU_REDUCE, &view, of.lines(false)});
-    if (of.axes != 5) this->check({kPrimitives[1 + of.shape.back() / 2 % 2], &view, of.lines(true)});
+    if (of.axes != 5)
+      this->check({kPrimitives[1 + of.shape.back() / 2 % 2], &view, of.lines(true)});
   }
 }
 

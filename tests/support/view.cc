@@ -53,8 +53,9 @@ Numbers random_shape(uint64_t *seed, int64_t items, size_t ndim) {
   size_t left = ndim;
   for (const size_t d : shuffled(seed, ndim)) {
     const double bits = std::log2(items) * (--left == 0 ? 1 : double(below(seed, 750)) / 1000);
-    shape[d] = below(seed, 3) ? int64_t(std::exp2(bits))
-                              : std::max<int64_t>((int64_t{1} << int(bits)) + below(seed, 3) - 1, 1);
+    shape[d] = below(seed, 3)
+                   ? int64_t(std::exp2(bits))
+                   : std::max<int64_t>((int64_t{1} << int(bits)) + below(seed, 3) - 1, 1);
     items = std::max<int64_t>(items / shape[d], 1);
   }
   if (ndim > 0 && below(seed, 40) == 0) shape[below(seed, int64_t(ndim))] = 0;

@@ -1,4 +1,5 @@
-// A call along axes. Its lines are gathered into a Problem of equal rows, whose reference judges it.
+// A call along axes. Its lines are gathered into a Problem of equal rows, whose reference judges
+// it.
 #ifndef TESTS_SUPPORT_VIEW_PROBLEM_H_
 #define TESTS_SUPPORT_VIEW_PROBLEM_H_
 
