@@ -47,6 +47,17 @@ def _draw_shapes(axes: Axes, points: list[Point]) -> None:
     axes.legend(fontsize="small", ncols=2, loc="upper left")
 
 
+def _draw_widths(axes: Axes, points: list[Point]) -> None:
+    for operation in dict.fromkeys(point.operation for point in points):
+        series = [point for point in points if point.operation == operation]
+        ratios = [point.ours.us / point.floor_us for point in series]
+        axes.plot([int(point.shape) for point in series], ratios, ".-", label=operation, lw=0.8)
+    axes.set_xscale("log", base=2)
+    axes.set(title=f"{points[0].primitive}, {points[0].variant}", xlabel="width")
+    axes.set(ylabel="time over the floor", ylim=(0.9, None))
+    axes.legend(fontsize="small")
+
+
 def _save(figure: Figure, run: Run, path: Path) -> Path:
     for axes in figure.axes:
         axes.grid(alpha=0.3)
@@ -79,4 +90,12 @@ def draw(run: Run, directory: Path) -> list[Path]:
         for row, points in enumerate(groups):
             _draw_shapes(grid[row][0], points)
         written.append(_save(figure, run, directory / "segments.png"))
+    if groups := _by_primitive(run, "widths", "cold"):
+        figure = Figure(figsize=(11, 3 * len(groups)), layout="constrained")
+        grid = figure.subplots(len(groups), 2, sharey="row", squeeze=False)
+        for row, points in enumerate(groups):
+            for column, variant in enumerate(["rows", "columns"]):
+                if chosen := [point for point in points if point.variant == variant]:
+                    _draw_widths(grid[row][column], chosen)
+        written.append(_save(figure, run, directory / "widths.png"))
     return written

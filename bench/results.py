@@ -25,11 +25,16 @@ class Point:
     primitive: str
     style: str
     operation: str  # such as "f32 sum" or "u8>u64 sum"
-    case: str  # such as "misaligned" or "rows 32"; empty for the ordinary one
+    variant: str  # such as "misaligned" or "rows"; empty for the ordinary one
+    shape: str  # such as "32" or "power-law"; empty for a flat call
     n: int
     bytes: int
     floor_us: float
     times: dict[str, Timing]
+
+    @property
+    def case(self) -> str:
+        return f"{self.variant} {self.shape}".strip()
 
     @property
     def size(self) -> str:
@@ -67,12 +72,15 @@ def _timing(entry: dict[str, Any]) -> Timing:
 def _point(entry: dict[str, Any]) -> Point:
     types = entry["in"] if entry["in"] == entry["out"] else f"{entry['in']}>{entry['out']}"
     times = {"default": entry["times"]["default"], **entry["times"]}
+    if entry["suite"] == "widths" and not str(entry["shape"]).isdecimal():
+        raise ValueError(f"a width of {entry['shape']!r}")
     return Point(
         suite=entry["suite"],
         primitive=entry["primitive"],
         style=entry["style"],
         operation=f"{types} {entry['op']}",
-        case=f"{entry['variant']} {entry['shape']}".strip(),
+        variant=entry["variant"],
+        shape=entry["shape"],
         n=int(entry["n"]),
         bytes=int(entry["bytes"]),
         floor_us=float(entry["floor_us"]),

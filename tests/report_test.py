@@ -44,6 +44,21 @@ def test_tables_and_pictures(tmp_path, encoding):
         assert (tmp_path / "out" / name).read_bytes().startswith(b"\x89PNG")
 
 
+def test_widths_are_drawn_with_no_peer(tmp_path):
+    points = [point(64, 4, 6, suite="widths", variant="columns", shape=str(w)) for w in (1, 2)]
+    for each in points:
+        del each["times"]["cub"]
+    assert report(save(tmp_path / "run.json", points), "--out", tmp_path / "out").returncode == 0
+    assert (tmp_path / "out" / "widths.png").read_bytes().startswith(b"\x89PNG")
+    assert "| f32 sum columns 2 | 2^6 | 4.00 |" in (tmp_path / "out" / "README.md").read_text()
+
+
+def test_a_width_must_be_a_number(tmp_path):
+    run = save(tmp_path / "run.json", [point(64, 4, 6, suite="widths", shape="wide")])
+    result = report(run, "--out", tmp_path / "out")
+    assert (result.returncode, "a width of 'wide'" in result.stderr) == (2, True)
+
+
 def test_a_contender_may_be_missing_from_some_points(tmp_path):
     first = point(1024, 4, 6)
     first["times"]["cub_reproducible"] = {"us": 9, "noise": 0.01}

@@ -70,13 +70,13 @@ void scan_ones(gpu_type in_type, gpu_type out_type, size_t n, uint32_t flags) {
   });
 }
 
-TEST_F(Large, AScanHasTheSimulatorsBits) {
+TEST_F(Large, ScansAndSegmentsHaveTheSimulatorsBits) {
   int shared_bytes = 0;
   ASSERT_CUDA(
       cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
-  if (shared_bytes != kLongScanSharedBytes)
+  if (shared_bytes != kLongCallsSharedBytes)
     GTEST_SKIP() << "no bits are recorded for this architecture";
-  digest_of_a_long_scan().expect(kLongScan);
+  digest_of_long_calls().expect(kLongCalls);
 }
 
 TEST_F(Large, ScansPast32Bits) {

@@ -1,4 +1,4 @@
-// Flat calls give the recorded bits on devices of any size.
+// Calls give the recorded bits on devices of any size.
 #include "tests/simulator/simulator.h"
 #include "tests/support/digest.h"
 
@@ -14,18 +14,19 @@ class DeviceShapes : public testing::Test {
   void TearDown() override { become({SIM_MULTIPROCESSORS, SIM_SHARED_BYTES}); }
 };
 
-TEST_F(DeviceShapes, DoNotChangeReductionsOrShortScans) {
+TEST_F(DeviceShapes, DoNotChangeReductionsShortScansOrAxes) {
   for (const sim_shape shape : {sim_shape{1, 100 << 10}, {14, 164 << 10}, {148, 228 << 10}}) {
     become(shape);
     digest_of_every_layout(GPU_REDUCE).expect(kEveryReductionLayout);
     digest_of_every_layout(GPU_SCAN_INCLUSIVE).expect(kEveryScanLayout);
+    digest_along_axes().expect(kAlongAxes);
   }
 }
 
-TEST_F(DeviceShapes, ALongScanDoesNotDependOnTheNumberOfMultiprocessors) {
+TEST_F(DeviceShapes, LongScansAndSegmentsDoNotDependOnTheNumberOfMultiprocessors) {
   for (const int multiprocessors : {2, 132}) {
-    become({multiprocessors, kLongScanSharedBytes});
-    digest_of_a_long_scan().expect(kLongScan);
+    become({multiprocessors, kLongCallsSharedBytes});
+    digest_of_long_calls().expect(kLongCalls);
   }
 }
 

@@ -77,6 +77,10 @@ TEST_F(FlatBits, OfTheCudaHeadersArrayForms) {
   digest_.expect(0x1a20609e707ac2ec);
 }
 
+using AxesBits = DeviceTest;
+
+TEST_F(AxesBits, AreTheSameOnEveryDevice) { digest_along_axes().expect(kAlongAxes); }
+
 enum Group { kArgReduce, kSegmentedReduce, kSegmentedScan, kExact, kGroups };
 
 struct Device {

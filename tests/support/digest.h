@@ -2,7 +2,8 @@
 #ifndef TESTS_SUPPORT_DIGEST_H_
 #define TESTS_SUPPORT_DIGEST_H_
 
-#include "tests/support/problem.h"
+#include "tests/support/segmentations.h"
+#include "tests/support/view_problem.h"
 
 class Digest {
  public:
@@ -11,7 +12,8 @@ class Digest {
     for (const T value : values) digest_ = (digest_ ^ uint64_t(value)) * 0x100000001b3;
   }
 
-  Digest &absorb_results_of(const Problem &problem) {
+  template <class AnyProblem>
+  Digest &absorb_results_of(const AnyProblem &problem) {
     const Outputs outputs = problem.run(GPU_SCHEME_DEFAULT);
     absorb(outputs.values);
     absorb(outputs.indices);
@@ -37,13 +39,34 @@ inline Digest digest_of_every_layout(gpu_primitive primitive) {
 constexpr uint64_t kEveryReductionLayout = 0xa31b9e0da2b80749;
 constexpr uint64_t kEveryScanLayout = 0x9db4c24a26d45365;
 
-// Tiles in shared memory depend on how much of it an SM has: here 228 KiB, as from sm_90.
-inline Digest digest_of_a_long_scan() {
-  return Digest().absorb_results_of(
-      Problem(GPU_SCAN_INCLUSIVE, {GPU_F64, GPU_F64, GPU_SUM}, 3200003));
+// Rows and columns, short and long.
+inline Digest digest_along_axes() {
+  Digest digest;
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+    for (const Numbers &shape : {Numbers{2, 30011}, {131, 257}, {9001, 5}}) {
+      for (const uint32_t axes : {1, 2})
+        digest.absorb_results_of(
+            ViewProblem(primitive, {GPU_F32, GPU_F32, GPU_SUM}, {shape, axes}));
+    }
+  }
+  return digest;
 }
 
-constexpr int kLongScanSharedBytes = 228 << 10;
-constexpr uint64_t kLongScan = 0xf95069f3bb1a6780;
+constexpr uint64_t kAlongAxes = 0x1;
+
+// Their tiles depend on how much shared memory an SM has: here 228 KiB, as from sm_90.
+inline Digest digest_of_long_calls() {
+  const auto by_offsets = [](gpu_primitive primitive, int64_t n) {
+    return Problem(primitive, {GPU_F64, GPU_F64, GPU_SUM}, n)
+        .with_offsets(random_offsets(Lengths::kOneGiant, 0, n));
+  };
+  return Digest()
+      .absorb_results_of(Problem(GPU_SCAN_INCLUSIVE, {GPU_F64, GPU_F64, GPU_SUM}, 3200003))
+      .absorb_results_of(by_offsets(GPU_REDUCE, 2800003))
+      .absorb_results_of(by_offsets(GPU_SCAN_INCLUSIVE, 200003));
+}
+
+constexpr int kLongCallsSharedBytes = 228 << 10;
+constexpr uint64_t kLongCalls = 0x1;
 
 #endif  // TESTS_SUPPORT_DIGEST_H_
