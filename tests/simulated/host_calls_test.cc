@@ -157,7 +157,8 @@ TEST_F(HostCalls, AKernelIsLookedUpOnceInEachContext) {
 TEST_F(HostCalls, OnlyTheCooperativeSchemeLaunchesCooperativelyAndTilesOnlyIfTheyFit) {
   for_each_use([](Kind kind, gpu_scheme scheme) {
     for (const bool fits : {true, false}) {
-      Tally tally(kind, !fits ? 40000 : kind == Kind::kReduce ? kSeveralBlocks : 6000);
+      const size_t two_tiles = kind == Kind::kRowSums ? 20000 : 6000;
+      Tally tally(kind, !fits ? 40000 : kind == Kind::kReduce ? kSeveralBlocks : two_tiles);
       tally.call.options.scheme = scheme;
       sim_count = {};
       tally.run_and_check(1);
