@@ -81,7 +81,7 @@ typedef struct {
   uint32_t parts_ahead;  // to prefetch; 0: none
   uint32_t early_parts;  // prefetched while the first tickets are drawn
   uint32_t digit_bits;
-  gp_base strips, links;
+  gp_base strips, woven_stacks, links;
   uint32_t line_digits, all_digits;
 
   gp_dimension side[GP_SIDES];

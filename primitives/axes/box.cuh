@@ -1,7 +1,8 @@
 // Where a part's tiles are.
 //
 // Parts are numbered so that neighbours in memory run together, and a line's come in its order:
-// first across, then along the chain, then through the stacks that the kept dimensions make.
+// first across, then along the chain, then through the stacks that the kept dimensions make. Woven
+// stacks come before the chain instead, so that a link finds more of its predecessors done.
 #ifndef PRIMITIVES_AXES_BOX_CUH_
 #define PRIMITIVES_AXES_BOX_CUH_
 
@@ -48,8 +49,9 @@ struct part_place {
 
   __device__ part_place(const gp_axes_args &args, uint32_t part) {
     strip = take_digit(part, args.strips);
+    stack = take_digit(part, args.woven_stacks);
     link = take_digit(part, args.links);
-    stack = part;
+    stack += part;  // all stacks are woven, or none
   }
 
   __device__ uint64_t first_column(const gp_axes_args &args) const {

@@ -10,6 +10,8 @@
 enum {
   // For each of GP_AXES_BLOCKS_PER_SM blocks. A value for each thread comes off.
   GP_AXES_SHARED_BYTES = 46000,
+  // An arg-reduction of long columns is 2% quicker with tiles this much smaller.
+  GP_ARG_COLUMNS_RELIEF_BYTES = 4000,
   // Less work is cut into about this many tiles, but no smaller than this.
   GP_AXES_WANTED_TILES = 264,
   GP_AXES_LEAST_TILE_BYTES = 8 << 10,
@@ -28,6 +30,10 @@ enum {
   // A reduction's part has several tiles, for one ticket and one post, if this many parts remain.
   GP_MOST_TILES_PER_PART = 16,
   GP_AXES_WANTED_PARTS = 1056,
+  // A scan's chains of up to this many links run one after another; longer ones are woven.
+  GP_MOST_UNWOVEN_LINKS = 8,
+  // The widest level of a reduction's chain, however many lanes its team has to poll it.
+  GP_MOST_REDUCE_DIGIT_BITS = 7,
   // The parts of chains that are fetched into the L2 while the first tickets are drawn.
   GP_AXES_EARLY_PARTS = 132,
   // As GP_PREFETCH_BYTES, but a link waits for more of its predecessors.
@@ -51,7 +57,7 @@ typedef struct {
   gp_axes_args *args;
   gp_launch *launch;
   gp_sizes sizes;
-  bool scans, commutes;
+  bool scans, commutes, finds_indices;
   bool is_row;         // contiguous, and all of a line
   gp_dimensions rest;  // those that are no side yet
   uint64_t input_bytes;
@@ -138,6 +144,9 @@ static inline void gp_cut_long_columns(gp_axes_plan *plan) {
   const uint64_t columns = args->side[GP_ACROSS].extent;
   const uint64_t lines = columns * gp_product(&plan->rest.kept, 0);
   uint64_t width = gp_min(gp_max(GP_STRIP_BYTES / plan->sizes.input, 1), GP_AXES_THREADS);
+  if (plan->finds_indices)
+    plan->budget =
+        gp_min(plan->budget, gp_most_tile_bytes(plan->sizes) - GP_ARG_COLUMNS_RELIEF_BYTES);
   if (plan->scans) width = columns <= GP_WHOLE_COLUMNS ? GP_WHOLE_COLUMNS : GP_STRIP_COLUMNS;
   for (;; width = (uint64_t)1 << gp_bits_to_reach(width) >> 1) {
     args->tile[GP_ALONG] = 1;
@@ -245,12 +254,15 @@ static inline uint64_t gp_link_tiles(gp_axes_plan *plan, uint64_t *parts) {
   args->tiles_per_line = (uint32_t)per_line;
   args->tiles_per_part = (uint32_t)gp_divide_up(per_line, links);
   args->strips = gp_base_of(tiles[GP_ACROSS]);
+  args->woven_stacks = gp_base_of(links > (plan->scans ? GP_MOST_UNWOVEN_LINKS : 1) ? stacks : 1);
   args->links = gp_base_of(links);
   *parts = per_line > INT32_MAX ? per_line : chains * links;
 
   // A reduction's team reads a level of the tree in one trip, and a scan's all levels in about two.
-  const uint32_t lane_bits = GP_AXES_THREAD_BITS - args->across_bits;
-  args->digit_bits = (uint32_t)gp_min(gp_max(lane_bits + (plan->scans ? 0 : 2), 2), 5);
+  const uint32_t lane_bits =
+      args->folds_outer ? GP_AXES_THREAD_BITS - args->across_bits : args->lane_bits;
+  args->digit_bits = (uint32_t)(plan->scans ? gp_max(lane_bits, 2)
+                                            : gp_min(lane_bits + 2, GP_MOST_REDUCE_DIGIT_BITS));
   if (plan->scans && links > 1) {
     const uint64_t tile_bytes = plan->input_bytes / *parts;
     args->parts_ahead =
@@ -336,13 +348,17 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   memset(&args, 0, sizeof(args));
   const gp_sizes sizes = work.sizes;
   const bool scans = work.primitive == GPU_SCAN_INCLUSIVE || work.primitive == GPU_SCAN_EXCLUSIVE;
-  gp_axes_plan plan = {
-      &args, launch, sizes, scans, work.commutes, false, gp_dimensions_of(view, scans), 0, 0};
+  const bool finds_indices = work.primitive == GPU_ARG_REDUCE;
+  const gp_dimensions dimensions = gp_dimensions_of(view, scans);
+  const uint64_t input_bytes =
+      gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * sizes.input;
+  const uint64_t budget =
+      gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES),
+             gp_most_tile_bytes(sizes));
+  gp_axes_plan plan = {&args,         launch, sizes,      scans,       work.commutes,
+                       finds_indices, false,  dimensions, input_bytes, budget};
   gp_dimensions *rest = &plan.rest;
-  plan.input_bytes = gp_product(&rest->kept, 0) * gp_product(&rest->worked, 0) * sizes.input;
-  plan.budget = gp_min(gp_max(plan.input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES),
-                       gp_most_tile_bytes(sizes));
-  if (plan.input_bytes == 0) gp_drop_input(rest);
+  if (input_bytes == 0) gp_drop_input(rest);
   const gp_reach reach = gp_reach_of(rest, false);
   const int64_t margin = (int64_t)gp_divide_up(15, sizes.input);
   args.lowest = margin - (int64_t)reach.below;
