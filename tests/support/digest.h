@@ -52,7 +52,7 @@ inline Digest digest_along_axes() {
   return digest;
 }
 
-constexpr uint64_t kAlongAxes = 0x1;
+constexpr uint64_t kAlongAxes = 0x21b6a8985123c02c;
 
 // Their tiles depend on how much shared memory an SM has: here 228 KiB, as from sm_90.
 inline Digest digest_of_long_calls() {
@@ -67,6 +67,6 @@ inline Digest digest_of_long_calls() {
 }
 
 constexpr int kLongCallsSharedBytes = 228 << 10;
-constexpr uint64_t kLongCalls = 0x1;
+constexpr uint64_t kLongCalls = 0x8e634890cbd2ee54;
 
 #endif  // TESTS_SUPPORT_DIGEST_H_
