@@ -78,8 +78,9 @@ typedef struct {
 
   // A line's tiles are shared out among parts, which form a chain; see box.cuh and chain.cuh.
   uint32_t tiles_per_line, tiles_per_part;
-  uint32_t parts_ahead;  // to prefetch; 0: none
-  uint32_t early_parts;  // prefetched while the first tickets are drawn
+  uint32_t parts_ahead;        // to prefetch; 0: none
+  uint32_t early_parts;        // prefetched while the first tickets are drawn
+  uint32_t paced_parts, pace;  // see scan.cuh; in clocks
   uint32_t digit_bits;
   gp_base strips, woven_stacks, links;
   uint32_t line_digits, all_digits;

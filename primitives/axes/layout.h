@@ -36,6 +36,9 @@ enum {
   GP_MOST_REDUCE_DIGIT_BITS = 7,
   // The parts of chains that are fetched into the L2 while the first tickets are drawn.
   GP_AXES_EARLY_PARTS = 132,
+  // A scan that has more parts than run at once paces the rest of those, at about DRAM's rate.
+  GP_FIRST_WAVE_PARTS = GP_AXES_EARLY_PARTS * GP_AXES_BLOCKS_PER_SM,
+  GP_PACE_BYTES_PER_CLOCK = 1000,
   // As GP_PREFETCH_BYTES, but a link waits for more of its predecessors.
   GP_AXES_PREFETCH_BYTES = 9 << 19,
 
@@ -267,6 +270,8 @@ static inline uint64_t gp_link_tiles(gp_axes_plan *plan, uint64_t *parts) {
     const uint64_t tile_bytes = plan->input_bytes / *parts;
     args->parts_ahead =
         (uint32_t)(GP_AXES_PREFETCH_BYTES / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
+    if (*parts > GP_FIRST_WAVE_PARTS) args->paced_parts = GP_FIRST_WAVE_PARTS;
+    args->pace = (uint32_t)(tile_bytes / GP_PACE_BYTES_PER_CLOCK);
   }
   if (links > 1) args->early_parts = GP_AXES_EARLY_PARTS;
   return (links - 1) * lines;

@@ -50,6 +50,9 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   const part_place part(args, own.tile);
   const team lanes = {args.across_bits, args.lane_bits};
   const box at = part.tile(args, part.link);
+  // If the first tiles all loaded together, every chain would wait for the last to arrive.
+  if (own.tile > args.early_parts && own.tile < args.paced_parts)
+    spin((own.tile - args.early_parts) * args.pace);
   item *staged = start_loading(args, op.source, at);
   if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
     prefetch_part(args, op.source, own.tile + args.parts_ahead);

@@ -207,6 +207,13 @@ __device__ inline bool warp_is_done_polling(bool lane_is) { return __all_sync(~0
 
 __device__ inline void nap(unsigned nanoseconds) { __nanosleep(nanoseconds); }
 
+// For waits that must keep their order, which naps are too coarse for.
+__device__ inline void spin(unsigned clocks) {
+  const long long end = clock64() + clocks;
+  while (clock64() < end) {
+  }
+}
+
 // __syncthreads() for all of the block but its first warp.
 __device__ inline void sync_threads_after_first_warp() {
   asm volatile("bar.sync 1, %0;" : : "r"(blockDim.x - 32) : "memory");

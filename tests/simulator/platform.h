@@ -162,6 +162,7 @@ inline void keep_waiting() { sim_keep_waiting(); }
 // Lanes leave apart, since the scheduler would take a vote for progress.
 inline bool warp_is_done_polling(bool lane_is) { return lane_is; }
 inline void nap(unsigned) {}
+inline void spin(unsigned) {}
 inline void sync_threads_after_first_warp() { sim_sync_after_first_warp(); }
 inline void grid_sync() { sim_sync_grid(); }
 inline void follow_previous_kernel() {}
