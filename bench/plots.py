@@ -54,7 +54,7 @@ def _draw_widths(axes: Axes, points: list[Point]) -> None:
         axes.plot([int(point.shape) for point in series], ratios, ".-", label=operation, lw=0.8)
     axes.set_xscale("log", base=2)
     axes.set(title=f"{points[0].primitive}, {points[0].variant}", xlabel="width")
-    axes.set(ylabel="time over the floor", ylim=(0.9, None))
+    axes.set_ylabel("time over the floor")
     axes.legend(fontsize="small")
 
 
