@@ -22,7 +22,8 @@ enum {
   // strip.
   GP_STRIP_COLUMNS = 64,
   GP_WHOLE_COLUMNS = 72,
-  // The width of a reduction's strips. Wider ones leave more to post for each item read.
+  // The width of a reduction's strips, unless it would not fill two. Wider ones leave more to post
+  // for each item read.
   GP_STRIP_BYTES = 256,
   // Up to here a line costs more than its items do.
   GP_SHORT_LINE_ITEMS = 12,
@@ -30,8 +31,9 @@ enum {
   // A reduction's part has several tiles, for one ticket and one post, if this many parts remain.
   GP_MOST_TILES_PER_PART = 16,
   GP_AXES_WANTED_PARTS = 1056,
-  // A scan's chains of up to this many links run one after another; longer ones are woven.
+  // Chains are woven, but for a scan's short ones. Too many at once would scatter the reads.
   GP_MOST_UNWOVEN_LINKS = 8,
+  GP_MOST_WOVEN_STACKS = 256,
   // The widest level of a reduction's chain, however many lanes its team has to poll it.
   GP_MOST_REDUCE_DIGIT_BITS = 7,
   // The parts of chains that are fetched into the L2 while the first tickets are drawn.
@@ -146,7 +148,8 @@ static inline void gp_cut_long_columns(gp_axes_plan *plan) {
   gp_axes_args *args = plan->args;
   const uint64_t columns = args->side[GP_ACROSS].extent;
   const uint64_t lines = columns * gp_product(&plan->rest.kept, 0);
-  uint64_t width = gp_min(gp_max(GP_STRIP_BYTES / plan->sizes.input, 1), GP_AXES_THREADS);
+  const uint64_t usual = gp_max(GP_STRIP_BYTES / plan->sizes.input, 1);
+  uint64_t width = gp_min(columns < 2 * usual ? columns : usual, GP_AXES_THREADS);
   if (plan->finds_indices)
     plan->budget =
         gp_min(plan->budget, gp_most_tile_bytes(plan->sizes) - GP_ARG_COLUMNS_RELIEF_BYTES);
@@ -257,7 +260,9 @@ static inline uint64_t gp_link_tiles(gp_axes_plan *plan, uint64_t *parts) {
   args->tiles_per_line = (uint32_t)per_line;
   args->tiles_per_part = (uint32_t)gp_divide_up(per_line, links);
   args->strips = gp_base_of(tiles[GP_ACROSS]);
-  args->woven_stacks = gp_base_of(links > (plan->scans ? GP_MOST_UNWOVEN_LINKS : 1) ? stacks : 1);
+  const bool weaves =
+      links > (plan->scans ? GP_MOST_UNWOVEN_LINKS : 1) && stacks <= GP_MOST_WOVEN_STACKS;
+  args->woven_stacks = gp_base_of(weaves ? stacks : 1);
   args->links = gp_base_of(links);
   *parts = per_line > INT32_MAX ? per_line : chains * links;
 
