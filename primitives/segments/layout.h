@@ -6,8 +6,8 @@
 
 enum {
   // A segmented reduction writes little, so a tile's fixed latencies would outweigh its transfers.
-  // A long part therefore has several tiles, for one ticket and one lookback.
-  GP_TILES_PER_LONG_PART = 4,
+  // A long part therefore has up to this many tiles, for one ticket and one lookback.
+  GP_MOST_TILES_PER_LONG_PART = 4,
   // The last parts have one each, so that blocks finish together. It is a wave of an H100.
   GP_SHORT_PARTS = 528,
 };
@@ -16,8 +16,9 @@ typedef struct {
   gp_tiles tiles;
   const void *offsets;
   uint64_t segments;
-  double segments_per_distance, tiles_per_distance;
-  uint32_t long_parts;     // the short ones follow
+  double segments_per_distance, tiles_per_distance, long_parts_per_tile;
+  uint32_t long_parts;  // the short ones follow
+  uint32_t tiles_per_long_part;
   uint32_t tile_distance;  // along the merge path
   uint32_t end_cost;       // the length on it of a segment's end
   uint32_t offset_bytes;
@@ -40,9 +41,12 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, sizes.value);
   const uint64_t fewest = gp_divide_up(path, gp_tile_bytes(device, blocks_per_sm, path));
   const uint64_t short_parts = scans ? fewest : gp_min(fewest, GP_SHORT_PARTS);
-  const uint64_t long_parts = gp_divide_up(fewest - short_parts, GP_TILES_PER_LONG_PART);
+  // With more tiles than there are waves, a long part would outlast all the others.
+  const uint32_t per_long_part =
+      (uint32_t)gp_min(gp_divide_up(fewest, short_parts), GP_MOST_TILES_PER_LONG_PART);
+  const uint64_t long_parts = gp_divide_up(fewest - short_parts, per_long_part);
   const uint64_t parts = long_parts + short_parts;
-  const uint64_t tiles = long_parts * GP_TILES_PER_LONG_PART + short_parts;
+  const uint64_t tiles = long_parts * per_long_part + short_parts;
   const uint32_t distance = (uint32_t)gp_divide_up(path, tiles);
   const uint32_t items = (uint32_t)gp_divide_up(n, tiles);
   launch->shared_bytes = (distance + item_cost + end_cost + 7 * GP_LINE_BYTES) / 256 * 256 + 256;
@@ -56,7 +60,9 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
       segments,
       (double)segments / (double)path,
       1.0 / distance,
+      1.0 / per_long_part,
       (uint32_t)long_parts,
+      per_long_part,
       distance,
       end_cost,
       offset_bytes,

@@ -67,15 +67,15 @@ struct path_tile {
 };
 
 struct part_cuts {
-  path_cut at[GP_TILES_PER_LONG_PART + 1];
+  path_cut at[GP_MOST_TILES_PER_LONG_PART + 1];
 };
 
 __device__ inline unsigned tiles_in_part(const gp_segment_args &args, unsigned part) {
-  return part < args.long_parts ? GP_TILES_PER_LONG_PART : 1;
+  return part < args.long_parts ? args.tiles_per_long_part : 1;
 }
 
 __device__ inline uint64_t first_tile_of(const gp_segment_args &args, unsigned part) {
-  return part + uint64_t{smaller(part, args.long_parts)} * (GP_TILES_PER_LONG_PART - 1);
+  return part + uint64_t{smaller(part, args.long_parts)} * (args.tiles_per_long_part - 1);
 }
 
 // Finds the edges of a part's tiles, a warp to an edge. Every thread calls.
@@ -98,8 +98,8 @@ __device__ unsigned part_of_last_end(const gp_segment_args &args) {
   const auto distance =
       static_cast<double>(first.segment_start * item_cost + first.segment * args.end_cost);
   const double tile = first.segment > 0 ? distance * args.tiles_per_distance : 0;
-  const double in_long_parts = tile / GP_TILES_PER_LONG_PART;
-  const double after_them = tile - args.long_parts * (GP_TILES_PER_LONG_PART - 1.0);
+  const double in_long_parts = tile * args.long_parts_per_tile;
+  const double after_them = tile - args.long_parts * (args.tiles_per_long_part - 1.0);
   return static_cast<unsigned>(
       smaller<double>(larger(larger(in_long_parts, after_them) - 1.0 / 1024, 0.0), INT32_MAX));
 }

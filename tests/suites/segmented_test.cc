@@ -62,6 +62,18 @@ TEST_F(SegmentedCases, EveryCallOnEveryKindOfLengths) {
   }
 }
 
+TEST_F(SegmentedCases, PartsOfTwoThreeAndFourTiles) {
+  const auto half_wave = int64_t(scaled(1750000, 390000));  // of i64 items
+  for (const int64_t n : {3 * half_wave, 5 * half_wave, 7 * half_wave}) {
+    std::vector<int64_t> offsets = {0};
+    for (int64_t length = 1; offsets.back() < n; length = length * 5 % 200003)
+      offsets.push_back(std::min(offsets.back() + length, n));
+    Problem problem(GPU_REDUCE, {GPU_I64, GPU_I64, GPU_SUM}, n);
+    problem.with_offsets(offsets);
+    EXPECT_TRUE(problem.is_solved_by(problem.run(GPU_SCHEME_DEFAULT)));
+  }
+}
+
 TEST_F(SegmentedCases, EqualRows) {
   for (const size_t length : {0, 1, 3, 100, 4096, 20001}) {
     const size_t rows = scaled(300000, 12000) / std::max<size_t>(length, 1) + 1;

@@ -62,7 +62,7 @@ inline Digest digest_of_long_calls() {
   };
   return Digest()
       .absorb_results_of(Problem(GPU_SCAN_INCLUSIVE, {GPU_F64, GPU_F64, GPU_SUM}, 3200003))
-      .absorb_results_of(by_offsets(GPU_REDUCE, 2800003))
+      .absorb_results_of(by_offsets(GPU_REDUCE, 3300003))
       .absorb_results_of(by_offsets(GPU_SCAN_INCLUSIVE, 200003));
 }
 
