@@ -67,6 +67,6 @@ inline Digest digest_of_long_calls() {
 }
 
 constexpr int kLongCallsSharedBytes = 228 << 10;
-constexpr uint64_t kLongCalls = 0x8e634890cbd2ee54;
+constexpr uint64_t kLongCalls = 0x5a6ba367c89d1d85;
 
 #endif  // TESTS_SUPPORT_DIGEST_H_
