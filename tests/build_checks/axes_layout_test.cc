@@ -50,20 +50,48 @@ TEST(AxesLayout, ATileFitsEveryArchitecture) {
   });
 }
 
-TEST(AxesLayout, TheScratchDescribedForRowsServesAnyOfThatManyItems) {
+// check(work, length)
+template <class Check>
+void for_many_rows(Check check) {
   for (const gp_sizes sizes : kSizes) {
-    for (uint64_t length = 1; length < uint64_t{1} << 32; length += length / 8 + 1) {
-      for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
-        const gpu_segments rows = {1 + length % 100, nullptr, GPU_I32};
-        gpu_call call = {};
-        call.n = rows.count * length;
-        call.segments = &rows;
-        gp_launch launch = {};
-        gp_lay_out_rows({sizes, primitive, 0, true, nullptr}, &call, &launch);
-        ASSERT_LE(launch.scratch_bytes, gp_most_rows_scratch(sizes, call.n)) << length;
-      }
+    for (uint64_t length = 1; length < uint64_t{1} << 32 && !testing::Test::HasFailure();
+         length += length / 8 + 1) {
+      for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE})
+        check(gp_axes_work{sizes, primitive, 0, true, nullptr}, length);
     }
   }
+}
+
+gp_axes_args lay_out_rows(gp_axes_work work, uint64_t count, uint64_t length, gp_launch *launch) {
+  const gpu_segments rows = {count, nullptr, GPU_I32};
+  gpu_call call = {};
+  call.n = count * length;
+  call.segments = &rows;
+  return gp_lay_out_rows(work, &call, launch);
+}
+
+TEST(AxesLayout, TheScratchDescribedForRowsServesAnyOfThatManyItems) {
+  for_many_rows([](gp_axes_work work, uint64_t length) {
+    const uint64_t count = 1 + length % 100;
+    gp_launch launch = {};
+    lay_out_rows(work, count, length, &launch);
+    EXPECT_LE(launch.scratch_bytes, gp_most_rows_scratch(work.sizes, count * length)) << length;
+  });
+}
+
+// The simulator cannot run the batches that are large enough to change a tile.
+TEST(AxesLayout, ARowIsCutAlikeInAnyBatch) {
+  for_many_rows([](gp_axes_work work, uint64_t length) {
+    if (length == 1) return;  // one item has no order
+    const auto cuts = [&](uint64_t count) {
+      gp_launch launch = {};
+      const gp_axes_args args = lay_out_rows(work, count, length, &launch);
+      return std::tuple(args.tile[GP_ALONG], args.lane_bits, args.run, args.tiles_per_part,
+                        args.digit_bits);
+    };
+    for (const uint64_t count : {2, 300, 1000000})
+      EXPECT_EQ(cuts(count), cuts(1)) << count << " rows of " << length;
+  });
 }
 
 }  // namespace
