@@ -95,10 +95,11 @@ struct staged_run {
   template <class Unit, bool rewrites, class Visit>
   __device__ int for_each_in(int begin, int end, Visit visit) const {
     if constexpr (sizeof(Unit) % sizeof(T) == 0) {
-      struct unit_items {
-        T item[sizeof(Unit) / sizeof(T)];
-      };
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): a Unit may be one item
       constexpr int count = sizeof(Unit) / sizeof(T);
+      struct unit_items {
+        T item[count];
+      };
       auto *next = reinterpret_cast<Unit *>(first() + begin);
       GP_NO_UNROLL
       for (; begin + count <= end; begin += count, ++next) {

@@ -91,7 +91,7 @@ struct near_op<Op, arg_source<T, Extremum>> : arg_monoid<Extremum, uint32_t> {
     const auto with_it = Extremum::combine(total.best, op.source.widen(number));
     const bool wins = !same_bits(with_it, total.best) | (total.index == monoid::nowhere);
     return {counts ? with_it : total.best,
-            counts & wins ? static_cast<uint32_t>(position) : total.index};
+            (counts & wins) ? static_cast<uint32_t>(position) : total.index};
   }
 
   template <class Where>

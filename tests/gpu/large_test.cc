@@ -1,5 +1,5 @@
 // Lengths that only a GPU gets through: past 2^24, where f32 stalls, and past 2^31 and 2^32.
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "tests/support/digest.h"
@@ -121,7 +121,8 @@ class LargeView : public DeviceTest {
   void SetUp() override {
     DeviceTest::SetUp();
     if (IsSkipped() || HasFatalFailure()) return;
-    ones_.emplace(kItems).repeat("\1", 1);
+    ones_ = std::make_unique<DeviceArray>(kItems);
+    ones_->repeat("\1", 1);
   }
 
   shim_call call_along(uint32_t axes, gpu_primitive primitive, gpu_type out_type, gpu_op op) {
@@ -134,7 +135,7 @@ class LargeView : public DeviceTest {
 
   const View shape_ = {{kHeight, kWidth}};
   gpu_view view_ = shape_.get();
-  std::optional<DeviceArray> ones_;
+  std::unique_ptr<DeviceArray> ones_;
 };
 
 TEST_F(LargeView, Sums) {

@@ -92,7 +92,7 @@ Outputs ViewProblem::run(gpu_scheme scheme, Placement placement) const {
   call.view = &view;
   call.in = in.get<char>() + items.origin;
   call.out = out.get<char>() + values.origin;
-  call.out_index = indices.get<int64_t>() + positions.origin / sizeof(int64_t);
+  call.out_index = reinterpret_cast<int64_t *>(indices.get<char>() + positions.origin);
   call.options.scheme = scheme;
   if (!rows.init.empty())
     call.options.init = placement.init_on_device ? device_init.get() : rows.init.data();
@@ -102,7 +102,8 @@ Outputs ViewProblem::run(gpu_scheme scheme, Placement placement) const {
       values.gather_outputs(out, placement.in_place ? kBetweenItems : DeviceArray::kPoison), {}};
   const Bytes found = positions.gather_outputs(indices, DeviceArray::kPoison);
   const auto *first = reinterpret_cast<const int64_t *>(found.data());
-  outputs.indices.assign(first, first + found.size() / sizeof(int64_t));
+  const size_t count = found.size() / sizeof(int64_t);
+  outputs.indices.assign(first, first + count);
   return outputs;
 }
 
