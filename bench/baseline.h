@@ -72,6 +72,7 @@ cudaError_t baseline_reproducible_scan(baseline_call *call);    // the same bits
 
 // CUB_VERSION: major * 100000 + minor * 100 + patch.
 int baseline_version(void);
+bool baseline_is_optimized(void);
 
 #ifdef __cplusplus
 }

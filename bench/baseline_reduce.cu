@@ -14,3 +14,11 @@ cudaError_t baseline_reduce(baseline_call *c) {
 }
 
 int baseline_version(void) { return CUB_VERSION; }
+
+bool baseline_is_optimized(void) {
+#ifdef __OPTIMIZE__
+  return true;
+#else
+  return false;
+#endif
+}
