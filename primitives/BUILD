@@ -45,7 +45,12 @@ DEVICE_HEADERS = glob([
 ]) + [
     "axes/arguments.h",
     "axes/dimensions.h",
+    "axes/links.h",
+    "axes/plan.h",
     "axes/staging.h",
+    "axes/teams.h",
+    "axes/tiles.h",
+    "axes/tuning.h",
     "operators/operands.h",
 ]
 

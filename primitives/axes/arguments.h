@@ -13,7 +13,14 @@ enum {
   GP_AXES_THREADS = 1 << GP_AXES_THREAD_BITS,
   // A block loads and works by turns, so an SM needs several.
   GP_AXES_BLOCKS_PER_SM = 4,
+  // The least that the L2 reads from DRAM, or writes to it.
+  GP_SECTOR_BYTES = 32,
+  // Neighbouring threads copy at least a cache line of a strip.
+  GP_LEAST_STRIP_LANE_BITS = 3,
 };
+
+// Whether a scan's strips can overlap. A macro, because kernels are compiled by the same rule.
+#define GP_MAY_OVERLAP(sizes) ((sizes).output >= 4 && !(sizes).fetches && !(sizes).stores)
 
 // The sides, as they usually lie in memory, innermost first. Lines run along the second. Rows have
 // nothing across, and the columns of a matrix nothing outer.
@@ -60,27 +67,36 @@ typedef struct {
   gp_leg legs[GP_SIDES];
 } gp_staging;
 
+// For dense_rows_kernel. Lengths are in packs.
+typedef struct {
+  gp_grid grid;
+  uint64_t rows;
+  uint32_t rows_per_block, length, run, lane_bits;
+} gp_dense_rows_args;
+
 // What short calls read comes first, as they wait for each cache line of it.
 typedef struct {
   gp_grid grid;
   uint32_t tile[GP_SIDES], last_tile[GP_SIDES];  // extents
   int64_t in_origin, out_origin;
   uint32_t is_aligned;      // all of the input's strips are whole vectors
-  int64_t lowest, highest;  // the input's offsets from which a vector cannot reach outside it
+  int64_t lowest, highest;  // of the input's offsets
 
   // A team of lanes shares a line, each with a run of its items; see team.cuh.
   uint32_t run, across_bits, lane_bits;
   uint32_t reads_packs;
   uint32_t has_short_lines;  // each for one thread, which spares it the team's work
   uint32_t folds_outer;      // the outer side is reduced too
+  uint32_t joins_each_tile;  // so that a row has the same bits in one part as in several
   uint32_t writes_through;   // a scan's outputs are not staged
+  uint32_t overlap;          // the columns that a strip shares with the next; see scan.cuh
   uint32_t exclusive;
 
   // A line's tiles are shared out among parts, which form a chain; see box.cuh and chain.cuh.
   uint32_t tiles_per_line, tiles_per_part;
-  uint32_t parts_ahead;        // to prefetch; 0: none
-  uint32_t early_parts;        // prefetched while the first tickets are drawn
-  uint32_t paced_parts, pace;  // see scan.cuh; in clocks
+  uint32_t parts_ahead;  // to prefetch; 0: none
+  uint32_t early_parts;  // prefetched while the first tickets are drawn
+  uint32_t pace;
   uint32_t digit_bits;
   gp_base strips, woven_stacks, links;
   uint32_t line_digits, all_digits;

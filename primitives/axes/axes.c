@@ -1,6 +1,7 @@
 // The reductions and scans along axes.
 #include "primitives/axes/axes.h"
 
+#include "primitives/axes/dense_rows.h"
 #include "primitives/axes/kernels.h"
 #include "primitives/axes/layout.h"
 #include "primitives/axes/view.h"
@@ -28,20 +29,28 @@ static void list_scan_buffers(gp_call *call) {
   gp_spread_output(call, out);
 }
 
-static gp_axes_work work_of(const gp_call *call, gp_sizes sizes) {
-  return (gp_axes_work){sizes, call->shape.primitive, call->options.flags, true,
-                        call->operands.source.in};
+static gp_axes_work work_of(const gp_call *call, gp_device device, gp_sizes sizes) {
+  return (gp_axes_work){sizes, call->shape.primitive,    call->options.flags,
+                        true,  call->operands.source.in, device};
+}
+
+static void set_args(gp_call *call, gp_axes_args args, gp_sizes sizes) {
+  call->is_short =
+      !gp_is_scan(&call->shape) && !call->operands.carry.has_init && gp_has_dense_rows(&args);
+  if (call->is_short) {
+    GP_SET_ARGS(call, gp_lay_out_dense_rows(&args, sizes, &call->launch));
+  } else {
+    GP_SET_ARGS(call, args);
+  }
 }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
-  (void)device;
-  GP_SET_ARGS(call, gp_lay_out_axes(work_of(call, sizes), &call->view, &call->launch));
+  set_args(call, gp_lay_out_axes(work_of(call, device, sizes), &call->view, &call->launch), sizes);
   call->workspace_bytes = gp_most_axes_scratch(sizes, call->shape.n);
 }
 
 void gp_lay_out_rows_call(gp_call *call, gp_device device, gp_sizes sizes) {
-  (void)device;
-  GP_SET_ARGS(call, gp_lay_out_rows(work_of(call, sizes), &call->shape, &call->launch));
+  set_args(call, gp_lay_out_rows(work_of(call, device, sizes), &call->shape, &call->launch), sizes);
   call->workspace_bytes = gp_most_rows_scratch(sizes, call->shape.n);
 }
 

@@ -1,3 +1,4 @@
+#include "primitives/axes/dense_rows.cuh"
 #include "primitives/axes/kernel.cuh"
 #include "primitives/axes/kernels.h"
 #include "primitives/operators/catalog.cuh"
@@ -6,6 +7,7 @@ using namespace gpuprims::internal;
 
 gp_kernels gp_axis_reduce_kernels(gp_operation operation) {
   return rows<GP_ROWS_AXIS_REDUCE>::with_operator(operation, [](auto op) {
-    return tiled_kernels_of(axes_kernel<built_schemes, decltype(op), false>);
+    return tiled_kernels_of(axes_kernel<built_schemes, decltype(op), false>,
+                            dense_rows_kernel<decltype(op)>);
   });
 }

@@ -44,6 +44,11 @@ struct box {
   }
 };
 
+// The number in its lines of a link's first tile. The last links may have just one tile each.
+__device__ inline uint32_t first_step(const gp_axes_args &args, uint32_t link) {
+  return smaller(link * args.tiles_per_part, args.tiles_per_line - (args.links.count - link));
+}
+
 struct part_place {
   uint32_t strip, link, stack;
 
@@ -55,7 +60,12 @@ struct part_place {
   }
 
   __device__ uint64_t first_column(const gp_axes_args &args) const {
-    return uint64_t{strip} * args.tile[GP_ACROSS];
+    return uint64_t{strip} * (args.tile[GP_ACROSS] - args.overlap);
+  }
+
+  // Those of a whole tile that the next strip has not.
+  __device__ uint32_t own_columns(const gp_axes_args &args) const {
+    return args.tile[GP_ACROSS] - (strip + 1 < args.strips.count ? args.overlap : 0);
   }
 
   // Tile number `step` of its lines.

@@ -13,24 +13,40 @@
 
 namespace gpuprims::internal {
 
-template <class T>
+// Each of a reduction's slots has one reader, which is much quicker to clear it than the finishing
+// job would be.
+__device__ inline bool readers_clear(const gp_axes_args &args) {
+  return !(args.grid.granted & GP_GRANTED_NUMBERS);
+}
+
+template <class T, bool scans>
 struct chain {
   static constexpr unsigned batch_bits = sizeof(T) <= 8 ? 2 : 1;  // the slots polled at once
 
   const gp_axes_args &args;
   const team &lanes;
   uint32_t link, tag;
-  bool has_line;
-  uint64_t lines;  // of a stack, and so the slots from one link to the next
-  slot<T> *first;
+  bool has_line, posts;
+  uint64_t lines;   // of a stack. A link has the first word of each, then the second, and so on.
+  uint64_t *first;  // of this line
 
   __device__ chain(const gp_axes_args &of_call, const team &of_line, const part_place &part,
                    uint32_t of_slots, bool exists)
-      : args(of_call), lanes(of_line), link(part.link), tag(of_slots), has_line(exists) {
+      : args(of_call),
+        lanes(of_line),
+        link(part.link),
+        tag(of_slots),
+        has_line(exists),
+        posts(exists && lanes.lane() == 0 && (!scans || lanes.column() < part.own_columns(args))) {
     const uint64_t columns = args.side[GP_ACROSS].extent;
     lines = columns * (args.folds_outer ? 1 : args.tile[GP_OUTER]);
-    first = slots_in<T>(args.grid.scratch) + uint64_t{part.stack} * (args.links.count - 1) * lines +
-            lanes.slab() * columns + part.first_column(args) + lanes.column();
+    slot<T> *of_stack =
+        slots_in<T>(args.grid.scratch) + uint64_t{part.stack} * (args.links.count - 1) * lines;
+    first = of_stack->word + lanes.slab() * columns + part.first_column(args) + lanes.column();
+  }
+
+  __device__ typename slot<T>::spread slot_of(uint64_t poster) const {
+    return {first + poster * lines * slot<T>::count, lines};
   }
 
   __device__ unsigned highest_digit() const { return (1U << args.digit_bits) - 1; }
@@ -51,10 +67,16 @@ struct chain {
       const unsigned group =
           (own_group & ~highest_digit()) + (batch << batch_bits & highest_digit());
       const int left = is_wanted ? static_cast<int>(own_group - group) : 0;
-      const slot<T> *posted = first + (((uint64_t{group} + 1) << shift) - 1) * lines;
+      const auto earliest = slot_of(((uint64_t{group} + 1) << shift) - 1);
+      const auto of_group = [&](int k) -> typename slot<T>::spread {
+        return {earliest.first + k * (lines * slot<T>::count << shift), lines};
+      };
       total = op.combine(total, wait_for_slots<1 << batch_bits>(
-                                    op, [&](int k) { return posted + k * (lines << shift); },
+                                    op, [&](int k) { return of_group(k).read(); },
                                     [&](int k) { return k < left; }, tag));
+      const int spent = !scans && readers_clear(args) ? smaller(left, 1 << batch_bits) : 0;
+      GP_NO_UNROLL
+      for (int k = 0; k < spent; ++k) of_group(k).clear();
     }
     return total;
   }
@@ -76,8 +98,7 @@ struct chain {
       const unsigned low = turn == 0 ? 0 : ended;
       const unsigned high = turn == 0 ? ended : levels;
       if (low < high) earlier = op.combine(join(gather(op, low, high)), earlier);
-      if (turn == 0 && !is_last && has_line && lanes.lane() == 0)
-        first[link * lines].post(op.combine(earlier, total), tag);
+      if (turn == 0 && !is_last && posts) slot_of(link).post(op.combine(earlier, total), tag);
     }
     return earlier;
   }

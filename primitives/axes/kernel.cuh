@@ -21,12 +21,14 @@ __global__ void __launch_bounds__(GP_AXES_THREADS, kAxesBlocksPerSm<Op>)
   // No part looks back over all the others, so only tickets tell when the call's number is free.
   gp_grid grid = args.grid;
   grid.granted &= ~uint32_t{GP_GRANTED_RESIDENCE};
+  if (!scans && readers_clear(args)) grid.scratch_bytes = sizeof(gp_scratch);
   for_each_tile<Scheme>(
       grid,
       [&] {
         if (blockIdx.x < args.early_parts) prefetch_part(args, op.source, blockIdx.x);
       },
       [&](ticket own, unsigned) {
+        await_turn(args.pace, own.tile);
         if constexpr (scans) {
           scan_part(args, op, own);
         } else {

@@ -4,8 +4,8 @@
 #define PRIMITIVES_AXES_REDUCE_CUH_
 
 #include "primitives/axes/chain.cuh"
-#include "primitives/axes/run.cuh"
 #include "primitives/axes/transfer.cuh"
+#include "primitives/axes/turns.cuh"
 #include "primitives/device/lookback.cuh"
 
 namespace gpuprims::internal {
@@ -25,8 +25,13 @@ struct line_results {
   }
 };
 
-// For teams that have one line each. `total` is a lane's share of it, or if the order matters the
-// whole, in lane 0.
+// Otherwise lanes keep their shares until the part's end.
+template <class Op>
+__device__ bool joins_each_tile(const gp_axes_args &args) {
+  return !Op::commutes || args.joins_each_tile;
+}
+
+// For teams that have one line each. `total` is a lane's share of it, or the whole in lane 0.
 template <class Op, class T>
 __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_place &part,
                              const box &at, uint32_t tag, T total) {
@@ -36,9 +41,9 @@ __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_
   const bool has_line = static_cast<int>(lanes.column()) < at.extent(args, GP_ACROSS) &&
                         static_cast<int>(lanes.slab()) < at.extent(args, GP_OUTER);
   const bool is_last = part.link == args.links.count - 1;
-  if (Op::commutes) total = join(total);
+  if (!joins_each_tile<Op>(args)) total = join(total);
   if (args.links.count > 1) {
-    const chain<T> links(args, lanes, part, tag, has_line);
+    const chain<T, false> links(args, lanes, part, tag, has_line);
     total = op.combine(links.pass_on(op, total, is_last, join), total);
     __syncthreads();  // for the scheme
   }
@@ -54,8 +59,8 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
   const team lanes = {args.across_bits, args.lane_bits};
   const bool has_whole_lines = args.tiles_per_line == 1 && !args.folds_outer;
   value total = op.identity();
-  uint32_t step = part.link * args.tiles_per_part;
-  const uint32_t end = smaller(step + args.tiles_per_part, args.tiles_per_line);
+  uint32_t step = first_step(args, part.link);
+  const uint32_t end = first_step(args, part.link + 1);
   GP_NO_UNROLL
   for (;; __syncthreads()) {
     const box at = part.tile(args, step);
@@ -64,12 +69,12 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
     await_tile();
     if (args.has_short_lines) {
       return for_each_run<true>(args, {args.across_bits, 0}, at, [&](const run_place &run) {
-        results.store(run.output, staged_run<item, true>{args, at, run, staged}.fold(op));
+        results.store(run.output, run.items<true>(args, staged).fold(op, run.places(args, at)));
       });
     }
     for_each_run<false>(args, lanes, at, [&](const run_place &run) {
-      value of_line = staged_run<item, false>{args, at, run, staged}.fold(op);
-      if (has_whole_lines || !Op::commutes) of_line = lanes.reduce(op, of_line);
+      value of_line = run.items<false>(args, staged).fold(op, run.places(args, at));
+      if (has_whole_lines || joins_each_tile<Op>(args)) of_line = lanes.reduce(op, of_line);
       if (!has_whole_lines) {
         total = op.combine(total, of_line);
       } else if (run.has_line && lanes.lane() == 0) {

@@ -4,39 +4,80 @@
 #define PRIMITIVES_AXES_SCAN_CUH_
 
 #include "primitives/axes/chain.cuh"
-#include "primitives/axes/run.cuh"
 #include "primitives/axes/transfer.cuh"
+#include "primitives/axes/turns.cuh"
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/scanner.cuh"
 
 namespace gpuprims::internal {
 
+// Which of its column's outputs a thread writes. Where two strips overlap, both work out the same
+// values, and the one in which a sector starts writes all of it.
+template <class Op>
+class output_share {
+  static constexpr gp_sizes kSizes = Op::sizes();
+  static constexpr bool kMayOverlap = GP_MAY_OVERLAP(kSizes);
+  static constexpr uint32_t kSize = kSizes.output;
+
+  // In bytes: from where the strip's first sector may start, to this column and to the next strip.
+  uint32_t column_ = 0, end_ = UINT32_MAX;
+  uint32_t sector_mask_ = 0;
+
+ public:
+  __device__ output_share(const gp_axes_args &args, const Op &op, const part_place &part,
+                          uint32_t column) {
+    if constexpr (kMayOverlap) {
+      if (args.overlap == 0) return;
+      const uint32_t before = part.strip == 0 ? GP_SECTOR_BYTES : 0;
+      column_ = before + column * kSize;
+      end_ = before + part.own_columns(args) * kSize;
+      // In place, the next strip may have overwritten its items by now. The L2 has their sector
+      // then, so a part of it costs nothing.
+      const bool is_in_place = static_cast<const void *>(op.source.array()) == op.sink.array();
+      sector_mask_ = is_in_place ? 0 : GP_SECTOR_BYTES - 1;
+    }
+  }
+
+  template <class Cursor>
+  __device__ bool has([[maybe_unused]] Cursor output) const {
+    if constexpr (kMayOverlap) {
+      const auto address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(output));
+      return column_ - (address & sector_mask_) < end_;
+    } else {
+      return true;
+    }
+  }
+};
+
 // The second pass over a run.
-template <class Op, class Item, bool is_short, class Output>
-__device__ void write_run(const Op &op, const staged_run<Item, is_short> &items,
-                          const typename Op::value &prefix, const typename Op::value &first_output,
-                          Output *staged) {
-  const gp_axes_args &args = items.args;
+template <bool is_short, class Op, class Item, class Output, class T>
+__device__ void write_run(const gp_axes_args &args, const Op &op, const part_place &part,
+                          const box &at, const run_place &run, Item *staged, Output *outputs,
+                          const T &prefix, const T &first_output) {
+  constexpr int batch = sizeof(Item) < 4 ? 8 : 4;
+  const auto items = run.items<is_short>(args, staged);
   scanner<Op> scan;
   scan.restart(op, prefix, first_output);
   const auto next = [&](const Item &item, int i) {
-    return scan.next(op, op.source.map(item, items.place_of(i)), args.exclusive);
+    return scan.next(op, op.source.map(item, run.places(args, at)(i)), args.exclusive);
   };
   if (!is_short && args.writes_through) {
     const int64_t step = args.side[GP_ALONG].out;
-    auto to = cursor_of(op.sink, items.run.output + items.run.begin * step);
-    return items.for_each_item([&](const Item &item, int i) {
-      store_output(op.sink, to, next(item, i));
+    auto to = cursor_of(op.sink, run.output + run.begin * step);
+    const output_share<Op> share(args, op, part, run.across);
+    return items.template for_each_item<batch>([&](const Item &item, int i) {
+      const Output output = next(item, i);
+      if (share.has(to)) store_output(op.sink, to, output);
       to += step;
     });
   }
   if constexpr (is_same<Item, Output>) {
-    if (items.has_packs() || items.has_words())
+    if (items.has_packs || items.has_words())
       return items.template for_each_neighbour<true>(
           [&](Item &item, int i) { item = next(item, i); });
   }
-  Output *to = staged + items.run.staged_output;
-  items.for_each_item([&](const Item &item, int i) {
+  Output *to = outputs + run.staged_output;
+  items.template for_each_item<batch>([&](const Item &item, int i) {
     *to = next(item, i);
     to += args.out.pitch[GP_ALONG];
   });
@@ -50,9 +91,6 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   const part_place part(args, own.tile);
   const team lanes = {args.across_bits, args.lane_bits};
   const box at = part.tile(args, part.link);
-  // If the first tiles all loaded together, every chain would wait for the last to arrive.
-  if (own.tile > args.early_parts && own.tile < args.paced_parts)
-    spin((own.tile - args.early_parts) * args.pace);
   item *staged = start_loading(args, op.source, at);
   if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
     prefetch_part(args, op.source, own.tile + args.parts_ahead);
@@ -63,24 +101,24 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
 
   if (args.has_short_lines) {
     for_each_run<true>(args, {args.across_bits, 0}, at, [&](const run_place &run) {
-      write_run(op, staged_run<item, true>{args, at, run, staged}, start.first_operand,
-                start.when_empty, outputs);
+      write_run<true>(args, op, part, at, run, staged, outputs, start.first_operand,
+                      start.when_empty);
     });
   } else {
     for_each_run<false>(args, lanes, at, [&](const run_place &run) {
-      const staged_run<item, false> items = {args, at, run, staged};
       value prefix = start.first_operand;
       if (lanes.lane_bits > 0 || args.links.count > 1) {
-        const auto in_tile = lanes.scan(op, items.fold(op));
+        const auto in_tile =
+            lanes.scan(op, run.items<false>(args, staged).fold(op, run.places(args, at)));
         if (args.links.count > 1) {
           const auto join = [&](const value &of_lane) { return lanes.scan(op, of_lane).total; };
-          const chain<value> links(args, lanes, part, own.tag, run.has_line);
+          const chain<value, true> links(args, lanes, part, own.tag, run.has_line);
           prefix = op.combine(prefix, links.pass_on(op, in_tile.total, true, join));
         }
         prefix = op.combine(prefix, in_tile.before);
       }
-      write_run(op, items, prefix, part.link == 0 && run.begin == 0 ? start.when_empty : prefix,
-                outputs);
+      write_run<false>(args, op, part, at, run, staged, outputs, prefix,
+                       part.link == 0 && run.begin == 0 ? start.when_empty : prefix);
     });
   }
   __syncthreads();  // for the scheme too

@@ -7,9 +7,7 @@
 
 enum {
   // A gap within a sector is fetched anyway, so reading it is free.
-  GP_FREE_GAP_BYTES = 32,
-  // Neighbouring threads copy at least a cache line of a strip.
-  GP_LEAST_STRIP_LANE_BITS = 3,
+  GP_FREE_GAP_BYTES = GP_SECTOR_BYTES,
 };
 
 static inline uint64_t gp_lowest_bit(uint64_t number) { return number & -number; }
@@ -146,9 +144,10 @@ static inline void gp_plan_copy(const gp_tiled_array *array, const uint32_t *las
     to->cells *= array->tile[side];
   }
   to->back = to->joined > GP_ALONG && to->pitch[GP_ALONG] < 0 ? to->pitch[GP_ALONG] : 0;
+  // A thread's strips must lie alike within a vector, and so they are at least 16 apart.
   to->strip_lane_bits = gp_bits_to_reach(
       gp_max(gp_min(strip_items * array->item_bytes / 16, 1 << GP_LEAST_STRIP_LANE_BITS),
-             GP_AXES_THREADS / to->cells));
+             GP_AXES_THREADS >> gp_bits_to_reach(to->cells)));
   to->near_bits =
       gp_bits_to_reach(gp_min(to->legs[0].base.count, GP_AXES_THREADS >> to->strip_lane_bits));
 }

@@ -76,6 +76,12 @@ static inline uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, u
   return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
 }
 
+// The clocks from one of the first wave's loads to the next. A lone wave gains nothing.
+static inline uint32_t gp_pace(uint64_t parts, uint64_t tile_bytes, bool looks_back) {
+  if (parts <= GP_FIRST_WAVE_PARTS) return 0;
+  return (uint32_t)(tile_bytes / (looks_back ? GP_LOOKBACK_BYTES_PER_CLOCK : GP_BYTES_PER_CLOCK));
+}
+
 // `traffic` is the bytes that a tile reads, or writes if that is more.
 static inline uint32_t gp_tiles_ahead(uint64_t traffic) {
   return (uint32_t)gp_divide_up(GP_PREFETCH_BYTES, gp_max(traffic, GP_TILE_MIN_BYTES / 4));

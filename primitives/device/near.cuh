@@ -1,6 +1,6 @@
-// An operator on the items of one tile, where a position of 32 bits says which is meant, and
-// where(position) gives its place. An operator whose values hold an index specializes this, and so
-// has narrower values until they leave the tile.
+// Operators on the items of one tile, where a position of 32 bits says which is meant, and
+// where(position) gives its place. An operator whose values hold an index specializes these, and so
+// does less until its values leave the tile.
 #ifndef PRIMITIVES_DEVICE_NEAR_CUH_
 #define PRIMITIVES_DEVICE_NEAR_CUH_
 
@@ -25,6 +25,26 @@ struct near_op {
 
   template <class Where>
   __device__ typename Op::value widen(const value &total, Where) const {
+    return total;
+  }
+};
+
+// The total of a run of items that can be read again. They are added in order, in batches.
+template <class Op, class Source = typename Op::source_type>
+struct run_total {
+  const Op &op;
+  typename Op::value total = op.identity();
+
+  template <class Where>
+  __device__ void add(const typename Op::item &item, int position, Where where) {
+    total = op.combine(total, op.source.map(item, where(position)));
+  }
+
+  // Follows each batch, with the position of its first item.
+  __device__ void mark(int) {}
+
+  template <class Run, class Where>
+  __device__ typename Op::value of(const Run &, Where) const {
     return total;
   }
 };

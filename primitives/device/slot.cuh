@@ -46,27 +46,41 @@ struct slot {
     return posted;
   }
 
+  // A slot's words wherever they are, `pitch` apart.
+  struct spread {
+    uint64_t *first;
+    uint64_t pitch;
+
+    __device__ void post(const T &value, uint32_t tag) const {
+      const reading posted = as_posted(value, tag);
+      GP_UNROLL
+      for (int i = 0; i < count; ++i)
+        store_relaxed(first + i * pitch, posted.word[i]);  // pairs with read
+    }
+
+    __device__ reading read() const {
+      reading seen;
+      GP_UNROLL
+      for (int i = 0; i < count; ++i)
+        seen.word[i] = load_relaxed(first + i * pitch);  // pairs with post
+      return seen;
+    }
+
+    // For the only reader, once it has the value. Coherence orders this after the post it saw.
+    __device__ void clear() const {
+      GP_UNROLL
+      for (int i = 0; i < count; ++i) store_relaxed(first + i * pitch, 0);
+    }
+  };
+
   __device__ void post(const T &value, uint32_t tag = kFirstTag) {
-    const reading posted = as_posted(value, tag);
-    GP_UNROLL
-    for (int i = 0; i < count; ++i) store_relaxed(&word[i], posted.word[i]);  // pairs with read
+    spread{word, 1}.post(value, tag);
   }
+  __device__ reading read() { return spread{word, 1}.read(); }
+  __device__ void clear() { spread{word, 1}.clear(); }
 
-  __device__ reading read() const {
-    reading seen;
-    GP_UNROLL
-    for (int i = 0; i < count; ++i) seen.word[i] = load_relaxed(&word[i]);  // pairs with post
-    return seen;
-  }
-
-  __device__ void wait(uint32_t tag) const {
+  __device__ void wait(uint32_t tag) {
     while (!read().has(tag)) keep_waiting();
-  }
-
-  // For the only reader, once it has the value. Coherence orders this after the post it saw.
-  __device__ void clear() {
-    GP_UNROLL
-    for (uint64_t &w : word) store_relaxed(&w, 0);
   }
 };
 
@@ -78,10 +92,10 @@ __device__ inline void back_off(unsigned tries) {
                           GP_LONGEST_NAP_NANOSECONDS));
 }
 
-// Each lane of a warp waits for address(i), for each i below `batch` that is_wanted(i), and returns
-// their total.
-template <int batch, class Op, class Address, class IsWanted, class T = typename Op::value>
-__device__ T wait_for_slots(const Op &op, Address address, IsWanted is_wanted, uint32_t tag) {
+// Each lane of a warp waits for the slot that read(i) reads, for each i below `batch` that
+// is_wanted(i), and returns their total.
+template <int batch, class Op, class Read, class IsWanted, class T = typename Op::value>
+__device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_t tag) {
   typename slot<T>::reading seen[batch];
   GP_UNROLL
   for (int i = 0; i < batch; ++i)
@@ -89,7 +103,7 @@ __device__ T wait_for_slots(const Op &op, Address address, IsWanted is_wanted, u
   for (unsigned tries = 1;; back_off(tries++)) {
     GP_UNROLL
     for (int i = 0; i < batch; ++i) {
-      if (!seen[i].has(tag)) seen[i] = address(i)->read();
+      if (!seen[i].has(tag)) seen[i] = read(i);
     }
     bool have_arrived = true;
     GP_UNROLL
@@ -104,9 +118,10 @@ __device__ T wait_for_slots(const Op &op, Address address, IsWanted is_wanted, u
 
 // The same for own[0], own[stride] and so on, as far as they come before own[left].
 template <int batch, int stride, class Op, class T>
-__device__ T wait_for_slots(const Op &op, const slot<T> *own, int left, uint32_t tag) {
+__device__ T wait_for_slots(const Op &op, slot<T> *own, int left, uint32_t tag) {
   return wait_for_slots<batch>(
-      op, [=](int i) { return own + i * stride; }, [=](int i) { return i * stride < left; }, tag);
+      op, [=](int i) { return own[i * stride].read(); }, [=](int i) { return i * stride < left; },
+      tag);
 }
 
 template <class T>

@@ -22,10 +22,17 @@ __device__ void prefetch_early_tile(const Source &source, const gp_tiles &tiles)
     prefetch_items(source, tiles, uint64_t{blockIdx.x} * tiles.items, tiles.items);
 }
 
+// If the first tiles all loaded together, DRAM would then be idle while they were worked on, and
+// each lookback would wait for the last to arrive. Every thread calls; `pace` is a gp_pace().
+__device__ inline void await_turn(uint32_t pace, uint32_t part) {
+  if (pace == 0 || part <= GP_UNPACED_PARTS || part >= GP_FIRST_WAVE_PARTS) return;
+  if (warp_index() == 0) spin((part - GP_UNPACED_PARTS) * pace);
+  __syncthreads();
+}
+
 // The finishing job of every tiled primitive, for one warp.
 __device__ inline void clear_scratch(const gp_grid &grid) {
   auto *scratch = reinterpret_cast<uint4 *>(grid.scratch);
-  GP_UNROLL_BY_FOUR
   for (uint64_t i = lane_index(); i < grid.scratch_bytes / sizeof(uint4); i += kWarpSize)
     scratch[i] = uint4{};
 }

@@ -30,6 +30,12 @@ enum {
   // A tile waits for its slowest predecessor, so none should have to wait for DRAM. Much further
   // ahead, and the lines are evicted before their use.
   GP_PREFETCH_BYTES = 3 << 20,
+  // A call along axes or by offsets lets a part on each SM load at once. The rest of its first wave
+  // follow at about the rate that DRAM is read at, by a scan that looks back and by other work.
+  GP_UNPACED_PARTS = 132,
+  GP_FIRST_WAVE_PARTS = GP_UNPACED_PARTS * GP_TILE_BLOCKS_PER_SM,
+  GP_LOOKBACK_BYTES_PER_CLOCK = 1000,
+  GP_BYTES_PER_CLOCK = 1600,
   // Bulk copies are slow unless both sides lie alike within a cache line.
   GP_LINE_BYTES = 128,
   // A level of the lookback is as wide as a warp, and 7 levels cover any grid.

@@ -21,10 +21,12 @@ template <class Extremum, class Index = uint64_t>
 struct arg_monoid : monoid_defaults {
   static constexpr Index nowhere = static_cast<Index>(kNowhere);
 
+#pragma pack(push, 4)  // padding would be shuffled, posted and polled too
   struct value {
     typename Extremum::value best;
     Index index;
   };
+#pragma pack(pop)
 
   static __device__ value identity() { return {Extremum::identity(), nowhere}; }
 
@@ -98,6 +100,36 @@ struct near_op<Op, arg_source<T, Extremum>> : arg_monoid<Extremum, uint32_t> {
   __device__ typename Op::value widen(const value &total, Where where) const {
     const uint64_t index = where(static_cast<int>(total.index)).index;
     return {total.best, total.index == monoid::nowhere ? kNowhere : index};
+  }
+};
+
+// Notes only which batch last changed the extremum, and looks for it there afterwards.
+template <class Op, class T, class Extremum>
+struct run_total<Op, arg_source<T, Extremum>> {
+  const Op &op;
+  typename Extremum::value best = Extremum::identity(), marked = best;
+  int batch = 0;
+
+  template <class Where>
+  __device__ void add(T number, int, Where) {
+    const auto with_it = Extremum::combine(best, op.source.widen(number));
+    if (!op.source.skips(number)) best = with_it;
+  }
+
+  __device__ void mark(int first) {
+    if (!same_bits(best, marked)) batch = first;
+    marked = best;
+  }
+
+  template <class Run, class Where>
+  __device__ typename Op::value of(const Run &run, Where where) const {
+    GP_NO_UNROLL
+    for (int i = batch; i < run.count; ++i) {
+      const T number = run[i];
+      const bool counts = !op.source.skips(number);
+      if (attains(op.source.widen(number), best) && counts) return {best, where(i).index};
+    }
+    return {best, kNowhere};
   }
 };
 

@@ -44,8 +44,8 @@ struct rows {
 };
 
 // For a kernel that is its own second launch.
-template <class Args, class Op>
-gp_kernels kernels_of(void (*kernel)(Args, Op), void (*short_kernel)(Args, Op) = nullptr) {
+template <class Args, class Op, class ShortArgs = Args>
+gp_kernels kernels_of(void (*kernel)(Args, Op), void (*short_kernel)(ShortArgs, Op) = nullptr) {
   static_assert(sizeof(Op) == sizeof(gp_operands), "the host passes gp_operands as the operator");
   const void *address = kernel_address(kernel);
   return {address, built_schemes::needs_second_launch ? address : nullptr, Op::sizes(), 0,
@@ -53,8 +53,9 @@ gp_kernels kernels_of(void (*kernel)(Args, Op), void (*short_kernel)(Args, Op) =
 }
 
 // For one whose finishing job is to clear its scratch.
-template <class Args, class Op>
-gp_kernels tiled_kernels_of(void (*kernel)(Args, Op), void (*short_kernel)(Args, Op) = nullptr) {
+template <class Args, class Op, class ShortArgs = Args>
+gp_kernels tiled_kernels_of(void (*kernel)(Args, Op),
+                            void (*short_kernel)(ShortArgs, Op) = nullptr) {
   gp_kernels kernels = kernels_of(kernel, short_kernel);
   if constexpr (built_schemes::needs_second_launch)
     kernels.second_kernel = kernel_address(second_launch_clear_kernel<>);

@@ -75,7 +75,11 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
   const near_op<Op> near = {op};
   const open_segment_op<Op> open_op = {op};
   const seed<T> start = op.start();
+  if (threadIdx.x == GP_TILE_THREADS - 1 && args.guessed_items > 0)
+    prefetch_items(op.source, args.tiles, first_tile_of(args, own.tile) * args.tiles.items,
+                   args.guessed_items);
   cut_part<sizeof(input)>(args, own.tile);
+  await_turn(args.pace, own.tile);
 
   auto open = open_op.identity();  // across the part's tiles
   T first_total = op.identity();   // of the first segment to end, which earlier parts may add to
@@ -147,6 +151,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   constexpr unsigned output_bytes =
       is_same<input, typename Op::output> ? 0 : sizeof(typename Op::output);
   cut_part<sizeof(input) + output_bytes>(args, own.tile);
+  await_turn(args.pace, own.tile);
   const path_tile tile = tile_of_part<sizeof(input) + output_bytes>(args, 0);
   char *spare = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
   const staged<input> items = start_staging(op.source, dynamic_shared(), args.tiles, tile.range);

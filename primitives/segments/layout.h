@@ -9,7 +9,11 @@ enum {
   // A long part therefore has up to this many tiles, for one ticket and one lookback.
   GP_MOST_TILES_PER_LONG_PART = 4,
   // The last parts have one each, so that blocks finish together. It is a wave of an H100.
-  GP_SHORT_PARTS = 528,
+  GP_SHORT_PARTS = GP_FIRST_WAVE_PARTS,
+  // Ends are few if they take less of the path than this. A tile is then little but its load, so
+  // twice as many parts are short, and a part's first items can be guessed before the search.
+  GP_PATH_PER_FEW_ENDS = 32,
+  GP_GUESSED_BYTES = 8 << 10,
 };
 
 typedef struct {
@@ -23,6 +27,8 @@ typedef struct {
   uint32_t end_cost;       // the length on it of a segment's end
   uint32_t offset_bytes;
   uint32_t prefetch_segments;
+  uint32_t guessed_items;  // a reduction's part prefetches these
+  uint32_t pace;
   bool exclusive;
 } gp_segment_args;
 
@@ -40,10 +46,12 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
 
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, sizes.value);
   const uint64_t fewest = gp_divide_up(path, gp_tile_bytes(device, blocks_per_sm, path));
-  const uint64_t short_parts = scans ? fewest : gp_min(fewest, GP_SHORT_PARTS);
+  const bool has_few_ends = segments * end_cost < path / GP_PATH_PER_FEW_ENDS;
+  const uint64_t short_parts =
+      scans || fewest <= 2 * GP_SHORT_PARTS ? fewest : GP_SHORT_PARTS * (has_few_ends ? 2 : 1);
   // With more tiles than there are waves, a long part would outlast all the others.
   const uint32_t per_long_part =
-      (uint32_t)gp_min(gp_divide_up(fewest, short_parts), GP_MOST_TILES_PER_LONG_PART);
+      (uint32_t)gp_min(gp_divide_up(fewest, GP_SHORT_PARTS), GP_MOST_TILES_PER_LONG_PART);
   const uint64_t long_parts = gp_divide_up(fewest - short_parts, per_long_part);
   const uint64_t parts = long_parts + short_parts;
   const uint64_t tiles = long_parts * per_long_part + short_parts;
@@ -67,6 +75,8 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
       end_cost,
       offset_bytes,
       (uint32_t)(ahead * (segments / parts)),
+      has_few_ends && long_parts > 0 ? GP_GUESSED_BYTES / sizes.input : 0,
+      gp_pace(parts, (uint64_t)items * sizes.input + segments / tiles * offset_bytes, scans),
       call->primitive == GPU_SCAN_EXCLUSIVE};
   if (long_parts > 0) args.tiles.early_parts = 0;
   return args;

@@ -15,9 +15,12 @@ constexpr gp_sizes kSizes[] = {sizes_of(1, 4, 1),    sizes_of(1, 8, 8),    sizes
                                sizes_of(4, 16, 4),   sizes_of(8, 8, 8),    sizes_of(6, 6, 6),
                                sizes_of(36, 36, 36), sizes_of(64, 64, 64), sizes_of(4, 4, 4, true)};
 
+constexpr gp_device kTuring = {40, 64 << 10};
+constexpr gp_device kHopper = {132, 228 << 10};
+
 // check(sizes, items, launch) for seeded random views of up to 2^36 items.
 template <class Check>
-void for_many_layouts(Check check) {
+void for_many_layouts(gp_device device, Check check) {
   uint64_t seed = 1;
   for (uint32_t i = 0; i < 100000 && !testing::Test::HasFailure(); ++i) {
     const uint64_t choice = next_random(&seed) >> 8;
@@ -29,7 +32,7 @@ void for_many_layouts(Check check) {
     const gpu_view view = of.get();
     const char *in = reinterpret_cast<const char *>(&seed) + choice / 128 % 2;
     gp_launch launch = {};
-    gp_lay_out_axes({sizes, primitive, 0, choice / 256 % 2 == 0, in}, &view, &launch);
+    gp_lay_out_axes({sizes, primitive, 0, choice / 256 % 2 == 0, in, device}, &view, &launch);
     check(sizes, items, launch);
     EXPECT_FALSE(testing::Test::HasFailure())
         << of.describe() << ", primitive " << primitive << ", sizes " << i % std::size(kSizes);
@@ -37,15 +40,17 @@ void for_many_layouts(Check check) {
 }
 
 TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
-  for_many_layouts([](gp_sizes sizes, uint64_t items, const gp_launch &launch) {
-    EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(sizes, items));
-    EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1), items * sizes.input / 50 + (1 << 20));
-  });
+  for (const gp_device device : {kTuring, kHopper}) {
+    for_many_layouts(device, [](gp_sizes sizes, uint64_t items, const gp_launch &launch) {
+      EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(sizes, items));
+      EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1), items * sizes.input / 50 + (1 << 20));
+    });
+  }
 }
 
-// The 64 KiB of sm_75, less the kernel's fixed variables.
+// The system and the kernel's fixed variables take their share.
 TEST(AxesLayout, ATileFitsEveryArchitecture) {
-  for_many_layouts([](gp_sizes sizes, uint64_t, const gp_launch &launch) {
+  for_many_layouts(kTuring, [](gp_sizes sizes, uint64_t, const gp_launch &launch) {
     EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * sizes.value, 63U << 10);
   });
 }
@@ -57,7 +62,8 @@ void for_many_rows(Check check) {
     for (uint64_t length = 1; length < uint64_t{1} << 32 && !testing::Test::HasFailure();
          length += length / 8 + 1) {
       for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE})
-        check(gp_axes_work{sizes, primitive, 0, true, nullptr}, length);
+        check(gp_axes_work{sizes, primitive, 0, true, nullptr, length % 2 ? kTuring : kHopper},
+              length);
     }
   }
 }
@@ -86,8 +92,9 @@ TEST(AxesLayout, ARowIsCutAlikeInAnyBatch) {
     const auto cuts = [&](uint64_t count) {
       gp_launch launch = {};
       const gp_axes_args args = lay_out_rows(work, count, length, &launch);
-      return std::tuple(args.tile[GP_ALONG], args.lane_bits, args.run, args.tiles_per_part,
-                        args.digit_bits);
+      const bool is_in_order = args.joins_each_tile && args.tiles_per_line <= 4;
+      return std::tuple(args.tile[GP_ALONG], args.lane_bits, args.run,
+                        is_in_order ? 1 : args.tiles_per_part, args.digit_bits);
     };
     for (const uint64_t count : {2, 300, 1000000})
       EXPECT_EQ(cuts(count), cuts(1)) << count << " rows of " << length;

@@ -35,7 +35,7 @@ with_scheme="$overlapping|$fused"
 post=' st\.relaxed\.gpu\.global\.u64'
 peek=' ld\.relaxed\.gpu\.global\.u64'
 
-check has "$overlapping|short_reduce_kernel|exact_finish_kernel" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
+check has "$overlapping|short_reduce_kernel|dense_rows_kernel|exact_finish_kernel" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
 check has "reduce_kernel|exact_sum_kernel|held_scan_kernel" ' ld\.global\.v4' "inputs move 16 bytes at a time"
 check has "$reduce|$tiled|$fused" "$post" "slots are posted as atomic words"
 check has "$tiled" "$peek" "the lookback reads atomic words"
@@ -48,7 +48,7 @@ check has 'segmented_kernel.*Lb0EEEv' "(.*$fence){2}" "a tile is fenced before t
 check has "$staged" ' cp\.async\.bulk\.shared::cta.* mbarrier\.try_wait' "bulk loads are awaited"
 check has "$scans" ' cp\.async\.bulk\.wait_group\.read' "shared memory outlasts the bulk store"
 check has "$staged|held_scan_kernel" ' cp\.async\.bulk\.prefetch' "tiles are prefetched"
-check has axes_kernel ' cp\.async\.cg.* cp\.async\.wait_all bar\.sync' "copies are awaited before a tile is shared"
+check has 'axes_kernel|dense_rows_kernel' ' cp\.async\.cg.* cp\.async\.wait_all bar\.sync' "copies are awaited before a tile is shared"
 
 meeting=' red\.release\.gpu\.global\.add\.u32 ld\.acquire\.gpu\.global\.u32'
 check has barrier_sample " bar\.sync$meeting bar\.sync" "the grid barrier releases and acquires"

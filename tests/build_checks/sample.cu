@@ -1,4 +1,5 @@
 // A kernel of each family, for checks on the generated code and on other architectures.
+#include "primitives/axes/dense_rows.cuh"
 #include "primitives/axes/kernel.cuh"
 #include "primitives/exact/kernel.cuh"
 #include "primitives/operators/catalog.cuh"
@@ -18,6 +19,6 @@ void instantiate(gp_kernels *kernels) {
   kernels[4].kernel = kernel_address(exact_sum_kernel<built_schemes, float>);
   kernels[5].kernel = kernel_address(exact_sum_kernel<built_schemes, double>);
   kernels[6].kernel = kernel_address(exact_finish_kernel<>);
-  kernels[7] = tiled_kernels_of(axes_kernel<built_schemes, Op, false>);
+  kernels[7] = tiled_kernels_of(axes_kernel<built_schemes, Op, false>, dense_rows_kernel<Op>);
   kernels[8] = tiled_kernels_of(axes_kernel<built_schemes, Op, true>);
 }

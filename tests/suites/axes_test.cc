@@ -84,6 +84,37 @@ TEST_F(AxesCases, RowsAndColumnsOfEachNarrowWidth) {
   }
 }
 
+// They have a kernel of their own, unless they are misaligned, as some of these runs are.
+TEST_F(AxesCases, DenseRowsOfWholeVectors) {
+  for (const int64_t bytes : {16, 208, 4096, 40000}) {
+    for (const Operation o : {kSums[0], kSumF32}) {
+      const View view = {{int64_t(scaled(5000000, 45000)) / bytes + 1,
+                          bytes / int64_t(number_types[o.in_type].bytes)},
+                         2};
+      ViewProblem(GPU_REDUCE, o, view).check(scaled(4, 1));
+      ViewProblem(GPU_ARG_REDUCE, {o.in_type, o.in_type, GPU_MIN}, view).check(scaled(4, 0));
+    }
+  }
+}
+
+// Their strips overlap, and who writes an output then follows from its address.
+TEST_F(AxesCases, ScansDownRowsThatSplitSectors) {
+  int64_t width = 257;
+  for (const Operation o : {kSums[1], kSumF32, kSums[5]}) {
+    const View view = {{int64_t(scaled(3001, 75)), width += 22}, 1};
+    ViewProblem(GPU_SCAN_INCLUSIVE, o, view).check(scaled(14, 4));
+    ViewProblem backwards(GPU_SCAN_EXCLUSIVE, o, view);
+    backwards.rows.with_flags(GPU_REVERSE);
+    backwards.check(scaled(7, 0));
+  }
+}
+
+// Each step of the first axis is a tile. The long parts take one wave, and then several.
+TEST_F(AxesCases, ChainsOfLongAndShortParts) {
+  ViewProblem(GPU_REDUCE, kSumI32, {{1700, 17, 2}, 5}).check(scaled(8, 0));
+  ViewProblem(GPU_ARG_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, {{1100, 17, 2}, 5}).check(scaled(8, 0));
+}
+
 void expect_outputs(const ViewProblem &problem, const std::vector<long double> &values,
                     const Numbers &indices = {}) {
   const Outputs outputs = problem.check();

@@ -49,6 +49,17 @@ TEST_P(BatchInvariance, OfRows) {
   }
 }
 
+// In a large batch such a row is one part, and alone it is a chain. The simulator cannot bear that.
+TEST_P(BatchInvariance, OfRowsOfAFewTiles) {
+  const size_t count = scaled(300, 2);
+  for (const size_t bytes : {60000, 100000, 170000, 200000}) {
+    const Problem row(GPU_REDUCE, GetParam(), bytes / number_types[GetParam().in_type].bytes);
+    EXPECT_TRUE(copies_of(row, count).run(GPU_SCHEME_DEFAULT).values ==
+                repeated(copies_of(row, 1).run(GPU_SCHEME_DEFAULT).values, count))
+        << bytes << " bytes";
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, BatchInvariance,
                          testing::Values(Operation{GPU_F16, GPU_F32, GPU_SUM},
                                          Operation{GPU_F32, GPU_F32, GPU_SUM},

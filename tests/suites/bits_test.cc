@@ -95,7 +95,7 @@ const std::map<size_t, Device> kDevices = {
       {0x9bea0ed0500826d6, 0x59bd655e52bf742d, 0x34d9b0a7c34fea0d, 0x568725df1115e0e6}}},
     {132,
      {{0, 1, 777, 40003, 1000003, 9000011},
-      {0xf636936cab2a93d1, 0x8f01f145a418f177, 0x297a9c1d63788e96, 0x3d34478313d4f413}}},
+      {0xf636936cab2a93d1, 0x6d6375cc6af72439, 0x297a9c1d63788e96, 0x3d34478313d4f413}}},
 };
 
 class Bits : public DeviceTest {

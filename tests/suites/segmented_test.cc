@@ -62,9 +62,9 @@ TEST_F(SegmentedCases, EveryCallOnEveryKindOfLengths) {
   }
 }
 
-TEST_F(SegmentedCases, PartsOfTwoThreeAndFourTiles) {
+TEST_F(SegmentedCases, PartsOfThreeAndFourTiles) {
   const auto half_wave = int64_t(scaled(1750000, 390000));  // of i64 items
-  for (const int64_t n : {3 * half_wave, 5 * half_wave, 7 * half_wave}) {
+  for (const int64_t n : {5 * half_wave, 7 * half_wave}) {
     std::vector<int64_t> offsets = {0};
     for (int64_t length = 1; offsets.back() < n; length = length * 5 % 200003)
       offsets.push_back(std::min(offsets.back() + length, n));

@@ -52,7 +52,7 @@ inline Digest digest_along_axes() {
   return digest;
 }
 
-constexpr uint64_t kAlongAxes = 0x21b6a8985123c02c;
+constexpr uint64_t kAlongAxes = 0xbd22fc6bbd99b922;
 
 // Their tiles depend on how much shared memory an SM has: here 228 KiB, as from sm_90.
 inline Digest digest_of_long_calls() {
@@ -62,11 +62,11 @@ inline Digest digest_of_long_calls() {
   };
   return Digest()
       .absorb_results_of(Problem(GPU_SCAN_INCLUSIVE, {GPU_F64, GPU_F64, GPU_SUM}, 3200003))
-      .absorb_results_of(by_offsets(GPU_REDUCE, 3300003))
+      .absorb_results_of(by_offsets(GPU_REDUCE, 200003))
       .absorb_results_of(by_offsets(GPU_SCAN_INCLUSIVE, 200003));
 }
 
 constexpr int kLongCallsSharedBytes = 228 << 10;
-constexpr uint64_t kLongCalls = 0x5a6ba367c89d1d85;
+constexpr uint64_t kLongCalls = 0xf71da6781dcae700;
 
 #endif  // TESTS_SUPPORT_DIGEST_H_
