@@ -104,7 +104,8 @@ static inline uint64_t gp_widest_strip(const gp_axes_plan *plan) {
   const bool is_aligned = args->side[GP_ALONG].in * plan->sizes.input % GP_LINE_BYTES == 0;
   const uint64_t bytes = is_aligned ? GP_STRIP_BYTES : GP_UNALIGNED_STRIP_BYTES;
   const uint64_t usual = gp_min(gp_max(bytes / plan->sizes.input, 1), GP_AXES_THREADS / 2);
-  return columns < 2 * usual ? columns : usual;
+  const bool is_one = columns < 2 * usual && columns * plan->sizes.input < GP_LONE_STRIP_BYTES;
+  return is_one ? columns : usual;
 }
 
 // Long columns are cut into strips. A scan posts a total for each column of each tile, so its

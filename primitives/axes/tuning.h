@@ -27,10 +27,12 @@ enum {
   // An overlap is worked out twice. With fewer columns, the chains set the pace anyway.
   GP_LEAST_STRIP_PER_OVERLAP = 8,
   GP_LEAST_OVERLAPPED_COLUMNS = 256,
-  // The width of a reduction's strips, unless it would not fill two. Wider ones leave more to post
-  // for each item read, but share fewer of their cache lines where those are not aligned.
+  // The width of a reduction's strips. Wider ones leave more to post for each item read, but share
+  // fewer of their cache lines where those are not aligned.
   GP_STRIP_BYTES = 256,
   GP_UNALIGNED_STRIP_BYTES = 512,
+  // Columns that would not fill two are one strip, if they are narrower than this.
+  GP_LONE_STRIP_BYTES = 544,
 
   // ---- Parts and chains ----
   // A reduction's part has several tiles, for one ticket and one post. It has few, unless all such

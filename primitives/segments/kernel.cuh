@@ -75,9 +75,9 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
   const near_op<Op> near = {op};
   const open_segment_op<Op> open_op = {op};
   const seed<T> start = op.start();
-  if (threadIdx.x == GP_TILE_THREADS - 1 && args.guessed_items > 0)
+  if (threadIdx.x == GP_TILE_THREADS - 1 && args.guesses)
     prefetch_items(op.source, args.tiles, first_tile_of(args, own.tile) * args.tiles.items,
-                   args.guessed_items);
+                   GP_GUESSED_BYTES / sizeof(input));
   cut_part<sizeof(input)>(args, own.tile);
   await_turn(args.pace, own.tile);
 
@@ -196,6 +196,7 @@ template <class Scheme, class Op, bool scans>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM,
                                                                        sizeof(typename Op::value)))
     segmented_kernel(gp_segment_args args, const Op op) {
+  static_assert(sizeof(args) <= 128, "nvcc would not optimize loops by what larger arguments hold");
   // As they already are, but now the compiler knows.
   if (scans) args.long_parts = 0;
   if (!scans) args.tiles.direction = 1;

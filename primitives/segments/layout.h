@@ -27,8 +27,8 @@ typedef struct {
   uint32_t end_cost;       // the length on it of a segment's end
   uint32_t offset_bytes;
   uint32_t prefetch_segments;
-  uint32_t guessed_items;  // a reduction's part prefetches these
   uint32_t pace;
+  bool guesses;  // where a reduction's part starts, to prefetch that
   bool exclusive;
 } gp_segment_args;
 
@@ -75,8 +75,8 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
       end_cost,
       offset_bytes,
       (uint32_t)(ahead * (segments / parts)),
-      has_few_ends && long_parts > 0 ? GP_GUESSED_BYTES / sizes.input : 0,
       gp_pace(parts, (uint64_t)items * sizes.input + segments / tiles * offset_bytes, scans),
+      has_few_ends && long_parts > 0,
       call->primitive == GPU_SCAN_EXCLUSIVE};
   if (long_parts > 0) args.tiles.early_parts = 0;
   return args;
