@@ -34,23 +34,27 @@ static gp_axes_work work_of(const gp_call *call, gp_device device, gp_sizes size
                         true,  call->operands.source.in, device};
 }
 
-static void set_args(gp_call *call, gp_axes_args args, gp_sizes sizes) {
+static void set_args(gp_call *call, const gp_axes_args *args, gp_sizes sizes) {
   call->is_short =
-      !gp_is_scan(&call->shape) && !call->operands.carry.has_init && gp_has_dense_rows(&args);
+      !gp_is_scan(&call->shape) && !call->operands.carry.has_init && gp_has_dense_rows(args);
   if (call->is_short) {
-    GP_SET_ARGS(call, gp_lay_out_dense_rows(&args, sizes, &call->launch));
+    GP_SET_ARGS(call, gp_lay_out_dense_rows(args, sizes, &call->launch));
   } else {
-    GP_SET_ARGS(call, args);
+    GP_SET_ARGS(call, *args);
   }
 }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
-  set_args(call, gp_lay_out_axes(work_of(call, device, sizes), &call->view, &call->launch), sizes);
+  const gp_axes_args args =
+      gp_lay_out_axes(work_of(call, device, sizes), &call->view, &call->launch);
+  set_args(call, &args, sizes);
   call->workspace_bytes = gp_most_axes_scratch(sizes, call->shape.n);
 }
 
 void gp_lay_out_rows_call(gp_call *call, gp_device device, gp_sizes sizes) {
-  set_args(call, gp_lay_out_rows(work_of(call, device, sizes), &call->shape, &call->launch), sizes);
+  const gp_axes_args args =
+      gp_lay_out_rows(work_of(call, device, sizes), &call->shape, &call->launch);
+  set_args(call, &args, sizes);
   call->workspace_bytes = gp_most_rows_scratch(sizes, call->shape.n);
 }
 

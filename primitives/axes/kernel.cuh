@@ -21,7 +21,6 @@ __global__ void __launch_bounds__(GP_AXES_THREADS, kAxesBlocksPerSm<Op>)
   // No part looks back over all the others, so only tickets tell when the call's number is free.
   gp_grid grid = args.grid;
   grid.granted &= ~uint32_t{GP_GRANTED_RESIDENCE};
-  if (!scans && readers_clear(args)) grid.scratch_bytes = sizeof(gp_scratch);
   for_each_tile<Scheme>(
       grid,
       [&] {

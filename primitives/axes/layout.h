@@ -13,8 +13,8 @@ typedef struct {
   gpu_primitive primitive;
   uint32_t flags;
   bool commutes;
-  const void *in;  // NULL unless it is an array. Its address never changes the order.
-  gp_device device;
+  const void *in;    // NULL unless it is an array. Its address never changes the order.
+  gp_device device;  // for scans alone
 } gp_axes_work;
 
 // Whether each of the input's strips starts and ends with a vector. A strip that runs backwards, or

@@ -113,10 +113,10 @@ static CUresult queue_kernels(const gp_launch *launch, void *scratch, gpu_stream
 
 static void tell_grant(const gp_launch *launch, const gp_loan *loan) {
   char *grant = launch->scratch_argument;
-  const uint64_t bytes = gp_max(loan->numbered_bytes, launch->scratch_bytes);
-  const uint32_t granted = (loan->numbered_bytes > 0 ? GP_GRANTED_NUMBERS : GP_GRANTED_ZEROS) |
+  const uint64_t bytes = loan->numbered_bytes;
+  const uint32_t granted = (bytes > 0 ? GP_GRANTED_NUMBERS : GP_GRANTED_ZEROS) |
                            (launch->flags & GP_LAUNCH_RESIDENT ? GP_GRANTED_RESIDENCE : 0);
-  memcpy(grant + offsetof(gp_grant, scratch_bytes), &bytes, sizeof(bytes));
+  if (bytes > 0) memcpy(grant + offsetof(gp_grant, scratch_bytes), &bytes, sizeof(bytes));
   memcpy(grant + offsetof(gp_grant, granted), &granted, sizeof(granted));
 }
 
