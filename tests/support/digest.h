@@ -52,7 +52,7 @@ inline Digest digest_along_axes() {
   return digest;
 }
 
-constexpr uint64_t kAlongAxes = 0xbd22fc6bbd99b922;
+constexpr uint64_t kAlongAxes = 0xc4fba138708e0d04;
 
 // Their tiles depend on how much shared memory an SM has: here 228 KiB, as from sm_90.
 inline Digest digest_of_long_calls() {
