@@ -7,7 +7,7 @@
 #include "tests/simulator/fiber.h"
 #include "tests/simulator/simulator.h"
 
-enum { WARP = 32, MAX_SHARED_OBJECTS = 16, DEFAULT_RESIDENT_LIMIT = 6 };
+enum { WARP = 32, MAX_SHARED_OBJECTS = 16, SHARED_ALIGNMENT = 128, DEFAULT_RESIDENT_LIMIT = 6 };
 
 typedef struct {
   size_t arrived, generation;
@@ -105,7 +105,7 @@ void *sim_shared(const void *key, size_t bytes) {
     void **memory = &this_block->shared[i].memory;
     if (!*memory) {
       if (!key) bytes = grid.shared_bytes;
-      if (posix_memalign(memory, 16, bytes) != 0) abort();
+      if (posix_memalign(memory, SHARED_ALIGNMENT, bytes) != 0) abort();
       memset(*memory, 0xa5, bytes);
       this_block->shared[i].key = key;
     }
