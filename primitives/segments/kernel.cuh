@@ -65,6 +65,13 @@ __device__ unsigned first_needed_part(const gp_segment_args &args) {
   return args.tiles.grid.granted & GP_GRANTED_RESIDENCE ? 0 : part_of_last_end<item_cost>(args);
 }
 
+// That of a part's first segment to end, which earlier parts may add to. Only thread 0 uses it, and
+// in every thread's registers it would make an arg-reduction spill.
+template <class T>
+struct waiting_total {
+  T total;
+};
+
 // `loads` counts the block's tiles.
 template <class Op>
 __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &op, ticket own,
@@ -82,7 +89,7 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
   await_turn(args.pace, own.tile);
 
   auto open = open_op.identity();  // across the part's tiles
-  T first_total = op.identity();   // of the first segment to end, which earlier parts may add to
+  T &first_total = block_shared<waiting_total<T>>().total;
   bool first_waits = false;
   GP_NO_UNROLL
   for (unsigned index = 0; index < tiles_in_part(args, own.tile); ++index) {
