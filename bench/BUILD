@@ -96,6 +96,31 @@ cuda_library(
 )
 
 cc_library(
+    name = "statistics_headers",
+    hdrs = [
+        "plain_statistics.h",
+        "statistics_peers.h",
+    ],
+    deps = [
+        ":plain_axes_header",
+        "//primitives:api",
+    ],
+)
+
+cuda_library(
+    name = "statistics_baseline",
+    srcs = ["statistics_baseline.cu"],
+    cub_flag = ":cub",
+    deps = [":statistics_headers"],
+)
+
+cuda_library(
+    name = "plain_statistics",
+    srcs = ["plain_statistics.cu"],
+    deps = [":statistics_headers"],
+)
+
+cc_library(
     name = "ranking",
     srcs = ["ranking.c"],
     hdrs = [
@@ -122,7 +147,9 @@ cc_binary(
         ":in_kernel",
         ":kernels",
         ":plain_axes",
+        ":plain_statistics",
         ":ranking",
+        ":statistics_baseline",
         "//:gpuprims",
         "//tests/support:numbers",
         "//tests/support:shim",

@@ -43,6 +43,7 @@ typedef struct point {
   bool as_rows;                // without offsets
   dense_view view;             // of the suites along axes
   char view_name[64];
+  size_t capacity;      // unless 0, n is a length on the device
   int job;              // the suite's own
   int exponent_spread;  // of the data of an exact sum, in bits
   bool every_scheme;

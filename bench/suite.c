@@ -5,8 +5,8 @@ static bool passes(int wanted, int value) { return wanted == ANY || wanted == va
 void add_point(listing *list, point p) {
   const filter *wanted = list->wanted;
   const gpu_call *call = &p.call;
-  if (!is_offered(call->in_type, call->out_type, call->op)) return;
-  if (call->primitive == GPU_ARG_REDUCE && call->op != GPU_MIN && call->op != GPU_MAX) return;
+  if (!is_offered(call->primitive, call->in_type, call->out_type, call->op)) return;
+  if (!list->of->has_statistics && !is_basic(call->in_type, call->out_type, call->op)) return;
   if (p.style == HOST_RESULT && call->primitive != GPU_REDUCE) return;
   if (!passes(wanted->primitive, listed_primitive(call)) ||
       !passes(wanted->type, (int)call->in_type) || !passes(wanted->op, (int)call->op) ||

@@ -19,6 +19,7 @@ typedef struct {
   const char *name, *help;
   void (*list)(listing *list);
   bool (*measure)(const point *at, result *measured);
+  bool has_statistics;
 } suite;
 
 struct listing {

@@ -104,6 +104,6 @@ static void list_widths(listing *list) {
 }
 
 const suite suite_axes = {"axes", "each axis of some arrays, most of 2^26 f32", list_axes,
-                          measure_call};
+                          measure_call, false};
 const suite suite_widths = {"widths", "rows and columns of many widths (2^26 items unless chosen)",
-                            list_widths, measure_call};
+                            list_widths, measure_call, false};

@@ -26,4 +26,5 @@ static void list_exact(listing *list) {
   }
 }
 
-const suite suite_exact = {"exact", "GPU_EXACT beside the plain sum", list_exact, measure_call};
+const suite suite_exact = {"exact", "GPU_EXACT beside the plain sum", list_exact, measure_call,
+                           false};

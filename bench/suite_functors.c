@@ -102,4 +102,4 @@ static void list_functors(listing *list) {
 
 const suite suite_functors = {"functors",
                               "the CUDA header's dot product, recurrence and running maximum",
-                              list_functors, measure_functors};
+                              list_functors, measure_functors, false};

@@ -84,4 +84,4 @@ static void list_in_kernel(listing *list) {
 }
 
 const suite suite_in_kernel = {"in_kernel", "the grid barrier, all-reduce and fused dot product",
-                               list_in_kernel, measure_in_kernel};
+                               list_in_kernel, measure_in_kernel, false};

@@ -89,4 +89,4 @@ static void list_other(listing *list) {
 }
 
 const suite suite_other = {"other", "gpu_exact_add, _merge and _round, and gpu_check_segments",
-                           list_other, measure_side_call};
+                           list_other, measure_side_call, false};

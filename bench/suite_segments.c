@@ -52,4 +52,4 @@ static void list_segments(listing *list) {
 }
 
 const suite suite_segments = {"segments", "every shape of segments (2^26 f32 unless chosen)",
-                              list_segments, measure_call};
+                              list_segments, measure_call, false};

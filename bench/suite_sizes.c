@@ -25,4 +25,4 @@ static void list_sizes(listing *list) {
 
 const suite suite_sizes = {
     "sizes", "every scheme, 2^10 to 2^30 items and between (f32 sum or max unless chosen)",
-    list_sizes, measure_call};
+    list_sizes, measure_call, false};

@@ -44,4 +44,4 @@ static void list_types(listing *list) {
 }
 
 const suite suite_types = {"types", "every type and operator (1 GiB, 2^16 and 2^20 unless chosen)",
-                           list_types, measure_call};
+                           list_types, measure_call, false};

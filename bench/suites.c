@@ -4,7 +4,8 @@
 #include <string.h>
 
 #define FOR_EACH_SUITE(X) \
-  X(sizes) X(types) X(axes) X(widths) X(segments) X(exact) X(functors) X(in_kernel) X(other)
+  X(sizes)                \
+  X(types) X(axes) X(widths) X(segments) X(exact) X(statistics) X(functors) X(in_kernel) X(other)
 
 #define DECLARE(name) extern const suite suite_##name;
 #define ADDRESS(name) &suite_##name,

@@ -92,15 +92,19 @@ static bool set_up_segments(const point *at, workload *work, const int32_t *offs
   return true;
 }
 
+const gpu_view *describe_view(const dense_view *v, int64_t extents[4], gpu_view *view) {
+  const int64_t given[] = {(int64_t)v->pieces, (int64_t)v->outer, (int64_t)v->length,
+                           (int64_t)v->inner};
+  memcpy(extents, given, sizeof(given));
+  *view = (gpu_view){
+      .size = sizeof(gpu_view), .ndim = 4, .axes = v->pieces > 1 ? 5 : 4, .shape = extents};
+  return view;
+}
+
 // CUB gets rows as equal segments.
 static bool set_up_view(const point *at, workload *work) {
   const dense_view *v = &at->view;
-  const int64_t extents[] = {(int64_t)v->pieces, (int64_t)v->outer, (int64_t)v->length,
-                             (int64_t)v->inner};
-  memcpy(work->extents, extents, sizeof(extents));
-  work->view = (gpu_view){
-      .size = sizeof(gpu_view), .ndim = 4, .axes = v->pieces > 1 ? 5 : 4, .shape = work->extents};
-  work->ours.view = &work->view;
+  work->ours.view = describe_view(v, work->extents, &work->view);
   work->cub.segments = (int)v->outer;
   if (at->call.primitive != GPU_ARG_REDUCE) return true;
   // To place its results, they need only show that no row is empty.

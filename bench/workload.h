@@ -20,6 +20,9 @@ typedef struct {
 // Returns false if the device lacks the memory. The memory lasts until the next call.
 bool set_up_workload(const point *at, workload *work);
 
+// Fills in the last two, and returns `view`.
+const gpu_view *describe_view(const dense_view *v, int64_t extents[4], gpu_view *view);
+
 // Makes all of it free for use again.
 void reuse_workload_memory(void);
 

@@ -9,6 +9,7 @@ package(default_visibility = [
 exports_files(glob(["*.c"]))
 
 IN_C = [
+    "conjugate_gradient_graph",
     "csr_row_sums",
     "quickstart",
 ]
@@ -36,6 +37,7 @@ cc_library(
     cc_binary(
         name = name,
         srcs = [name + ".c"],
+        linkopts = ["-lm"],
         deps = [
             ":example",
             "//:gpuprims",

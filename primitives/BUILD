@@ -114,8 +114,10 @@ filegroup(
 cuda_library(
     name = "kernels",
     srcs = [":kernel_sources"],
-    # These would make the library need libstdc++.
-    copts = ["-Xcompiler=-fno-exceptions,-fno-threadsafe-statics"],
+    copts = [
+        "--fmad=false",  # which products got fused would differ between kernels, and so would the bits
+        "-Xcompiler=-fno-exceptions,-fno-threadsafe-statics",  # these would need libstdc++
+    ],
     deps = [
         ":catalog",
         ":catalog_list",

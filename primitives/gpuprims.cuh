@@ -54,7 +54,8 @@ internal::functor_op<Combine, T> monoid(Combine combine, T identity) {
 
 using any_scheme = internal::built_schemes;
 
-// gpu_options, ready to use. `init` points to a value, and the only flag is GPU_REVERSE.
+// gpu_options, ready to use. `init` points to a value, the only flag is GPU_REVERSE, and there is
+// no `second`.
 struct options : gpu_options {
   options(const gpu_options &of_c = GPU_OPTIONS_INIT) : gpu_options(of_c) {}
 
@@ -191,7 +192,7 @@ gpu_status launch_reducing(void (*kernel)(grid_reduction<Scheme, Op>, Parameters
   user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
   user.launch.scratch_bytes = gp_slot_scratch_bytes(user.launch.blocks, sizeof(*out));
   const gp_reduce_args args = {
-      {nullptr, user.launch.scratch_bytes, 0, user.launch.blocks, 0}, 0, 1, 0};
+      {nullptr, user.launch.scratch_bytes, 0, user.launch.blocks, 0, 0}, 0, 0, false, 1, 0};
   grid_reduction<Scheme, Op> reduction = {{args, {{{}, op}, {}, {{{}, out}}, {}}}};
   gp_use_scheme(internal::launch_flags_of<Scheme>(), &user.launch);
   if constexpr (Scheme::needs_second_launch)

@@ -62,8 +62,10 @@ typedef enum {
   GPU_TYPE_32_BITS = 0x7fffffff
 } gpu_type;
 
-/* Integers wrap. Min and max propagate NaN and order -0 below +0. The last three take integers. */
+/* docs/api.md has a table of the types, flags and calls that each takes, and its error bound. */
 typedef enum {
+  /* Integers wrap. Min and max propagate NaN and order -0 below +0. The last three take integers.
+   */
   GPU_SUM = 0,
   GPU_PROD = 1,
   GPU_MIN = 2,
@@ -71,6 +73,25 @@ typedef enum {
   GPU_AND = 4,
   GPU_OR = 5,
   GPU_XOR = 6,
+  /* Of any type. NaN is not zero. */
+  GPU_ANY = 7,           /* into GPU_U8: 1 if some item is not zero */
+  GPU_ALL = 8,           /* likewise, if none is zero */
+  GPU_COUNT_NONZERO = 9, /* into an integer of 32 or 64 bits; it scans too */
+  GPU_MIN_MAX = 10,      /* a pair: two adjacent values, which count as one output item */
+  /* Of floats. */
+  GPU_SUM_ABS = 11, /* the 1-norm */
+  GPU_MAX_ABS = 12, /* the infinity-norm */
+  GPU_SUM_SQUARES = 13,
+  GPU_NORM = 14, /* the 2-norm, which overflows or underflows only if the true one does */
+  GPU_DOT = 15,  /* the sum of in[i] * options.second[i] */
+  /* Of any type, and for integers into GPU_F32 or GPU_F64. No items give NaN. */
+  GPU_MEAN = 16,
+  GPU_VARIANCE = 17, /* see GPU_SAMPLE */
+  GPU_STD = 18,
+  GPU_MEAN_VARIANCE = 19, /* a pair */
+  /* Of floats. */
+  GPU_LOGSUMEXP = 20,  /* log(the sum of exp(in[i])), with no overflow on the way; it scans too */
+  GPU_RECURRENCE = 21, /* scans only: out[i] = options.second[i] * out[i - 1] + in[i] */
   GPU_OP_32_BITS = 0x7fffffff
 } gpu_op;
 
@@ -89,7 +110,9 @@ typedef enum {
 enum {
   GPU_SKIP_NAN = 1, /* NaN items count as absent; allowed, and idle, on integers */
   GPU_REVERSE = 2,  /* a scan runs from the last item to the first */
-  GPU_EXACT = 4     /* a flat float GPU_SUM gives the true sum, rounded once to nearest-even */
+  GPU_EXACT = 4,    /* a flat float GPU_SUM gives the true sum, rounded once to nearest-even */
+  GPU_WIDE = 8,     /* a float sum, product, dot or recurrence works in f64, and is rounded once */
+  GPU_SAMPLE = 16   /* a variance or deviation divides by one less than the count */
 };
 
 /* A NULL pointer, or zero in any field but `size`, means the default. */
@@ -101,15 +124,22 @@ typedef struct {
    * returns. Other memory is read in stream order, and may be a flat reduction's own `out`. */
   const void *init;
   gpu_workspace *workspace; /* NULL: the library provides the scratch */
+  const void *second;       /* the other input of GPU_DOT and GPU_RECURRENCE, of in's type */
+  /* For flat calls: how many of the n items count. It is on the device, is read in stream order,
+   * and is clamped to [0, n]. Outputs past it are not written, and the time follows it. */
+  const void *length;
+  gpu_type length_type; /* GPU_I32 or GPU_I64; 0: GPU_I64 */
 } gpu_options;
 
 /* gpu_options options = GPU_OPTIONS_INIT; */
-#define GPU_OPTIONS_INIT {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL}
+#define GPU_OPTIONS_INIT \
+  {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL, NULL, NULL, (gpu_type)0}
 
 /* ---- Reductions ---- */
 
 /* Combines in[0..n) into *out. With n == 0 that is `init` or the identity, and `in` may be NULL.
- * `out` may be plain host memory: the call then returns when the value is there. */
+ * `out` may be plain host memory: the call then returns when the value is there. The typed calls
+ * refuse operators that give pairs. */
 gpu_status gpu_reduce_f32(const float *in, float *out, size_t n, gpu_op op, gpu_stream stream);
 gpu_status gpu_reduce_f64(const double *in, double *out, size_t n, gpu_op op, gpu_stream stream);
 gpu_status gpu_reduce_i32(const int32_t *in, int32_t *out, size_t n, gpu_op op, gpu_stream stream);
@@ -133,9 +163,9 @@ gpu_status gpu_reduce_i64_ex(const int64_t *in, int64_t *out, size_t n, gpu_op o
 gpu_status gpu_reduce_u64_ex(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
                              const gpu_options *options, gpu_stream stream);
 
-/* The same, for any type. out_type is in_type, or for GPU_SUM a wider one: an integer to 32 or 64
- * bits of the same signedness, f16 and bf16 to f32, f32 to f64. Floats accumulate in at least f32
- * and are rounded once, on output. */
+/* The same, for any type. Unless the operator says otherwise, out_type is in_type or a wider one:
+ * an integer to 32 or 64 bits, f16 and bf16 to f32, f32 to f64. Minima, maxima and the bitwise
+ * operators do not widen. Floats accumulate in at least f32 and are rounded once, on output. */
 gpu_status gpu_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type, size_t n,
                       gpu_op op, const gpu_options *options, gpu_stream stream);
 
@@ -223,7 +253,7 @@ typedef struct {
   /* ndim of them, those of reduced dimensions unread; NULL: row-major. In order of magnitude, each
    * must exceed the reach of those before it, so that no two outputs meet. */
   const int64_t *out_strides;
-  const int64_t *second_strides; /* of an operator's second input; unread if it has none */
+  const int64_t *second_strides; /* of options.second, so it can be broadcast; NULL: as `in` */
 } gpu_view;
 
 /* gpu_reduce over the view's axes, for each place in its other dimensions, with `init` applied to

@@ -69,6 +69,7 @@ typedef struct {
   gp_loaded_kernel *last_loaded;  // zero at first, and then the library's to read and write
   const gpu_view *view;           // NULL unless the call works along axes
   size_t workspace_bytes;         // the least to put in `plan`
+  void *length_argument;
 } gp_launch_call;
 
 // What to refuse a caller's launch for, and what to add to it.

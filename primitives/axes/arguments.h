@@ -30,7 +30,7 @@ enum { GP_ACROSS, GP_ALONG, GP_OUTER, GP_SIDES };
 typedef struct {
   uint64_t extent;
   int64_t in, out;
-  uint64_t index;  // its stride in an arg-reduction's indices
+  uint64_t index;  // its stride in an arg-reduction's indices, or else in options.second
 } gp_dimension;
 
 // Takes a digit off a number below 2^31, with no division.
@@ -105,6 +105,7 @@ typedef struct {
   gp_staging in;
   gp_digit digits[GP_MAX_DIMENSIONS];  // those of a tile's number in its line, then of its stack's
   gp_staging out;
+  uint64_t second_origin;
 } gp_axes_args;
 
 #endif  // PRIMITIVES_AXES_ARGUMENTS_H_

@@ -10,6 +10,7 @@
 
 static void list_reduce_buffers(gp_call *call) {
   gp_spread_input(call, gp_add_input(call));
+  gp_spread_second(call, gp_add_second(call));
   gp_add_init(call);
   gp_spread_output(call, gp_add_output(call, "out", 1));
 }
@@ -22,6 +23,7 @@ static void list_arg_buffers(gp_call *call) {
 
 static void list_scan_buffers(gp_call *call) {
   gp_buffer *in = gp_add_input(call);
+  gp_spread_second(call, gp_add_second(call));
   gp_add_init(call);
   gp_buffer *out = gp_add_output(call, "out", 1);
   out->may_be = in;
@@ -35,8 +37,8 @@ static gp_axes_work work_of(const gp_call *call, gp_device device, gp_sizes size
 }
 
 static void set_args(gp_call *call, const gp_axes_args *args, gp_sizes sizes) {
-  call->is_short =
-      !gp_is_scan(&call->shape) && !call->operands.carry.has_init && gp_has_dense_rows(args);
+  call->is_short = !gp_is_scan(&call->shape) && GP_HAS_SHORT_REDUCTIONS(sizes) &&
+                   !call->operands.carry.has_init && gp_has_dense_rows(args);
   if (call->is_short) {
     GP_SET_ARGS(call, gp_lay_out_dense_rows(args, sizes, &call->launch));
   } else {
@@ -58,7 +60,8 @@ void gp_lay_out_rows_call(gp_call *call, gp_device device, gp_sizes sizes) {
   call->workspace_bytes = gp_most_rows_scratch(sizes, call->shape.n);
 }
 
-const gp_family gp_axis_reduce = {.flags = GPU_SKIP_NAN,
+const gp_family gp_axis_reduce = {.flags = GP_OPERATOR_FLAGS,
+                                  .check = gp_check_second_strides,
                                   .is_empty = gp_has_no_outputs,
                                   .list_buffers = list_reduce_buffers,
                                   .find_kernels = gp_axis_reduce_kernels,
@@ -71,7 +74,8 @@ const gp_family gp_axis_arg_reduce = {.flags = GPU_SKIP_NAN,
                                       .find_kernels = gp_axis_arg_reduce_kernels,
                                       .lay_out = lay_out};
 
-const gp_family gp_axis_scan = {.flags = GPU_SKIP_NAN | GPU_REVERSE,
+const gp_family gp_axis_scan = {.flags = GP_OPERATOR_FLAGS | GPU_REVERSE,
+                                .check = gp_check_second_strides,
                                 .is_empty = gp_has_no_outputs,
                                 .list_buffers = list_scan_buffers,
                                 .find_kernels = gp_axis_scan_kernels,

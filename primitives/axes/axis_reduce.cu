@@ -7,7 +7,11 @@ using namespace gpuprims::internal;
 
 gp_kernels gp_axis_reduce_kernels(gp_operation operation) {
   return rows<GP_ROWS_AXIS_REDUCE>::with_operator(operation, [](auto op) {
-    return tiled_kernels_of(axes_kernel<built_schemes, decltype(op), false>,
-                            dense_rows_kernel<decltype(op)>);
+    using Op = decltype(op);
+    if constexpr (GP_HAS_SHORT_REDUCTIONS(Op::sizes())) {
+      return tiled_kernels_of(axes_kernel<built_schemes, Op, false>, dense_rows_kernel<Op>);
+    } else {
+      return tiled_kernels_of(axes_kernel<built_schemes, Op, false>);
+    }
   });
 }

@@ -74,6 +74,7 @@ struct part_place {
     if (strip > 0) {
       at.in += static_cast<int64_t>(first_column(args)) * args.side[GP_ACROSS].in;
       at.out += static_cast<int64_t>(first_column(args)) * args.side[GP_ACROSS].out;
+      at.index = first_column(args) * args.side[GP_ACROSS].index;
       at.ends = strip + 1 == args.strips.count ? 1 << GP_ACROSS : 0;
     }
     at.move(args, 0, step);

@@ -12,6 +12,8 @@ typedef struct {
 typedef struct {
   gp_dimension_list kept, worked;
   int64_t in_origin, out_origin;  // where they start, as some may have been turned round
+  uint64_t second_origin;
+  bool is_paired;
 } gp_dimensions;
 
 static inline uint64_t gp_magnitude(int64_t stride) {
@@ -24,10 +26,12 @@ static inline bool gp_is_inside(gp_dimension a, gp_dimension b) {
 }
 
 // The dimensions of a sound view as it gives them, last first, with the strides that it leaves out.
-static inline gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans) {
+static inline gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans, bool is_paired) {
   gp_dimensions all;
   all.kept.count = all.worked.count = 0;
   all.in_origin = all.out_origin = 0;
+  all.second_origin = 0;
+  all.is_paired = is_paired;
   uint64_t items = 1;
   uint64_t outputs = 1;
   uint64_t indices = 1;
@@ -44,6 +48,8 @@ static inline gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans) {
       dimension.index = indices;
       indices *= extent;
     }
+    if (is_paired)
+      dimension.index = (uint64_t)(view->second_strides ? view->second_strides[d] : dimension.in);
     gp_dimension_list *list = is_worked ? &all.worked : &all.kept;
     list->at[list->count++] = dimension;
   }
@@ -78,8 +84,10 @@ static inline gp_reach gp_reach_of(const gp_dimensions *all, bool of_output) {
 static inline void gp_turn_round(gp_dimensions *all, gp_dimension *d) {
   all->in_origin += (int64_t)(d->extent - 1) * d->in;
   all->out_origin += (int64_t)(d->extent - 1) * d->out;
+  all->second_origin += (d->extent - 1) * d->index;
   d->in = -d->in;
   d->out = -d->out;
+  d->index = -d->index;
 }
 
 static inline void gp_turn_forward(gp_dimensions *all, gp_dimension_list *list) {
@@ -125,7 +133,8 @@ typedef enum {
 
 static inline void gp_simplify(gp_dimensions *all, gp_order order) {
   gp_dimension_list *worked = &all->worked;
-  for (uint32_t i = 0; order != GP_INDEXED_ORDER && i < worked->count; ++i) worked->at[i].index = 0;
+  const bool has_indices = order == GP_INDEXED_ORDER || all->is_paired;
+  for (uint32_t i = 0; !has_indices && i < worked->count; ++i) worked->at[i].index = 0;
   if (order == GP_REVERSE_ORDER && worked->count > 0) gp_turn_round(all, &worked->at[0]);
   if (order == GP_ANY_ORDER) gp_turn_forward(all, worked);
   if (order == GP_ANY_ORDER || order == GP_INDEXED_ORDER) gp_sort(worked);

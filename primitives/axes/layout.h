@@ -72,7 +72,7 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   memset(&args, 0, sizeof(args));
   const gp_sizes sizes = work.sizes;
   const bool scans = work.primitive == GPU_SCAN_INCLUSIVE || work.primitive == GPU_SCAN_EXCLUSIVE;
-  const gp_dimensions dimensions = gp_dimensions_of(view, scans);
+  const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.is_paired);
   const uint64_t input_bytes =
       gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * sizes.input;
   const bool has_large_tiles = scans && sizes.input >= 4 && sizes.value <= 8 &&
@@ -91,6 +91,7 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   gp_simplify(rest, gp_order_of(work));
   args.in_origin = rest->in_origin;
   args.out_origin = rest->out_origin;
+  args.second_origin = rest->second_origin;
   args.is_aligned = true;  // until the tile is cut
   args.exclusive = work.primitive == GPU_SCAN_EXCLUSIVE;
 

@@ -15,9 +15,8 @@ namespace gpuprims::internal {
 // values, and the one in which a sector starts writes all of it.
 template <class Op>
 class output_share {
-  static constexpr gp_sizes kSizes = Op::sizes();
-  static constexpr bool kMayOverlap = GP_MAY_OVERLAP(kSizes);
-  static constexpr uint32_t kSize = kSizes.output;
+  static constexpr bool kMayOverlap = GP_MAY_OVERLAP(kSizes<Op>);
+  static constexpr uint32_t kSize = sizeof(typename Op::output);
 
   // In bytes: from where the strip's first sector may start, to this column and to the next strip.
   uint32_t column_ = 0, end_ = UINT32_MAX;

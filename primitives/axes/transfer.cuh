@@ -4,6 +4,7 @@
 #define PRIMITIVES_AXES_TRANSFER_CUH_
 
 #include "primitives/axes/box.cuh"
+#include "primitives/axes/pairs.cuh"
 #include "primitives/device/copy.cuh"
 
 namespace gpuprims::internal {
@@ -196,9 +197,13 @@ __device__ T *start_loading(const gp_axes_args &args, const Source &source, cons
       return staged;
     }
   }
-  tile.move_items<T>(
-      [&](int64_t offset, int) { return item_at(source, cursor_of(source, offset)); },
-      [&](int64_t, int place, const T &item) { staged[place] = item; });
+  if constexpr (Source::is_paired) {
+    fetch_pairs(args, source, at, staged);
+  } else {
+    tile.move_items<T>(
+        [&](int64_t offset, int) { return item_at(source, cursor_of(source, offset)); },
+        [&](int64_t, int place, const T &item) { staged[place] = item; });
+  }
   return staged;
 }
 

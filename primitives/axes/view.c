@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "primitives/axes/dimensions.h"
+#include "primitives/operators/types.h"
 
 enum { FIRST_VIEW_BYTES = offsetof(gpu_view, second_strides) + sizeof(int64_t *) };
 
@@ -104,6 +105,14 @@ gpu_status gp_read_view(gp_call *call, const gpu_view *view) {
   return GPU_OK;
 }
 
+gpu_status gp_check_second_strides(const gp_call *call) {
+  uint32_t empty = 0;
+  uint32_t long_ones = 0;
+  classify(&call->view, &empty, &long_ones);
+  if (empty || !gp_operator_has(call->shape.op, GP_TAKES_SECOND)) return GPU_OK;
+  return check_reach(&call->view, "second_strides", call->view.second_strides, long_ones);
+}
+
 bool gp_has_no_outputs(const gp_call *call) {
   uint32_t empty = 0;
   uint32_t long_ones = 0;
@@ -118,8 +127,16 @@ static void spread(gp_buffer *buffer, gp_reach reach) {
 }
 
 void gp_spread_input(const gp_call *call, gp_buffer *in) {
-  const gp_dimensions all = gp_dimensions_of(&call->view, gp_is_scan(&call->shape));
+  const gp_dimensions all = gp_dimensions_of(&call->view, gp_is_scan(&call->shape), false);
   spread(in, gp_reach_of(&all, false));
+}
+
+void gp_spread_second(const gp_call *call, gp_buffer *second) {
+  if (!second) return;
+  gpu_view view = call->view;
+  if (view.second_strides) view.strides = view.second_strides;
+  const gp_dimensions all = gp_dimensions_of(&view, gp_is_scan(&call->shape), false);
+  spread(second, gp_reach_of(&all, false));
 }
 
 static bool strides_agree(const gp_dimension_list *list) {
@@ -130,7 +147,7 @@ static bool strides_agree(const gp_dimension_list *list) {
 }
 
 void gp_spread_output(const gp_call *call, gp_buffer *out) {
-  const gp_dimensions all = gp_dimensions_of(&call->view, gp_is_scan(&call->shape));
+  const gp_dimensions all = gp_dimensions_of(&call->view, gp_is_scan(&call->shape), false);
   if (call->is_empty) out->count = 0;
   spread(out, gp_reach_of(&all, true));
   if (!strides_agree(&all.kept) || !strides_agree(&all.worked)) out->may_be = NULL;

@@ -10,8 +10,10 @@ gpu_status gp_read_view(gp_call *call, const gpu_view *view);
 // Fits the call's listed buffers to its view. One with no items stays so, and `out` may be one of
 // several outputs.
 void gp_spread_input(const gp_call *call, gp_buffer *in);
+void gp_spread_second(const gp_call *call, gp_buffer *second);  // or NULL
 void gp_spread_output(const gp_call *call, gp_buffer *out);
 
+gpu_status gp_check_second_strides(const gp_call *call);
 bool gp_has_no_outputs(const gp_call *call);
 
 #endif  // PRIMITIVES_AXES_VIEW_H_

@@ -9,7 +9,8 @@
 // calls: whoever writes to it arranges for the clearing.
 typedef struct {
   uint32_t scheme_counter;
-  uint32_t padding[31];  // the counters are busy at once, so each has its own cache line
+  uint32_t padding[29];  // the counters are busy at once, so each has its own cache line
+  uint64_t used_bytes;   // tells a second launch how much a length on the device left to clear
   uint64_t ticket;       // the next tile, below the number of the call
   uint32_t more_padding[30];
 } gp_scratch;
@@ -21,6 +22,7 @@ typedef struct {
   uint32_t granted;
   uint32_t parts;  // logical pieces of work; they, not the grid, fix the order of operations
   uint32_t scheme;
+  uint32_t length_bytes;  // of gp_carry.length; 0: there is none
 } gp_grid;
 
 // A grid that draws tiles; see tile.cuh.
@@ -55,7 +57,9 @@ typedef struct __attribute__((aligned(16))) {
   void *partial_out;     // unless NULL, a flat reduction writes its total here and not to its sink
   uint32_t partial_count;
   bool has_init;
-  gp_state init_copy;  // of an init in plain host memory; last, as few calls read it
+  bool partials_descend;  // they count from the last to the first, if the order matters
+  const void *length;     // see length.cuh
+  gp_state init_copy;     // of an init in plain host memory; last, as few calls read it
 } gp_carry;
 
 #endif  // PRIMITIVES_DEVICE_ARGUMENTS_H_

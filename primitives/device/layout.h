@@ -7,6 +7,13 @@
 #include "primitives/device/tuning.h"
 #include "primitives/launch.h"
 
+// For the rules that a kernel applies again, once it has read its length on the device.
+#ifdef __CUDACC__
+#define GP_EVERYWHERE static inline __host__ __device__
+#else
+#define GP_EVERYWHERE static inline
+#endif
+
 typedef struct {
   uint32_t multiprocessors;
   uint32_t shared_bytes;  // of each multiprocessor
@@ -21,17 +28,23 @@ typedef struct {
   bool fetches;          // items come one by one through registers, and not from an array
   bool stores;           // likewise, outputs go to no array
   bool is_slow;          // to combine
+  bool is_paired;        // an item is fetched from two arrays
 } gp_sizes;
 
 // No count or offset of items overflows when it is made one of bytes.
 #define GP_MOST_ITEMS (((uint64_t)1 << 56) - 1)
 
-static inline uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
-static inline uint64_t gp_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
-static inline uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
+GP_EVERYWHERE uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
+GP_EVERYWHERE uint64_t gp_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
+GP_EVERYWHERE uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 
 static inline bool gp_is_scan(const gpu_call *call) {
   return call->primitive == GPU_SCAN_INCLUSIVE || call->primitive == GPU_SCAN_EXCLUSIVE;
+}
+
+static inline uint32_t gp_length_bytes(const gpu_options *options) {
+  if (!options->length) return 0;
+  return options->length_type == GPU_I32 ? sizeof(int32_t) : sizeof(int64_t);
 }
 
 // Shared memory for items at any offset within a cache line, and a vector more. A macro, because
@@ -45,7 +58,7 @@ static inline uint32_t gp_as_parts(uint64_t count) {
 }
 
 // In whole 16-byte vectors, for the clearing.
-static inline size_t gp_slot_scratch_bytes(uint64_t slots, uint32_t value_bytes) {
+GP_EVERYWHERE size_t gp_slot_scratch_bytes(uint64_t slots, uint32_t value_bytes) {
   return sizeof(gp_scratch) + gp_divide_up(slots * gp_divide_up(value_bytes, 4), 2) * 16;
 }
 
@@ -55,7 +68,7 @@ static inline gp_grid gp_launch_parts(uint32_t parts, uint64_t slots, uint32_t v
   launch->blocks = parts;
   launch->flags = GP_LAUNCH_SHRINKS | GP_LAUNCH_OVERLAPS;
   launch->scratch_bytes = parts == 1 || slots == 0 ? 0 : gp_slot_scratch_bytes(slots, value_bytes);
-  const gp_grid grid = {NULL, launch->scratch_bytes, 0, parts, 0};
+  const gp_grid grid = {NULL, launch->scratch_bytes, 0, parts, 0, 0};
   return grid;
 }
 
@@ -87,21 +100,26 @@ static inline uint32_t gp_tiles_ahead(uint64_t traffic) {
   return (uint32_t)gp_divide_up(GP_PREFETCH_BYTES, gp_max(traffic, GP_TILE_MIN_BYTES / 4));
 }
 
-// Launches a block for each part of n items, and prefetches `ahead` tiles ahead.
-static inline gp_tiles gp_launch_tiles(uint32_t parts, uint64_t n, uint32_t tile_items,
-                                       uint32_t ahead, uint32_t slot_value_bytes, uint32_t flags,
-                                       gp_launch *launch) {
+GP_EVERYWHERE uint64_t gp_lookback_slots(uint32_t parts) {
   uint64_t slots = 0;
   for (uint32_t nodes = parts; nodes > 0; nodes >>= GP_LOOKBACK_DIGIT_BITS) {
     slots += (uint64_t)(nodes | ((1 << GP_LOOKBACK_DIGIT_BITS) - 1)) + 1;
   }
+  return slots;
+}
+
+// Launches a block for each part of n items, and prefetches `ahead` tiles ahead.
+static inline gp_tiles gp_launch_tiles(uint32_t parts, uint64_t n, uint32_t tile_items,
+                                       uint32_t ahead, uint32_t slot_value_bytes, uint32_t flags,
+                                       gp_launch *launch) {
   launch->threads = GP_TILE_THREADS;
-  const gp_tiles tiles = {gp_launch_parts(parts, slots, slot_value_bytes, launch),
-                          n,
-                          tile_items,
-                          ahead * tile_items,
-                          parts == 1 ? 0 : ahead,
-                          flags & GPU_REVERSE ? -1 : 1};
+  const gp_tiles tiles = {
+      gp_launch_parts(parts, gp_lookback_slots(parts), slot_value_bytes, launch),
+      n,
+      tile_items,
+      ahead * tile_items,
+      parts == 1 ? 0 : ahead,
+      flags & GPU_REVERSE ? -1 : 1};
   launch->flags |= GP_LAUNCH_GRANTS;
   return tiles;
 }

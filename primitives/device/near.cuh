@@ -20,7 +20,7 @@ struct near_op {
   template <class Where>
   __device__ value fold_item(const value &total, const typename Op::item &item, int position,
                              Where where) const {
-    return op.combine(total, op.source.map(item, where(position)));
+    return Source::fold_item(op, total, item, where(position));
   }
 
   template <class Where>
@@ -37,7 +37,7 @@ struct run_total {
 
   template <class Where>
   __device__ void add(const typename Op::item &item, int position, Where where) {
-    total = op.combine(total, op.source.map(item, where(position)));
+    total = Source::fold_item(op, total, item, where(position));
   }
 
   // Follows each batch, with the position of its first item.

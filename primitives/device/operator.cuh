@@ -4,6 +4,7 @@
 // A source makes values.
 //   item                      the type read
 //   array(), or fetch(offset) where the items are, or one of them
+//   fetch(offset, of second)  besides, if it is paired; and arrays(), if its items can be streamed
 //   map(item, place)          an item as a value
 // A monoid combines them.
 //   value                     up to GP_MAX_STATE_BYTES, copied as bytes
@@ -32,6 +33,15 @@ struct place {
 
 struct source_defaults {
   static constexpr bool is_array = true;
+  // An item has a part from each of two arrays.
+  static constexpr bool is_paired = false;
+
+  // Adds an item to a total of earlier items.
+  template <class Op, class T = typename Op::value>
+  static __device__ T fold_item(const Op &op, const T &total, const typename Op::item &item,
+                                place at) {
+    return op.combine(total, op.source.map(item, at));
+  }
 
   // Adds a pack, whose first item is at `first`, to a total of earlier items.
   template <class Op, class T = typename Op::value>
@@ -58,6 +68,9 @@ struct sink_defaults {
   static constexpr bool is_array = true;
   // The gp_carry applies. Without this there is no need of resume().
   static constexpr bool carries = true;
+  // An output stands for one of a type that only the call knows. read(address) gets one from
+  // memory, and write(at, output) puts it there.
+  static constexpr bool converts = false;
 };
 
 // An item's place in a source or a sink, which steps like a pointer and is one where it can be.
@@ -84,8 +97,19 @@ template <class Sink, class Cursor, class Output>
 __device__ void store_output(const Sink &sink, Cursor at, Output output) {
   if constexpr (Sink::is_array) {
     *at = output;
+  } else if constexpr (Sink::converts) {
+    sink.write(at, output);
   } else {
     sink.store(at, output, 0);
+  }
+}
+
+template <class Sink, class Output = typename Sink::output>
+__device__ Output read_output(const Sink &sink, const void *address) {
+  if constexpr (Sink::converts) {
+    return sink.read(address);
+  } else {
+    return *static_cast<const Output *>(address);
   }
 }
 
@@ -121,7 +145,8 @@ struct operator_of : Monoid {
             is_same<item, output>,
             !Source::is_array,
             !Sink::is_array,
-            Monoid::is_slow || sizeof(value) > 8};
+            Monoid::is_slow || sizeof(value) > 8,
+            Source::is_paired};
   }
 
   // One branch on this spares most calls several.
@@ -143,12 +168,14 @@ struct operator_of : Monoid {
       if (!has_carry()) return {first, Monoid::empty_is_zero ? value{} : first};
       is_empty = !carry.has_init;
       if (carry.has_init) {
-        first = sink.resume(carry.init ? *static_cast<const output *>(carry.init)
+        first = sink.resume(carry.init ? read_output(sink, carry.init)
                                        : bits_as<output>(carry.init_copy));
       }
       GP_NO_UNROLL
       for (unsigned i = 0; i < carry.partial_count; ++i) {
-        const gp_partial &partial = static_cast<const gp_partial *>(carry.partials)[i];
+        const bool descends = !Monoid::commutes && carry.partials_descend;
+        const gp_partial &partial = static_cast<const gp_partial *>(
+            carry.partials)[descends ? carry.partial_count - 1 - i : i];
         if (partial.has_items) first = this->combine(first, bits_as<value>(partial.state));
         is_empty &= !partial.has_items;
       }
@@ -156,6 +183,10 @@ struct operator_of : Monoid {
     return {first, Monoid::empty_is_zero && is_empty ? value{} : first};
   }
 };
+
+// For kernels, which may not call sizes().
+template <class Op>
+constexpr gp_sizes kSizes = Op::sizes();
 
 }  // namespace gpuprims::internal
 

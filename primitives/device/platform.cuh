@@ -253,6 +253,18 @@ __device__ inline float nan_max(float a, float b) {
   return a;
 }
 
+// ---- To within 2^-22, relatively or for a logarithm near 0 absolutely. Subnormals are zero. ----
+
+__device__ inline float quick_exp2(float x) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+
+__device__ inline float quick_log2(float x) {
+  asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+
 }  // namespace gpuprims::internal
 
 #endif  // GPUPRIMS_OTHER_PLATFORM

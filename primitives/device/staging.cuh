@@ -117,17 +117,21 @@ __device__ void store_staged(const Sink &sink, const gp_tiles &tiles, item_range
     sync_threads_after_first_warp();
     GP_NO_UNROLL
     for (int i = worker_index(); i < range.count; i += GP_TILE_WORKERS)
-      sink.store(first + i, T(outputs.lowest[i]), 0);
+      store_output(sink, first + i, T(outputs.lowest[i]));
   }
 }
 
-// One thread calls. Only an array's items can be asked for ahead.
+// One thread calls. Only arrays' items can be asked for ahead.
 template <class Source>
 __device__ void prefetch_items(const Source &source, const gp_tiles &tiles, uint64_t begin,
                                unsigned count) {
   if constexpr (Source::is_array)
     prefetch_range(source.array(), tiles.n, sizeof(typename Source::item), begin, count,
                    is_reverse(tiles));
+  if constexpr (Source::is_paired) {
+    prefetch_range(source.in, tiles.n, source.bytes_of_each(), begin, count, is_reverse(tiles));
+    prefetch_range(source.second, tiles.n, source.bytes_of_each(), begin, count, is_reverse(tiles));
+  }
 }
 
 }  // namespace gpuprims::internal

@@ -62,43 +62,100 @@ struct pack_load {
   }
 };
 
+// What is streamed. A thread has `loads` packs of `width` items in flight.
 template <class T>
-__device__ bool streams_aligned(const T *in) {
-  return !pack<T>::is_vector || misalignment(in) == 0;
-}
+struct one_array {
+  static constexpr int loads = GP_STREAM_LOADS, width = pack<T>::count;
+  const T *first;
+
+  __device__ bool is_aligned() const { return !pack<T>::is_vector || misalignment(first) == 0; }
+  __device__ one_array operator+(uint64_t items) const { return {first + items}; }
+  __device__ T operator*() const { return *first; }
+
+  template <bool is_aligned>
+  struct load : pack_load<T, is_aligned> {
+    __device__ void start_at(one_array at, bool is_at_an_end) {
+      this->start(at.first, is_at_an_end);
+    }
+    __device__ pack<T> finish_at(one_array at, bool is_at_an_end) const {
+      return this->finish(at.first, is_at_an_end);
+    }
+  };
+};
+
+template <class T>
+struct pair_of {
+  alignas(2 * sizeof(T)) T first;
+  T second;
+};
+
+// Two in step, with as many bytes in flight as one has.
+template <class T>
+struct two_arrays {
+  static constexpr int loads = GP_STREAM_LOADS / 2, width = pack<T>::count;
+  const T *first, *second;
+
+  __device__ bool is_aligned() const { return (misalignment(first) | misalignment(second)) == 0; }
+  __device__ two_arrays operator+(uint64_t items) const { return {first + items, second + items}; }
+  __device__ pair_of<T> operator*() const { return {*first, *second}; }
+
+  struct pairs {
+    static constexpr int count = width;
+    pair_of<T> item[count];
+  };
+
+  template <bool is_aligned>
+  struct load {
+    pack_load<T, is_aligned> of_first, of_second;
+
+    __device__ void start_at(two_arrays at, bool is_at_an_end) {
+      of_first.start(at.first, is_at_an_end);
+      of_second.start(at.second, is_at_an_end);
+    }
+
+    __device__ pairs finish_at(two_arrays at, bool is_at_an_end) const {
+      const pack<T> firsts = of_first.finish(at.first, is_at_an_end);
+      const pack<T> seconds = of_second.finish(at.second, is_at_an_end);
+      pairs zipped;
+      GP_UNROLL
+      for (int i = 0; i < width; ++i) zipped.item[i] = {firsts.item[i], seconds.item[i]};
+      return zipped;
+    }
+  };
+};
 
 // Gives this block every `parts`-th chunk of in[0..n), starting at chunk `part`. Each thread gets
 // on_pack(pack, index of its first item) in rising order, then at most one on_item(item, index).
-template <bool is_aligned, class T, class Index, class OnPack, class OnItem>
-__device__ void stream_part(const T *in, Index n, unsigned part, unsigned parts, OnPack on_pack,
+template <bool is_aligned, class Arrays, class Index, class OnPack, class OnItem>
+__device__ void stream_part(Arrays in, Index n, unsigned part, unsigned parts, OnPack on_pack,
                             OnItem on_item) {
-  constexpr unsigned width = pack<T>::count;
+  constexpr unsigned width = Arrays::width;
   const Index packs = n / width;
   const Index loose = packs * width + threadIdx.x;
   const bool has_loose_item = part == 0 && loose < n;
-  T loose_item{};
-  if (has_loose_item) loose_item = in[loose];
+  decltype(*in) loose_item{};
+  if (has_loose_item) loose_item = *(in + loose);
 
-  const unsigned chunk = GP_STREAM_LOADS * blockDim.x;
+  const unsigned chunk = Arrays::loads * blockDim.x;
   GP_NO_UNROLL
   for (Index begin = Index{part} * chunk; begin < packs; begin += Index{parts} * chunk) {
     const Index first = begin + threadIdx.x;
     const int left = static_cast<int>(smaller<Index>(packs - begin, chunk + 1) - threadIdx.x);
-    const T *items = in + first * width;
+    const Arrays items = in + first * width;
     const auto for_each_load = [=](auto visit) {
       GP_UNROLL
-      for (int i = 0; i < GP_STREAM_LOADS; ++i) {
+      for (int i = 0; i < Arrays::loads; ++i) {
         const int step = i * static_cast<int>(blockDim.x);
         const bool is_at_an_end = (i == 0 && first == 0) || step + 1 == left;
         if (step < left) visit(i, step * width, is_at_an_end);
       }
     };
-    pack_load<T, is_aligned> loads[GP_STREAM_LOADS] = {};
+    typename Arrays::template load<is_aligned> loads[Arrays::loads] = {};
     for_each_load([&](int i, unsigned step, bool is_at_an_end) {
-      loads[i].start(items + step, is_at_an_end);
+      loads[i].start_at(items + step, is_at_an_end);
     });
     for_each_load([&](int i, unsigned step, bool is_at_an_end) {
-      on_pack(loads[i].finish(items + step, is_at_an_end), first * width + step);
+      on_pack(loads[i].finish_at(items + step, is_at_an_end), first * width + step);
     });
   }
   if (has_loose_item) on_item(loose_item, loose);

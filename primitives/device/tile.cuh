@@ -6,6 +6,7 @@
 #ifndef PRIMITIVES_DEVICE_TILE_CUH_
 #define PRIMITIVES_DEVICE_TILE_CUH_
 
+#include "primitives/device/length.cuh"
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/staging.cuh"
 #include "schemes/last_block.cuh"
@@ -39,8 +40,12 @@ __device__ inline void clear_scratch(const gp_grid &grid) {
 
 // A template only so that it can live in a header.
 template <class = void>
-__global__ void second_launch_clear_kernel(const gp_grid grid) {
+__global__ void second_launch_clear_kernel(gp_grid grid) {
   follow_previous_kernel();
+  if (has_length(grid)) {
+    grid.scratch_bytes = grid.scratch->used_bytes;
+    __syncwarp();  // before it is cleared
+  }
   clear_scratch(grid);
 }
 
@@ -65,20 +70,23 @@ __device__ inline ticket read_ticket(const gp_grid &grid, uint64_t drawn) {
 }
 
 // Stands in for a scheme that numbers states. Returns whether this warp is to clear.
-__device__ inline bool retire_number(const gp_grid &grid, completion &block, ticket own) {
+__device__ inline bool retire_number(const gp_grid &grid, completion &block, ticket own,
+                                     uint32_t draws) {
   if (!(grid.granted & GP_GRANTED_NUMBERS) || own.tag == UINT32_MAX)
     return last_block::finishes(block);
-  // Pairs with the next call's draws. This call's are over: the last tile had the last ticket, or
-  // if none were drawn it has looked back over every post, each with the tag that its block read.
-  if (own.tile == grid.parts - 1 && threadIdx.x == 0)
+  // Pairs with the next call's draws. This call's are over: this was the last ticket, or if none
+  // were drawn the last tile has looked back over every post, each with the tag that its block
+  // read.
+  if (own.tile == draws - 1 && threadIdx.x == 0)
     store_relaxed(&grid.scratch->ticket, uint64_t{own.tag} << 32);
   return false;
 }
 
 // Calls prepare() while the first ticket is on its way, then work(ticket, round) for each tile that
 // this block draws. The work must hold a __syncthreads() after its last use of scratch. Where
-// residence is granted, the last tile's must look back over all the others.
-template <class Scheme, class Prepare, class Work>
+// residence is granted, the last tile's must look back over all the others. Unless it has
+// `any_grid`, or was cut to be resident, the launch has a block for each tile.
+template <class Scheme, bool any_grid = false, class Prepare, class Work>
 __device__ void for_each_tile(const gp_grid &grid, Prepare prepare, Work work) {
   const uint64_t drawn = draw_ticket(grid);
   prepare();
@@ -86,19 +94,24 @@ __device__ void for_each_tile(const gp_grid &grid, Prepare prepare, Work work) {
   if (grid.scratch && !grid.granted) Scheme::begin(block);
 
   ticket own = read_ticket(grid, drawn);
-  if constexpr (Scheme::needs_resident_grid && !Scheme::numbers_states) {
+  uint32_t draws = grid.parts;
+  if constexpr (any_grid || (Scheme::needs_resident_grid && !Scheme::numbers_states)) {
+    // Blocks that loop each end by drawing in vain.
+    const bool loops = gridDim.x < grid.parts;
+    draws = gridDim.x + (loops ? grid.parts : 0);
     GP_NO_UNROLL
     for (unsigned round = 0; own.tile < grid.parts; ++round) {
       work(own, round);
-      if (gridDim.x >= grid.parts) break;  // the grid was not cut to fit
-      fence_before_bulk_copy();            // the next load overwrites what this thread wrote
+      if (!loops) break;
+      fence_before_bulk_copy();  // the next load overwrites what this thread wrote
       own = read_ticket(grid, draw_ticket(grid));
     }
   } else {
     work(own, 0);
   }
 
-  if (grid.scratch && (grid.granted ? retire_number(grid, block, own) : Scheme::finishes(block)))
+  if (grid.scratch &&
+      (grid.granted ? retire_number(grid, block, own, draws) : Scheme::finishes(block)))
     clear_scratch(grid);
 }
 

@@ -55,7 +55,7 @@ static void list_rounding_buffers(gp_call *call) {
 }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
-  GP_SET_ARGS(call, gp_lay_out_exact(device, sizes, &call->shape, &call->launch));
+  GP_SET_ARGS(call, gp_lay_out_exact(device, sizes, &call->shape, &call->options, &call->launch));
 }
 
 static void lay_out_one_warp(gp_call *call, gp_device device, gp_sizes sizes) {
@@ -66,12 +66,14 @@ static void lay_out_one_warp(gp_call *call, gp_device device, gp_sizes sizes) {
 }
 
 const gp_family gp_exact_sum = {.flags = FLAGS,
+                                .takes_length = true,
                                 .check = check,
                                 .list_buffers = gp_add_array_to_value,
                                 .find_kernels = gp_exact_kernels,
                                 .lay_out = lay_out};
 
 static const gp_family adding = {.flags = FLAGS,
+                                 .takes_length = true,
                                  .check = check_adding,
                                  .list_buffers = list_adding_buffers,
                                  .find_kernels = gp_exact_kernels,

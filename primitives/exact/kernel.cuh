@@ -3,6 +3,7 @@
 #ifndef PRIMITIVES_EXACT_KERNEL_CUH_
 #define PRIMITIVES_EXACT_KERNEL_CUH_
 
+#include "primitives/device/length.cuh"
 #include "primitives/device/stream.cuh"
 #include "primitives/exact/gather.cuh"
 #include "primitives/exact/grid_total.cuh"
@@ -85,7 +86,11 @@ __global__ void __launch_bounds__(GP_EXACT_THREADS, GP_EXACT_BLOCKS_PER_SM)
   if (threadIdx.x < exact_total::kWords) total.word[threadIdx.x] = 0;
   __syncthreads();
 
-  for (unsigned part = blockIdx.x; part < args.grid.parts; part += gridDim.x) {
+  const uint64_t n =
+      has_length(args.grid) ? read_length(args.grid, operands.carry, args.n) : args.n;
+  const uint64_t chunks = n / (GP_EXACT_THREADS * GP_STREAM_LOADS * pack<T>::count) + 1;
+  const unsigned parts_with_items = smaller<uint64_t>(args.grid.parts, chunks);
+  for (unsigned part = blockIdx.x; part < parts_with_items; part += gridDim.x) {
     either<sizeof(T) == 8, expansion, exponent_bins> gather;
     bool has_items = false;
     const auto add = [&](T item, uint64_t) {
@@ -95,11 +100,11 @@ __global__ void __launch_bounds__(GP_EXACT_THREADS, GP_EXACT_BLOCKS_PER_SM)
       GP_UNROLL
       for (const T item : items.item) add(item, 0);
     };
-    const auto *in = static_cast<const T *>(operands.source.in);
-    if (streams_aligned(in)) {
-      stream_part<true>(in, args.n, part, args.grid.parts, add_pack, add);
+    const one_array<T> in = {static_cast<const T *>(operands.source.in)};
+    if (in.is_aligned()) {
+      stream_part<true>(in, n, part, args.grid.parts, add_pack, add);
     } else {
-      stream_part<false>(in, args.n, part, args.grid.parts, add_pack, add);
+      stream_part<false>(in, n, part, args.grid.parts, add_pack, add);
     }
     const bool not_minus_zero = gather.flush(total);
     if (__ballot_sync(kAllLanes, has_items) && lane_index() == 0) total.note(exact_total::kItems);

@@ -25,7 +25,7 @@ typedef struct {
 } gp_exact_args;
 
 static inline gp_exact_args gp_lay_out_exact(gp_device device, gp_sizes sizes, const gpu_call *call,
-                                             gp_launch *launch) {
+                                             const gpu_options *options, gp_launch *launch) {
   const uint64_t chunks =
       gp_divide_up(call->n * sizes.input, (uint64_t)GP_EXACT_THREADS * GP_STREAM_LOADS * 16);
   const uint64_t resident = (uint64_t)device.multiprocessors * GP_EXACT_BLOCKS_PER_SM;
@@ -35,9 +35,11 @@ static inline gp_exact_args gp_lay_out_exact(gp_device device, gp_sizes sizes, c
   launch->threads = GP_EXACT_THREADS;
   launch->shared_bytes = sizes.input == 8 ? 0 : sizeof(double) * GP_EXACT_BINS * GP_EXACT_THREADS;
   const uint32_t lines = GPU_EXACT_WORDS / GP_EXACT_WORDS_PER_LINE;
-  const gp_exact_args args = {gp_launch_parts(parts, lines, GP_LINE_BYTES / 2, launch), call->n,
-                              call->out_type};
-  launch->blocks = (uint32_t)gp_min(parts, GP_EXACT_MAX_BLOCKS);
+  gp_exact_args args = {gp_launch_parts(parts, lines, GP_LINE_BYTES / 2, launch), call->n,
+                        call->out_type};
+  args.grid.length_bytes = gp_length_bytes(options);
+  launch->blocks =
+      (uint32_t)gp_min(options->length ? gp_min(parts, resident) : parts, GP_EXACT_MAX_BLOCKS);
   return args;
 }
 

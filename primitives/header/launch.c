@@ -44,6 +44,7 @@ static void list_buffers(gp_call *call, const gp_launch_checks *checks) {
     gp_spread_input(call, in);
     gp_spread_output(call, out);
   }
+  gp_add_length(call, given->length_argument);
   gp_add_workspace(call);
 }
 
@@ -56,6 +57,10 @@ static gpu_status check_call(gp_call *call, const gp_launch_call *given) {
     return GP_INVALID("`n` is %zu, and its size in bytes overflows", call->shape.n);
   if (!given->schemes && call->options.scheme != GPU_SCHEME_DEFAULT)
     return GP_INVALID("options.scheme is set, but so is the template's Scheme; leave one out");
+  if (call->options.second)
+    return GP_INVALID("options.second is for the built-in operators; read both arrays in load(i)");
+  if (call->options.length && !given->length_argument)
+    return GP_INVALID("options.length is newer than this gpuprims.cuh; compile with today's");
   return gp_check_for_family(call, call->family->flags & GPU_REVERSE);
 }
 

@@ -22,6 +22,24 @@ gp_buffer *gp_add_input(gp_call *call) {
                                          .argument = (void *)&call->operands.source.in});
 }
 
+gp_buffer *gp_add_second(gp_call *call) {
+  if (!gp_operator_has(call->shape.op, GP_TAKES_SECOND)) return NULL;
+  return gp_add_buffer(call, (gp_buffer){.name = "options.second",
+                                         .address = call->options.second,
+                                         .count = call->shape.n,
+                                         .item_bytes = gp_types[call->shape.in_type].bytes,
+                                         .argument = (void *)&call->operands.source.second});
+}
+
+void gp_add_length(gp_call *call, void *argument) {
+  if (!call->options.length) return;
+  gp_add_buffer(call, (gp_buffer){.name = "options.length",
+                                  .address = call->options.length,
+                                  .count = 1,
+                                  .item_bytes = gp_length_bytes(&call->options),
+                                  .argument = argument});
+}
+
 gp_buffer *gp_add_init(gp_call *call) {
   gp_carry *carry = &call->operands.carry;
   carry->has_init = call->options.init;
@@ -35,10 +53,13 @@ gp_buffer *gp_add_init(gp_call *call) {
 }
 
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count) {
+  const size_t bytes = gp_types[call->shape.out_type].bytes;
+  const bool is_pair = gp_operator_has(call->shape.op, GP_GIVES_PAIRS);
   return gp_add_buffer(call, (gp_buffer){.name = name,
                                          .address = call->operands.sink.out,
                                          .count = count,
-                                         .item_bytes = gp_types[call->shape.out_type].bytes,
+                                         .item_bytes = is_pair ? 2 * bytes : bytes,
+                                         .alignment = bytes,
                                          .is_written = true,
                                          .argument = (void *)&call->operands.sink.out});
 }
@@ -65,6 +86,7 @@ void gp_add_workspace(gp_call *call) {
 void gp_add_array_to_value(gp_call *call) {
   const gp_buffer *init = gp_add_init(call);
   gp_add_input(call);
+  gp_add_second(call);
   gp_buffer *out = gp_add_output(call, "out", 1);
   out->may_be_plain = true;
   out->may_be = init;
@@ -72,6 +94,7 @@ void gp_add_array_to_value(gp_call *call) {
 
 void gp_add_array_to_array(gp_call *call) {
   const gp_buffer *in = gp_add_input(call);
+  gp_add_second(call);
   gp_add_init(call);
   gp_add_output(call, "out", call->is_empty ? 0 : call->shape.n)->may_be = in;
 }

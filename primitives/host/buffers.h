@@ -7,13 +7,15 @@
 // Each returns the call's own entry, which the family may adjust. Inputs come first.
 gp_buffer *gp_add_buffer(gp_call *call, gp_buffer buffer);
 gp_buffer *gp_add_input(gp_call *call);
+gp_buffer *gp_add_second(gp_call *call);  // NULL if the operator has none
 gp_buffer *gp_add_init(gp_call *call);
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count);
 gp_buffer *gp_add_indices(gp_call *call, const char *name, size_t count);
+void gp_add_length(gp_call *call, void *argument);
 void gp_add_workspace(gp_call *call);
 
-// The usual lists: `in`, `init` and `out`. One value may be plain host memory, or `init` itself,
-// and an array may be `in`.
+// The usual lists: `in`, `second`, `init` and `out`. One value may be plain host memory, or `init`
+// itself, and an array may be `in`.
 void gp_add_array_to_value(gp_call *call);
 void gp_add_array_to_array(gp_call *call);
 

@@ -13,8 +13,12 @@
 
 typedef struct gp_call gp_call;
 
+// The flags that a family takes if it takes every operator, and that only some of those do.
+enum { GP_OPERATOR_FLAGS = GPU_SKIP_NAN | GPU_WIDE | GPU_SAMPLE };
+
 typedef struct gp_family {
   uint32_t flags;  // those that it takes
+  bool takes_length;
 
   // These three may be NULL. The first names the family that is to have the call, given its
   // options.

@@ -5,6 +5,7 @@
 #include "primitives/host/buffers.h"
 #include "primitives/host/check.h"
 #include "primitives/host/run.h"
+#include "primitives/operators/rules.h"
 
 static inline gpu_call gp_shape(gpu_primitive primitive, gpu_type in_type, gpu_type out_type,
                                 gpu_op op, size_t n, const gpu_segments *segments) {
@@ -13,12 +14,13 @@ static inline gpu_call gp_shape(gpu_primitive primitive, gpu_type in_type, gpu_t
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define GP_TYPED_CALL(function, suffix, T, type)                                                \
-  gpu_status function##_##suffix(const T *in, T *out, size_t n, gpu_op op, gpu_stream stream) { \
-    return function(in, type, out, type, n, op, NULL, stream);                                  \
-  }                                                                                             \
   gpu_status function##_##suffix##_ex(const T *in, T *out, size_t n, gpu_op op,                 \
                                       const gpu_options *options, gpu_stream stream) {          \
+    GP_TRY(gp_check_gives_one_value(op));                                                       \
     return function(in, type, out, type, n, op, options, stream);                               \
+  }                                                                                             \
+  gpu_status function##_##suffix(const T *in, T *out, size_t n, gpu_op op, gpu_stream stream) { \
+    return function##_##suffix##_ex(in, out, n, op, NULL, stream);                              \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

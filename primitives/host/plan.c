@@ -7,6 +7,18 @@
 
 enum { FIRST_PLAN_BYTES = offsetof(gpu_plan, scratch_bytes) + sizeof(size_t) };
 
+static void tell_operator(gp_call *call, const gp_kernels *kernels) {
+  gp_source *source = &call->operands.source;
+  gp_sink *sink = &call->operands.sink;
+  source->mask = sink->mask = kernels->mask;
+  if (kernels->limit) source->limit = kernels->limit;
+  source->skip_nan = call->options.flags & GPU_SKIP_NAN;
+  sink->is_sample = call->options.flags & GPU_SAMPLE;
+  source->op = sink->op = (uint8_t)call->shape.op;
+  source->type = (uint8_t)call->shape.in_type;
+  sink->type = (uint8_t)call->shape.out_type;
+}
+
 static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
   const gpu_call *shape = &call->shape;
   gp_launch *launch = &call->launch;
@@ -20,7 +32,7 @@ static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
         "this call's kernel for %s and %s was left out of this build; add it to --kernels",
         gp_types[shape->in_type].name, gp_operators[shape->op].name);
   }
-  call->operands.source.mask = call->operands.sink.mask = kernels.mask;
+  tell_operator(call, &kernels);
 
   call->family->lay_out(call, call->context->device, kernels.sizes);
   if (call->args.grid.parts == UINT32_MAX)

@@ -6,6 +6,7 @@
 #include "primitives/host/check.h"
 #include "primitives/host/launcher.h"
 #include "primitives/host/plan.h"
+#include "primitives/operators/rules.h"
 
 gpu_status gp_queue(const gp_call *call, gpu_stream stream) {
   if (call->is_empty) return GPU_OK;
@@ -26,6 +27,7 @@ gpu_status gp_run_planned(gp_call *call, gpu_stream stream) {
 
 gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream) {
   GP_TRY(gp_check(call, options));
+  GP_TRY(gp_check_second_is_given(&call->shape, &call->options));
   GP_TRY(gp_make_plan(call, stream));
   return gp_run_planned(call, stream);
 }

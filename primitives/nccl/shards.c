@@ -10,6 +10,7 @@
 #include "primitives/host/plan.h"
 #include "primitives/host/run.h"
 #include "primitives/host/scratch.h"
+#include "primitives/operators/rules.h"
 #include "primitives/reduce/reduce.h"
 
 _Static_assert(sizeof(gp_partial) <= sizeof(gpu_exact_sum),
@@ -22,7 +23,9 @@ static size_t partial_bytes(const gp_call *call) {
 static gpu_status exchange_and_queue(gp_call *own, gp_call *whole, const gp_shards *shards,
                                      char *all, gpu_stream stream) {
   const size_t bytes = partial_bytes(whole);
-  own->operands.source.in = whole->operands.source.in;  // which is bound
+  own->operands.source.in = whole->operands.source.in;  // these are bound
+  own->operands.source.second = whole->operands.source.second;
+  own->operands.carry.length = whole->operands.carry.length;
   own->operands.carry.partial_out = all + shards->rank * bytes;
   GP_TRY(gp_queue(own, stream));
   const char *failure = shards->all_gather(shards->transport, all, bytes, stream);
@@ -33,6 +36,7 @@ static gpu_status exchange_and_queue(gp_call *own, gp_call *whole, const gp_shar
   const int end = gp_is_scan(&whole->shape) && !reverse ? shards->rank : shards->ranks;
   whole->operands.carry.partials = all + first * bytes;
   whole->operands.carry.partial_count = end - first;
+  whole->operands.carry.partials_descend = reverse;
   return gp_queue(whole, stream);
 }
 
@@ -59,15 +63,15 @@ static gpu_status run_on_one_loan(gp_call *own, gp_call *whole, const gp_shards 
   return gp_cuda(cleared, "clearing scratch");
 }
 
-// The reduction of this rank's items. It is never bound, as it has no memory but the whole call's.
+// The reduction of this rank's items, which even an operator for scans alone has. It is never
+// checked or bound, as it has no options and no memory but the whole call's.
 static gpu_status plan_own_total(const gp_call *whole, gp_call *own, gpu_stream stream) {
-  *own =
-      (gp_call){.family = &gp_reduce, .name = whole->name, .shape = whole->shape, .is_shard = true};
+  *own = (gp_call){.family = gp_is_scan(&whole->shape) ? &gp_reduce : whole->family,
+                   .name = whole->name,
+                   .shape = whole->shape,
+                   .is_shard = true,
+                   .options = whole->options};
   own->shape.primitive = GPU_REDUCE;
-  const gpu_options options = {.size = sizeof(options),
-                               .scheme = whole->options.scheme,
-                               .flags = whole->options.flags & ~(uint32_t)GPU_REVERSE};
-  GP_TRY(gp_check(own, &options));
   return gp_make_plan(own, stream);
 }
 
@@ -82,6 +86,7 @@ gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void 
   gp_call own;
   GP_TRY(gp_read_shape(&whole, shape));
   GP_TRY(gp_check(&whole, options));
+  GP_TRY(gp_check_second_is_given(shape, &whole.options));
   GP_TRY(plan_own_total(&whole, &own, stream));
   if (!gp_is_scan(shape)) whole.shape.n = 0;  // this rank's items are among the partials
   GP_TRY(gp_make_plan(&whole, stream));

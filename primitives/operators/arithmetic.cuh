@@ -37,6 +37,18 @@ __device__ bool same_bits(T a, T b) {
 }
 
 template <class A>
+__device__ A infinity() {
+  return static_cast<A>(bits_as<double>(uint64_t{0x7ff} << 52));
+}
+
+__device__ inline float magnitude_of(float x) { return fabsf(x); }
+__device__ inline double magnitude_of(double x) { return fabs(x); }
+
+// Rounded once. The library's kernels fuse nothing else.
+__device__ inline float multiply_add(float a, float b, float c) { return fmaf(a, b, c); }
+__device__ inline double multiply_add(double a, double b, double c) { return fma(a, b, c); }
+
+template <class A>
 struct arithmetic : monoid_defaults {
   using value = A;
   static constexpr bool is_flipped = false;
@@ -74,8 +86,7 @@ struct extremum : arithmetic<A> {
 
   static __device__ A identity() {
     if constexpr (is_float<T>) {
-      const A infinity = bits_as<double>(uint64_t{0x7ff} << 52);
-      return is_min ? infinity : -infinity;
+      return is_min ? infinity<A>() : -infinity<A>();
     } else {
       const auto lowest = static_cast<T>(is_signed_integer<T> ? kSignBit<T> : 0);
       return is_min ? static_cast<T>(~lowest) : lowest;

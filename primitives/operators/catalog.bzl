@@ -7,36 +7,55 @@ _INTEGERS = {sign[0] + bits: "{}{}_t".format(sign, bits) for bits in ["8", "16",
 _FLOATS = {"f16": "__half", "bf16": "__nv_bfloat16", "f32": "float", "f64": "double"}
 _TYPES = _INTEGERS | _FLOATS
 
-def _operator(recipe, floats = True, widens = False):
-    return struct(recipe = recipe, floats = floats, widens = widens)
+def _operator(recipe, types, result, traits):
+    return struct(recipe = recipe, types = types, result = result, traits = traits.split(" "))
 
-# NAME has the constant GPU_<NAME>, and a recipe in recipes.cuh.
+# NAME has the constant GPU_<NAME>, and a recipe in recipes.cuh or statistic_recipes.cuh. Its result
+# and its traits are constants of types.h, after GP_.
 _OPERATORS = {
-    "sum": _operator("sums", widens = True),
-    "prod": _operator("simply<product>"),
-    "min": _operator("minima"),
-    "max": _operator("maxima"),
-    "and": _operator("ands", floats = False),
-    "or": _operator("ors", floats = False),
-    "xor": _operator("simply<bit_xor>", floats = False),
+    "sum": _operator("sums", _TYPES, "WIDER", "REDUCES SCANS TAKES_INIT TAKES_WIDE"),
+    "prod": _operator("products", _TYPES, "WIDER", "REDUCES SCANS TAKES_INIT TAKES_WIDE"),
+    "min": _operator("minima", _TYPES, "SAME", "REDUCES SCANS TAKES_INIT"),
+    "max": _operator("maxima", _TYPES, "SAME", "REDUCES SCANS TAKES_INIT"),
+    "and": _operator("ands", _INTEGERS, "SAME", "REDUCES SCANS TAKES_INIT"),
+    "or": _operator("ors", _INTEGERS, "SAME", "REDUCES SCANS TAKES_INIT"),
+    "xor": _operator("xors", _INTEGERS, "SAME", "REDUCES SCANS TAKES_INIT"),
+    "any": _operator("counts", _TYPES, "TRUTH", "REDUCES TAKES_INIT"),
+    "all": _operator("counts", _TYPES, "TRUTH", "REDUCES TAKES_INIT"),
+    "count_nonzero": _operator("counts", _TYPES, "COUNT", "REDUCES SCANS TAKES_INIT"),
+    "min_max": _operator("ranges", _TYPES, "SAME", "REDUCES GIVES_PAIRS"),
+    "sum_abs": _operator("sums_of_terms", _FLOATS, "WIDER", "REDUCES TAKES_INIT TAKES_WIDE"),
+    "max_abs": _operator("ranges", _FLOATS, "WIDER", "REDUCES TAKES_INIT"),
+    "sum_squares": _operator("sums_of_terms", _FLOATS, "WIDER", "REDUCES TAKES_INIT TAKES_WIDE"),
+    "norm": _operator("norms", _FLOATS, "WIDER", "REDUCES"),
+    "dot": _operator("dots", _FLOATS, "WIDER", "REDUCES TAKES_INIT TAKES_WIDE TAKES_SECOND"),
+    "mean": _operator("spreads", _TYPES, "REAL", "REDUCES"),
+    "variance": _operator("spreads", _TYPES, "REAL", "REDUCES TAKES_SAMPLE"),
+    "std": _operator("spreads", _TYPES, "REAL", "REDUCES TAKES_SAMPLE"),
+    "mean_variance": _operator("spreads", _TYPES, "REAL", "REDUCES TAKES_SAMPLE GIVES_PAIRS"),
+    "logsumexp": _operator("logsumexps", _FLOATS, "WIDER", "REDUCES SCANS TAKES_INIT"),
+    "recurrence": _operator("recurrences", _FLOATS, "WIDER", "SCANS TAKES_INIT TAKES_WIDE TAKES_SECOND"),
 }
 
-def _family(types = _TYPES, operators = _OPERATORS):
-    return [(type, op) for type in types for op in operators if type in _INTEGERS or _OPERATORS[op].floats]
+_REDUCING = [name for name, op in _OPERATORS.items() if "REDUCES" in op.traits]
+_SCANNING = [name for name, op in _OPERATORS.items() if "SCANS" in op.traits]
+
+def _family(operators, types = _TYPES):
+    return [(type, op) for type in types for op in operators if type in _OPERATORS[op].types]
 
 # NAME.cu, in the family's folder, instantiates GP_ROWS_<NAME>.
 _FAMILIES = {
-    "reduce": _family(),
-    "arg_reduce": _family(operators = ["min", "max"]),
-    "scan": _family(),
-    "axis_reduce": _family(),
-    "axis_arg_reduce": _family(operators = ["min", "max"]),
-    "axis_scan": _family(),
-    "segmented_reduce": _family(),
-    "segmented_arg_reduce": _family(operators = ["min", "max"]),
-    "segmented_scan": _family(),
-    "check_segments": _family(["i32", "i64"], ["min"]),
-    "exact": _family(_FLOATS, ["sum"]),
+    "reduce": _family(_OPERATORS),  # a scan across GPUs needs each shard's total
+    "arg_reduce": _family(["min", "max"]),
+    "scan": _family(_SCANNING),
+    "axis_reduce": _family(_REDUCING),
+    "axis_arg_reduce": _family(["min", "max"]),
+    "axis_scan": _family(_SCANNING),
+    "segmented_reduce": _family(_REDUCING),
+    "segmented_arg_reduce": _family(["min", "max"]),
+    "segmented_scan": _family(_SCANNING),
+    "check_segments": _family(["min"], ["i32", "i64"]),
+    "exact": _family(["sum"], _FLOATS),
 }
 
 def _matching(pattern):
@@ -56,11 +75,15 @@ def _matching(pattern):
 def _row(type, op):
     return "row<GPU_{}, {}, GPU_{}, {}>".format(type.upper(), _TYPES[type], op.upper(), _OPERATORS[op].recipe)
 
+def _traits(op):
+    inputs = (["TAKES_INTEGERS"] if "i8" in op.types else []) + (["TAKES_FLOATS"] if "f32" in op.types else [])
+    return " | ".join(["GP_" + trait for trait in inputs + op.traits])
+
 def _catalog_list_impl(ctx):
     patterns = ctx.attr.only or ctx.attr._patterns[FlagInfo].value or ["all"]
     built = {row: True for pattern in patterns for row in _matching(pattern)}
     lines = ["#pragma once", "#define GP_FOR_EACH_OPERATOR(X) " + " ".join([
-        "X(GPU_{}, {}, {})".format(name.upper(), int(op.floats), int(op.widens))
+        "X(GPU_{}, GP_{}, {})".format(name.upper(), op.result, _traits(op))
         for name, op in _OPERATORS.items()
     ])]
     for family, offered in _FAMILIES.items():

@@ -9,6 +9,7 @@
 #include "catalog_list.h"
 #include "primitives/device/tile.cuh"
 #include "primitives/operators/recipes.cuh"
+#include "primitives/operators/statistic_recipes.cuh"
 #include "schemes/built.cuh"
 
 namespace gpuprims::internal {
@@ -34,11 +35,11 @@ struct rows {
   }
 
   // Returns use(the operation's operator), or no kernels.
-  template <class Use>
+  template <bool scans = false, class Use>
   static gp_kernels with_operator(const gp_operation &operation, Use use) {
     return with_row(operation, [&](auto found) {
       using Row = decltype(found);
-      return Row::recipe::template choose<typename Row::item>(operation, use);
+      return Row::recipe::template choose<typename Row::item, scans>(operation, use);
     });
   }
 };
@@ -49,7 +50,7 @@ gp_kernels kernels_of(void (*kernel)(Args, Op), void (*short_kernel)(ShortArgs, 
   static_assert(sizeof(Op) == sizeof(gp_operands), "the host passes gp_operands as the operator");
   const void *address = kernel_address(kernel);
   return {address, built_schemes::needs_second_launch ? address : nullptr, Op::sizes(), 0,
-          short_kernel ? kernel_address(short_kernel) : nullptr};
+          0,       short_kernel ? kernel_address(short_kernel) : nullptr};
 }
 
 // For one whose finishing job is to clear its scratch.

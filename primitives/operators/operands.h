@@ -9,12 +9,16 @@ typedef struct {
   uint64_t mask;
   uint64_t limit;  // for a map that compares
   bool skip_nan;
+  uint8_t type, op;  // the call's, for a kernel that serves several
+  const void *second;
 } gp_source;
 
 typedef struct {
   void *out;
   int64_t *out_index;
   uint64_t mask;
+  uint8_t type, op;
+  bool is_sample;
 } gp_sink;
 
 // The bytes of every built-in operator.
@@ -31,12 +35,17 @@ typedef struct {
   uint32_t flags;
 } gp_operation;
 
+// Only reductions from an array to an array have kernels for short calls and for dense rows. A
+// macro, because kernels are compiled by the same rule.
+#define GP_HAS_SHORT_REDUCTIONS(sizes) (!(sizes).fetches && !(sizes).stores)
+
 // Each kernel takes the family's arguments, then gp_operands.
 typedef struct {
   const void *kernel;         // NULL: left out of this build
   const void *second_kernel;  // NULL unless a built scheme launches twice
   gp_sizes sizes;
-  uint64_t mask;  // for source and sink, where the kernel is another operator's; see flipped
+  uint64_t mask;   // for source and sink, where the kernel is another operator's; see flipped
+  uint64_t limit;  // for the source, unless 0
   const void *short_kernel;  // NULL, or what short calls take for `kernel`
 } gp_kernels;
 

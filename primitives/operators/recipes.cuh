@@ -5,7 +5,9 @@
 
 #include <type_traits>
 
+#include "primitives/operators/norms.cuh"
 #include "primitives/operators/numbers.cuh"
+#include "primitives/operators/wide.cuh"
 
 namespace gpuprims::internal {
 
@@ -36,10 +38,23 @@ struct sums {
                : use(number_op<In, Out, sum<accumulator<Out>>>{});
   }
 
-  template <class T, class Use>
+  template <class T, bool scans, class Use>
+  static gp_kernels widely(const gp_operation &operation, Use use) {
+    if constexpr (!scans || sizeof(T) == 4) {
+      using in_f64 = either<scans, number_op<T, T, sum<double>>, reduction_op<T, sum_of_terms>>;
+      if (!(operation.flags & GPU_SKIP_NAN)) return use(in_f64{});
+    }
+    return use(any_type_op<wide_sum_of_present>{});
+  }
+
+  template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &operation, Use use) {
     const bool widens = operation.out_type != operation.in_type;
     if constexpr (is_float<T>) {
+      if constexpr (sizeof(T) < 8) {
+        if (operation.flags & GPU_WIDE && operation.out_type != GPU_F64)
+          return widely<T, scans>(operation, use);
+      }
       return widens ? of_floats<T, either<sizeof(T) == 2, float, double>>(operation, use)
                     : of_floats<T, T>(operation, use);
     } else {
@@ -55,18 +70,37 @@ struct sums {
   }
 };
 
-// For a monoid that needs no more than to be applied.
-template <template <class> class Monoid>
-struct simply {
-  template <class T, class Use>
+struct products {
+  template <class T, bool scans, class Use>
+  static gp_kernels widely([[maybe_unused]] bool widens, Use use) {
+    if constexpr (scans && sizeof(T) >= 4) {
+      if (!widens) return use(scan_op<T, T, wide_product>{});
+    }
+    return use(either<scans, any_type_op<wide_product>, reduction_op<T, wide_product>>{});
+  }
+
+  template <class T, bool scans, class Use>
+  static gp_kernels choose(const gp_operation &operation, Use use) {
+    const bool widens = operation.out_type != operation.in_type;
+    if constexpr (!is_float<T>) {
+      if (widens) return use(any_type_op<wrapping_product>{});
+    } else if (widens || operation.flags & GPU_WIDE) {
+      return widely<T, scans>(widens, use);
+    }
+    return use(same_type_op<T, product>{});
+  }
+};
+
+struct xors {
+  template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &, Use use) {
-    return use(same_type_op<T, Monoid>{});
+    return use(same_type_op<T, bit_xor>{});
   }
 };
 
 template <bool is_min>
 struct extrema {
-  template <class T, class Use>
+  template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &, Use use) {
     if constexpr (kFlipsForFree<T>) {
       using U = plain_bits<T>;
@@ -83,7 +117,7 @@ using maxima = extrema<false>;
 
 template <bool is_and>
 struct ands_or_ors {
-  template <class T, class Use>
+  template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &, Use use) {
     using U = plain_bits<T>;
     if constexpr (kFlipsForFree<T>) {

@@ -11,6 +11,6 @@ const gp_type gp_types[GP_TYPE_COUNT] = {
     [GPU_F32] = {"GPU_F32", 4, GP_FLOAT},  [GPU_F64] = {"GPU_F64", 8, GP_FLOAT},
 };
 
-#define ROW(constant, floats, widens) [constant] = {#constant, floats, widens},
+#define ROW(constant, result, traits) [constant] = {#constant, result, traits},
 const gp_operator gp_operators[] = {GP_FOR_EACH_OPERATOR(ROW)};
 const size_t gp_operator_count = sizeof(gp_operators) / sizeof(gp_operators[0]);

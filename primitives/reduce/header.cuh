@@ -13,11 +13,11 @@ namespace gpuprims::internal {
 template <class Scheme, class Op>
 gpu_status run_reduce(Op op, size_t n, const call_settings &settings) {
   user_call call(GPU_REDUCE, n, nullptr, settings);
-  gp_reduce_args args = gp_lay_out_reduce(Op::sizes(), n, &call.launch);
+  gp_reduce_args args = gp_lay_out_reduce(Op::sizes(), n, &settings.options, &call.launch);
   auto *kernel = reduce_kernel<Scheme, Op>;
   if constexpr (kStreams<Op>) {
     auto *other = short_reduce_kernel<Op>;
-    if (!settings.options.init && gp_is_short_reduction(op.source.in, n, &call.launch))
+    if (gp_is_short_reduction(op.source.in, n, &settings.options, &call.launch))
       std::swap(kernel, other);
     if (settings.plan) call.load(other);
   }

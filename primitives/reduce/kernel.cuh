@@ -3,6 +3,7 @@
 #define PRIMITIVES_REDUCE_KERNEL_CUH_
 
 #include "primitives/device/block.cuh"
+#include "primitives/device/length.cuh"
 #include "primitives/reduce/partials.cuh"
 #include "primitives/reduce/parts.cuh"
 #include "schemes/scheme.cuh"
@@ -45,7 +46,7 @@ __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
   const uint32_t earlier_starts = start_in_group<T>(args);
 
   // A grid smaller than the number of parts loops, and so computes the same partials.
-  for (unsigned part = blockIdx.x;; __syncthreads()) {
+  for (unsigned part = blockIdx.x; part < grid.parts; __syncthreads()) {
     const T total = block_reduce(op, fold_part(args, op, part));
     if (!grid.scratch) {
       store_total(args, op, total);
@@ -59,12 +60,29 @@ __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
   return Scheme::finishes(block);
 }
 
+// Leaves out the parts that a length on the device gives no items.
+template <class Op>
+__device__ void cut_reduction(gp_reduce_args &args, const Op &op) {
+  args.n = read_length(args.grid, op.carry, args.n);
+  uint64_t pieces = 0;
+  if constexpr (kStreams<Op>) {
+    constexpr unsigned of_thread =
+        decltype(streamed_by(op.source))::loads * decltype(streamed_by(op.source))::width;
+    pieces = (args.n / of_thread >> (__ffs(args.threads) - 1)) + 1;
+  } else {
+    args.stretch = gp_stretch(larger<uint64_t>(args.n, 1), args.grid.parts, args.threads);
+    pieces = args.n / (args.stretch * (args.threads / kWarpSize)) + 1;
+  }
+  args.grid.parts = smaller<uint64_t>(args.grid.parts, pieces);
+}
+
 // It is its own second launch, as one warp, which halves the number of kernels.
 template <class Scheme, class Op>
 __global__ void __launch_bounds__(GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS,
                                                       sizeof(typename Op::value)),
-                                  1) reduce_kernel(const gp_reduce_args args, const Op op) {
+                                  1) reduce_kernel(gp_reduce_args args, const Op op) {
   follow_previous_kernel();
+  if (has_length(args.grid)) cut_reduction(args, op);
   const bool is_second_launch = Scheme::needs_second_launch && blockDim.x == kWarpSize;
   if (is_second_launch || reduce_parts<Scheme>(args, op)) finish_reduction(args, op);
 }

@@ -47,7 +47,9 @@ enum {
 
 typedef struct {
   gp_grid grid;
-  uint32_t groups;  // 0: the finishing job folds the parts themselves
+  uint32_t groups;   // 0: the finishing job folds the parts themselves
+  uint16_t threads;  // of the first launch
+  bool reverse;      // for the total of a shard that is scanned so
   uint64_t n;
   uint64_t stretch;  // the items of each warp, where they are kept in order
 } gp_reduce_args;
@@ -79,21 +81,31 @@ static inline uint64_t gp_cut_reduction(gp_sizes sizes, uint64_t n, uint32_t *th
                 GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4)));
 }
 
-static inline gp_reduce_args gp_lay_out_reduce(gp_sizes sizes, uint64_t n, gp_launch *launch) {
-  const uint32_t parts = gp_as_parts(gp_cut_reduction(sizes, n, &launch->threads));
+GP_EVERYWHERE uint64_t gp_stretch(uint64_t n, uint32_t parts, uint32_t threads) {
+  return gp_divide_up(n, (uint64_t)parts * (threads / 32) * GP_ORDERED_STEP) * GP_ORDERED_STEP;
+}
+
+static inline gp_reduce_args gp_lay_out_reduce(gp_sizes sizes, uint64_t n,
+                                               const gpu_options *options, gp_launch *launch) {
+  uint32_t parts = gp_as_parts(gp_cut_reduction(sizes, n, &launch->threads));
+  if (options->length) parts = (uint32_t)gp_min(parts, GP_REDUCE_WAVE_PARTS);
   const uint32_t groups =
       parts > GP_REDUCE_WAVE_PARTS ? (uint32_t)gp_divide_up(parts, GP_REDUCE_GROUP) : 0;
-  const uint64_t warps = (uint64_t)parts * launch->threads / 32;
-  const gp_reduce_args args = {gp_launch_parts(parts, parts + 2 * groups, sizes.value, launch),
-                               groups, n,
-                               gp_divide_up(n, warps * GP_ORDERED_STEP) * GP_ORDERED_STEP};
+  gp_reduce_args args = {gp_launch_parts(parts, parts + 2 * groups, sizes.value, launch),
+                         groups,
+                         (uint16_t)launch->threads,
+                         (options->flags & GPU_REVERSE) != 0,
+                         n,
+                         gp_stretch(n, parts, launch->threads)};
+  args.grid.length_bytes = gp_length_bytes(options);
   return args;
 }
 
-// For a call that is laid out, and has no gp_carry.
-static inline bool gp_is_short_reduction(const void *in, uint64_t n, const gp_launch *launch) {
-  return n > 0 && (uintptr_t)in % 16 == 0 && launch->blocks == 1 &&
-         launch->threads == GP_REDUCE_FEWEST_THREADS;
+// For a call that is laid out, and is no shard.
+static inline bool gp_is_short_reduction(const void *in, uint64_t n, const gpu_options *options,
+                                         const gp_launch *launch) {
+  return n > 0 && (uintptr_t)in % 16 == 0 && !options->init && !options->length &&
+         launch->blocks == 1 && launch->threads == GP_REDUCE_FEWEST_THREADS;
 }
 
 #endif  // PRIMITIVES_REDUCE_LAYOUT_H_

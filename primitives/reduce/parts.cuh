@@ -8,14 +8,23 @@
 
 namespace gpuprims::internal {
 
-// An array whose items may be combined in any order: the parts interleave.
+template <class Source>
+__device__ auto streamed_by(const Source &source) {
+  if constexpr (Source::is_array) {
+    return one_array<typename Source::item>{source.array()};
+  } else {
+    return source.arrays();
+  }
+}
+
+// Arrays whose items may be combined in any order: the parts interleave.
 template <bool is_aligned, class Op, class Index>
 __device__ typename Op::value fold_stream(const Op &op, Index n, unsigned part, unsigned parts) {
   using item = typename Op::item;
   auto total = op.identity();
   stream_part<is_aligned>(
-      op.source.array(), n, part, parts,
-      [&](const pack<item> &items, uint64_t i) {
+      streamed_by(op.source), n, part, parts,
+      [&](const auto &items, uint64_t i) {
         total = Op::source_type::fold_pack(op, total, items, {i, i});
       },
       [&](const item &one, uint64_t i) { total = op.combine(total, op.source.map(one, {i, i})); });
@@ -41,7 +50,8 @@ __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned pa
       GP_UNROLL
       for (unsigned i = 0; i < run; ++i) {
         const unsigned at = (row * kWarpSize + lane_index()) * run + i;
-        const place where = {first + at, first + at};
+        const bool reverse = Op::source_type::is_paired && args.reverse;  // no other total needs it
+        const place where = {reverse ? args.n - 1 - first - at : first + at, first + at};
         const T next =
             exists(at)
                 ? op.source.map(item_at(op.source, cursor_of(op.source, where.offset)), where)
@@ -61,12 +71,12 @@ __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned pa
 }
 
 template <class Op>
-constexpr bool kStreams = Op::commutes && Op::source_type::is_array;
+constexpr bool kStreams = Op::commutes && (Op::source_type::is_array || Op::source_type::is_paired);
 
 template <class Op>
 __device__ typename Op::value fold_part(const gp_reduce_args &args, const Op &op, unsigned part) {
   if constexpr (kStreams<Op>) {
-    return streams_aligned(op.source.array())
+    return streamed_by(op.source).is_aligned()
                ? fold_stream<true>(op, args.n, part, args.grid.parts)
                : fold_stream<false>(op, args.n, part, args.grid.parts);
   } else {

@@ -26,18 +26,20 @@ static void list_arg_buffers(gp_call *call) {
 
 void gp_lay_out_reduce_call(gp_call *call, gp_device device, gp_sizes sizes) {
   (void)device;
-  GP_SET_ARGS(call, gp_lay_out_reduce(sizes, call->shape.n, &call->launch));
-  call->is_short = !call->operands.carry.has_init && !call->is_shard &&
-                   gp_is_short_reduction(call->operands.source.in, call->shape.n, &call->launch);
+  GP_SET_ARGS(call, gp_lay_out_reduce(sizes, call->shape.n, &call->options, &call->launch));
+  call->is_short = !call->is_shard && gp_is_short_reduction(call->operands.source.in, call->shape.n,
+                                                            &call->options, &call->launch);
 }
 
-const gp_family gp_reduce = {.flags = GPU_SKIP_NAN,
+const gp_family gp_reduce = {.flags = GP_OPERATOR_FLAGS,
+                             .takes_length = true,
                              .hand_over = exact_if_asked,
                              .list_buffers = gp_add_array_to_value,
                              .find_kernels = gp_reduce_kernels,
                              .lay_out = gp_lay_out_reduce_call};
 
 const gp_family gp_arg_reduce = {.flags = GPU_SKIP_NAN,
+                                 .takes_length = true,
                                  .check = gp_check_finds_index,
                                  .list_buffers = list_arg_buffers,
                                  .find_kernels = gp_arg_reduce_kernels,

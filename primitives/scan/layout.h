@@ -40,30 +40,36 @@ typedef struct {
   bool exclusive;
 } gp_scan_args;
 
-static inline bool gp_is_short_scan(gp_sizes sizes, uint64_t n) {
+// Only that kernel takes a length on the device, if the operator has it at all.
+static inline bool gp_is_short_scan(gp_sizes sizes, uint64_t n, const gpu_options *options) {
   const uint64_t run = GP_HELD_RUN(sizes.input, sizes.output);
   const uint64_t tiles = sizes.is_slow ? GP_HELD_MOST_SLOW_TILES : GP_HELD_MOST_TILES;
   return GP_MAY_HOLD(sizes) &&
-         n <= tiles * run * GP_TILE_THREADS * GP_HELD_ROWS(run, sizes.input, sizes.value);
+         (options->length ||
+          n <= tiles * run * GP_TILE_THREADS * GP_HELD_ROWS(run, sizes.input, sizes.value));
 }
 
-static inline gp_scan_args gp_lay_out_held_scan(gp_sizes sizes, const gpu_call *call,
-                                                uint32_t flags, gp_launch *launch) {
-  const uint32_t run = GP_HELD_RUN(sizes.input, sizes.output);
-  const uint32_t rows = GP_HELD_ROWS(run, sizes.input, sizes.value);
+// Small tiles use more SMs, but a lone one needs no ticket and no lookback.
+GP_EVERYWHERE uint32_t gp_held_tile_items(uint32_t run, uint32_t rows, uint64_t n) {
   const uint32_t row_items = GP_TILE_THREADS * run;
   const uint32_t small = (uint32_t)gp_max(rows / 4, 1) * row_items;
   const uint32_t medium = rows / 2 * row_items;
-  // Small tiles use more SMs, but a lone one needs no ticket and no lookback.
-  uint32_t items = rows * row_items;
-  if (call->n <= (uint64_t)medium * GP_TILE_WANTED_COUNT) items = medium;
-  if (call->n <= (uint64_t)small * (call->n <= medium ? 1 : GP_TILE_WANTED_COUNT)) items = small;
+  if (n <= (uint64_t)small * (n <= medium ? 1 : GP_TILE_WANTED_COUNT)) return small;
+  return n <= (uint64_t)medium * GP_TILE_WANTED_COUNT ? medium : rows * row_items;
+}
 
-  const uint32_t parts = gp_as_parts(gp_divide_up(call->n, items));
+static inline gp_scan_args gp_lay_out_held_scan(gp_sizes sizes, const gpu_call *call,
+                                                const gpu_options *options, gp_launch *launch) {
+  const uint32_t run = GP_HELD_RUN(sizes.input, sizes.output);
+  const uint32_t items =
+      gp_held_tile_items(run, GP_HELD_ROWS(run, sizes.input, sizes.value), call->n);
+  uint32_t parts = gp_as_parts(gp_divide_up(call->n, items));
+  // A shorter length may take more tiles, of a smaller size.
+  if (options->length && parts > 1) parts = (uint32_t)gp_max(parts, GP_TILE_WANTED_COUNT);
   const uint32_t ahead = (uint32_t)gp_min(GP_PREFETCH_BYTES / (items * sizes.input),
                                           GP_HELD_OUTPUT_AHEAD_BYTES / (items * sizes.output));
   const gp_scan_args args = {
-      gp_launch_tiles(parts, call->n, items, ahead, sizes.value, flags, launch), 0, 0,
+      gp_launch_tiles(parts, call->n, items, ahead, sizes.value, options->flags, launch), 0, 0,
       call->primitive == GPU_SCAN_EXCLUSIVE};
   return args;
 }
@@ -99,10 +105,15 @@ static inline gp_scan_args gp_lay_out_staged_scan(gp_device device, gp_sizes siz
 
 // The SM count may change when tiles load, but never where they are cut.
 static inline gp_scan_args gp_lay_out_scan(gp_device device, gp_sizes sizes, const gpu_call *call,
-                                           uint32_t flags, gp_launch *launch) {
-  return gp_is_short_scan(sizes, call->n) || GP_ALWAYS_HOLDS(sizes)
-             ? gp_lay_out_held_scan(sizes, call, flags, launch)
-             : gp_lay_out_staged_scan(device, sizes, call, flags, launch);
+                                           const gpu_options *options, gp_launch *launch) {
+  gp_scan_args args = gp_is_short_scan(sizes, call->n, options) || GP_ALWAYS_HOLDS(sizes)
+                          ? gp_lay_out_held_scan(sizes, call, options, launch)
+                          : gp_lay_out_staged_scan(device, sizes, call, options->flags, launch);
+  args.tiles.grid.length_bytes = gp_length_bytes(options);
+  if (options->length && launch->blocks <= INT32_MAX)
+    launch->blocks =
+        (uint32_t)gp_min(launch->blocks, (uint64_t)device.multiprocessors * GP_TILE_BLOCKS_PER_SM);
+  return args;
 }
 
 #endif  // PRIMITIVES_SCAN_LAYOUT_H_

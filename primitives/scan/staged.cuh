@@ -7,14 +7,13 @@
 #include "primitives/device/block.cuh"
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/scanner.cuh"
-#include "primitives/device/tile.cuh"
-#include "primitives/scan/layout.h"
+#include "primitives/scan/tiles.cuh"
 
 namespace gpuprims::internal {
 
 // A sink that puts the earlier tiles in front of each result.
 template <class Op>
-struct prefixing_sink {
+struct prefixing_sink : sink_defaults {
   static constexpr bool is_array = false;
   const Op &op;
   typename Op::value earlier;
@@ -34,9 +33,6 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   const uint64_t tile_begin = uint64_t{tile} * tiles.items;
   const item_range range = {tile_begin,
                             static_cast<int>(smaller<uint64_t>(tiles.items, tiles.n - tile_begin))};
-  const auto value_of = [&](const item &one, int i) {
-    return op.source.map(one, range.place_of(i, tiles));
-  };
   // The first wave starts all at once. Were it to load all at once, its tiles would arrive in no
   // order, and none could be written until nearly all had. This is 2 to 6% quicker than
   // await_turn().
@@ -54,8 +50,9 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   auto total = tile == 0 && threadIdx.x == 0 ? op.start().first_operand : op.identity();
   finish_loads(round);
   __syncthreads();
-  items.for_each(begin, end,
-                 [&](const item &one, int i) { total = op.combine(total, value_of(one, i)); });
+  items.for_each(begin, end, [&](const item &one, int i) {
+    total = Op::source_type::fold_item(op, total, one, range.place_of(i, tiles));
+  });
 
   const auto in_tile = block_scan<GP_TILE_THREADS>(op, total);
   const auto outputs = stage_outputs(op.sink, tiles, range, items,
@@ -64,17 +61,17 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
     scanner<Op> scan;
     scan.restart(op, prefix, tile == 0 && worker_index() == 0 ? op.start().when_empty : prefix);
     items.for_each(begin, end, [&](const item &one, int i) {
-      outputs[i] = scan.next(op, value_of(one, i), args.exclusive);
+      outputs[i] = scan.next(op, op.source.map(one, range.place_of(i, tiles)), args.exclusive);
     });
   };
 
   // Results that leave one by one can get their prefix then, so that their scan fills the wait.
-  constexpr bool scans_first = !Op::sink_type::is_array;
+  constexpr bool scans_first = !Op::sink_type::is_array && !Op::sink_type::converts;
   if (scans_first) scan_run(in_tile.before);
   const value earlier = lookback<value>::prefix(op, tiles.grid, own, in_tile.total);
   if (warp_index() == 0) return;
   if constexpr (scans_first) {
-    store_staged(prefixing_sink<Op>{op, earlier}, tiles, range, outputs);
+    store_staged(prefixing_sink<Op>{{}, op, earlier}, tiles, range, outputs);
   } else {
     scan_run(op.combine(earlier, in_tile.before));
     store_staged(op.sink, tiles, range, outputs);
@@ -91,13 +88,11 @@ __global__ void __launch_bounds__(GP_TILE_THREADS,
                                   blocks_that_fit(kScanBlocksPerSm<Op>, GP_TILE_THREADS))
     staged_scan_kernel(const gp_scan_args args, const Op op) {
   follow_previous_kernel();
-  const auto prepare = [&] {
-    prefetch_early_tile<lookback<typename Op::value>>(op.source, args.tiles);
-    prepare_loads();
-  };
-  for_each_tile<Scheme>(args.tiles.grid, prepare, [&](ticket own, unsigned round) {
-    scan_staged_tile(args, op, own, round);
-  });
+  for_each_scan_tile<Scheme, !GP_MAY_HOLD(kSizes<Op>)>(
+      args, op, [] { prepare_loads(); },
+      [&](const gp_scan_args &live, ticket own, unsigned round) {
+        scan_staged_tile(live, op, own, round);
+      });
 }
 
 }  // namespace gpuprims::internal

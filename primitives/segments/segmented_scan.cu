@@ -5,7 +5,7 @@
 using namespace gpuprims::internal;
 
 gp_kernels gp_segmented_scan_kernels(gp_operation operation) {
-  return rows<GP_ROWS_SEGMENTED_SCAN>::with_operator(operation, [](auto op) {
+  return rows<GP_ROWS_SEGMENTED_SCAN>::with_operator<true>(operation, [](auto op) {
     return tiled_kernels_of(segmented_kernel<built_schemes, decltype(op), true>);
   });
 }

@@ -55,6 +55,7 @@ static void add_offsets(gp_call *call) {
 static void list_reduce_buffers(gp_call *call) {
   add_offsets(call);
   gp_add_input(call);
+  gp_add_second(call);
   gp_add_init(call);
   gp_add_output(call, "out", call->shape.segments->count);
 }
@@ -78,9 +79,10 @@ static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
 
 static const gp_family *rows_unless_offsets(const gp_call *call);
 
-#define REDUCTION .flags = GPU_SKIP_NAN, .check = check, .list_buffers = list_reduce_buffers
+#define REDUCTION .flags = GP_OPERATOR_FLAGS, .check = check, .list_buffers = list_reduce_buffers
 #define ARG_REDUCTION .flags = GPU_SKIP_NAN, .check = check_arg, .list_buffers = list_arg_buffers
-#define SCAN .flags = GPU_SKIP_NAN | GPU_REVERSE, .check = check, .list_buffers = list_scan_buffers
+#define SCAN \
+  .flags = GP_OPERATOR_FLAGS | GPU_REVERSE, .check = check, .list_buffers = list_scan_buffers
 #define BY_OFFSETS(kernels)                                                          \
   .hand_over = rows_unless_offsets, .is_empty = is_empty, .find_kernels = (kernels), \
   .lay_out = lay_out

@@ -24,6 +24,10 @@ PIN(GPU_F64, 11);
 PIN(sizeof(gpu_op), 4);
 PIN(GPU_SUM, 0); PIN(GPU_PROD, 1); PIN(GPU_MIN, 2); PIN(GPU_MAX, 3);
 PIN(GPU_AND, 4); PIN(GPU_OR, 5); PIN(GPU_XOR, 6);
+PIN(GPU_ANY, 7); PIN(GPU_ALL, 8); PIN(GPU_COUNT_NONZERO, 9); PIN(GPU_MIN_MAX, 10);
+PIN(GPU_SUM_ABS, 11); PIN(GPU_MAX_ABS, 12); PIN(GPU_SUM_SQUARES, 13); PIN(GPU_NORM, 14);
+PIN(GPU_DOT, 15); PIN(GPU_MEAN, 16); PIN(GPU_VARIANCE, 17); PIN(GPU_STD, 18);
+PIN(GPU_MEAN_VARIANCE, 19); PIN(GPU_LOGSUMEXP, 20); PIN(GPU_RECURRENCE, 21);
 
 PIN(sizeof(gpu_scheme), 4);
 PIN(GPU_SCHEME_DEFAULT, 0); PIN(GPU_SCHEME_LAST_BLOCK, 1); PIN(GPU_SCHEME_SECOND_LAUNCH, 2);
@@ -33,6 +37,7 @@ PIN(sizeof(gpu_primitive), 4);
 PIN(GPU_REDUCE, 0); PIN(GPU_ARG_REDUCE, 1); PIN(GPU_SCAN_INCLUSIVE, 2); PIN(GPU_SCAN_EXCLUSIVE, 3);
 
 PIN(GPU_SKIP_NAN, 1); PIN(GPU_REVERSE, 2); PIN(GPU_EXACT, 4);
+PIN(GPU_WIDE, 8); PIN(GPU_SAMPLE, 16);
 PIN(GPU_EXACT_WORDS, 72); PIN(sizeof(gpu_exact_sum), 576);
 
 // Compiled into programs by gpuprims.cuh.
@@ -47,6 +52,9 @@ PIN_FIELD(gpu_options, scheme, 8, 4);
 PIN_FIELD(gpu_options, flags, 12, 4);
 PIN_FIELD(gpu_options, init, 16, 8);
 PIN_FIELD(gpu_options, workspace, 24, 8);
+PIN_FIELD(gpu_options, second, 32, 8);
+PIN_FIELD(gpu_options, length, 40, 8);
+PIN_FIELD(gpu_options, length_type, 48, 4);
 
 PIN_FIELD(gpu_call, size, 0, 8);
 PIN_FIELD(gpu_call, primitive, 8, 4);
@@ -111,6 +119,7 @@ PIN_FIELD(gp_launch_checks, call.schemes, 144, 8);
 PIN_FIELD(gp_launch_checks, call.scheme_argument, 152, 8);
 PIN_FIELD(gp_launch_checks, call.view, 168, 8);
 PIN_FIELD(gp_launch_checks, call.workspace_bytes, 176, 8);
+PIN_FIELD(gp_launch_checks, call.length_argument, 184, 8);
 // NOLINTEND(bugprone-sizeof-expression)
 
 #include "tests/build_checks/released_functions.h"

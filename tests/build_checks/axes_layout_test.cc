@@ -7,7 +7,7 @@
 namespace {
 
 constexpr gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, bool fetches = false) {
-  return {input, value, output, 4, value, input == output, fetches, fetches, false};
+  return {input, value, output, 4, value, input == output, fetches, fetches, false, false};
 }
 
 constexpr gp_sizes kSizes[] = {sizes_of(1, 4, 1),    sizes_of(1, 8, 8),    sizes_of(1, 16, 1),

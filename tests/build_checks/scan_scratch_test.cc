@@ -13,10 +13,18 @@ double worst_share(uint32_t shared_kib) {
     for (uint64_t n = 1000; n < uint64_t{1} << 36; n += n / 16) {
       const gpu_call call = shim_call_of(GPU_SCAN_INCLUSIVE, o.in_type, o.out_type, o.op, n).shape;
       gp_launch launch = {};
-      const gp_sizes sizes = {
-          in,   std::max(out, 4U), out, 4, std::max(out, 4U), o.in_type == o.out_type, false, false,
-          false};
-      gp_lay_out_scan({100, shared_kib << 10}, sizes, &call, 0, &launch);
+      const gp_sizes sizes = {in,
+                              std::max(out, 4U),
+                              out,
+                              4,
+                              std::max(out, 4U),
+                              o.in_type == o.out_type,
+                              false,
+                              false,
+                              false,
+                              false};
+      const gpu_options options = GPU_OPTIONS_INIT;
+      gp_lay_out_scan({100, shared_kib << 10}, sizes, &call, &options, &launch);
       worst = std::max(worst, (double(launch.scratch_bytes) - (32 << 10)) / double(n * (in + out)));
     }
   }

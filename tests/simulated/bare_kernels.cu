@@ -41,7 +41,8 @@ __global__ void lookback_kernel(gp_grid grid, const affine *maps, affine *prefix
 
 cudaError_t look_back_over(const affine *maps, affine *prefixes, unsigned tiles, int digit_bits,
                            void *scratch) {
-  const gp_grid grid = {static_cast<gp_scratch *>(scratch), size_t{40} * tiles + 8192, 0, tiles, 0};
+  const gp_grid grid = {
+      static_cast<gp_scratch *>(scratch), size_t{40} * tiles + 8192, 0, tiles, 0, 0};
   if (digit_bits == 1)
     return launch(lookback_kernel<1>, tiles, GP_TILE_THREADS, grid, maps, prefixes);
   return launch(lookback_kernel<GP_LOOKBACK_DIGIT_BITS>, 40, 4 * kWarpSize, grid, maps, prefixes);
@@ -50,8 +51,10 @@ cudaError_t look_back_over(const affine *maps, affine *prefixes, unsigned tiles,
 cudaError_t compose_in_groups(const affine *maps, affine *all, size_t n, unsigned parts,
                               unsigned blocks, bool by_mailbox, void *scratch) {
   auto op = user_op(maps, all, compose{});
-  const gp_reduce_args args = {{static_cast<gp_scratch *>(scratch), 0, 0, parts, 0},
+  const gp_reduce_args args = {{static_cast<gp_scratch *>(scratch), 0, 0, parts, 0, 0},
                                uint32_t(gp_divide_up(parts, GP_REDUCE_GROUP)),
+                               GP_REDUCE_FEWEST_THREADS,
+                               false,
                                n,
                                GP_ORDERED_STEP};
   return launch(by_mailbox ? reduce_kernel<gpuprims::mailbox, decltype(op)>

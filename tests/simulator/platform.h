@@ -56,6 +56,7 @@ Word __dp4a(Word a, Word b, Word sum) {
   return sum;
 }
 
+inline int __popc(uint32_t bits) { return __builtin_popcount(bits); }
 inline int __ffs(uint32_t bits) { return __builtin_ffs(static_cast<int>(bits)); }
 
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {
@@ -172,6 +173,9 @@ inline void let_next_kernel_start() {}
 constexpr bool kHasNanMinMax = false;
 float nan_min(float a, float b);
 float nan_max(float a, float b);
+
+inline float quick_exp2(float x) { return exp2f(x); }
+inline float quick_log2(float x) { return log2f(x); }
 
 }  // namespace gpuprims::internal
 

@@ -199,7 +199,7 @@ TEST_F(BadInput, ExactWhereItCannotApply) {
 
 TEST_F(BadInput, Constants) {
   refused_by_all("no gpu_type", [](shim_call &c) { c.shape.in_type = gpu_type(12); });
-  refused_by_all("no gpu_op", [](shim_call &c) { c.shape.op = gpu_op(7); });
+  refused_by_all("no gpu_op", [](shim_call &c) { c.shape.op = gpu_op(OP_COUNT); });
   refused_by_all("no gpu_scheme", [](shim_call &c) { c.options.scheme = gpu_scheme(99); });
   refused_by_all("unknown bits", [](shim_call &c) { c.options.flags = 1U << 20; });
   refused_by_all("overflows", [](shim_call &c) { c.shape.n = SIZE_MAX / 4 + 2; });
@@ -214,11 +214,108 @@ TEST_F(BadInput, EveryImpossibleCombinationOfTypesAndOperator) {
     call.shape.in_type = gpu_type(i / OP_COUNT / TYPE_COUNT);
     call.shape.out_type = gpu_type(i / OP_COUNT % TYPE_COUNT);
     call.shape.op = gpu_op(i % OP_COUNT);
-    if (is_offered(call.shape.in_type, call.shape.out_type, call.shape.op)) continue;
+    if (is_offered(GPU_REDUCE, call.shape.in_type, call.shape.out_type, call.shape.op)) continue;
     expect_refusal(shim_run(&call), GPU_ERROR_INVALID_ARGUMENT, "GPU_");
     ++impossible;
   }
-  EXPECT_EQ(impossible, 12 * 12 * 7 - (8 * 7 + 4 * 4 + 10 + 3));
+  constexpr int arithmetic = 8 * 7 + 4 * 4 + 2 * (20 + 3);
+  constexpr int statistics = 12 * (2 + 4 + 1) + 6 * 7 + 4 * (7 + 8 * 2);
+  EXPECT_EQ(impossible, 12 * 12 * OP_COUNT - arithmetic - statistics);
+}
+
+TEST_F(BadInput, WhatHasNoMeaningForAnOperator) {
+  const float one = 1;
+  const auto with = [](gpu_op op, uint32_t flags = 0) {
+    return [=](shim_call &c) {
+      c.shape.op = op;
+      c.options.flags = flags;
+      c.options.second = op == GPU_RECURRENCE ? c.in : nullptr;
+    };
+  };
+  for (int i = GPU_ANY; i < OP_COUNT; ++i) {
+    const auto op = gpu_op(i);
+    const gpu_type out_type = op <= GPU_ALL ? GPU_U8 : op == GPU_COUNT_NONZERO ? GPU_I32 : GPU_F32;
+    if (!is_offered(GPU_SCAN_EXCLUSIVE, GPU_F32, out_type, op))
+      refused(GPU_SCAN_EXCLUSIVE, "only reduces; build", with(op));
+    refused(GPU_ARG_REDUCE, "GPU_MIN or GPU_MAX", with(op));
+    if (takes_init(op)) continue;
+    refused(GPU_REDUCE, "options.init; leave", [&](shim_call &c) {
+      c.shape.op = op;
+      c.options.init = &one;
+    });
+  }
+  refused(GPU_REDUCE, "only scans; take the last", with(GPU_RECURRENCE));
+  refused(GPU_REDUCE, "set options.second", with(GPU_DOT));
+  refused(GPU_REDUCE, "make it an integer of 32 or 64 bits", with(GPU_COUNT_NONZERO));
+  refused(GPU_REDUCE, "make it GPU_U8", with(GPU_ANY));
+  refused_by_all("leave it NULL", [](shim_call &c) { c.options.second = c.in; });
+  refused(GPU_SCAN_INCLUSIVE, "an item of 0", with(GPU_RECURRENCE, GPU_SKIP_NAN));
+  refused(GPU_REDUCE, "GPU_SAMPLE applies", with(GPU_MEAN, GPU_SAMPLE));
+  refused(GPU_REDUCE, "GPU_WIDE applies", with(GPU_MAX, GPU_WIDE));
+  refused(GPU_REDUCE, "not with GPU_EXACT", with(GPU_SUM, GPU_WIDE | GPU_EXACT));
+  refused(GPU_REDUCE, "GPU_EXACT applies", with(GPU_SUM_ABS, GPU_EXACT));
+  refused(GPU_REDUCE, "GPU_WIDE applies", [](shim_call &c) {
+    c.shape.in_type = c.shape.out_type = GPU_I32;
+    c.options.flags = GPU_WIDE;
+  });
+  for (const gpu_op op : {GPU_MIN_MAX, GPU_MEAN_VARIANCE}) {
+    shim_call call = good(GPU_REDUCE);
+    call.shape.op = op;
+    for (const int with_options : {0, 1})
+      expect_refusal(shim_run_typed(&call, with_options), GPU_ERROR_INVALID_ARGUMENT,
+                     "room for both");
+  }
+}
+
+TEST_F(BadInput, TheMemoryOfASecondInputAndOfAPair) {
+  const std::vector<float> pageable(kLength);
+  const auto with_second = [](const void *second) {
+    return [=](shim_call &c) {
+      c.shape.op = is_scan(&c.shape) ? GPU_RECURRENCE : GPU_DOT;
+      c.options.second = second;
+    };
+  };
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+    refused(primitive, "`options.second` is plain host memory", with_second(pageable.data()));
+    refused(primitive, "not aligned", with_second(in_->get<char>() + 2));
+    refused(primitive, "overlaps `options.second`", with_second(out_->get()));
+    const int64_t shape[] = {2, 3};
+    int64_t second_strides[] = {-4, 1};
+    const gpu_view view = {sizeof(view), 2, 2, shape, nullptr, nullptr, second_strides};
+    const auto along_axes = [&](shim_call &c) {
+      with_second(out_->get<float>() + (is_scan(&c.shape) ? 9 : 5))(c);
+      c.view = &view;
+    };
+    refused(primitive, "overlaps `options.second`", along_axes);
+    second_strides[0] = INT64_MAX;
+    refused(primitive, "view.second_strides[0]", along_axes);
+  }
+  refused(GPU_REDUCE, "overlaps `in`", [&](shim_call &c) {
+    c.shape.op = GPU_MIN_MAX;
+    c.in = out_->get<float>() + 1;
+  });
+}
+
+TEST_F(BadInput, ALengthOnTheDevice) {
+  const int64_t on_host = 5;
+  const gpu_segments rows = {2, nullptr, GPU_I32};
+  const View view = {{5}, 1};
+  const gpu_view along = view.get();
+  refused_by_all("`options.length` is plain host memory",
+                 [&](shim_call &c) { c.options.length = &on_host; });
+  refused_by_all("not aligned", [&](shim_call &c) { c.options.length = in_->get<float>() + 1; });
+  refused_by_all("overlaps `options.length`", [](shim_call &c) { c.options.length = c.out; });
+  refused_by_all("length_type", [](shim_call &c) {
+    c.options.length = c.in;
+    c.options.length_type = GPU_U32;
+  });
+  for (const bool has_view : {false, true}) {
+    refused_by_all("a flat call", [&](shim_call &c) {
+      c.options.length = c.in;
+      c.shape.segments = has_view ? nullptr : &rows;
+      c.view = has_view ? &along : nullptr;
+    });
+  }
 }
 
 TEST_F(BadInput, OptionsOfOtherReleases) {

@@ -105,7 +105,10 @@ gpu_status multiply_in_halves(const widest *in, widest *out, size_t n, void *par
   gpu_status status = GPU_OK;
   for (size_t half = 0; half < 2 && status == GPU_OK; ++half) {
     gp_partial *total = static_cast<gp_partial *>(partials) + half;
-    status = reduce(in + half * (n / 2), (n + half) / 2, {nullptr, nullptr, total, 0, false, {}});
+    status = reduce(in + half * (n / 2), (n + half) / 2,
+                    {nullptr, nullptr, total, 0, false, false, nullptr, {}});
   }
-  return status == GPU_OK ? reduce(in, 0, {nullptr, partials, nullptr, 2, false, {}}) : status;
+  return status == GPU_OK
+             ? reduce(in, 0, {nullptr, partials, nullptr, 2, false, false, nullptr, {}})
+             : status;
 }

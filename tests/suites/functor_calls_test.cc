@@ -60,6 +60,13 @@ class Trial {
   }
 
   void use_init(bool on_device) { call.options.init = on_device ? device_init_.get() : &kInit; }
+
+  void use_length(int64_t length) {
+    length_.write(&length);
+    call.options.length = length_.get();
+    bounds_ = {0, length};
+  }
+
   gpu_status run() const { return Form::run(call); }
 
   void expect_results(uint32_t runs = 1) const {
@@ -120,6 +127,7 @@ class Trial {
   Lines lines_;
   size_t results_;
   DeviceArray in_, out_, loads_, stores_, offsets_, device_init_;
+  DeviceArray length_{sizeof(int64_t)};
 
  public:
   gpu_segments segments;
@@ -165,6 +173,16 @@ TYPED_TEST(Functors, KeepOrderInLongFlatCalls) {
   constexpr size_t bytes = sizeof(typename TypeParam::value);
   const size_t n = scaled(bytes <= 4 ? 40000003 : bytes <= 16 ? 7000003 : 2100001, 9001);
   for (const gpu_primitive primitive : kPrimitives) this->check({primitive, n});
+}
+
+TYPED_TEST(Functors, TouchNothingPastALengthOnTheDevice) {
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_EXCLUSIVE}) {
+    for (const size_t length : {size_t{0}, size_t{300}, this->many() - 1}) {
+      Trial<TypeParam> trial(primitive, this->many());
+      trial.use_length(int64_t(length));
+      this->check(std::move(trial));
+    }
+  }
 }
 
 TYPED_TEST(Functors, KeepOrderInSegments) {

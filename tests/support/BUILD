@@ -38,6 +38,8 @@ cc_library(
         "oracle.c",
         "oracle.h",
         "reference.c",
+        "statistics.c",
+        "statistics.h",
     ],
     hdrs = ["reference.h"],
     deps = [

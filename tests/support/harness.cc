@@ -30,16 +30,20 @@ size_t multiprocessors() {
   return count;
 }
 
-std::vector<Operation> operations_of(gpu_primitive primitive) {
+static std::vector<Operation> offered(gpu_primitive primitive, bool basic) {
   std::vector<Operation> operations;
   for (int i = 0; i < TYPE_COUNT * TYPE_COUNT * OP_COUNT; ++i) {
     const Operation o = {gpu_type(i / OP_COUNT / TYPE_COUNT), gpu_type(i / OP_COUNT % TYPE_COUNT),
                          gpu_op(i % OP_COUNT)};
-    const bool suits = primitive != GPU_ARG_REDUCE || o.op == GPU_MIN || o.op == GPU_MAX;
-    if (suits && is_offered(o.in_type, o.out_type, o.op)) operations.push_back(o);
+    if (is_offered(primitive, o.in_type, o.out_type, o.op) &&
+        is_basic(o.in_type, o.out_type, o.op) == basic)
+      operations.push_back(o);
   }
   return operations;
 }
+
+std::vector<Operation> operations_of(gpu_primitive primitive) { return offered(primitive, true); }
+std::vector<Operation> statistics_of(gpu_primitive primitive) { return offered(primitive, false); }
 
 std::string name_of(const Operation &operation) {
   return std::string(number_ops[operation.op].name) + "_" + number_types[operation.in_type].name +

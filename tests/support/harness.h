@@ -35,8 +35,10 @@ struct Operation {
   gpu_op op;
 };
 
-// Every combination that the primitive offers.
+// Every basic combination that the primitive offers, and all the others: the statistics, with the
+// rarer promotions.
 std::vector<Operation> operations_of(gpu_primitive primitive);
+std::vector<Operation> statistics_of(gpu_primitive primitive);
 std::string name_of(const Operation &operation);
 
 // A fixture for TEST_P over operations_of().

@@ -115,9 +115,20 @@ static double random_float(gpu_op op, data_kind kind, uint64_t *state, size_t n)
   return unit * (double)(1 << next_random(state) % 12) / 1024;
 }
 
+// Such that either answer is likely.
+static bool is_zero_for(gpu_op op, uint64_t *state, size_t n) {
+  if (op == GPU_COUNT_NONZERO) return next_random(state) % 2;
+  return rarely(state, 1, n) == (op == GPU_ALL);
+}
+
 void fill_numbers(gpu_type type, gpu_op op, data_kind kind, uint64_t seed, void *array, size_t n) {
+  const bool tests_for_zero = op >= GPU_ANY && op <= GPU_COUNT_NONZERO;
   for (size_t i = 0; i < n; ++i) {
-    if (number_types[type].precision) {
+    if (tests_for_zero && is_zero_for(op, &seed, n)) {
+      set_number(type, array, i, i % 2 ? -0.0L : 0);
+    } else if (tests_for_zero && i % 3 == 0) {
+      set_bits(type, array, i, UINT64_C(1) << next_random(&seed) % (8 * number_types[type].bytes));
+    } else if (number_types[type].precision) {
       set_number(type, array, i, random_float(op, kind, &seed, n));
     } else {
       set_bits(type, array, i, random_integer(type, op, &seed, n));

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-enum { OP_COUNT = GPU_XOR + 1 };
+enum { OP_COUNT = GPU_RECURRENCE + 1 };
 
 typedef struct {
   size_t operands;
@@ -35,8 +35,20 @@ typedef struct {
 
 extern const op_facts number_ops[OP_COUNT];
 
+// These have only a name above, and are judged by statistics.c.
+static inline bool is_statistic(gpu_op op) { return op > GPU_XOR; }
+
+static inline bool takes_second(gpu_op op) { return op == GPU_DOT || op == GPU_RECURRENCE; }
+static inline size_t values_in_result(gpu_op op) {
+  return op == GPU_MIN_MAX || op == GPU_MEAN_VARIANCE ? 2 : 1;
+}
+bool takes_init(gpu_op op);
+
 // Whether the library offers this combination.
-bool is_offered(gpu_type in_type, gpu_type out_type, gpu_op op);
+bool is_offered(gpu_primitive primitive, gpu_type in_type, gpu_type out_type, gpu_op op);
+
+// Whether it is plain arithmetic besides, which is also compared with CUB's.
+bool is_basic(gpu_type in_type, gpu_type out_type, gpu_op op);
 
 #ifdef __cplusplus
 }

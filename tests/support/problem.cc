@@ -1,12 +1,15 @@
 #include "tests/support/problem.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace {
 
 // The D of the error bounds in docs/api.md.
 double stated_depth(const Problem &problem) {
   if (is_scan(&problem.call.shape) || problem.call.shape.segments) return 192;
   const double mib = double(problem.input.size()) / (1 << 20);
-  return 48 + (mib <= 128 ? mib / 2 : mib / 128);
+  return 48 + (mib <= 128 || !problem.length.empty() ? mib / 2 : mib / 128);
 }
 
 std::string describe(const Problem &problem) {
@@ -15,7 +18,8 @@ std::string describe(const Problem &problem) {
          name_of({shape.in_type, shape.out_type, shape.op}) + ", n " + std::to_string(shape.n) +
          ", flags " + std::to_string(problem.call.options.flags) +
          (shape.segments ? ", " + std::to_string(shape.segments->count) + " segments" : "") +
-         (problem.init.empty() ? "" : ", with init");
+         (problem.init.empty() ? "" : ", with init") +
+         (problem.length.empty() ? "" : ", with a length");
 }
 
 }  // namespace
@@ -24,6 +28,16 @@ Problem::Problem(gpu_primitive primitive, Operation operation, size_t n, data_ki
     : call(shim_call_of(primitive, operation.in_type, operation.out_type, operation.op, n)),
       input(n * number_types[operation.in_type].bytes) {
   fill_numbers(operation.in_type, operation.op, kind, n, input.data(), n);
+  if (!takes_second(operation.op)) return;
+  second.resize(input.size());
+  fill_numbers(operation.in_type, operation.op, kind, ~n, second.data(), n);
+  if (operation.op != GPU_RECURRENCE) return;
+  // Mostly 1 or -1, so that early items still count in late outputs.
+  for (size_t i = 0; i < n; ++i) {
+    const long double x = number_at(operation.in_type, second.data(), i);
+    set_number(operation.in_type, second.data(), i,
+               std::copysign(kind == DATA_EXACT || i % 61 ? 1 : 1 - x * x / 512, x));
+  }
 }
 
 Problem::Problem(gpu_primitive primitive, Operation operation,
@@ -56,7 +70,26 @@ Problem &Problem::with_offsets(const std::vector<int64_t> &values, gpu_type type
   return *this;
 }
 
-size_t Problem::output_count() const { return output_count_of(&call.shape); }
+Problem &Problem::with_second(const std::vector<long double> &values) {
+  second = encode(call.shape.in_type, values);
+  return *this;
+}
+
+Problem &Problem::with_length(int64_t value, gpu_type type) {
+  length = encode(type, {static_cast<long double>(value)});
+  call.options.length_type = type;
+  return *this;
+}
+
+size_t Problem::live_items() const {
+  if (length.empty()) return call.shape.n;
+  return std::clamp<int64_t>(int64_t(integer_at(call.options.length_type, length.data(), 0)), 0,
+                             int64_t(call.shape.n));
+}
+
+size_t Problem::output_count() const {
+  return output_count_of(&call.shape) * values_in_result(call.shape.op);
+}
 
 Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
   const size_t out_bytes = number_types[call.shape.out_type].bytes;
@@ -64,8 +97,10 @@ Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
   const DeviceArray in(input, placement.in_offset * number_types[call.shape.in_type].bytes);
   const DeviceArray out(output_count() * out_bytes, placement.out_offset * out_bytes);
   const DeviceArray indices(has_index ? output_count() * sizeof(int64_t) : 0);
+  const DeviceArray device_second(second,
+                                  placement.out_offset * number_types[call.shape.in_type].bytes);
   const DeviceArray device_init(init);
-
+  const DeviceArray device_length(length);
   const DeviceArray device_offsets(offsets);
 
   shim_call placed = call;
@@ -76,6 +111,8 @@ Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
   placed.out = placement.in_place ? in.get() : out.get();
   placed.out_index = indices.get<int64_t>();
   placed.options.scheme = scheme;
+  if (!second.empty()) placed.options.second = device_second.get();
+  if (!length.empty()) placed.options.length = device_length.get();
   if (!init.empty())
     placed.options.init = placement.init_on_device ? device_init.get() : init.data();
   EXPECT_OK(shim_run(&placed));
@@ -96,6 +133,13 @@ testing::AssertionResult Problem::is_solved_by(const Outputs &outputs, double de
   on_host.out = copy.values.data();
   on_host.out_index = copy.indices.data();
   on_host.options.init = init.empty() ? nullptr : init.data();
+  on_host.options.second = second.data();
+  on_host.shape.n = live_items();
+  if (is_scan(&call.shape) && !length.empty()) {
+    const auto past = copy.values.begin() + live_items() * number_types[call.shape.out_type].bytes;
+    if (std::count(past, copy.values.end(), DeviceArray::kPoison) != copy.values.end() - past)
+      return testing::AssertionFailure() << "it wrote past the length (" << describe(*this) << ")";
+  }
   const char *objection = reference_objection(&on_host, depth);
   return objection ? testing::AssertionFailure() << objection << " (" << describe(*this) << ")"
                    : testing::AssertionSuccess();
@@ -108,8 +152,8 @@ Outputs Problem::check() const {
   // Each scheme gets another alignment, and the length rotates them, so a sweep meets every pair.
   size_t turn = call.shape.n;
   for (const gpu_scheme scheme : schemes) {
-    // Outputs outside the segments differ in place, where they keep the input.
-    const bool can_share = is_scan(&call.shape) && offsets.empty() &&
+    // Outputs outside the segments or the length differ in place, where they keep the input.
+    const bool can_share = is_scan(&call.shape) && offsets.empty() && length.empty() &&
                            (!segments_ || segments_->count > 0) &&
                            call.shape.in_type == call.shape.out_type;
     ++turn;

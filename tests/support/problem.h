@@ -31,8 +31,10 @@ struct Problem {
   Problem &with_init(long double value);
   Problem &with_offsets(const std::vector<int64_t> &values, gpu_type type = GPU_I32);
   Problem &with_rows(size_t count);
+  Problem &with_second(const std::vector<long double> &values);
+  Problem &with_length(int64_t value, gpu_type type = GPU_I64);
 
-  size_t output_count() const;
+  size_t output_count() const;  // of values, of which a result may have two
   Outputs run(gpu_scheme scheme, Placement placement = {}) const;
   testing::AssertionResult is_solved_by(const Outputs &outputs) const;
   // With another D for the error bounds of docs/api.md.
@@ -45,9 +47,11 @@ struct Problem {
               const std::vector<int64_t> &indices = {}) const;
 
   shim_call call;  // without pointers
-  Bytes input, init, offsets;
+  Bytes input, second, init, offsets, length;
 
  private:
+  size_t live_items() const;
+
   std::shared_ptr<gpu_segments> segments_;  // shared, so that a copy's `call` stays valid
 };
 

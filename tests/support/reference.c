@@ -4,12 +4,14 @@
 #include <stdio.h>
 
 #include "tests/support/oracle.h"
+#include "tests/support/statistics.h"
 
 typedef struct {
   const shim_call *call;
   const op_facts *op;
   double depth;
   running_total so_far;
+  statistics *of_items;  // in its place, for a statistic
 } total;
 
 static _Thread_local char objection[200];
@@ -37,6 +39,10 @@ static void add_operand(total *t, gpu_type type, const void *array, size_t at, i
 
 static void add_item(total *t, size_t at, size_t origin) {
   const shim_call *call = t->call;
+  if (t->of_items) {
+    add_to_statistics(t->of_items, at);
+    return;
+  }
   if (call->options.flags & GPU_SKIP_NAN && isnan(number_at(call->shape.in_type, call->in, at)))
     return;
   add_operand(t, call->shape.in_type, call->in, at, (int64_t)(at - origin));
@@ -52,13 +58,13 @@ static long double within_range(gpu_type type, long double x) {
 static total start(const shim_call *call, double depth) {
   const op_facts *op = &number_ops[call->shape.op];
   const gpu_type type = call->shape.out_type;
-  total t = {call,
-             op,
-             depth,
-             {.integer = op->integer_identity,
-              .real = within_range(type, op->real_identity),
-              .index = -1}};
-  if (call->options.init) add_operand(&t, type, call->options.init, 0, -1);
+  total t = {
+      call,
+      op,
+      depth,
+      {.integer = op->integer_identity, .real = within_range(type, op->real_identity), .index = -1},
+      is_statistic(call->shape.op) ? new_statistics(call) : NULL};
+  if (call->options.init && !t.of_items) add_operand(&t, type, call->options.init, 0, -1);
   return t;
 }
 
@@ -68,12 +74,31 @@ static bool real_is_right(const total *t, long double got) {
   if (isnan(all->real)) return isnan(got);
   if (!t->op->error || isinf(all->real) || all->magnitude == 0)
     return is_same_number(got, all->real);
-  const long double bound = t->op->error(all, t->depth) * (type == GPU_F64 ? 0x1p-53L : 0x1p-24L);
+  const long double bound = t->op->error(all, t->depth) * unit_roundoff(t->call);
   return got >= round_to(type, all->real + all->lost - bound) &&
          got <= round_to(type, all->real + all->lost + bound);
 }
 
+static bool statistic_is_right(const total *t, size_t at) {
+  const gpu_type type = t->call->shape.out_type;
+  const size_t values = values_in_result(t->call->shape.op);
+  for (size_t i = 0; i < values; ++i) {
+    const long double got = number_at(type, t->call->out, at * values + i);
+    const estimate right = statistic_of(t->of_items, i, t->depth);
+    if (right.error == 0 ? is_same_number(got, round_to(type, right.value))
+                         : got >= round_to(type, right.value - right.error) &&
+                               got <= round_to(type, right.value + right.error))
+      continue;
+    (void)snprintf(objection, sizeof(objection),
+                   "value %zu of out[%zu] is %.20Lg, not within %Lg of %.20Lg", i, at, got,
+                   right.error, right.value);
+    return false;
+  }
+  return true;
+}
+
 static bool output_is_right(const total *t, size_t at) {
+  if (t->of_items) return statistic_is_right(t, at);
   const shim_call *call = t->call;
   const gpu_type type = call->shape.out_type;
   const long double got = number_at(type, call->out, at);
@@ -135,11 +160,13 @@ static bool exact_sum_is_right(const shim_call *call) {
 
 const char *reference_objection(const shim_call *call, double depth) {
   if (call->options.flags & GPU_EXACT) return exact_sum_is_right(call) ? NULL : objection;
-  const total fresh = start(call, depth);
   const gpu_call *shape = &call->shape;
   for (size_t at = 0; at < (shape->segments ? shape->segments->count : 1); ++at) {
-    if (!families[shape->primitive](fresh, range_start(shape, at), range_start(shape, at + 1), at))
-      return objection;
+    const total fresh = start(call, depth);
+    const bool is_right =
+        families[shape->primitive](fresh, range_start(shape, at), range_start(shape, at + 1), at);
+    free_statistics(fresh.of_items);
+    if (!is_right) return objection;
   }
   return NULL;
 }

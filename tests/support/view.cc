@@ -90,7 +90,7 @@ gpu_view View::get() const {
           shape.data(),
           strides.empty() ? nullptr : strides.data(),
           out_strides.empty() ? nullptr : out_strides.data(),
-          nullptr};
+          second_strides.empty() ? nullptr : second_strides.data()};
 }
 
 Lines View::lines(bool scans) const {
@@ -114,4 +114,8 @@ View random_view(uint64_t *seed, int64_t items, bool scans) {
   view.out_strides = random_strides(seed, view.shape, scans ? ~0U : ~view.axes, false);
   if (scans && below(seed, 3) == 0) view.strides = view.out_strides;
   return view;
+}
+
+Numbers random_second_strides(uint64_t *seed, const View &view) {
+  return random_strides(seed, view.shape, ~0U, true);
 }

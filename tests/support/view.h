@@ -20,6 +20,7 @@ struct View {
   Numbers shape;
   uint32_t axes = 0;
   Numbers strides = {}, out_strides = {};  // empty: row-major
+  Numbers second_strides = {};             // empty: as the first
 
   // Valid while this is, and unchanged.
   gpu_view get() const;
@@ -29,5 +30,8 @@ struct View {
 
 // Transposed, sliced, padded, reversed and broadcast, with up to about `items` items.
 View random_view(uint64_t *seed, int64_t items, bool scans);
+
+// Others of that kind for the same shape.
+Numbers random_second_strides(uint64_t *seed, const View &view);
 
 #endif  // TESTS_SUPPORT_VIEW_H_

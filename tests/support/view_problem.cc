@@ -66,6 +66,13 @@ ViewProblem::ViewProblem(Problem of_rows, View view)
   memory_ = in.scatter(rows.input, kBetweenItems);
   rows.input = in.gather(memory_);
   rows.with_rows(lines_.count);
+  if (rows.second.empty()) return;
+  View of_second = view_;
+  if (!view_.second_strides.empty()) of_second.strides = view_.second_strides;
+  seconds_ = of_second.lines(false).items;
+  const Scattered second(seconds_, number_types[rows.call.shape.in_type].bytes);
+  second_memory_ = second.scatter(rows.second, kBetweenItems);
+  rows.second = second.gather(second_memory_);
 }
 
 ViewProblem::ViewProblem(gpu_primitive primitive, Operation operation, const View &view,
@@ -78,10 +85,12 @@ Outputs ViewProblem::run(gpu_scheme scheme, Placement placement) const {
   const size_t out_bytes = number_types[rows.call.shape.out_type].bytes;
   const Numbers none;
   const Scattered items(lines_.items, in_bytes);
-  const Scattered values(lines_.outputs, out_bytes);
+  const Scattered seconds(seconds_, in_bytes);
+  const Scattered values(lines_.outputs, out_bytes * values_in_result(rows.call.shape.op));
   const Scattered positions(rows.call.shape.primitive == GPU_ARG_REDUCE ? lines_.outputs : none,
                             sizeof(int64_t));
   const DeviceArray in(memory_, placement.in_offset * in_bytes);
+  const DeviceArray second(second_memory_, placement.out_offset * in_bytes);
   const DeviceArray apart(values.bytes, placement.out_offset * out_bytes);
   const DeviceArray &out = placement.in_place ? in : apart;
   const DeviceArray indices(positions.bytes);
@@ -94,6 +103,7 @@ Outputs ViewProblem::run(gpu_scheme scheme, Placement placement) const {
   call.out = out.get<char>() + values.origin;
   call.out_index = reinterpret_cast<int64_t *>(indices.get<char>() + positions.origin);
   call.options.scheme = scheme;
+  if (!seconds_.empty()) call.options.second = second.get<char>() + seconds.origin;
   if (!rows.init.empty())
     call.options.init = placement.init_on_device ? device_init.get() : rows.init.data();
   EXPECT_OK(shim_run(&call));

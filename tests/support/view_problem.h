@@ -26,7 +26,8 @@ class ViewProblem {
  private:
   View view_;
   Lines lines_;
-  Bytes memory_;
+  Numbers seconds_;  // as lines_.items
+  Bytes memory_, second_memory_;
 };
 
 #endif  // TESTS_SUPPORT_VIEW_PROBLEM_H_

@@ -1,0 +1,51 @@
+// GPU_MIN_MAX, and GPU_MAX_ABS, which is the upper half of that on magnitudes.
+#ifndef PRIMITIVES_OPERATORS_EXTREMES_CUH_
+#define PRIMITIVES_OPERATORS_EXTREMES_CUH_
+
+#include "primitives/operators/statistic.cuh"
+
+namespace gpuprims::internal {
+
+// T is a float or an unsigned integer. The mask flips the sign bit of a signed one.
+template <class T, class A = accumulator<T>>
+struct extremes : monoid_defaults, statistic_defaults {
+  static constexpr gpu_op pair_op = GPU_MIN_MAX;
+  using lower = extremum<T, true>;
+  using upper = extremum<T, false>;
+  using result = A;
+
+  struct value {
+    A lowest, highest;
+  };
+
+  static __device__ value identity() { return {lower::identity(), upper::identity()}; }
+
+  static __device__ value combine(const value &a, const value &b) {
+    return {lower::combine(a.lowest, b.lowest), upper::combine(a.highest, b.highest)};
+  }
+
+  static __device__ A flip(A number, [[maybe_unused]] uint64_t mask) {
+    if constexpr (!is_float<T>) number ^= static_cast<A>(mask);
+    return number;
+  }
+
+  static __device__ value of(const gp_source &source, A number) {
+    if constexpr (is_float<T>) number = source.op == GPU_MAX_ABS ? magnitude_of(number) : number;
+    return {flip(number, source.mask), flip(number, source.mask)};
+  }
+
+  static __device__ A finish(const gp_sink &sink, const value &ends) {
+    if (!is_float<T> || sink.op == GPU_MIN_MAX) return flip(ends.lowest, sink.mask);
+    return ends.highest == upper::identity() ? 0 : ends.highest;
+  }
+
+  static __device__ A finish_second(const gp_sink &sink, const value &ends) {
+    return flip(ends.highest, sink.mask);
+  }
+
+  static __device__ value resume(const gp_sink &, A init) { return {init, init}; }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_EXTREMES_CUH_
