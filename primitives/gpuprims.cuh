@@ -173,8 +173,7 @@ struct grid_reduction {
     completion block = internal::completion_of(internal_.args.grid);
     Scheme::begin(block);
     if (threadIdx.x == 0)
-      internal::slots_in<typename Op::value>(internal_.args.grid.scratch)[blockIdx.x].post(
-          of_block);
+      internal::partial_slots<typename Op::value>::of(internal_.args)[blockIdx.x].post(of_block);
     if (Scheme::finishes(block)) internal::finish_reduction(internal_.args, internal_.op);
   }
 

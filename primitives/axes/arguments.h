@@ -105,6 +105,10 @@ typedef struct {
   gp_staging in;
   gp_digit digits[GP_MAX_DIMENSIONS];  // those of a tile's number in its line, then of its stack's
   gp_staging out;
+
+  // A second input's tile lies as the first's does, this many bytes on.
+  uint32_t second_shift;
+  uint32_t second_is_alike;  // it has the same strides, and so travels alike too
   uint64_t second_origin;
 } gp_axes_args;
 

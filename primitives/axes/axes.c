@@ -33,12 +33,12 @@ static void list_scan_buffers(gp_call *call) {
 
 static gp_axes_work work_of(const gp_call *call, gp_device device, gp_sizes sizes) {
   return (gp_axes_work){sizes, call->shape.primitive,    call->options.flags,
-                        true,  call->operands.source.in, device};
+                        true,  call->operands.source.in, call->options.second,
+                        device};
 }
 
 static void set_args(gp_call *call, const gp_axes_args *args, gp_sizes sizes) {
-  call->is_short = !gp_is_scan(&call->shape) && GP_HAS_SHORT_REDUCTIONS(sizes) &&
-                   !call->operands.carry.has_init && gp_has_dense_rows(args);
+  call->is_short &= !call->operands.carry.has_init && gp_has_dense_rows(args);
   if (call->is_short) {
     GP_SET_ARGS(call, gp_lay_out_dense_rows(args, sizes, &call->launch));
   } else {

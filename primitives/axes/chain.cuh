@@ -21,7 +21,9 @@ __device__ inline bool readers_clear(const gp_axes_args &args) {
 
 template <class T, bool scans>
 struct chain {
-  static constexpr unsigned batch_bits = sizeof(T) <= 8 ? 2 : 1;  // the slots polled at once
+  static constexpr unsigned batch_bits = sizeof(T) <= 8 ? 2
+                                         : is_bulky<T>  ? 0
+                                                        : 1;  // the slots polled at once
 
   const gp_axes_args &args;
   const team &lanes;

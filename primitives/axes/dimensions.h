@@ -13,7 +13,7 @@ typedef struct {
   gp_dimension_list kept, worked;
   int64_t in_origin, out_origin;  // where they start, as some may have been turned round
   uint64_t second_origin;
-  bool is_paired;
+  bool is_paired, second_is_alike;
 } gp_dimensions;
 
 static inline uint64_t gp_magnitude(int64_t stride) {
@@ -31,7 +31,7 @@ static inline gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans, b
   all.kept.count = all.worked.count = 0;
   all.in_origin = all.out_origin = 0;
   all.second_origin = 0;
-  all.is_paired = is_paired;
+  all.is_paired = all.second_is_alike = is_paired;
   uint64_t items = 1;
   uint64_t outputs = 1;
   uint64_t indices = 1;
@@ -50,6 +50,7 @@ static inline gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans, b
     }
     if (is_paired)
       dimension.index = (uint64_t)(view->second_strides ? view->second_strides[d] : dimension.in);
+    all.second_is_alike &= dimension.index == (uint64_t)dimension.in;
     gp_dimension_list *list = is_worked ? &all.worked : &all.kept;
     list->at[list->count++] = dimension;
   }

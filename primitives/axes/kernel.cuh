@@ -9,10 +9,11 @@
 
 namespace gpuprims::internal {
 
-template <class Op>
+// Fewer blocks have more registers. A statistic needs those only at the end of a part.
+template <class Op, class T = typename Op::value>
 constexpr int kAxesBlocksPerSm =
-    GP_AXES_BLOCKS_PER_SM /
-    (sizeof(typename Op::value) > 16 || sizeof(typename Op::item) > 16 ? 2 : 1);
+    is_bulky<T> ? 3 : GP_AXES_BLOCKS_PER_SM /
+    ((sizeof(T) > 16 && !is_bulky<T>) || sizeof(typename Op::item) > 16 ? 2 : 1);
 
 template <class Scheme, class Op, bool scans>
 __global__ void __launch_bounds__(GP_AXES_THREADS, kAxesBlocksPerSm<Op>)

@@ -13,14 +13,15 @@ typedef struct {
   gpu_primitive primitive;
   uint32_t flags;
   bool commutes;
-  const void *in;    // NULL unless it is an array. Its address never changes the order.
+  const void *in;  // NULL unless it is an array. Its address never changes the order.
+  const void *second;
   gp_device device;  // for scans alone
 } gp_axes_work;
 
 // Whether each of the input's strips starts and ends with a vector. A strip that runs backwards, or
 // has gaps, is taken not to.
 static inline bool gp_has_aligned_strips(const gp_axes_args *args, uint32_t item_bytes,
-                                         const void *in) {
+                                         uintptr_t addresses) {
   uint64_t offsets = (uint64_t)args->in_origin;
   uint64_t span = 1;
   uint64_t last_span = 1;
@@ -37,13 +38,13 @@ static inline bool gp_has_aligned_strips(const gp_axes_args *args, uint32_t item
   if (args->strips.count > 1)
     offsets |= (uint64_t)args->side[GP_ACROSS].in * (args->tile[GP_ACROSS] - args->overlap);
   for (uint32_t i = 0; i < args->all_digits; ++i) offsets |= (uint64_t)args->digits[i].in;
-  return (gp_lowest_bit(offsets | span | last_span) * item_bytes | (uintptr_t)in) % 16 == 0;
+  return (gp_lowest_bit(offsets | span | last_span) * item_bytes | addresses) % 16 == 0;
 }
 
-static inline void gp_settle_tile(gp_axes_plan *plan, const void *in_array) {
+static inline void gp_settle_tile(gp_axes_plan *plan, uintptr_t addresses) {
   gp_axes_args *args = plan->args;
   gp_stage_tile(args, plan->sizes, plan->scans, plan->launch);
-  args->is_aligned = gp_has_aligned_strips(args, plan->sizes.input, in_array);
+  args->is_aligned = gp_has_aligned_strips(args, plan->sizes.input, addresses);
   if (!args->is_aligned) gp_stage_tile(args, plan->sizes, plan->scans, plan->launch);
   const gp_tiled_array in = gp_tiled_input(args, plan->sizes, plan->scans);
   const gp_tiled_array out = gp_tiled_output(args, plan->sizes);
@@ -72,9 +73,9 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   memset(&args, 0, sizeof(args));
   const gp_sizes sizes = work.sizes;
   const bool scans = work.primitive == GPU_SCAN_INCLUSIVE || work.primitive == GPU_SCAN_EXCLUSIVE;
-  const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.is_paired);
-  const uint64_t input_bytes =
-      gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * sizes.input;
+  const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.second > 0);
+  const uint64_t input_bytes = gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) *
+                               (sizes.input + sizes.second);
   const bool has_large_tiles = scans && sizes.input >= 4 && sizes.value <= 8 &&
                                work.device.shared_bytes >= GP_AXES_LARGE_SM_BYTES;
   const uint64_t most = gp_usual_tile_bytes(sizes) +
@@ -91,6 +92,7 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   gp_simplify(rest, gp_order_of(work));
   args.in_origin = rest->in_origin;
   args.out_origin = rest->out_origin;
+  args.second_is_alike = rest->second_is_alike;
   args.second_origin = rest->second_origin;
   args.is_aligned = true;  // until the tile is cut
   args.exclusive = work.primitive == GPU_SCAN_EXCLUSIVE;
@@ -99,7 +101,7 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   args.joins_each_tile = plan.is_row && work.primitive == GPU_REDUCE;  // an index has no rounding
   uint64_t parts = 0;
   const uint64_t slots = gp_link_tiles(&plan, &parts);
-  gp_settle_tile(&plan, work.in);
+  gp_settle_tile(&plan, (uintptr_t)work.in | (uintptr_t)work.second);
   launch->threads = GP_AXES_THREADS;
   args.grid = gp_launch_parts(gp_as_parts(parts), slots, sizes.value, launch);
   if (!scans) args.grid.scratch_bytes = sizeof(gp_scratch);  // to clear; see readers_clear()
@@ -119,11 +121,12 @@ static inline gp_axes_args gp_lay_out_rows(gp_axes_work work, const gpu_call *ca
 
 // What serves any view of up to n items, and any rows.
 static inline uint64_t gp_most_axes_scratch(gp_sizes sizes, uint64_t n) {
-  return n * sizes.input / GP_INPUT_PER_SCRATCH + GP_SCRATCH_ALLOWANCE;
+  return n * (sizes.input + sizes.second) / GP_INPUT_PER_SCRATCH + GP_SCRATCH_ALLOWANCE;
 }
 
 static inline uint64_t gp_most_rows_scratch(gp_sizes sizes, uint64_t n) {
-  const uint64_t least_tile = gp_usual_tile_bytes(sizes) / 2 / (sizes.input + sizes.output);
+  const uint64_t least_tile =
+      gp_usual_tile_bytes(sizes) / 2 / (sizes.input + sizes.second + sizes.output);
   return gp_slot_scratch_bytes(n / least_tile, sizes.value);
 }
 

@@ -4,7 +4,7 @@
 #define PRIMITIVES_AXES_REDUCE_CUH_
 
 #include "primitives/axes/chain.cuh"
-#include "primitives/axes/transfer.cuh"
+#include "primitives/axes/inputs.cuh"
 #include "primitives/axes/turns.cuh"
 #include "primitives/device/lookback.cuh"
 
@@ -17,7 +17,7 @@ struct line_results {
 
   __device__ line_results(const gp_axes_args &args, const Op &of_call) : op(of_call) {
     const seed<T> start = op.start();
-    first_operand = args.tile[GP_ALONG] > 0 ? start.first_operand : start.when_empty;
+    first_operand = chosen(args.tile[GP_ALONG] > 0, start.first_operand, start.when_empty);
   }
 
   __device__ void store(int64_t output, const T &total) const {
@@ -69,11 +69,12 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
     await_tile();
     if (args.has_short_lines) {
       return for_each_run<true>(args, {args.across_bits, 0}, at, [&](const run_place &run) {
-        results.store(run.output, run.items<true>(args, staged).fold(op, run.places(args, at)));
+        results.store(run.output,
+                      run.items<true>(args, staged).fold(op, run.places(args, op.source, at)));
       });
     }
     for_each_run<false>(args, lanes, at, [&](const run_place &run) {
-      value of_line = run.items<false>(args, staged).fold(op, run.places(args, at));
+      value of_line = run.items<false>(args, staged).fold(op, run.places(args, op.source, at));
       if (has_whole_lines || joins_each_tile<Op>(args)) of_line = lanes.reduce(op, of_line);
       if (!has_whole_lines) {
         total = op.combine(total, of_line);

@@ -84,18 +84,28 @@ struct staged_run {
     }
   }
 
+  // By whichever of those is quickest, for a `visit` that only reads.
+  template <class Visit, class Mark = unmarked>
+  __device__ void for_each(Visit visit, Mark mark = {}) const {
+    if (has_packs || has_words()) {
+      for_each_neighbour<false>(visit, mark);
+    } else {
+      for_each_item<8>(visit, mark);
+    }
+  }
+
   // where(position) is an item's place.
   template <class Op, class Where>
   __device__ typename Op::value fold(const Op &op, Where where) const {
-    run_total<Op> total = {op};
-    const auto add = [&](const T &item, int i) { total.add(item, i, where); };
-    const auto mark = [&](int i) { total.mark(i); };
-    if (has_packs || has_words()) {
-      for_each_neighbour<false>(add, mark);
+    if constexpr (Op::source_type::folds_runs) {
+      return Op::source_type::with_constants(
+          op, [&](const Op &known) { return known.source.fold_run(*this, where); });
     } else {
-      for_each_item<8>(add, mark);
+      run_total<Op> total = {op};
+      for_each([&](const T &item, int i) { total.add(item, i, where); },
+               [&](int i) { total.mark(i); });
+      return total.of(*this, where);
     }
-    return total.of(*this, where);
   }
 };
 

@@ -4,7 +4,7 @@
 #define PRIMITIVES_AXES_SCAN_CUH_
 
 #include "primitives/axes/chain.cuh"
-#include "primitives/axes/transfer.cuh"
+#include "primitives/axes/inputs.cuh"
 #include "primitives/axes/turns.cuh"
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/scanner.cuh"
@@ -55,10 +55,11 @@ __device__ void write_run(const gp_axes_args &args, const Op &op, const part_pla
                           const T &prefix, const T &first_output) {
   constexpr int batch = sizeof(Item) < 4 ? 8 : 4;
   const auto items = run.items<is_short>(args, staged);
+  const auto where = run.places(args, op.source, at);
   scanner<Op> scan;
   scan.restart(op, prefix, first_output);
   const auto next = [&](const Item &item, int i) {
-    return scan.next(op, op.source.map(item, run.places(args, at)(i)), args.exclusive);
+    return scan.next(op, op.source.map(item, where(i)), args.exclusive);
   };
   if (!is_short && args.writes_through) {
     const int64_t step = args.side[GP_ALONG].out;
@@ -107,8 +108,8 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
     for_each_run<false>(args, lanes, at, [&](const run_place &run) {
       value prefix = start.first_operand;
       if (lanes.lane_bits > 0 || args.links.count > 1) {
-        const auto in_tile =
-            lanes.scan(op, run.items<false>(args, staged).fold(op, run.places(args, at)));
+        const auto in_tile = lanes.scan(
+            op, run.items<false>(args, staged).fold(op, run.places(args, op.source, at)));
         if (args.links.count > 1) {
           const auto join = [&](const value &of_lane) { return lanes.scan(op, of_lane).total; };
           const chain<value, true> links(args, lanes, part, own.tag, run.has_line);
@@ -117,7 +118,7 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
         prefix = op.combine(prefix, in_tile.before);
       }
       write_run<false>(args, op, part, at, run, staged, outputs, prefix,
-                       part.link == 0 && run.begin == 0 ? start.when_empty : prefix);
+                       chosen(part.link == 0 && run.begin == 0, start.when_empty, prefix));
     });
   }
   __syncthreads();  // for the scheme too

@@ -42,7 +42,7 @@ static inline gp_tiled_array gp_tiled_input(const gp_axes_args *args, gp_sizes s
                              sizes.input,
                              GP_FREE_GAP_BYTES / sizes.input,
                              args->is_aligned != 0,
-                             !scans};
+                             !scans && !sizes.second};
   return in;
 }
 
@@ -159,6 +159,11 @@ static inline uint64_t gp_stage_tile(gp_axes_args *args, gp_sizes sizes, bool sc
   const gp_tiled_array in = gp_tiled_input(args, sizes, scans);
   uint64_t bytes = gp_stage(&in, !sizes.fetches, 0, &args->in);
   launch->shared_bytes = GP_STAGED_BYTES(bytes + GP_LINE_BYTES, 1);
+  if (sizes.second) {
+    args->second_shift = launch->shared_bytes;
+    launch->shared_bytes *= 2;
+    bytes *= 2;
+  }
   if (!scans || args->writes_through) return bytes;
 
   const gp_tiled_array out = gp_tiled_output(args, sizes);

@@ -36,19 +36,36 @@ struct team {
     return all;
   }
 
+  template <class Op, class T>
+  __device__ T reduce_in_warps(const Op &op, T value) const {
+    GP_NO_UNROLL
+    for (unsigned distance = columns(); distance < smaller(span(), kWarpSize); distance *= 2)
+      value = op.combine(value, shuffle_down(value, distance));
+    return value;
+  }
+
+  // Each thread that `gathers` adds those that have its place in the team's later warps.
+  template <class Op, class T>
+  __device__ T reduce_across_warps(const Op &op, T value, bool gathers) const {
+    if (span() <= kWarpSize) return value;
+    const T *later = share(value) + threadIdx.x;
+    GP_NO_UNROLL
+    for (unsigned step = warp_step(); gathers && step < span(); step += warp_step())
+      value = op.combine(value, later[step]);
+    return value;
+  }
+
   // The result is in lane 0.
   template <class Op, class T>
   __device__ T reduce(const Op &op, T value) const {
     if (lane_bits == 0) return value;
-    GP_NO_UNROLL
-    for (unsigned distance = columns(); distance < smaller(span(), kWarpSize); distance *= 2)
-      value = op.combine(value, shuffle_down(value, distance));
-    if (span() <= kWarpSize) return value;
-    const T *later = share(value) + threadIdx.x;
-    GP_NO_UNROLL
-    for (unsigned step = warp_step(); lane() == 0 && step < span(); step += warp_step())
-      value = op.combine(value, later[step]);
-    return value;
+    if constexpr (is_bulky<T> && Op::commutes) {  // out of order, so that only one warp shuffles
+      const bool is_first = (threadIdx.x & (span() - 1)) < warp_step();
+      value = reduce_across_warps(op, value, is_first);
+      return is_first ? reduce_in_warps(op, value) : value;
+    } else {
+      return reduce_across_warps(op, reduce_in_warps(op, value), lane() == 0);
+    }
   }
 
   // The total counts only where the team has one lane, or more than one warp.

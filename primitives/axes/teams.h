@@ -29,7 +29,8 @@ static inline void gp_form_teams(gp_axes_plan *plan, uint64_t slabs) {
   const uint32_t length = args->tile[GP_ALONG];
   const uint64_t slab_bytes = (uint64_t)columns * args->side[GP_ALONG].extent * item_bytes;
   args->reads_packs = args->side[GP_ACROSS].extent == 1 && 16 % item_bytes == 0 &&
-                      slab_bytes % 16 == 0 && (!plan->scans || plan->sizes.output_is_input);
+                      !plan->sizes.second && slab_bytes % 16 == 0 &&
+                      (!plan->scans || plan->sizes.output_is_input);
   const uint32_t read_bytes = args->reads_packs ? 16 : 4;
 
   args->across_bits = gp_bits_to_reach(gp_min(columns, GP_AXES_THREADS));

@@ -7,7 +7,7 @@
 static inline uint64_t gp_item_cost(const gp_axes_plan *plan) {
   const bool has_outputs =
       plan->scans && !plan->sizes.output_is_input && !plan->args->writes_through;
-  return plan->sizes.input + (has_outputs ? plan->sizes.output : 0);
+  return plan->sizes.input + plan->sizes.second + (has_outputs ? plan->sizes.output : 0);
 }
 
 static inline gp_dimension gp_take_innermost(gp_dimension_list *list) {

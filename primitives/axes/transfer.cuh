@@ -4,7 +4,6 @@
 #define PRIMITIVES_AXES_TRANSFER_CUH_
 
 #include "primitives/axes/box.cuh"
-#include "primitives/axes/pairs.cuh"
 #include "primitives/device/copy.cuh"
 
 namespace gpuprims::internal {
@@ -173,12 +172,11 @@ __device__ inline void start_copy_within(char *to, const char *from, const char 
   for (int byte = first; byte < last; ++byte) to[byte] = from[byte];
 }
 
-// Returns where the tile's first item is. The items may be read after await_tile().
-template <class Source, class T = typename Source::item>
-__device__ T *start_loading(const gp_axes_args &args, const Source &source, const box &at) {
+// The items may be read after await_tile().
+template <class Source, class T>
+__device__ void load_tile(const gp_axes_args &args, const Source &source, const box &at,
+                          T *staged) {
   const tile_transfer<false> tile = {args, at};
-  T *staged = tile.room<T>(source);
-  if (args.tile[GP_ALONG] == 0) return staged;
   if constexpr (Source::is_array) {
     if (args.in.joined) {
       const auto for_each_vector = [&](auto copy) {
@@ -194,17 +192,12 @@ __device__ T *start_loading(const gp_axes_args &args, const Source &source, cons
                             bytes_of(source.array() + args.highest + 1));
         });
       }
-      return staged;
+      return;
     }
   }
-  if constexpr (Source::is_paired) {
-    fetch_pairs(args, source, at, staged);
-  } else {
-    tile.move_items<T>(
-        [&](int64_t offset, int) { return item_at(source, cursor_of(source, offset)); },
-        [&](int64_t, int place, const T &item) { staged[place] = item; });
-  }
-  return staged;
+  tile.move_items<T>(
+      [&](int64_t offset, int) { return item_at(source, cursor_of(source, offset)); },
+      [&](int64_t, int place, const T &item) { staged[place] = item; });
 }
 
 __device__ inline void await_tile() {
@@ -230,6 +223,9 @@ __device__ void prefetch_part(const gp_axes_args &args, const Source &source, ui
                              [](const char *line, int) { prefetch_line(line); });
       });
     }
+  }
+  if constexpr (Source::is_paired) {
+    if (args.second_is_alike) prefetch_part(args, source.other(), number);
   }
 }
 

@@ -2,7 +2,7 @@
 #ifndef PRIMITIVES_AXES_TURNS_CUH_
 #define PRIMITIVES_AXES_TURNS_CUH_
 
-#include "primitives/axes/box.cuh"
+#include "primitives/axes/inputs.cuh"
 #include "primitives/axes/run.cuh"
 #include "primitives/axes/team.cuh"
 
@@ -23,8 +23,10 @@ struct run_place {
   }
 
   // Gives the place of each of those, by its position in the run.
-  __device__ auto places(const gp_axes_args &args, const box &at) const {
-    return [&](int position) -> place {
+  template <class Source>
+  __device__ auto places(const gp_axes_args &args, [[maybe_unused]] const Source &source,
+                         const box &at) const {
+    const auto place_of = [&](int position) -> place {
       const gp_dimension *side = args.side;
       const uint32_t along = begin + position;
       const uint32_t slab = outer;
@@ -32,6 +34,14 @@ struct run_place {
                                     along * side[GP_ALONG].in + slab * side[GP_OUTER].in),
               at.index + along * side[GP_ALONG].index + slab * side[GP_OUTER].index};
     };
+    if constexpr (Source::is_paired) {
+      const auto seconds = items<true>(args, second_room(args, source, at));
+      return [=](int position) {
+        return paired_place<typename Source::item>{place_of(position), seconds[position]};
+      };
+    } else {
+      return place_of;
+    }
   }
 };
 

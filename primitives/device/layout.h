@@ -28,7 +28,8 @@ typedef struct {
   bool fetches;          // items come one by one through registers, and not from an array
   bool stores;           // likewise, outputs go to no array
   bool is_slow;          // to combine
-  bool is_paired;        // an item is fetched from two arrays
+  bool converts;         // outputs take a type that only the call knows
+  uint32_t second;       // of the item that goes with each; 0: the source is not paired
 } gp_sizes;
 
 // No count or offset of items overflows when it is made one of bytes.

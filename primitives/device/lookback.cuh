@@ -50,9 +50,10 @@ struct lookback {
                            unsigned node, unsigned count) {
     const unsigned first = node / radix * radix;
     const bool is_needed = first + lane_index() >= own.first_needed >> level * digit_bits;
-    return warp_reduce(
-        op, wait_for_slots<1, 1>(op, row(grid, level) + first + lane_index(),
-                                 is_needed ? static_cast<int>(count - lane_index()) : 0, own.tag));
+    slot<T> *of_lane = row(grid, level) + first + lane_index();
+    return warp_reduce(op, wait_for_slots<1>(
+                               op, [=](int) { return of_lane->read(); },
+                               [=](int) { return is_needed && lane_index() < count; }, own.tag));
   }
 
   // Posts the tile's total, then that of each group which ends with it. Returns piece 0.

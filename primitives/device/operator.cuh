@@ -4,7 +4,6 @@
 // A source makes values.
 //   item                      the type read
 //   array(), or fetch(offset) where the items are, or one of them
-//   fetch(offset, of second)  besides, if it is paired; and arrays(), if its items can be streamed
 //   map(item, place)          an item as a value
 // A monoid combines them.
 //   value                     up to GP_MAX_STATE_BYTES, copied as bytes
@@ -31,10 +30,24 @@ struct place {
   uint64_t offset, index;
 };
 
+// With the item that is there in the second input.
+template <class T>
+struct paired_place : place {
+  T second;
+};
+
 struct source_defaults {
   static constexpr bool is_array = true;
-  // An item has a part from each of two arrays.
+  // It has a second input like the first, as the source other(), and maps a paired_place too.
   static constexpr bool is_paired = false;
+  // It has fold_run(run, where), for the total of a staged_run.
+  static constexpr bool folds_runs = false;
+
+  // Returns fold(op), or the like of an operator whose choices the compiler knows.
+  template <class Op, class Fold>
+  static __device__ auto with_constants(const Op &op, Fold fold) {
+    return fold(op);
+  }
 
   // Adds an item to a total of earlier items.
   template <class Op, class T = typename Op::value>
@@ -146,7 +159,8 @@ struct operator_of : Monoid {
             !Source::is_array,
             !Sink::is_array,
             Monoid::is_slow || sizeof(value) > 8,
-            Source::is_paired};
+            Sink::converts,
+            Source::is_paired ? sizeof(item) : 0};
   }
 
   // One branch on this spares most calls several.

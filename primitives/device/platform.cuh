@@ -20,7 +20,8 @@
 #endif
 
 #define GP_UNROLL _Pragma("unroll")
-#define GP_UNROLL_BY_FOUR _Pragma("unroll 4")
+#define GP_PRAGMA(text) _Pragma(#text)
+#define GP_UNROLL_BY(times) GP_PRAGMA(unroll(times))
 #define GP_NO_UNROLL _Pragma("unroll 1")
 
 namespace gpuprims::internal {

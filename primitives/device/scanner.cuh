@@ -25,7 +25,7 @@ struct scanner {
     const T earlier = latest;
     of_run = op.combine(of_run, value);
     latest = keeps_apart ? op.combine(prefix, of_run) : of_run;
-    return op.sink.finish(exclusive ? earlier : latest);
+    return op.sink.finish(chosen(exclusive, earlier, latest));
   }
 };
 

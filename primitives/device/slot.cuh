@@ -51,7 +51,7 @@ struct slot {
     uint64_t *first;
     uint64_t pitch;
 
-    __device__ void post(const T &value, uint32_t tag) const {
+    __device__ void post(const T &value, uint32_t tag = kFirstTag) const {
       const reading posted = as_posted(value, tag);
       GP_UNROLL
       for (int i = 0; i < count; ++i)
@@ -77,7 +77,6 @@ struct slot {
     spread{word, 1}.post(value, tag);
   }
   __device__ reading read() { return spread{word, 1}.read(); }
-  __device__ void clear() { spread{word, 1}.clear(); }
 
   __device__ void wait(uint32_t tag) {
     while (!read().has(tag)) keep_waiting();
@@ -114,14 +113,6 @@ __device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_
   GP_UNROLL
   for (int i = 0; i < batch; ++i) values[i] = seen[i].value();
   return fold_tree(values, [&](const T &a, const T &b) { return op.combine(a, b); });
-}
-
-// The same for own[0], own[stride] and so on, as far as they come before own[left].
-template <int batch, int stride, class Op, class T>
-__device__ T wait_for_slots(const Op &op, slot<T> *own, int left, uint32_t tag) {
-  return wait_for_slots<batch>(
-      op, [=](int i) { return own[i * stride].read(); }, [=](int i) { return i * stride < left; },
-      tag);
 }
 
 template <class T>

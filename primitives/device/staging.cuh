@@ -105,6 +105,32 @@ __device__ staged<T> start_staging(const Source &source, char *region, const gp_
   return items;
 }
 
+// The bytes in each item of the second input, if there is one.
+template <class Source>
+constexpr unsigned kSecondBytes = Source::is_paired ? sizeof(typename Source::item) : 0;
+
+// Shared memory for a range of the inputs.
+template <class Source>
+__device__ unsigned input_room(unsigned count) {
+  return GP_STAGED_BYTES(count, sizeof(typename Source::item)) * (Source::is_paired ? 2 : 1);
+}
+
+// Follows start_staging() of the same range, and stages any second input after the first. Returns
+// where(index), the place of each item.
+template <class Source>
+__device__ auto start_placing([[maybe_unused]] const Source &source, [[maybe_unused]] char *region,
+                              const gp_tiles &tiles, item_range range) {
+  if constexpr (Source::is_paired) {
+    const auto seconds =
+        start_staging(source.other(), region + input_room<Source>(range.count) / 2, tiles, range);
+    return [=, &tiles](int i) {
+      return paired_place<typename Source::item>{range.place_of(i, tiles), seconds[i]};
+    };
+  } else {
+    return [=, &tiles](int i) { return range.place_of(i, tiles); };
+  }
+}
+
 // Every worker calls.
 template <class Sink, class T>
 __device__ void store_staged(const Sink &sink, const gp_tiles &tiles, item_range range,
@@ -121,17 +147,14 @@ __device__ void store_staged(const Sink &sink, const gp_tiles &tiles, item_range
   }
 }
 
-// One thread calls. Only arrays' items can be asked for ahead.
+// One thread calls. Only an array's items can be asked for ahead.
 template <class Source>
 __device__ void prefetch_items(const Source &source, const gp_tiles &tiles, uint64_t begin,
                                unsigned count) {
   if constexpr (Source::is_array)
     prefetch_range(source.array(), tiles.n, sizeof(typename Source::item), begin, count,
                    is_reverse(tiles));
-  if constexpr (Source::is_paired) {
-    prefetch_range(source.in, tiles.n, source.bytes_of_each(), begin, count, is_reverse(tiles));
-    prefetch_range(source.second, tiles.n, source.bytes_of_each(), begin, count, is_reverse(tiles));
-  }
+  if constexpr (Source::is_paired) prefetch_items(source.other(), tiles, begin, count);
 }
 
 }  // namespace gpuprims::internal

@@ -85,8 +85,7 @@ struct one_array {
 
 template <class T>
 struct pair_of {
-  alignas(2 * sizeof(T)) T first;
-  T second;
+  T first, second;
 };
 
 // Two in step, with as many bytes in flight as one has.

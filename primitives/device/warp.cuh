@@ -22,6 +22,13 @@ __device__ T larger(T a, T b) {
   return b > a ? b : a;
 }
 
+// As ?:, which of two structs would choose an address, and so keep both out of registers.
+template <class T>
+__device__ T chosen(bool condition, const T &if_true, T otherwise) {
+  if (condition) otherwise = if_true;
+  return otherwise;
+}
+
 // Pairwise, which is both shorter in latency and more accurate than a chain.
 template <class T, int count, class Combine>
 __device__ T fold_tree(T (&values)[count], Combine combine) {
@@ -84,10 +91,14 @@ __device__ typename Op::value warp_scan(const Op &op, typename Op::value value) 
   return value;
 }
 
+// Combining such a value is so much code that a short call would wait for more copies of it.
+template <class T>
+constexpr bool is_bulky = false;
+
 // The result is in lane 0.
 template <class Op>
 __device__ typename Op::value warp_reduce(const Op &op, typename Op::value value) {
-  GP_UNROLL
+  GP_UNROLL_BY(is_bulky<typename Op::value> ? 1 : 5)
   for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
     value = op.combine(value, shuffle_down(value, distance));
   }

@@ -52,7 +52,7 @@ struct gp_call {
   // Planning sets these.
   gp_context *context;
   const gp_scheme *scheme;
-  bool is_short;  // it takes the short kernel, if it has one
+  bool is_short;  // it has a short kernel, and once it is laid out, it takes that
   gp_launch launch;
   size_t workspace_bytes;  // what to describe, where less data could need more than this launch
   void *arguments[2];

@@ -7,6 +7,18 @@
 
 enum { FIRST_PLAN_BYTES = offsetof(gpu_plan, scratch_bytes) + sizeof(size_t) };
 
+static uint64_t items_in_each_result(const gp_call *call) {
+  const gpu_segments *segments = call->shape.segments;
+  if (call->options.length || call->options.flags & GPU_SKIP_NAN || call->is_shard)
+    return UINT64_MAX;
+  if (segments) return segments->offsets ? UINT64_MAX : call->shape.n / gp_max(segments->count, 1);
+  if (!call->view.size) return call->shape.n;
+  uint64_t items = 1;
+  for (uint32_t d = 0; d < call->view.ndim; ++d)
+    items *= call->view.axes >> d & 1 ? call->view.shape[d] : 1;
+  return items;
+}
+
 static void tell_operator(gp_call *call, const gp_kernels *kernels) {
   gp_source *source = &call->operands.source;
   gp_sink *sink = &call->operands.sink;
@@ -24,8 +36,9 @@ static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
   gp_launch *launch = &call->launch;
   GP_TRY(gp_current_context(&call->context));
   GP_TRY(gp_choose_scheme(call, shape->n * gp_types[shape->in_type].bytes, GP_ANY_SCHEME));
-  const gp_kernels kernels = call->family->find_kernels(
-      (gp_operation){shape->in_type, shape->out_type, shape->op, call->options.flags});
+  call->operands.sink.count = items_in_each_result(call);
+  const gp_kernels kernels = call->family->find_kernels((gp_operation){
+      shape->in_type, shape->out_type, shape->op, call->options.flags, call->operands.sink.count});
   if (!kernels.kernel) {
     return GP_FAIL(
         GPU_ERROR_UNSUPPORTED,
@@ -34,6 +47,7 @@ static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
   }
   tell_operator(call, &kernels);
 
+  call->is_short = kernels.short_kernel != NULL;
   call->family->lay_out(call, call->context->device, kernels.sizes);
   if (call->args.grid.parts == UINT32_MAX)
     return GP_INVALID("`n` (%zu), or the number of results, is more than any GPU holds", shape->n);
@@ -44,7 +58,6 @@ static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
   launch->arguments = call->arguments;
   launch->scratch_argument = (void *)&call->args.grid.scratch;
 
-  call->is_short &= kernels.short_kernel != NULL;
   const void *unused = call->is_short ? kernels.kernel : kernels.short_kernel;
   if (loads_all && unused) GP_TRY(gp_look_up_own(call->context, &unused));
   launch->kernel = call->is_short ? kernels.short_kernel : kernels.kernel;

@@ -1,4 +1,4 @@
-// GPU_MIN_MAX, and GPU_MAX_ABS, which is the upper half of that on magnitudes.
+// GPU_MIN_MAX.
 #ifndef PRIMITIVES_OPERATORS_EXTREMES_CUH_
 #define PRIMITIVES_OPERATORS_EXTREMES_CUH_
 
@@ -9,6 +9,7 @@ namespace gpuprims::internal {
 // T is a float or an unsigned integer. The mask flips the sign bit of a signed one.
 template <class T, class A = accumulator<T>>
 struct extremes : monoid_defaults, statistic_defaults {
+  static constexpr bool resumes = false;
   static constexpr gpu_op pair_op = GPU_MIN_MAX;
   using lower = extremum<T, true>;
   using upper = extremum<T, false>;
@@ -30,20 +31,16 @@ struct extremes : monoid_defaults, statistic_defaults {
   }
 
   static __device__ value of(const gp_source &source, A number) {
-    if constexpr (is_float<T>) number = source.op == GPU_MAX_ABS ? magnitude_of(number) : number;
     return {flip(number, source.mask), flip(number, source.mask)};
   }
 
   static __device__ A finish(const gp_sink &sink, const value &ends) {
-    if (!is_float<T> || sink.op == GPU_MIN_MAX) return flip(ends.lowest, sink.mask);
-    return ends.highest == upper::identity() ? 0 : ends.highest;
+    return flip(ends.lowest, sink.mask);
   }
 
   static __device__ A finish_second(const gp_sink &sink, const value &ends) {
     return flip(ends.highest, sink.mask);
   }
-
-  static __device__ value resume(const gp_sink &, A init) { return {init, init}; }
 };
 
 }  // namespace gpuprims::internal

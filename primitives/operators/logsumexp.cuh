@@ -8,32 +8,67 @@ namespace gpuprims::internal {
 
 constexpr float kLog2OfE = 1.44269504F, kLogOf2 = 0.693147181F;
 
+// Both are for x <= 0, and give 0 for a result near the end of the range.
 __device__ inline float exp_of(float x) { return quick_exp2(x * kLog2OfE); }
-__device__ inline double exp_of(double x) { return exp(x); }
+
+// A Chebyshev fit to exp() on half of log 2 either side of 0, good to 2^-56. In constant memory,
+// each coefficient is an operand and needs no instructions of its own.
+static __constant__ double kExpFit[] = {
+    0x1.af4e554377204p-26, 0x1.28a321f9f0475p-22, 0x1.71de01fdbf9cap-19, 0x1.a019a60cd99d3p-16,
+    0x1.a01a01abf85abp-13, 0x1.6c16c17f6130bp-10, 0x1.11111111100bep-7,  0x1.5555555552043p-5,
+    0x1.5555555555557p-3,  0x1.0000000000005p-1};
+
+// exp() has a branch, which keeps a thread's items from overlapping.
+__device__ inline double exp_of(double x) {
+  constexpr double rounder = 0x1.8p52;  // puts an integer in the lowest bits
+  const double doublings = fma(x, 0x1.71547652b82fep+0, rounder);
+  const double rest = fma(doublings - rounder, -0x1.62e42fefa39efp-1, x);
+  double power = kExpFit[0];
+  GP_UNROLL
+  for (unsigned i = 1; i < sizeof(kExpFit) / sizeof(double); ++i)
+    power = fma(power, rest, kExpFit[i]);
+  power = fma(fma(power, rest, 1.0), rest, 1.0);
+  const uint64_t bits = bits_as<uint64_t>(power) + (bits_as<uint64_t>(doublings) << 52);
+  return bits_as<double>(bits & -uint64_t{x > -700});
+}
+
 __device__ inline float log_of(float x) { return quick_log2(x) * kLogOf2; }
 __device__ inline double log_of(double x) { return log(x); }
+
+// The sum of exp(item - peak). The peak is never -infinity, as two of those have no difference. If
+// it is +infinity or NaN, it is the result.
+template <class A>
+struct exponentials {
+  A peak, sum;
+};
+
+template <>
+inline constexpr bool is_bulky<exponentials<double>> = true;
 
 template <class A>
 struct logsumexp : monoid_defaults, statistic_defaults {
   static constexpr bool adds = true, is_slow = true;
+  using value = exponentials<A>;
   using result = A;
-  using highest = extremum<A, false>;
 
-  // The sum of exp(item - peak). The peak is never -infinity, as two of those have no difference.
-  // If it is +infinity or NaN, it is the result.
-  struct value {
-    A peak, sum;
-  };
+  // NaN is higher than any.
+  static __device__ A higher(A a, A b) {
+    if constexpr (sizeof(A) == 4 && kHasNanMinMax) {
+      return nan_max(a, b);
+    } else {
+      return (b > a) | is_nan(b) ? b : a;
+    }
+  }
 
   static __device__ value identity() {
     return {bits_as<A>(bits_as<bits_of<A>>(-infinity<A>()) - 1), 0};
   }
 
   // The lower peak of the two may be -infinity.
-  static __device__ value combine(const value &a, const value &b) {
+  static __device__ value combine(value a, value b) {
     const A factor = exp_of(-magnitude_of(a.peak - b.peak));
-    return {highest::combine(a.peak, b.peak), b.peak > a.peak ? multiply_add(a.sum, factor, b.sum)
-                                                              : multiply_add(b.sum, factor, a.sum)};
+    return {higher(a.peak, b.peak), b.peak > a.peak ? multiply_add(a.sum, factor, b.sum)
+                                                    : multiply_add(b.sum, factor, a.sum)};
   }
 
   static __device__ value add(const gp_source &, const value &total, A number) {
@@ -41,7 +76,7 @@ struct logsumexp : monoid_defaults, statistic_defaults {
   }
 
   static __device__ value of_number(A number) {
-    return {highest::combine(number, identity().peak), number == -infinity<A>() ? A{0} : A{1}};
+    return {higher(number, identity().peak), number == -infinity<A>() ? A{0} : A{1}};
   }
 
   static __device__ value of(const gp_source &, A number) { return of_number(number); }

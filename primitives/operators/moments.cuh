@@ -12,18 +12,23 @@
 
 namespace gpuprims::internal {
 
+struct pivoted_sums {
+  double count, pivot, sum, squares;
+};
+
+template <>
+inline constexpr bool is_bulky<pivoted_sums> = true;
+
 struct moments : monoid_defaults, statistic_defaults {
   static constexpr bool adds = true, resumes = false;
   static constexpr gpu_op pair_op = GPU_MEAN_VARIANCE;
   using result = double;
 
-  struct value {
-    double count, pivot, sum, squares;
-  };
+  using value = pivoted_sums;
 
   static __device__ value identity() { return {}; }
 
-  static __device__ value combine(const value &a, const value &b) {
+  static __device__ value combine(value a, value b) {
     const double apart = b.pivot - a.pivot;
     const double sum_about_a = fma(b.count, apart, a.sum + b.sum);
     const double sum_about_b = fma(a.count, -apart, a.sum + b.sum);
@@ -47,18 +52,24 @@ struct moments : monoid_defaults, statistic_defaults {
     }
   }
 
+  // An infinite pivot would make the mean NaN.
+  template <class A>
+  static __device__ value open(const gp_source &source, value total, A number) {
+    const double x = real(source, number);
+    if ((total.count == 0) & (fabs(x) < infinity<double>())) total.pivot = x;
+    return total;
+  }
+
   template <class A>
   static __device__ value add(const gp_source &source, const value &total, A number) {
-    const double x = real(source, number);
-    // An infinite pivot would make the mean NaN.
-    const double pivot = (total.count == 0) & (fabs(x) < infinity<double>()) ? x : total.pivot;
-    const double distance = x - pivot;
-    return {total.count + 1, pivot, total.sum + distance, fma(distance, distance, total.squares)};
+    const double distance = real(source, number) - total.pivot;
+    return {total.count + 1, total.pivot, total.sum + distance,
+            fma(distance, distance, total.squares)};
   }
 
   template <class A>
   static __device__ value of(const gp_source &source, A number) {
-    return add(source, {}, number);
+    return add(source, open(source, {}, number), number);
   }
 
   static __device__ double finish(const gp_sink &sink, const value &of_all) {

@@ -1,5 +1,5 @@
-// Norms and dot products. They add in f64, where the product of two narrower floats is exact, and
-// neither overflows nor underflows.
+// Norms and dot products. Their sums are in f64, where the product of two narrower floats is exact,
+// and neither overflows nor underflows.
 #ifndef PRIMITIVES_OPERATORS_NORMS_CUH_
 #define PRIMITIVES_OPERATORS_NORMS_CUH_
 
@@ -7,15 +7,16 @@
 
 namespace gpuprims::internal {
 
-// GPU_SUM_ABS, GPU_SUM_SQUARES, GPU_NORM of narrower floats than f64, and GPU_SUM with GPU_WIDE.
+// GPU_SUM_ABS, GPU_SUM_SQUARES, GPU_NORM of narrower floats than f64, and GPU_SUM with GPU_WIDE. It
+// serves GPU_MEAN too where the host knows the count. The mask says to square.
 struct sum_of_terms : sum<double>, statistic_defaults {
-  static constexpr bool adds = true;
+  static constexpr bool adds = true, branches_on_mask = true;
   using result = double;
 
   template <class A>
   static __device__ double add(const gp_source &source, double total, A number) {
-    const double term = source.op == GPU_SUM ? number : magnitude_of(number);
-    return fma(term, source.op == GPU_SUM_SQUARES || source.op == GPU_NORM ? term : 1, total);
+    if (source.mask) return fma(double{number}, double{number}, total);
+    return total + (source.op == GPU_SUM_ABS ? magnitude_of(number) : number);
   }
 
   template <class A>
@@ -25,11 +26,23 @@ struct sum_of_terms : sum<double>, statistic_defaults {
 
   static __device__ double finish(const gp_sink &sink, double total) {
     if (sink.op == GPU_SUM) return total;
+    if (sink.op == GPU_MEAN) return total / static_cast<double>(sink.count);
     total += 0;  // it is -0 if every item was skipped
     return sink.op == GPU_NORM ? sqrt(total) : total;
   }
 
   static __device__ double resume(const gp_sink &, double init) { return init; }
+};
+
+template <class A>
+struct largest_magnitude : extremum<A, false>, statistic_defaults {
+  using result = A;
+
+  static __device__ A of(const gp_source &, A number) { return magnitude_of(number); }
+  static __device__ A finish(const gp_sink &, A largest) {
+    return largest == -infinity<A>() ? 0 : largest;
+  }
+  static __device__ A resume(const gp_sink &, A init) { return init; }
 };
 
 struct sum_of_products : sum<double>, statistic_defaults {
@@ -52,44 +65,42 @@ struct sum_of_products : sum<double>, statistic_defaults {
   static __device__ double resume(const gp_sink &, double init) { return init; }
 };
 
-// GPU_NORM of f64, by Blue's method: very large and very small numbers are scaled by a power of
-// two, and their squares are kept apart.
+// GPU_NORM of f64. Squares are summed in units of a power of four, which follows the largest item.
 struct scaled_squares : monoid_defaults, statistic_defaults {
-  static constexpr bool adds = true, resumes = false;
-  static constexpr double kUp = 0x1p600, kDown = 0x1p-600;
+  static constexpr bool resumes = false;
+  static constexpr int kBias = 1023;
   using result = double;
 
+#pragma pack(push, 4)  // padding would be shuffled, posted and polled too
   struct value {
-    double small, medium, large;
+    double sum;
+    int exponent;  // of the unit's root, with the bias
   };
+#pragma pack(pop)
 
-  static __device__ value identity() { return {}; }
-
-  static __device__ value combine(const value &a, const value &b) {
-    return {a.small + b.small, a.medium + b.medium, a.large + b.large};
+  // 0 if it is too small.
+  static __device__ double power_of_two(int exponent) {
+    return bits_as<double>(static_cast<uint64_t>(larger(exponent, 0)) << 52);
   }
 
-  static __device__ value add(const gp_source &, value total, double number) {
-    const bool is_small = fabs(number) < 0x1p-400;
-    const bool is_medium = !is_small & (fabs(number) < 0x1p400);
-    const double scaled = number * (is_small ? kUp : kDown);
-    if (is_small) total.small = fma(scaled, scaled, total.small);
-    if (is_medium) total.medium = fma(number, number, total.medium);
-    if (!is_small & !is_medium) total.large = fma(scaled, scaled, total.large);
-    return total;
+  static __device__ value identity() { return {0, 1}; }
+
+  static __device__ value combine(value a, value b) {
+    const int highest = larger(a.exponent, b.exponent);
+    return {fma(a.sum, power_of_two(kBias + 2 * (a.exponent - highest)),
+                b.sum * power_of_two(kBias + 2 * (b.exponent - highest))),
+            highest};
   }
 
-  static __device__ value of(const gp_source &source, double number) {
-    return add(source, {}, number);
+  static __device__ value of(const gp_source &, double number) {
+    const int given = static_cast<int>(bits_as<uint64_t>(number) >> 52) & 0x7ff;
+    const int exponent = smaller(larger(given, 1), 2 * kBias - 1);
+    const double scaled = number * power_of_two(2 * kBias - exponent);
+    return {scaled * scaled, exponent};
   }
 
-  // The next sum down is all that can matter to the highest.
-  static __device__ double finish(const gp_sink &, const value &sums) {
-    const bool has_large = sums.large != 0;
-    const bool has_medium = sums.medium != 0;
-    const double highest = has_large ? sums.large : has_medium ? sums.medium : sums.small;
-    const double next = has_large ? sums.medium : has_medium ? sums.small : 0;
-    return sqrt(highest + next * kDown * kDown) * (has_large ? kUp : has_medium ? 1 : kDown);
+  static __device__ double finish(const gp_sink &, const value &total) {
+    return sqrt(total.sum) * power_of_two(total.exponent);
   }
 };
 

@@ -17,6 +17,7 @@ typedef struct {
   void *out;
   int64_t *out_index;
   uint64_t mask;
+  uint64_t count;  // see gp_operation
   uint8_t type, op;
   bool is_sample;
 } gp_sink;
@@ -33,11 +34,9 @@ typedef struct {
   gpu_type in_type, out_type;
   gpu_op op;
   uint32_t flags;
+  uint64_t count;  // of the items behind each of a reduction's results; UINT64_MAX: only the device
+                   // knows
 } gp_operation;
-
-// Only reductions from an array to an array have kernels for short calls and for dense rows. A
-// macro, because kernels are compiled by the same rule.
-#define GP_HAS_SHORT_REDUCTIONS(sizes) (!(sizes).fetches && !(sizes).stores)
 
 // Each kernel takes the family's arguments, then gp_operands.
 typedef struct {

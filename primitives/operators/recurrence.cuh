@@ -9,7 +9,7 @@ namespace gpuprims::internal {
 // Steps that each take y to scale * y + shift.
 template <class A>
 struct recurrence : monoid_defaults, statistic_defaults {
-  static constexpr bool commutes = false;
+  static constexpr bool commutes = false, may_skip = false;
   using result = A;
 
   struct value {

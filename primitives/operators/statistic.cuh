@@ -19,49 +19,61 @@ struct statistic_defaults {
   static constexpr gpu_op pair_op = GPU_OP_32_BITS;
   // Without this there is no need of resume(), as the host refuses `init`.
   static constexpr bool resumes = true;
+  // The host allows GPU_SKIP_NAN.
+  static constexpr bool may_skip = true;
+  // The source's mask is 0 or 1, and chooses what to do with each item.
+  static constexpr bool branches_on_mask = false;
+
+  // Readies a total for add(), given the next number.
+  template <class Value, class Number>
+  static __device__ Value open(const gp_source &, const Value &total, const Number &) {
+    return total;
+  }
 };
 
 // ---- Inputs: how items are read, and become numbers ----
 
 template <class T>
 struct array_input : gp_source, source_defaults {
+  static constexpr bool may_have_nan = is_float<T>;
   using item = T;
 
   __device__ const T *array() const { return static_cast<const T *>(in); }
-  __device__ unsigned bytes_of_each() const { return sizeof(T); }
-  __device__ T read(const void *from, int64_t at) const { return static_cast<const T *>(from)[at]; }
-  __device__ accumulator<T> number_in(T one) const { return static_cast<accumulator<T>>(one); }
+  __device__ accumulator<T> number_of(T one, place) const {
+    return static_cast<accumulator<T>>(one);
+  }
 };
 
 // It serves every type with one kernel, at a cost in speed.
 template <class Number>
 struct any_input : gp_source, source_defaults {
-  static constexpr bool is_array = false;
+  static constexpr bool is_array = false, may_have_nan = is_float<Number>;
   using item = uint64_t;
 
-  __device__ unsigned bytes_of_each() const { return bytes_in(type); }
-  __device__ item read(const void *from, int64_t at) const { return read_number(from, at, type); }
-  __device__ item fetch(uint64_t at) const { return read(in, static_cast<int64_t>(at)); }
-  __device__ Number number_in(item bits) const { return decoded<Number>(bits, type); }
+  __device__ item fetch(uint64_t offset) const { return read_number(in, offset, type); }
+  __device__ Number number_of(item bits, place) const { return decoded<Number>(bits, type); }
 };
 
 template <class Input, class T = typename Input::item>
 struct paired_input : Input {
-  static constexpr bool is_array = false, is_paired = true;
-  using item = pair_of<T>;
+  static constexpr bool is_paired = true;
 
-  __device__ two_arrays<T> arrays() const {
-    return {static_cast<const T *>(this->in), static_cast<const T *>(this->second)};
+  __device__ Input other() const {
+    Input of_second = *this;
+    of_second.in = this->second;
+    return of_second;
   }
-  __device__ item fetch(uint64_t at, uint64_t of_second) const {
-    return {this->read(this->in, static_cast<int64_t>(at)),
-            this->read(this->second, static_cast<int64_t>(of_second))};
-  }
-  __device__ item fetch(uint64_t at) const { return fetch(at, at); }
 
-  __device__ auto number_in(const item &both) const {
-    return pair_of<decltype(Input::number_in(both.first))>{Input::number_in(both.first),
-                                                           Input::number_in(both.second)};
+  __device__ auto number_of(const pair_of<T> &both, place at) const {
+    const auto first = Input::number_of(both.first, at);
+    return pair_of<decltype(+first)>{first, Input::number_of(both.second, at)};
+  }
+  __device__ auto number_of(T one, const paired_place<T> &at) const {
+    return number_of(pair_of<T>{one, at.second}, at);
+  }
+  __device__ auto number_of(T one, place at) const {
+    const Input of_second = other();
+    return number_of(pair_of<T>{one, item_at(of_second, cursor_of(of_second, at.offset))}, at);
   }
 };
 
@@ -72,19 +84,17 @@ __device__ bool is_nan(const pair_of<T> &both) {
 
 template <class Input, class Statistic>
 struct statistic_source : Input {
-  using item = typename Input::item;
+  static constexpr bool folds_runs = true;
   using value = typename Statistic::value;
 
-  __device__ value map(const item &one, place = {}) const {
-    const auto number = this->number_in(one);
-    value mapped = Statistic::of(*this, number);
-    if (this->skip_nan & is_nan(number)) mapped = Statistic::identity();
-    return mapped;
+  template <class Number>
+  __device__ bool skips(const Number &number) const {
+    return Statistic::may_skip & this->skip_nan & is_nan(number);
   }
 
-  __device__ value add(value total, const item &one) const {
-    const auto number = this->number_in(one);
-    if (this->skip_nan & is_nan(number)) return total;
+  // For a total that is open.
+  template <class Number>
+  __device__ value extend(const value &total, const Number &number) const {
     if constexpr (Statistic::adds) {
       return Statistic::add(*this, total, number);
     } else {
@@ -92,31 +102,60 @@ struct statistic_source : Input {
     }
   }
 
-  template <class Op>
-  static __device__ value fold_item(const Op &op, const value &total, const item &one, place) {
-    return op.source.add(total, one);
+  template <class Number>
+  __device__ value add(const value &total, const Number &number) const {
+    if (skips(number)) return total;
+    return extend(Statistic::open(*this, total, number), number);
   }
 
-  template <class Pack>
-  __device__ value total_of(const Pack &items) const {
-    value total = map(items.item[0]);
+  template <class Item, class Place = place>
+  __device__ value map(const Item &one, const Place &at) const {
+    const auto number = this->number_of(one, at);
+    return chosen(skips(number), Statistic::identity(), Statistic::of(*this, number));
+  }
+
+  template <class Op, class Place>
+  static __device__ value fold_item(const Op &op, const value &total,
+                                    const typename Input::item &one, const Place &at) {
+    return op.source.add(total, op.source.number_of(one, at));
+  }
+
+  template <class Op, class Pack>
+  static __device__ value fold_pack(const Op &op, const value &total, const Pack &items, place at) {
+    value of_pack = op.source.map(items.item[0], at);
     GP_UNROLL
-    for (int i = 1; i < items.count; ++i) total = add(total, items.item[i]);
+    for (int i = 1; i < items.count; ++i)
+      of_pack = op.source.add(of_pack, op.source.number_of(items.item[i], at));
+    return op.combine(total, of_pack);
+  }
+
+  template <class Run, class Where>
+  __device__ value fold_run(const Run &run, Where where) const {
+    value total = Statistic::identity();
+    if (!this->skip_nan && run.count > 0)
+      total = Statistic::open(*this, total, this->number_of(run[0], where(0)));
+    run.for_each([&](const typename Input::item &one, int i) {
+      const auto number = this->number_of(one, where(i));
+      total = this->skip_nan ? add(total, number) : extend(total, number);
+    });
     return total;
   }
 
-  // One branch for the pack spares each item the test for NaN.
-  template <class Op, class Pack>
-  static __device__ value fold_pack(const Op &op, const value &total, const Pack &items, place) {
-    statistic_source skipping_none = op.source;
-    skipping_none.skip_nan = false;
-    value of_pack;
-    if (is_float<item> && op.source.skip_nan) {
-      of_pack = op.source.total_of(items);
-    } else {
-      of_pack = skipping_none.total_of(items);
+  // One branch here spares each item several instructions.
+  template <class Op, class Fold>
+  static __device__ auto with_constants(const Op &op, Fold fold) {
+    const auto fold_with = [&](bool skip_nan, uint64_t mask) {
+      Op known = op;
+      known.source.skip_nan = skip_nan;
+      known.source.mask = mask;
+      return fold(known);
+    };
+    if (__builtin_expect(Input::may_have_nan && Statistic::may_skip && op.source.skip_nan, 0))
+      return fold_with(true, op.source.mask);
+    if constexpr (Statistic::branches_on_mask) {
+      if (op.source.mask) return fold_with(false, 1);
     }
-    return op.combine(total, of_pack);
+    return fold_with(false, Statistic::branches_on_mask ? 0 : op.source.mask);
   }
 };
 

@@ -58,25 +58,39 @@ struct counts {
 
 struct ranges {
   template <class T, bool scans, class Use>
+  static gp_kernels choose(const gp_operation &, Use use) {
+    return use_with_sign<T, extremes<plain_bits<T>>>(use);
+  }
+};
+
+struct largest_magnitudes {
+  template <class T, bool scans, class Use>
   static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
     if constexpr (is_same<T, float>) {
-      if (operation.out_type == GPU_F64) return use(any_type_op<extremes<double>>{});  // for `init`
+      if (operation.out_type == GPU_F64)
+        return use(any_type_op<largest_magnitude<double>>{});  // for `init`
     }
-    return use_with_sign<T, extremes<plain_bits<T>>>(use);
+    return use(reduction_op<T, largest_magnitude<accumulator<T>>>{});
   }
 };
 
 struct sums_of_terms {
   template <class T, bool scans, class Use>
-  static gp_kernels choose(const gp_operation &, Use use) {
-    return use(reduction_op<T, sum_of_terms>{});
+  static gp_kernels choose(const gp_operation &operation, Use use) {
+    gp_kernels kernels = use(reduction_op<T, sum_of_terms>{});
+    kernels.mask = operation.op == GPU_SUM_SQUARES || operation.op == GPU_NORM;
+    return kernels;
   }
 };
 
 struct norms {
   template <class T, bool scans, class Use>
-  static gp_kernels choose(const gp_operation &, Use use) {
-    return use(reduction_op<T, either<sizeof(T) == 8, scaled_squares, sum_of_terms>>{});
+  static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
+    if constexpr (sizeof(T) == 8) {
+      return use(reduction_op<T, scaled_squares>{});
+    } else {
+      return sums_of_terms::choose<T, scans>(operation, use);
+    }
   }
 };
 
@@ -91,6 +105,16 @@ struct spreads {
   template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &, Use use) {
     return use_with_sign<T, moments>(use);
+  }
+};
+
+struct means {
+  template <class T, bool scans, class Use>
+  static gp_kernels choose(const gp_operation &operation, Use use) {
+    if constexpr (is_float<T>) {
+      if (operation.count != UINT64_MAX) return sums_of_terms::choose<T, scans>(operation, use);
+    }
+    return spreads::choose<T, scans>(operation, use);
   }
 };
 

@@ -28,7 +28,7 @@ __device__ void store_total(const gp_reduce_args &args, const Op &op,
 template <class Op>
 __device__ void finish_reduction(const gp_reduce_args &args, const Op &op) {
   store_total(args, op,
-              collect_partials(op, slots_in<typename Op::value>(args.grid.scratch),
+              collect_partials(op, partial_slots<typename Op::value>::of(args),
                                args.groups ? args.groups : args.grid.parts));
 }
 
@@ -40,10 +40,11 @@ __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
   if (grid.scratch) {
     Scheme::begin(block);
     // Scratch may have left the L2; have it back by the time the partial is ready.
-    if (threadIdx.x == 0) prefetch_line(slots_in<T>(grid.scratch) + args.groups + blockIdx.x);
+    partial_slots<T>::of(args).prefetch(args.groups + blockIdx.x);
   }
 
-  const uint32_t earlier_starts = start_in_group<T>(args);
+  constexpr bool may_group = sizeof(T) <= GP_REDUCE_NARROW_VALUE_BYTES;
+  const uint32_t earlier_starts = may_group ? start_in_group<T>(args) : 0;
 
   // A grid smaller than the number of parts loops, and so computes the same partials.
   for (unsigned part = blockIdx.x; part < grid.parts; __syncthreads()) {
@@ -52,11 +53,11 @@ __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
       store_total(args, op, total);
       return false;
     }
-    if (threadIdx.x == 0) slots_in<T>(grid.scratch)[args.groups + part].post(total);
+    if (threadIdx.x == 0) partial_slots<T>::of(args)[args.groups + part].post(total);
     part += gridDim.x;
     if (part >= grid.parts) break;
   }
-  if (args.groups > 0 && warp_index() == 0) fold_groups(args, op, earlier_starts);
+  if (may_group && args.groups > 0 && warp_index() == 0) fold_groups(args, op, earlier_starts);
   return Scheme::finishes(block);
 }
 

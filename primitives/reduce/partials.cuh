@@ -7,9 +7,34 @@
 
 namespace gpuprims::internal {
 
+// Scratch has a slot for each group, one for each part, and one for each group to count its blocks'
+// starts in. Wide slots lie word by word, so that a warp that polls them reads whole sectors.
+template <class T>
+struct partial_slots {
+  static constexpr bool is_wide = sizeof(T) >= GP_REDUCE_WIDE_VALUE_BYTES;
+  static constexpr int step = is_wide ? 1 : slot<T>::count;
+  uint64_t *first;
+  uint32_t all;
+
+  static __device__ partial_slots of(const gp_reduce_args &args) {
+    return {slots_in<T>(args.grid.scratch)->word, args.grid.parts + 2 * args.groups};
+  }
+
+  __device__ partial_slots operator+(uint64_t slots) const { return {first + slots * step, all}; }
+  __device__ typename slot<T>::spread operator[](uint64_t index) const {
+    return {first + index * step, is_wide ? all : 1};
+  }
+
+  // Every thread calls.
+  __device__ void prefetch(unsigned index) const {
+    if (threadIdx.x < (is_wide ? slot<T>::count : 1))
+      prefetch_line((*this)[index].first + threadIdx.x * all);
+  }
+};
+
 // One warp waits for the partials, clears their slots, and leaves the total in lane 0.
-template <class Op, class T = typename Op::value>
-__device__ T collect_partials(const Op &op, slot<T> *partials, unsigned count) {
+template <class Op, class T>
+__device__ T collect_partials(const Op &op, partial_slots<T> partials, unsigned count) {
   // A lane polls a batch at once, to pay one trip to L2 for all of it.
   constexpr int batch = GP_COLLECT_BATCH(sizeof(T));
   // Lanes take turns, which reads whole lines, or else a share each, which keeps the order.
@@ -20,9 +45,11 @@ __device__ T collect_partials(const Op &op, slot<T> *partials, unsigned count) {
   T total = op.identity();
   GP_NO_UNROLL
   for (unsigned done = 0; done < share; done += batch) {
-    slot<T> *own = partials + begin + done * stride;
+    const partial_slots<T> own = partials + begin + done * stride;
     const auto left = static_cast<int>(end - begin - done * stride);
-    total = op.combine(total, wait_for_slots<batch, stride>(op, own, left, kFirstTag));
+    total = op.combine(total, wait_for_slots<batch>(
+                                  op, [=](int i) { return own[i * stride].read(); },
+                                  [=](int i) { return i * stride < left; }, kFirstTag));
     GP_UNROLL
     for (int i = 0; i < batch * stride; i += stride) {
       if (i < left) own[i].clear();
@@ -31,8 +58,7 @@ __device__ T collect_partials(const Op &op, slot<T> *partials, unsigned count) {
   return warp_reduce(op, total);
 }
 
-// Parts too many for one warp to fold at the end form groups. Scratch then has a slot for each
-// group, one for each part, and one for each group to count its blocks' starts in.
+// Parts too many for one warp to fold at the end form groups.
 __device__ inline unsigned parts_in_group(const gp_reduce_args &args, unsigned group) {
   return smaller<unsigned>(args.grid.parts - group * GP_REDUCE_GROUP, GP_REDUCE_GROUP);
 }
@@ -42,7 +68,7 @@ template <class T>
 __device__ uint32_t start_in_group(const gp_reduce_args &args) {
   if (args.groups == 0 || threadIdx.x != 0 || gridDim.x < args.grid.parts) return 0;
   const unsigned group = blockIdx.x / GP_REDUCE_GROUP;
-  slot<T> *count = slots_in<T>(args.grid.scratch) + args.groups + args.grid.parts + group;
+  uint64_t *count = (partial_slots<T>::of(args) + args.groups + args.grid.parts)[group].first;
   // Relaxed, as it orders nothing. It wraps to zero for the next call.
   return atomicInc(reinterpret_cast<uint32_t *>(count), parts_in_group(args, group) - 1);
 }
@@ -52,7 +78,7 @@ __device__ uint32_t start_in_group(const gp_reduce_args &args) {
 // share the groups out.
 template <class Op, class T = typename Op::value>
 __device__ void fold_groups(const gp_reduce_args &args, const Op &op, uint32_t earlier_starts) {
-  slot<T> *slots = slots_in<T>(args.grid.scratch);
+  const auto slots = partial_slots<T>::of(args);
   const bool loops = gridDim.x < args.grid.parts;
   unsigned group = loops ? blockIdx.x : blockIdx.x / GP_REDUCE_GROUP;
   if (!loops && shuffle_from(earlier_starts, 0) != parts_in_group(args, group) - 1) return;

@@ -10,24 +10,23 @@ namespace gpuprims::internal {
 
 template <class Source>
 __device__ auto streamed_by(const Source &source) {
-  if constexpr (Source::is_array) {
-    return one_array<typename Source::item>{source.array()};
+  if constexpr (Source::is_paired) {
+    return two_arrays<typename Source::item>{source.array(), source.other().array()};
   } else {
-    return source.arrays();
+    return one_array<typename Source::item>{source.array()};
   }
 }
 
 // Arrays whose items may be combined in any order: the parts interleave.
 template <bool is_aligned, class Op, class Index>
 __device__ typename Op::value fold_stream(const Op &op, Index n, unsigned part, unsigned parts) {
-  using item = typename Op::item;
   auto total = op.identity();
   stream_part<is_aligned>(
       streamed_by(op.source), n, part, parts,
       [&](const auto &items, uint64_t i) {
         total = Op::source_type::fold_pack(op, total, items, {i, i});
       },
-      [&](const item &one, uint64_t i) { total = op.combine(total, op.source.map(one, {i, i})); });
+      [&](const auto &one, uint64_t i) { total = op.combine(total, op.source.map(one, {i, i})); });
   return total;
 }
 
@@ -71,14 +70,16 @@ __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned pa
 }
 
 template <class Op>
-constexpr bool kStreams = Op::commutes && (Op::source_type::is_array || Op::source_type::is_paired);
+constexpr bool kStreams = Op::commutes && Op::source_type::is_array;
 
 template <class Op>
 __device__ typename Op::value fold_part(const gp_reduce_args &args, const Op &op, unsigned part) {
   if constexpr (kStreams<Op>) {
-    return streamed_by(op.source).is_aligned()
-               ? fold_stream<true>(op, args.n, part, args.grid.parts)
-               : fold_stream<false>(op, args.n, part, args.grid.parts);
+    if (!streamed_by(op.source).is_aligned())
+      return fold_stream<false>(op, args.n, part, args.grid.parts);
+    return Op::source_type::with_constants(op, [&](const Op &known) {
+      return fold_stream<true>(known, args.n, part, args.grid.parts);
+    });
   } else {
     return fold_in_order(args, op, part);
   }

@@ -14,7 +14,7 @@ gpu_status run_scan(gpu_primitive primitive, Op op, size_t n, const call_setting
       gp_lay_out_scan(call.device(), Op::sizes(), &call.shape, &settings.options, &call.launch);
   const auto short_kernel = scan_kernel<Scheme, Op, true>();
   const auto long_kernel = scan_kernel<Scheme, Op, false>();
-  const bool is_short = gp_is_short_scan(Op::sizes(), n, &settings.options);
+  const bool is_short = gp_holds_tiles(Op::sizes(), n, &settings.options);
   call.use_tiled_kernel<Scheme>(is_short ? short_kernel : long_kernel);
   if (settings.plan) call.load(is_short ? long_kernel : short_kernel);
   return call.queue<Scheme>(args, args.tiles.grid, op, n);

@@ -4,8 +4,8 @@
 #define PRIMITIVES_SCAN_HELD_CUH_
 
 #include "primitives/device/block.cuh"
+#include "primitives/device/tile.cuh"
 #include "primitives/scan/rows.cuh"
-#include "primitives/scan/tiles.cuh"
 
 namespace gpuprims::internal {
 
@@ -33,9 +33,10 @@ template <class Scheme, class Op>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
     held_scan_kernel(const gp_scan_args args, const Op op) {
   follow_previous_kernel();
-  for_each_scan_tile<Scheme, true>(
-      args, op, [] {},
-      [&](const gp_scan_args &live, ticket own, unsigned) { scan_held_tile(live, op, own); });
+  for_each_tile<Scheme>(
+      args.tiles.grid,
+      [&] { prefetch_early_tile<lookback<typename Op::value>>(op.source, args.tiles); },
+      [&](ticket own, unsigned) { scan_held_tile(args, op, own); });
 }
 
 }  // namespace gpuprims::internal

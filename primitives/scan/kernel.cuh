@@ -7,11 +7,10 @@
 
 namespace gpuprims::internal {
 
-// An operator whose calls all take one of them has no code for the other.
+// An operator whose tiles never fit in registers has no code for that.
 template <class Scheme, class Op, bool is_short>
 constexpr auto scan_kernel() {
-  constexpr gp_sizes sizes = Op::sizes();
-  if constexpr (is_short ? GP_MAY_HOLD(sizes) : GP_ALWAYS_HOLDS(sizes)) {
+  if constexpr (is_short && GP_MAY_HOLD(kSizes<Op>)) {
     return held_scan_kernel<Scheme, Op>;
   } else {
     return staged_scan_kernel<Scheme, Op>;

@@ -25,9 +25,8 @@ enum {
 
 // These are macros because kernels are compiled by the same rules.
 #define GP_LARGER(a, b) ((a) > (b) ? (a) : (b))
-#define GP_MAY_HOLD(sizes) ((sizes).input <= 16 && (sizes).value <= 16)
-// Shared memory would need room for both the input and the output.
-#define GP_ALWAYS_HOLDS(sizes) (GP_MAY_HOLD(sizes) && (sizes).output > (sizes).input)
+#define GP_MAY_HOLD(sizes) \
+  ((sizes).input <= 16 && (sizes).value <= 16 && !(sizes).converts && !(sizes).second)
 #define GP_HELD_RUN(item_bytes, output_bytes)             \
   (16 % (item_bytes) != 0 || 16 % (output_bytes) != 0 ? 1 \
                                                       : 16 / GP_LARGER(item_bytes, output_bytes))
@@ -40,48 +39,49 @@ typedef struct {
   bool exclusive;
 } gp_scan_args;
 
-// Only that kernel takes a length on the device, if the operator has it at all.
-static inline bool gp_is_short_scan(gp_sizes sizes, uint64_t n, const gpu_options *options) {
+// Short scans do, and those for which shared memory would need room for a wider output besides.
+// Registers leave none for a length on the device.
+static inline bool gp_holds_tiles(gp_sizes sizes, uint64_t n, const gpu_options *options) {
   const uint64_t run = GP_HELD_RUN(sizes.input, sizes.output);
   const uint64_t tiles = sizes.is_slow ? GP_HELD_MOST_SLOW_TILES : GP_HELD_MOST_TILES;
-  return GP_MAY_HOLD(sizes) &&
-         (options->length ||
+  return GP_MAY_HOLD(sizes) && !options->length &&
+         (sizes.output > sizes.input ||
           n <= tiles * run * GP_TILE_THREADS * GP_HELD_ROWS(run, sizes.input, sizes.value));
 }
 
-// Small tiles use more SMs, but a lone one needs no ticket and no lookback.
-GP_EVERYWHERE uint32_t gp_held_tile_items(uint32_t run, uint32_t rows, uint64_t n) {
+// Runs an odd number of these apart put a warp's accesses in different banks.
+#define GP_RUN_UNIT(sizes) GP_LARGER(4 / (sizes).output, 1)
+#define GP_STAGED_ITEM_BYTES(sizes) \
+  ((sizes).input + (sizes).second + ((sizes).output_is_input ? 0 : (sizes).output))
+
+static inline gp_scan_args gp_lay_out_held_scan(gp_sizes sizes, const gpu_call *call,
+                                                uint32_t flags, gp_launch *launch) {
+  const uint32_t run = GP_HELD_RUN(sizes.input, sizes.output);
+  const uint32_t rows = GP_HELD_ROWS(run, sizes.input, sizes.value);
   const uint32_t row_items = GP_TILE_THREADS * run;
   const uint32_t small = (uint32_t)gp_max(rows / 4, 1) * row_items;
   const uint32_t medium = rows / 2 * row_items;
-  if (n <= (uint64_t)small * (n <= medium ? 1 : GP_TILE_WANTED_COUNT)) return small;
-  return n <= (uint64_t)medium * GP_TILE_WANTED_COUNT ? medium : rows * row_items;
-}
+  // Small tiles use more SMs, but a lone one needs no ticket and no lookback.
+  uint32_t items = rows * row_items;
+  if (call->n <= (uint64_t)medium * GP_TILE_WANTED_COUNT) items = medium;
+  if (call->n <= (uint64_t)small * (call->n <= medium ? 1 : GP_TILE_WANTED_COUNT)) items = small;
 
-static inline gp_scan_args gp_lay_out_held_scan(gp_sizes sizes, const gpu_call *call,
-                                                const gpu_options *options, gp_launch *launch) {
-  const uint32_t run = GP_HELD_RUN(sizes.input, sizes.output);
-  const uint32_t items =
-      gp_held_tile_items(run, GP_HELD_ROWS(run, sizes.input, sizes.value), call->n);
-  uint32_t parts = gp_as_parts(gp_divide_up(call->n, items));
-  // A shorter length may take more tiles, of a smaller size.
-  if (options->length && parts > 1) parts = (uint32_t)gp_max(parts, GP_TILE_WANTED_COUNT);
+  const uint32_t parts = gp_as_parts(gp_divide_up(call->n, items));
   const uint32_t ahead = (uint32_t)gp_min(GP_PREFETCH_BYTES / (items * sizes.input),
                                           GP_HELD_OUTPUT_AHEAD_BYTES / (items * sizes.output));
   const gp_scan_args args = {
-      gp_launch_tiles(parts, call->n, items, ahead, sizes.value, options->flags, launch), 0, 0,
+      gp_launch_tiles(parts, call->n, items, ahead, sizes.value, flags, launch), 0, 0,
       call->primitive == GPU_SCAN_EXCLUSIVE};
   return args;
 }
 
 static inline gp_scan_args gp_lay_out_staged_scan(gp_device device, gp_sizes sizes,
-                                                  const gpu_call *call, uint32_t flags,
+                                                  const gpu_call *call, const gpu_options *options,
                                                   gp_launch *launch) {
   const uint64_t n = call->n;
   const uint32_t output_bytes = sizes.output_is_input ? 0 : sizes.output;
-  const uint32_t item_bytes = sizes.input + output_bytes;
-  // Runs an odd number of 4-byte words apart put a warp's accesses in different banks.
-  const uint64_t unit = gp_max(4 / sizes.output, 1);
+  const uint32_t item_bytes = GP_STAGED_ITEM_BYTES(sizes);
+  const uint64_t unit = GP_RUN_UNIT(sizes);
   const uint32_t usual_blocks = sizes.output_is_input && !sizes.fetches
                                     ? (uint32_t)GP_SCAN_BLOCKS_PER_SM
                                     : (uint32_t)GP_TILE_BLOCKS_PER_SM;
@@ -91,29 +91,29 @@ static inline gp_scan_args gp_lay_out_staged_scan(gp_device device, gp_sizes siz
   const uint64_t enough = gp_divide_up(n, GP_TILE_WORKERS * unit) | 1;
   const uint32_t items =
       (uint32_t)(gp_min((gp_max(fit, 1) - 1) | 1, enough) * unit * GP_TILE_WORKERS);
-  launch->shared_bytes = GP_STAGED_BYTES(items, sizes.input) + GP_STAGED_BYTES(items, output_bytes);
+  launch->shared_bytes = GP_STAGED_BYTES(items, sizes.input) * (sizes.second ? 2 : 1) +
+                         GP_STAGED_BYTES(items, output_bytes);
 
-  const uint32_t parts = gp_as_parts(gp_divide_up(n, items));
-  const uint32_t ahead = gp_tiles_ahead(items * gp_max(sizes.input, sizes.output));
+  uint32_t parts = gp_as_parts(gp_divide_up(n, items));
+  // A shorter length may take more tiles, of a smaller size.
+  if (options->length && parts > 1) parts = (uint32_t)gp_max(parts, GP_TILE_WANTED_COUNT);
+  const uint32_t ahead = gp_tiles_ahead(items * gp_max(sizes.input + sizes.second, sizes.output));
   const uint32_t resident = device.multiprocessors * blocks_per_sm;
-  const gp_scan_args args = {gp_launch_tiles(parts, n, items, ahead, sizes.value, flags, launch),
-                             parts > resident ? resident : 0,  // a lone wave gains nothing
-                             (uint32_t)gp_divide_up((uint64_t)resident * GP_PACE_EIGHTHS, 8),
-                             call->primitive == GPU_SCAN_EXCLUSIVE};
+  gp_scan_args args = {gp_launch_tiles(parts, n, items, ahead, sizes.value, options->flags, launch),
+                       parts > resident ? resident : 0,  // a lone wave gains nothing
+                       (uint32_t)gp_divide_up((uint64_t)resident * GP_PACE_EIGHTHS, 8),
+                       call->primitive == GPU_SCAN_EXCLUSIVE};
+  args.tiles.grid.length_bytes = gp_length_bytes(options);
+  if (options->length && parts <= INT32_MAX) launch->blocks = (uint32_t)gp_min(parts, resident);
   return args;
 }
 
 // The SM count may change when tiles load, but never where they are cut.
 static inline gp_scan_args gp_lay_out_scan(gp_device device, gp_sizes sizes, const gpu_call *call,
                                            const gpu_options *options, gp_launch *launch) {
-  gp_scan_args args = gp_is_short_scan(sizes, call->n, options) || GP_ALWAYS_HOLDS(sizes)
-                          ? gp_lay_out_held_scan(sizes, call, options, launch)
-                          : gp_lay_out_staged_scan(device, sizes, call, options->flags, launch);
-  args.tiles.grid.length_bytes = gp_length_bytes(options);
-  if (options->length && launch->blocks <= INT32_MAX)
-    launch->blocks =
-        (uint32_t)gp_min(launch->blocks, (uint64_t)device.multiprocessors * GP_TILE_BLOCKS_PER_SM);
-  return args;
+  return gp_holds_tiles(sizes, call->n, options)
+             ? gp_lay_out_held_scan(sizes, call, options->flags, launch)
+             : gp_lay_out_staged_scan(device, sizes, call, options, launch);
 }
 
 #endif  // PRIMITIVES_SCAN_LAYOUT_H_

@@ -8,7 +8,7 @@
 static bool has_no_items(const gp_call *call) { return call->shape.n == 0; }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
-  call->is_short = gp_is_short_scan(sizes, call->shape.n, &call->options);
+  call->is_short &= gp_holds_tiles(sizes, call->shape.n, &call->options);
   GP_SET_ARGS(call, gp_lay_out_scan(device, sizes, &call->shape, &call->options, &call->launch));
 }
 

@@ -7,7 +7,8 @@
 #include "primitives/device/block.cuh"
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/scanner.cuh"
-#include "primitives/scan/tiles.cuh"
+#include "primitives/device/tile.cuh"
+#include "primitives/scan/layout.h"
 
 namespace gpuprims::internal {
 
@@ -39,6 +40,7 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   if (Op::source_type::is_array && threadIdx.x == 0 && tile >= args.pace && tile < args.paced_tiles)
     lookback<value>::row(tiles.grid, 0)[tile - args.pace].wait(own.tag);
   const staged<item> items = start_staging(op.source, dynamic_shared(), tiles, range);
+  const auto where = start_placing(op.source, dynamic_shared(), tiles, range);
   if (threadIdx.x == 0)
     prefetch_items(op.source, tiles, tile_begin + tiles.prefetch_distance, tiles.items);
 
@@ -51,17 +53,18 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   finish_loads(round);
   __syncthreads();
   items.for_each(begin, end, [&](const item &one, int i) {
-    total = Op::source_type::fold_item(op, total, one, range.place_of(i, tiles));
+    total = Op::source_type::fold_item(op, total, one, where(i));
   });
 
   const auto in_tile = block_scan<GP_TILE_THREADS>(op, total);
-  const auto outputs = stage_outputs(op.sink, tiles, range, items,
-                                     dynamic_shared() + GP_STAGED_BYTES(tiles.items, sizeof(item)));
+  const auto outputs =
+      stage_outputs(op.sink, tiles, range, items,
+                    dynamic_shared() + input_room<typename Op::source_type>(tiles.items));
   const auto scan_run = [&](const value &prefix) {
     scanner<Op> scan;
     scan.restart(op, prefix, tile == 0 && worker_index() == 0 ? op.start().when_empty : prefix);
     items.for_each(begin, end, [&](const item &one, int i) {
-      outputs[i] = scan.next(op, op.source.map(one, range.place_of(i, tiles)), args.exclusive);
+      outputs[i] = scan.next(op, op.source.map(one, where(i)), args.exclusive);
     });
   };
 
@@ -78,6 +81,25 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   }
 }
 
+// Fits the tiles to a length on the device. They never grow, as their shared memory is fixed.
+template <class Op>
+__device__ void cut_scan(gp_scan_args &args, const Op &op) {
+  constexpr uint32_t unit = GP_RUN_UNIT(kSizes<Op>) * GP_TILE_WORKERS;
+  constexpr uint32_t fewest_units = GP_TILE_MIN_BYTES / GP_STAGED_ITEM_BYTES(kSizes<Op>) / unit;
+  gp_tiles &tiles = args.tiles;
+  gp_grid &grid = tiles.grid;
+  tiles.n = read_length(grid, op.carry, tiles.n);
+  const uint64_t units =
+      gp_max(gp_divide_up(tiles.n, unit * GP_TILE_WANTED_COUNT), fewest_units) | 1;
+  if (grid.scratch) tiles.items = static_cast<uint32_t>(gp_min(tiles.items, units * unit));
+  grid.parts = static_cast<uint32_t>(gp_divide_up(tiles.n, tiles.items));
+  if (grid.parts <= args.paced_tiles) args.paced_tiles = 0;
+  if (!grid.scratch || grid.granted & GP_GRANTED_NUMBERS) return;
+  grid.scratch_bytes =
+      gp_slot_scratch_bytes(gp_lookback_slots(grid.parts), sizeof(typename Op::value));
+  if (blockIdx.x == 0 && threadIdx.x == 0) grid.scratch->used_bytes = grid.scratch_bytes;
+}
+
 template <class Op>
 constexpr int kScanBlocksPerSm = GP_BLOCKS_FOR_VALUE(
     Op::source_type::is_array ? int{GP_SCAN_BLOCKS_PER_SM} : int{GP_TILE_BLOCKS_PER_SM},
@@ -87,12 +109,28 @@ template <class Scheme, class Op>
 __global__ void __launch_bounds__(GP_TILE_THREADS,
                                   blocks_that_fit(kScanBlocksPerSm<Op>, GP_TILE_THREADS))
     staged_scan_kernel(const gp_scan_args args, const Op op) {
+  const auto prepare = [&](const gp_tiles &tiles) {
+    prefetch_early_tile<lookback<typename Op::value>>(op.source, tiles);
+    prepare_loads();
+  };
   follow_previous_kernel();
-  for_each_scan_tile<Scheme, !GP_MAY_HOLD(kSizes<Op>)>(
-      args, op, [] { prepare_loads(); },
-      [&](const gp_scan_args &live, ticket own, unsigned round) {
-        scan_staged_tile(live, op, own, round);
-      });
+  if (!has_length(args.tiles.grid)) {
+    return for_each_tile<Scheme>(
+        args.tiles.grid, [&] { prepare(args.tiles); },
+        [&](ticket own, unsigned round) { scan_staged_tile(args, op, own, round); });
+  }
+  // A second copy of the work, as its loop and its variables would slow the first.
+  gp_scan_args cut = args;
+  gp_scan_args &for_tiles = block_shared<gp_scan_args>();     // there are no registers to spare
+  cut.tiles.grid.granted &= ~uint32_t{GP_GRANTED_RESIDENCE};  // a block is no tile
+  for_each_tile<Scheme, true>(
+      cut.tiles.grid,
+      [&] {
+        cut_scan(cut, op);
+        if (threadIdx.x == 0) for_tiles = cut;
+        prepare(cut.tiles);
+      },
+      [&](ticket own, unsigned round) { scan_staged_tile(for_tiles, op, own, round); });
 }
 
 }  // namespace gpuprims::internal

@@ -18,6 +18,9 @@ struct open_segment {
   uint32_t follows_an_end;
 };
 
+template <class T>
+inline constexpr bool is_bulky<open_segment<T>> = is_bulky<T>;
+
 // Associative, and not commutative.
 template <class Op>
 struct open_segment_op {
@@ -78,6 +81,7 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
                                         unsigned &loads) {
   using input = typename Op::item;
   using T = typename Op::value;
+  constexpr unsigned item_cost = sizeof(input) + kSecondBytes<typename Op::source_type>;
   using near_value = typename near_op<Op>::value;
   const near_op<Op> near = {op};
   const open_segment_op<Op> open_op = {op};
@@ -85,7 +89,7 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
   if (threadIdx.x == GP_TILE_THREADS - 1 && args.guesses)
     prefetch_items(op.source, args.tiles, first_tile_of(args, own.tile) * args.tiles.items,
                    GP_GUESSED_BYTES / sizeof(input));
-  cut_part<sizeof(input)>(args, own.tile);
+  cut_part<item_cost>(args, own.tile);
   await_turn(args.pace, own.tile);
 
   auto open = open_op.identity();  // across the part's tiles
@@ -93,16 +97,16 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
   bool first_waits = false;
   GP_NO_UNROLL
   for (unsigned index = 0; index < tiles_in_part(args, own.tile); ++index) {
-    const path_tile tile = tile_of_part<sizeof(input)>(args, index);
-    char *ends_region = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
+    const path_tile tile = tile_of_part<item_cost>(args, index);
+    char *ends_region = dynamic_shared() + input_room<typename Op::source_type>(tile.range.count);
     auto *totals =
         reinterpret_cast<near_value *>(ends_region + GP_STAGED_BYTES(tile.ends, sizeof(uint32_t)));
     const staged<input> items = start_staging(op.source, dynamic_shared(), args.tiles, tile.range);
+    const auto where = start_placing(op.source, dynamic_shared(), args.tiles, tile.range);
     const staged_ends ends(ends_region, args, tile);
     finish_loads(loads++);
     __syncthreads();
 
-    const auto where = [&](int i) { return tile.range.place_of(i, args.tiles); };
     const path_run<input> run(tile, ends);
     near_value *next_total = totals + run.segment;
     const auto in_tile = fold_runs(near, run, items, ends, where,
@@ -113,8 +117,8 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
     if (tile.ends > 0) {
       __syncthreads();
       const auto store = [&](int i, const T &of_items, bool is_empty, uint64_t origin) {
-        T total = op.seeded(start.first_operand, of_items);
-        if (is_empty) total = start.when_empty;  // ?: would spill a struct
+        const T total =
+            chosen(is_empty, start.when_empty, op.seeded(start.first_operand, of_items));
         op.sink.store(tile.first_segment + i, total, origin);
       };
       // Written from shared memory, so that neighbouring threads write neighbouring outputs.
@@ -130,7 +134,7 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
         }
         i += GP_TILE_THREADS;
       }
-      GP_UNROLL_BY_FOUR
+      GP_UNROLL_BY(4)
       for (; i < tile.ends; i += GP_TILE_THREADS)
         store(i, near.widen(totals[i], where), ends[i - 1] == ends[i],
               tile.range.begin + ends[i - 1]);
@@ -143,7 +147,7 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
 
   const bool looks_back = open.follows_an_end || open_segment_lookback<Op>::relays(own) ||
                           args.tiles.grid.granted & GP_GRANTED_RESIDENCE;
-  own.first_needed = looks_back ? first_needed_part<sizeof(input)>(args) : UINT32_MAX;
+  own.first_needed = looks_back ? first_needed_part<item_cost>(args) : UINT32_MAX;
   const path_cut first = block_shared<part_cuts>().at[0];
   const T earlier = open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, open).total;
   if (first_waits)
@@ -157,11 +161,14 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   using input = typename Op::item;
   constexpr unsigned output_bytes =
       is_same<input, typename Op::output> ? 0 : sizeof(typename Op::output);
-  cut_part<sizeof(input) + output_bytes>(args, own.tile);
+  constexpr unsigned item_cost =
+      sizeof(input) + kSecondBytes<typename Op::source_type> + output_bytes;
+  cut_part<item_cost>(args, own.tile);
   await_turn(args.pace, own.tile);
-  const path_tile tile = tile_of_part<sizeof(input) + output_bytes>(args, 0);
-  char *spare = dynamic_shared() + GP_STAGED_BYTES(tile.range.count, sizeof(input));
+  const path_tile tile = tile_of_part<item_cost>(args, 0);
+  char *spare = dynamic_shared() + input_room<typename Op::source_type>(tile.range.count);
   const staged<input> items = start_staging(op.source, dynamic_shared(), args.tiles, tile.range);
+  const auto where = start_placing(op.source, dynamic_shared(), args.tiles, tile.range);
   const staged_ends ends(spare + GP_STAGED_BYTES(tile.range.count, output_bytes), args, tile);
   if (threadIdx.x == 0) {
     prefetch_items(op.source, args.tiles, tile.range.begin + args.tiles.prefetch_distance,
@@ -173,10 +180,9 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   __syncthreads();
 
   const open_segment_op<Op> open_op = {op};
-  const auto where = [&](int i) { return tile.range.place_of(i, args.tiles); };
   const path_run<input> run(tile, ends);
   const auto in_tile = fold_runs(near_op<Op>{op}, run, items, ends, where, [](const auto &) {});
-  own.first_needed = first_needed_part<sizeof(input) + output_bytes>(args);
+  own.first_needed = first_needed_part<item_cost>(args);
   const auto earlier = open_op.combine(
       open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, in_tile.total),
       in_tile.before);
@@ -188,7 +194,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   auto *next_output = &outputs[run.item];
   scanner<Op> scan;
   scan.restart(op, prefix,
-               starts_at(tile, ends, run.segment, run.item) ? start.when_empty : prefix);
+               chosen(starts_at(tile, ends, run.segment, run.item), start.when_empty, prefix));
   run.walk(
       items, ends,
       [&](const input &item, int i) {

@@ -40,7 +40,8 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
   const uint64_t segments = call->segments->count;
   const uint32_t offset_bytes = call->segments->offsets_type == GPU_I32 ? 4 : 8;
   const bool scans = gp_is_scan(call);
-  const uint32_t item_cost = sizes.input + (scans && !sizes.output_is_input ? sizes.output : 0);
+  const uint32_t input_bytes = sizes.input + sizes.second;
+  const uint32_t item_cost = input_bytes + (scans && !sizes.output_is_input ? sizes.output : 0);
   const uint32_t end_cost = sizeof(uint32_t) + (scans ? 0 : sizes.near_value);
   const uint64_t path = gp_max(n * item_cost + segments * end_cost, 1);
 
@@ -57,9 +58,10 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
   const uint64_t tiles = long_parts * per_long_part + short_parts;
   const uint32_t distance = (uint32_t)gp_divide_up(path, tiles);
   const uint32_t items = (uint32_t)gp_divide_up(n, tiles);
-  launch->shared_bytes = (distance + item_cost + end_cost + 7 * GP_LINE_BYTES) / 256 * 256 + 256;
+  launch->shared_bytes =
+      (distance + item_cost + end_cost + (sizes.second ? 10 : 7) * GP_LINE_BYTES) / 256 * 256 + 256;
 
-  const uint32_t ahead = gp_tiles_ahead(items * gp_max(sizes.input, scans ? sizes.output : 0) +
+  const uint32_t ahead = gp_tiles_ahead(items * gp_max(input_bytes, scans ? sizes.output : 0) +
                                         segments / tiles * offset_bytes);
   const uint32_t with_flag = sizes.value + (uint32_t)gp_max(sizes.value_alignment, 4);
   gp_segment_args args = {
@@ -75,7 +77,7 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
       end_cost,
       offset_bytes,
       (uint32_t)(ahead * (segments / parts)),
-      gp_pace(parts, (uint64_t)items * sizes.input + segments / tiles * offset_bytes, scans),
+      gp_pace(parts, (uint64_t)items * input_bytes + segments / tiles * offset_bytes, scans),
       has_few_ends && long_parts > 0,
       call->primitive == GPU_SCAN_EXCLUSIVE};
   if (long_parts > 0) args.tiles.early_parts = 0;

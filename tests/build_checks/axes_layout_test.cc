@@ -7,7 +7,7 @@
 namespace {
 
 constexpr gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, bool fetches = false) {
-  return {input, value, output, 4, value, input == output, fetches, fetches, false, false};
+  return {input, value, output, 4, value, input == output, fetches, fetches, false, false, 0};
 }
 
 constexpr gp_sizes kSizes[] = {sizes_of(1, 4, 1),    sizes_of(1, 8, 8),    sizes_of(1, 16, 1),
@@ -32,7 +32,8 @@ void for_many_layouts(gp_device device, Check check) {
     const gpu_view view = of.get();
     const char *in = reinterpret_cast<const char *>(&seed) + choice / 128 % 2;
     gp_launch launch = {};
-    gp_lay_out_axes({sizes, primitive, 0, choice / 256 % 2 == 0, in, device}, &view, &launch);
+    gp_lay_out_axes({sizes, primitive, 0, choice / 256 % 2 == 0, in, nullptr, device}, &view,
+                    &launch);
     check(sizes, items, launch);
     EXPECT_FALSE(testing::Test::HasFailure())
         << of.describe() << ", primitive " << primitive << ", sizes " << i % std::size(kSizes);
@@ -62,7 +63,8 @@ void for_many_rows(Check check) {
     for (uint64_t length = 1; length < uint64_t{1} << 32 && !testing::Test::HasFailure();
          length += length / 8 + 1) {
       for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE})
-        check(gp_axes_work{sizes, primitive, 0, true, nullptr, length % 2 ? kTuring : kHopper},
+        check(gp_axes_work{sizes, primitive, 0, true, nullptr, nullptr,
+                           length % 2 ? kTuring : kHopper},
               length);
     }
   }

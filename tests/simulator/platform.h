@@ -15,7 +15,7 @@
 #undef __launch_bounds__
 #define __launch_bounds__(...)
 #define GP_UNROLL
-#define GP_UNROLL_BY_FOUR
+#define GP_UNROLL_BY(times)
 #define GP_NO_UNROLL
 #define threadIdx (sim_here->thread)
 #define blockIdx (sim_here->block)

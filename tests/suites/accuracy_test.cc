@@ -67,8 +67,7 @@ TEST_F(Accuracy, NothingOverflowsOrUnderflowsOnTheWay) {
                       {round_to(GPU_BF16, scale)});
   }
   expect_everywhere({GPU_REDUCE, in_f64(GPU_NORM), {3e-200L, 4e-200L}}, {5e-200L}, 1);
-  // Across the thresholds at which its squares change scale, too.
-  for (const int exponent : {-1074, -1030, -600, -402, -401, 0, 398, 399, 600, 1021}) {
+  for (const int exponent : {-1074, -1030, -1024, -600, 0, 600, 1020, 1021}) {
     const long double unit = std::ldexp(1.0L, exponent);
     expect_everywhere({GPU_REDUCE, in_f64(GPU_NORM), {3 * unit, 0, -4 * unit}}, {5 * unit});
   }

@@ -162,8 +162,9 @@ static estimate moment_of(const statistics *s, gpu_op op, double depth) {
   if (op == GPU_VARIANCE) return (estimate){variance, relative * variance};
   if (op == GPU_STD) return (estimate){sqrtl(variance), relative * sqrtl(variance)};
   const long double mean = rounded(s->sum) / s->count;
+  const long double as_moment = 2 * wide_roundoff * fabsl(mean) + relative * sqrtl(variance);
   return (estimate){mean,
-                    2 * wide_roundoff * fabsl(mean) + relative * sqrtl(variance) + 0x1p-1075L};
+                    fmaxl(as_moment, depth * wide_roundoff * s->magnitude / s->count) + 0x1p-1075L};
 }
 
 estimate statistic_of(const statistics *s, size_t which, double depth) {

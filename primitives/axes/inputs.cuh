@@ -1,0 +1,85 @@
+// Brings a tile of each input into shared memory. A second input with strides of its own comes item
+// by item, found by what would be the items' indices, and is laid out as the first is.
+#ifndef PRIMITIVES_AXES_INPUTS_CUH_
+#define PRIMITIVES_AXES_INPUTS_CUH_
+
+#include "primitives/axes/transfer.cuh"
+
+namespace gpuprims::internal {
+
+// Where the second input's tile starts.
+template <class Source, class T = typename Source::item>
+__device__ T *second_room(const gp_axes_args &args, const Source &source, const box &at) {
+  T *first = args.second_is_alike ? tile_transfer<false>{args, at}.room<T>(source.other())
+                                  : reinterpret_cast<T *>(dynamic_shared() + args.in.first);
+  return first + args.second_shift / sizeof(T);
+}
+
+struct second_side {
+  int count, pitch;
+  uint64_t stride;
+
+  __device__ second_side(const gp_axes_args &args, const box &at, int side)
+      : count(at.extent(args, side)), pitch(args.in.pitch[side]), stride(args.side[side].index) {}
+};
+
+template <class Source, class T>
+__device__ void gather_second(const gp_axes_args &args, const Source &second, const box &at,
+                              T *staged) {
+  constexpr int batch = 8;
+  const bool has_columns = args.tile[GP_ACROSS] > 1;
+  const second_side near(args, at, has_columns ? GP_ACROSS : GP_ALONG);
+  const second_side far(args, at, has_columns ? GP_ALONG : GP_OUTER);
+  const second_side outer(args, at, has_columns ? GP_OUTER : GP_ACROSS);
+  const int lane_bits = smaller<int>(63 - __clzll(near.count), GP_AXES_THREAD_BITS);
+  const int lane = static_cast<int>(threadIdx.x) & ((1 << lane_bits) - 1);
+  GP_NO_UNROLL
+  for (int layer = 0; layer < outer.count; ++layer, staged += outer.pitch) {
+    const uint64_t first = args.second_origin + at.index + layer * outer.stride;
+    int column = lane;
+    int row = static_cast<int>(threadIdx.x) >> lane_bits;
+    GP_NO_UNROLL
+    while (row < far.count) {
+      T items[batch] = {};
+      int places[batch];
+      int found = 0;
+      GP_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        places[i] = column * near.pitch + row * far.pitch;
+        const uint64_t offset = first + static_cast<uint32_t>(column) * near.stride +
+                                static_cast<uint32_t>(row) * far.stride;
+        if (row < far.count) items[i] = item_at(second, cursor_of(second, offset));
+        found += row < far.count;
+        column += 1 << lane_bits;
+        if (column >= near.count) {
+          column = lane;
+          row += GP_AXES_THREADS >> lane_bits;
+        }
+      }
+      GP_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        if (i < found) staged[places[i]] = items[i];
+      }
+    }
+  }
+}
+
+// Returns where the first input's tile starts. The items may be read after await_tile().
+template <class Source, class T = typename Source::item>
+__device__ T *start_loading(const gp_axes_args &args, const Source &source, const box &at) {
+  T *staged = tile_transfer<false>{args, at}.room<T>(source);
+  if (args.tile[GP_ALONG] == 0) return staged;
+  load_tile(args, source, at, staged);
+  if constexpr (Source::is_paired) {
+    if (args.second_is_alike) {
+      load_tile(args, source.other(), at, second_room(args, source, at));
+    } else {
+      gather_second(args, source.other(), at, second_room(args, source, at));
+    }
+  }
+  return staged;
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_AXES_INPUTS_CUH_
