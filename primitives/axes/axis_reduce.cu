@@ -7,7 +7,7 @@ using namespace gpuprims::internal;
 
 gp_kernels gp_axis_reduce_kernels(gp_operation operation) {
   return rows<GP_ROWS_AXIS_REDUCE>::with_operator(operation, [](auto op) {
-    using Op = decltype(op);
+    using Op = line_op<decltype(op)>;
     constexpr gp_sizes sizes = Op::sizes();
     // Statistics of integers are too rare to earn one.
     if constexpr (!sizes.fetches && !sizes.second &&

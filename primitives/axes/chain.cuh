@@ -95,6 +95,10 @@ struct chain {
       ended += ended == levels && !is_last && (~digits & highest_digit()) == 0;
 
     T earlier = op.identity();
+    if (is_bulky<T> && ended == 0 && !is_wanted) {  // most links, before the loop's spills
+      if (posts) slot_of(link).post(total, tag);
+      return earlier;
+    }
     GP_NO_UNROLL
     for (int turn = 0; turn <= int{is_wanted}; ++turn) {
       const unsigned low = turn == 0 ? 0 : ended;

@@ -12,7 +12,7 @@ namespace gpuprims::internal {
 // Fewer blocks have more registers. A statistic needs those only at the end of a part.
 template <class Op, class T = typename Op::value>
 constexpr int kAxesBlocksPerSm =
-    is_bulky<T> ? 3 : GP_AXES_BLOCKS_PER_SM /
+    GP_AXES_BLOCKS_PER_SM /
     ((sizeof(T) > 16 && !is_bulky<T>) || sizeof(typename Op::item) > 16 ? 2 : 1);
 
 template <class Scheme, class Op, bool scans>

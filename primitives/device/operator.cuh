@@ -81,6 +81,8 @@ struct sink_defaults {
   static constexpr bool is_array = true;
   // The gp_carry applies. Without this there is no need of resume().
   static constexpr bool carries = true;
+  // The host allows `init`. Without this only the partials of a flat call are carried.
+  static constexpr bool resumes = true;
   // An output stands for one of a type that only the call knows. read(address) gets one from
   // memory, and write(at, output) puts it there.
   static constexpr bool converts = false;

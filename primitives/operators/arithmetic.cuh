@@ -41,6 +41,17 @@ __device__ A infinity() {
   return static_cast<A>(bits_as<double>(uint64_t{0x7ff} << 52));
 }
 
+constexpr int kDoubleBias = 1023;
+
+__device__ inline int biased_exponent(double x) {
+  return static_cast<int>(bits_as<uint64_t>(x) >> 52) & 0x7ff;
+}
+
+// From a biased exponent; 0 if that is too low.
+__device__ inline double power_of_two(int exponent) {
+  return bits_as<double>(static_cast<uint64_t>(larger(exponent, 0)) << 52);
+}
+
 __device__ inline float magnitude_of(float x) { return fabsf(x); }
 __device__ inline double magnitude_of(double x) { return fabs(x); }
 

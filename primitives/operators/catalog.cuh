@@ -44,6 +44,16 @@ struct rows {
   }
 };
 
+template <class Sink>
+struct uncarried : Sink {
+  static constexpr bool carries = false;
+};
+
+// For reductions of lines and segments, which are spared a seed's registers if they can have none.
+template <class Op, class Sink = typename Op::sink_type>
+using line_op = operator_of<typename Op::source_type, typename Op::monoid_type,
+                            either<Sink::resumes, Sink, uncarried<Sink>>>;
+
 // For a kernel that is its own second launch.
 template <class Args, class Op, class ShortArgs = Args>
 gp_kernels kernels_of(void (*kernel)(Args, Op), void (*short_kernel)(ShortArgs, Op) = nullptr) {

@@ -68,7 +68,6 @@ struct sum_of_products : sum<double>, statistic_defaults {
 // GPU_NORM of f64. Squares are summed in units of a power of four, which follows the largest item.
 struct scaled_squares : monoid_defaults, statistic_defaults {
   static constexpr bool resumes = false;
-  static constexpr int kBias = 1023;
   using result = double;
 
 #pragma pack(push, 4)  // padding would be shuffled, posted and polled too
@@ -78,24 +77,18 @@ struct scaled_squares : monoid_defaults, statistic_defaults {
   };
 #pragma pack(pop)
 
-  // 0 if it is too small.
-  static __device__ double power_of_two(int exponent) {
-    return bits_as<double>(static_cast<uint64_t>(larger(exponent, 0)) << 52);
-  }
-
   static __device__ value identity() { return {0, 1}; }
 
   static __device__ value combine(value a, value b) {
     const int highest = larger(a.exponent, b.exponent);
-    return {fma(a.sum, power_of_two(kBias + 2 * (a.exponent - highest)),
-                b.sum * power_of_two(kBias + 2 * (b.exponent - highest))),
+    return {fma(a.sum, power_of_two(kDoubleBias + 2 * (a.exponent - highest)),
+                b.sum * power_of_two(kDoubleBias + 2 * (b.exponent - highest))),
             highest};
   }
 
   static __device__ value of(const gp_source &, double number) {
-    const int given = static_cast<int>(bits_as<uint64_t>(number) >> 52) & 0x7ff;
-    const int exponent = smaller(larger(given, 1), 2 * kBias - 1);
-    const double scaled = number * power_of_two(2 * kBias - exponent);
+    const int exponent = smaller(larger(biased_exponent(number), 1), 2 * kDoubleBias - 1);
+    const double scaled = number * power_of_two(2 * kDoubleBias - exponent);
     return {scaled * scaled, exponent};
   }
 

@@ -181,7 +181,7 @@ struct statistic_sink : gp_sink, sink_defaults {
 // For every output type. That costs a reduction nothing, as it writes little.
 template <class Statistic>
 struct any_sink : gp_sink, sink_defaults {
-  static constexpr bool is_array = false, converts = true;
+  static constexpr bool is_array = false, converts = true, resumes = Statistic::resumes;
   using output = uint64_t;
   using value = typename Statistic::value;
 

@@ -26,6 +26,7 @@ struct wide_sum_of_present : as_statistic<sum_of_present<double>> {
 
 // It carries its exponent apart, so that only a result can overflow.
 struct wide_product : monoid_defaults, statistic_defaults {
+  static constexpr bool adds = true;
   using result = double;
 
   struct value {
@@ -33,13 +34,20 @@ struct wide_product : monoid_defaults, statistic_defaults {
     int64_t exponent;
   };
 
+  // For a number that is neither subnormal nor near overflow.
+  static __device__ value normalized(double number, int64_t exponent) {
+    constexpr int of_fraction = kDoubleBias - 1;
+    const int excess = smaller(biased_exponent(number), 2 * of_fraction) - of_fraction;
+    return {number * power_of_two(kDoubleBias - excess), exponent + excess};
+  }
+
   static __device__ value identity() { return {0.5, 1}; }
 
   static __device__ value combine(const value &a, const value &b) {
-    const double fraction = a.fraction * b.fraction;
-    const bool is_low = fabs(fraction) < 0.5;
-    return {fraction * (is_low ? 2 : 1), a.exponent + b.exponent - is_low};
+    return normalized(a.fraction * b.fraction, a.exponent + b.exponent);
   }
+
+  static __device__ value of_number(float number) { return normalized(number, 0); }
 
   static __device__ value of_number(double number) {
     int exponent = 0;
@@ -47,7 +55,18 @@ struct wide_product : monoid_defaults, statistic_defaults {
     return {fraction, exponent};
   }
 
-  static __device__ value of(const gp_source &, double number) { return of_number(number); }
+  static __device__ value add(const gp_source &, const value &total, float number) {
+    return normalized(total.fraction * number, total.exponent);
+  }
+
+  static __device__ value add(const gp_source &, const value &total, double number) {
+    return combine(total, of_number(number));
+  }
+
+  template <class A>
+  static __device__ value of(const gp_source &, A number) {
+    return of_number(number);
+  }
   static __device__ value resume(const gp_sink &, double init) { return of_number(init); }
 
   static __device__ double finish(const gp_sink &, const value &total) {

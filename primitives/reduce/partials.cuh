@@ -11,8 +11,8 @@ namespace gpuprims::internal {
 // starts in. Wide slots lie word by word, so that a warp that polls them reads whole sectors.
 template <class T>
 struct partial_slots {
-  static constexpr bool is_wide = sizeof(T) >= GP_REDUCE_WIDE_VALUE_BYTES;
-  static constexpr int step = is_wide ? 1 : slot<T>::count;
+  static constexpr bool are_spread = sizeof(T) >= GP_REDUCE_SPREAD_VALUE_BYTES;
+  static constexpr int step = are_spread ? 1 : slot<T>::count;
   uint64_t *first;
   uint32_t all;
 
@@ -22,12 +22,12 @@ struct partial_slots {
 
   __device__ partial_slots operator+(uint64_t slots) const { return {first + slots * step, all}; }
   __device__ typename slot<T>::spread operator[](uint64_t index) const {
-    return {first + index * step, is_wide ? all : 1};
+    return {first + index * step, are_spread ? all : 1};
   }
 
   // Every thread calls.
   __device__ void prefetch(unsigned index) const {
-    if (threadIdx.x < (is_wide ? slot<T>::count : 1))
+    if (threadIdx.x < (are_spread ? slot<T>::count : 1))
       prefetch_line((*this)[index].first + threadIdx.x * all);
   }
 };
@@ -36,7 +36,7 @@ struct partial_slots {
 template <class Op, class T>
 __device__ T collect_partials(const Op &op, partial_slots<T> partials, unsigned count) {
   // A lane polls a batch at once, to pay one trip to L2 for all of it.
-  constexpr int batch = GP_COLLECT_BATCH(sizeof(T));
+  constexpr int batch = GP_COLLECT_BATCH(sizeof(T)) / (is_bulky<T> ? 2 : 1);
   // Lanes take turns, which reads whole lines, or else a share each, which keeps the order.
   constexpr int stride = Op::commutes ? kWarpSize : 1;
   const unsigned share = (count + kWarpSize - 1) / kWarpSize;

@@ -6,6 +6,6 @@ using namespace gpuprims::internal;
 
 gp_kernels gp_segmented_reduce_kernels(gp_operation operation) {
   return rows<GP_ROWS_SEGMENTED_REDUCE>::with_operator(operation, [](auto op) {
-    return tiled_kernels_of(segmented_kernel<built_schemes, decltype(op), false>);
+    return tiled_kernels_of(segmented_kernel<built_schemes, line_op<decltype(op)>, false>);
   });
 }
