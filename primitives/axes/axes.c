@@ -67,7 +67,7 @@ const gp_family gp_axis_reduce = {.flags = GP_OPERATOR_FLAGS,
                                   .find_kernels = gp_axis_reduce_kernels,
                                   .lay_out = lay_out};
 
-const gp_family gp_axis_arg_reduce = {.flags = GPU_SKIP_NAN,
+const gp_family gp_axis_arg_reduce = {.flags = GP_OPERATOR_FLAGS,
                                       .check = gp_check_finds_index,
                                       .is_empty = gp_has_no_outputs,
                                       .list_buffers = list_arg_buffers,

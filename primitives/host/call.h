@@ -13,7 +13,7 @@
 
 typedef struct gp_call gp_call;
 
-// The flags that a family takes if it takes every operator, and that only some of those do.
+// The flags that a family leaves to the operator to take or refuse.
 enum { GP_OPERATOR_FLAGS = GPU_SKIP_NAN | GPU_WIDE | GPU_SAMPLE };
 
 typedef struct gp_family {

@@ -20,7 +20,7 @@ enum {
   // the slowest. That is unless values are wide, and slow to combine across a block.
   GP_REDUCE_WAVE_ITEMS = 1 << 24,
   GP_REDUCE_WAVE_BYTES = 128 << 20,
-  // Their slots take long to poll too, so their one wave has half the parts, of twice the threads.
+  // A wide statistic does better still in half the parts, of twice the threads.
   GP_REDUCE_NARROW_VALUE_BYTES = 8,
   // From here slots lie word by word; see partials.cuh.
   GP_REDUCE_SPREAD_VALUE_BYTES = 16,
@@ -77,12 +77,12 @@ static inline uint64_t gp_cut_reduction(gp_sizes sizes, uint64_t n, uint32_t *th
 
   *threads = GP_REDUCE_THREADS;
   const uint64_t large_chunks = gp_reduce_chunks(bytes, GP_REDUCE_THREADS);
-  if (!is_narrow && large_chunks > GP_REDUCE_FEW_PARTS) {
-    *threads = GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS, sizes.value);
+  if (!is_narrow && sizes.converts && large_chunks > GP_REDUCE_FEW_PARTS) {
+    *threads = GP_REDUCE_MOST_THREADS;
     return gp_min(gp_reduce_chunks(bytes, *threads), GP_REDUCE_FEW_PARTS);
   }
-  if (n <= GP_REDUCE_WAVE_ITEMS || bytes <= GP_REDUCE_WAVE_BYTES)
-    return gp_min(large_chunks, GP_REDUCE_WAVE_PARTS);
+  if (n <= GP_REDUCE_WAVE_ITEMS || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow)
+    return gp_min(large_chunks, GP_BLOCKS_FOR_VALUE(GP_REDUCE_WAVE_PARTS, sizes.value));
   const uint64_t chunks_in_part = sizes.input < 4 ? GP_REDUCE_NARROW_CHUNKS : GP_REDUCE_CHUNKS;
   return gp_min(gp_divide_up(large_chunks, chunks_in_part),
                 GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4)));

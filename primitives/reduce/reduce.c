@@ -39,7 +39,7 @@ const gp_family gp_reduce = {.flags = GP_OPERATOR_FLAGS,
                              .find_kernels = gp_reduce_kernels,
                              .lay_out = gp_lay_out_reduce_call};
 
-const gp_family gp_arg_reduce = {.flags = GPU_SKIP_NAN,
+const gp_family gp_arg_reduce = {.flags = GP_OPERATOR_FLAGS,
                                  .takes_length = true,
                                  .check = gp_check_finds_index,
                                  .list_buffers = list_arg_buffers,

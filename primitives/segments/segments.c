@@ -80,7 +80,8 @@ static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
 static const gp_family *rows_unless_offsets(const gp_call *call);
 
 #define REDUCTION .flags = GP_OPERATOR_FLAGS, .check = check, .list_buffers = list_reduce_buffers
-#define ARG_REDUCTION .flags = GPU_SKIP_NAN, .check = check_arg, .list_buffers = list_arg_buffers
+#define ARG_REDUCTION \
+  .flags = GP_OPERATOR_FLAGS, .check = check_arg, .list_buffers = list_arg_buffers
 #define SCAN \
   .flags = GP_OPERATOR_FLAGS | GPU_REVERSE, .check = check, .list_buffers = list_scan_buffers
 #define BY_OFFSETS(kernels)                                                          \

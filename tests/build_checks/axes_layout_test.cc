@@ -10,10 +10,17 @@ constexpr gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, boo
   return {input, value, output, 4, value, input == output, fetches, fetches, false, false, 0};
 }
 
-constexpr gp_sizes kSizes[] = {sizes_of(1, 4, 1),    sizes_of(1, 8, 8),    sizes_of(1, 16, 1),
-                               sizes_of(2, 4, 2),    sizes_of(2, 4, 4),    sizes_of(4, 4, 4),
-                               sizes_of(4, 16, 4),   sizes_of(8, 8, 8),    sizes_of(6, 6, 6),
-                               sizes_of(36, 36, 36), sizes_of(64, 64, 64), sizes_of(4, 4, 4, true)};
+constexpr gp_sizes paired(gp_sizes sizes) {
+  sizes.second = sizes.input;
+  return sizes;
+}
+
+constexpr gp_sizes kSizes[] = {
+    sizes_of(1, 4, 1),    sizes_of(1, 8, 8),         sizes_of(1, 16, 1),
+    sizes_of(2, 4, 2),    sizes_of(2, 4, 4),         sizes_of(4, 4, 4),
+    sizes_of(4, 16, 4),   sizes_of(8, 8, 8),         sizes_of(6, 6, 6),
+    sizes_of(36, 36, 36), sizes_of(64, 64, 64),      sizes_of(4, 4, 4, true),
+    sizes_of(1, 32, 8),   paired(sizes_of(2, 8, 2)), paired(sizes_of(8, 24, 8))};
 
 constexpr gp_device kTuring = {40, 64 << 10};
 constexpr gp_device kHopper = {132, 228 << 10};
@@ -44,7 +51,8 @@ TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
   for (const gp_device device : {kTuring, kHopper}) {
     for_many_layouts(device, [](gp_sizes sizes, uint64_t items, const gp_launch &launch) {
       EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(sizes, items));
-      EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1), items * sizes.input / 50 + (1 << 20));
+      EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1),
+                items * (sizes.input + sizes.second) / 50 + (1 << 20));
     });
   }
 }

@@ -41,10 +41,42 @@ TEST_F(Large, ReductionsPast32Bits) {
   under_every_scheme(call, [&] { EXPECT_EQ(std::exchange(index, 0), int64_t{kPast32Bits - 3}); });
 }
 
+TEST_F(Large, StatisticsAndALengthPast32Bits) {
+  DeviceArray in(kPast32Bits);
+  in.repeat("\2", 1);
+  const DeviceArray length(std::vector<size_t>{kPast32Bits - 2});
+  ASSERT_CUDA(cudaMemset(in.get<char>() + kPast32Bits - 3, 0, 3));
+  uint64_t count = 0;
+  shim_call call = shim_call_of(GPU_REDUCE, GPU_U8, GPU_U64, GPU_COUNT_NONZERO, kPast32Bits);
+  call.in = in.get();
+  call.out = &count;
+  under_every_scheme(call, [&] { EXPECT_EQ(std::exchange(count, 0), kPast32Bits - 3); });
+
+  double mean = 0;
+  call.shape.op = GPU_MEAN;
+  call.shape.out_type = GPU_F64;
+  call.out = &mean;
+  call.options.length = length.get();
+  under_every_scheme(call, [&] {
+    EXPECT_EQ(std::exchange(mean, 0), 2.0 * (kPast32Bits - 3) / (kPast32Bits - 2));
+  });
+
+  const DeviceArray out(kPast32Bits);
+  call.shape = shim_call_of(GPU_SCAN_INCLUSIVE, GPU_U8, GPU_U8, GPU_SUM, kPast32Bits).shape;
+  call.out = out.get();
+  under_every_scheme(call, [&] {
+    EXPECT_EQ(out.at<uint8_t>(kPast32Bits - 3), uint8_t(2 * (kPast32Bits - 3)));
+    EXPECT_EQ(out.at<uint8_t>(kPast32Bits - 2), DeviceArray::kPoison);
+    ASSERT_CUDA(cudaMemset(out.get(), DeviceArray::kPoison, kPast32Bits));
+  });
+}
+
 TEST_F(Large, ReductionsInGroupsOfParts) {
   for (const Operation o : {Operation{GPU_F32, GPU_F32, GPU_SUM},
                             {GPU_F64, GPU_F64, GPU_MAX},
-                            {GPU_I16, GPU_I64, GPU_SUM}})
+                            {GPU_I16, GPU_I64, GPU_SUM},
+                            {GPU_F32, GPU_F32, GPU_DOT},
+                            {GPU_F32, GPU_F32, GPU_LOGSUMEXP}})
     Problem(GPU_REDUCE, o, (size_t{128} << 20) / number_types[o.in_type].bytes + 1)
         .with_init(3)
         .check();

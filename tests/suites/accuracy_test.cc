@@ -220,6 +220,24 @@ TEST_F(Accuracy, AWideSumHasTheUsualZeros) {
   expect_everywhere(wide({NAN, NAN}, GPU_SKIP_NAN), {0});
 }
 
+TEST_F(Accuracy, WideIsIdleOnF64) {
+  for (const Problem &plain :
+       {Problem(GPU_REDUCE, in_f64(GPU_SUM), 999), Problem(GPU_REDUCE, in_f64(GPU_STD), 999),
+        Problem(GPU_ARG_REDUCE, in_f64(GPU_MAX), 999)})
+    EXPECT_TRUE(Problem(plain).with_flags(GPU_WIDE).run(GPU_SCHEME_DEFAULT) ==
+                plain.run(GPU_SCHEME_DEFAULT));
+}
+
+TEST_F(Accuracy, APairReachesPlainHostMemory) {
+  const DeviceArray in(std::vector<float>{1, 2, 6});
+  float results[] = {0, 0, -1};
+  shim_call call = shim_call_of(GPU_REDUCE, GPU_F32, GPU_F32, GPU_MIN_MAX, 3);
+  call.in = in.get();
+  call.out = results;
+  ASSERT_OK(shim_run(&call));
+  EXPECT_EQ(Values(results, results + 3), (Values{1, 6, -1}));
+}
+
 TEST_F(Accuracy, ARecurrenceGoesEitherWay) {
   const Problem steps =
       Problem(GPU_SCAN_INCLUSIVE, in_f32(GPU_RECURRENCE), {1, 2, 3}).with_second({5, 7, 11});

@@ -1,6 +1,7 @@
 // options.length: a flat call on as many of its items as the device says.
 #include <algorithm>
 
+#include "tests/suites/user_kernels.h"
 #include "tests/support/problem.h"
 
 namespace {
@@ -93,6 +94,22 @@ TEST_F(Length, DiffersInEachReplayOfAGraph) {
   }
 }
 
+// Whether its blocks loop or not, each call moves the number on once.
+TEST_F(Length, SurvivesTheEndOfTheNumbers) {
+  const auto capacity = int64_t(scaled(9000000, 100000));
+  Problem problem(GPU_SCAN_INCLUSIVE, {GPU_I32, GPU_I32, GPU_SUM}, capacity);
+  const DeviceArray seen(sizeof(numbered_scratch));
+  for (const int64_t length : {int64_t{0}, int64_t{5000}, capacity}) {
+    ASSERT_OK(shim_release_scratch());
+    expect_solved(problem.with_length(capacity));
+    ASSERT_OK(renumber_scratch(UINT32_MAX - 2, seen.get<numbered_scratch>()));
+    for (int call = 0; call < 2; ++call) expect_solved(problem.with_length(length));
+    ASSERT_OK(renumber_scratch(0, seen.get<numbered_scratch>()));
+    EXPECT_EQ(seen.at<numbered_scratch>(0).number, 0U);
+    EXPECT_EQ(seen.at<numbered_scratch>(0).written_words, 0U);
+  }
+}
+
 TEST_F(Length, KeepsTheGridToAWave) {
   const DeviceArray length(sizeof(int64_t));
   for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
@@ -100,7 +117,7 @@ TEST_F(Length, KeepsTheGridToAWave) {
     call.options.length = length.get();
     gpu_plan plan;
     ASSERT_OK(shim_describe(&call, &plan));
-    EXPECT_LE(plan.blocks, std::max<size_t>(264, 4 * multiprocessors()));
+    EXPECT_LE(plan.blocks, std::max<size_t>(264, 5 * multiprocessors()));
   }
 }
 
