@@ -53,13 +53,12 @@ struct chain {
 
   __device__ unsigned highest_digit() const { return (1U << args.digit_bits) - 1; }
 
-  // This lane's share of the groups that precede the link at the levels [low, high), in order.
+  // Adds this lane's share of the groups that precede the link at the levels [low, high), in order.
   template <class Op>
-  __device__ T gather(const Op &op, unsigned low, unsigned high) const {
+  __device__ T gather(const Op &op, unsigned low, unsigned high, T total) const {
     const unsigned level_bits = args.digit_bits - batch_bits;
     const unsigned batches = (high - low) << level_bits;
     const unsigned share = ((batches - 1) >> lanes.lane_bits) + 1;
-    T total = op.identity();
     GP_NO_UNROLL
     for (unsigned i = 0; i < share; ++i) {
       const unsigned batch = lanes.lane() * share + i;
@@ -83,30 +82,47 @@ struct chain {
     return total;
   }
 
-  // Posts, and returns the total of the earlier links if that `is_wanted`. join(value) combines the
-  // lanes' values; `total` and the result count wherever its result does, which includes lane 0.
-  template <class Op, class Join>
-  __device__ T pass_on(const Op &op, const T &total, bool is_wanted, Join join) const {
-    const bool is_last = link == args.links.count - 1;
-    unsigned ended = 0;
-    unsigned levels = 0;
+  __device__ bool is_last() const { return link == args.links.count - 1; }
+
+  // The levels at which the link ends a group, and all that it has.
+  __device__ void count_levels(unsigned &ended, unsigned &levels) const {
     GP_NO_UNROLL
     for (uint32_t digits = link; digits > 0; digits >>= args.digit_bits, ++levels)
-      ended += ended == levels && !is_last && (~digits & highest_digit()) == 0;
+      ended += ended == levels && !is_last() && (~digits & highest_digit()) == 0;
+  }
 
+  __device__ void post(const T &total) const {
+    if (!is_last() && posts) slot_of(link).post(total, tag);
+  }
+
+  // Posts, and returns the total of the earlier links, unless it is a reduction's and not the last.
+  // join(value) combines the lanes' values; `total` and the result count wherever its result does,
+  // which includes lane 0.
+  template <class Op, class Join>
+  __device__ T pass_on(const Op &op, const T &total, Join join) const {
+    unsigned ended = 0;
+    unsigned levels = 0;
+    count_levels(ended, levels);
     T earlier = op.identity();
-    if (is_bulky<T> && ended == 0 && !is_wanted) {  // most links, before the loop's spills
-      if (posts) slot_of(link).post(total, tag);
-      return earlier;
-    }
     GP_NO_UNROLL
-    for (int turn = 0; turn <= int{is_wanted}; ++turn) {
+    for (int turn = 0; turn <= int{scans || is_last()}; ++turn) {
       const unsigned low = turn == 0 ? 0 : ended;
       const unsigned high = turn == 0 ? ended : levels;
-      if (low < high) earlier = op.combine(join(gather(op, low, high)), earlier);
-      if (turn == 0 && !is_last && posts) slot_of(link).post(op.combine(earlier, total), tag);
+      if (low < high) earlier = op.combine(join(gather(op, low, high, op.identity())), earlier);
+      if (turn == 0) post(op.combine(earlier, total));
     }
     return earlier;
+  }
+
+  // For a reduction in any order, in place of pass_on(). Adds to a lane's share of the link its
+  // share of the earlier links that the post is to cover, or for the last link of all of them.
+  template <class Op>
+  __device__ T absorb(const Op &op, const T &share) const {
+    unsigned ended = 0;
+    unsigned levels = 0;
+    count_levels(ended, levels);
+    const unsigned high = is_last() ? levels : ended;
+    return high > 0 ? gather(op, 0, high, share) : share;
   }
 };
 

@@ -29,16 +29,24 @@ static inline gp_long_parts gp_long_parts_of(const gp_axes_plan *plan, uint64_t 
   const gp_long_parts none = {1, 1};
   const gp_long_parts whole = {1, tiles};
   if (plan->scans) return none;
+  if (plan->is_row && plan->sizes.is_bulky) {
+    const gp_long_parts chained = {gp_divide_up(tiles, GP_BULKY_TILES_PER_PART), tiles};
+    return tiles <= GP_MOST_UNCHAINED_TILES ? whole : chained;
+  }
   if (plan->args->joins_each_tile)
     return tiles <= GP_MOST_UNCHAINED_TILES && chains >= GP_LEAST_UNCHAINED_ROWS ? whole : none;
 
   // It is best if they all run at once, with a wave of short ones to fill in as they end.
   const uint64_t wave = GP_FIRST_WAVE_PARTS / chains;
   if (8 * wave * chains >= 7 * GP_FIRST_WAVE_PARTS && tiles >= 3 * wave) {
-    const gp_long_parts at_once = {wave, (tiles / wave - 1) * wave};
-    if (at_once.tiles <= GP_MOST_TILES_IN_ONE_WAVE * wave &&
-        gp_scratch_is_modest(plan, (2 * wave + tiles % wave) * lines))
-      return at_once;
+    // The slots of bulky values may leave room for only the odd ones.
+    for (uint64_t short_waves = 1;; short_waves = 0) {
+      const gp_long_parts at_once = {wave, (tiles / wave - short_waves) * wave};
+      if (at_once.tiles <= GP_MOST_TILES_IN_ONE_WAVE * wave &&
+          gp_scratch_is_modest(plan, (wave + tiles - at_once.tiles) * lines))
+        return at_once;
+      if (short_waves == 0 || !plan->sizes.is_bulky) break;
+    }
   }
   uint64_t each =
       gp_min(gp_divide_up(tiles * chains, GP_AXES_WANTED_PARTS), GP_MOST_TILES_PER_PART);

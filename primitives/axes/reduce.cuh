@@ -28,7 +28,7 @@ struct line_results {
 // Otherwise lanes keep their shares until the part's end.
 template <class Op>
 __device__ bool joins_each_tile(const gp_axes_args &args) {
-  return !Op::commutes || args.joins_each_tile;
+  return !is_bulky<typename Op::value> && (!Op::commutes || args.joins_each_tile);
 }
 
 // For teams that have one line each. `total` is a lane's share of it, or the whole in lane 0.
@@ -41,11 +41,20 @@ __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_
   const bool has_line = static_cast<int>(lanes.column()) < at.extent(args, GP_ACROSS) &&
                         static_cast<int>(lanes.slab()) < at.extent(args, GP_OUTER);
   const bool is_last = part.link == args.links.count - 1;
-  if (!joins_each_tile<Op>(args)) total = join(total);
-  if (args.links.count > 1) {
-    const chain<T, false> links(args, lanes, part, tag, has_line);
-    total = op.combine(links.pass_on(op, total, is_last, join), total);
+  if constexpr (is_bulky<T>) {  // one join, and no second value to keep in registers
+    static_assert(Op::commutes);
+    const auto links = [&] { return chain<T, false>(args, lanes, part, tag, has_line); };
+    if (args.links.count > 1) total = links().absorb(op, total);
+    total = join(total);
+    if (!is_last) links().post(total);
     __syncthreads();  // for the scheme
+  } else {
+    if (!joins_each_tile<Op>(args)) total = join(total);
+    if (args.links.count > 1) {
+      const chain<T, false> links(args, lanes, part, tag, has_line);
+      total = op.combine(links.pass_on(op, total, join), total);
+      __syncthreads();  // for the scheme
+    }
   }
   if (is_last && has_line && lanes.lane() == 0)
     line_results(args, op).store(at.out + output_at(args, lanes.column(), lanes.slab()), total);

@@ -85,19 +85,21 @@ struct staged_run {
   }
 
   // By whichever of those is quickest, for a `visit` that only reads.
-  template <class Visit, class Mark = unmarked>
+  template <int most = 8, class Visit, class Mark = unmarked>
   __device__ void for_each(Visit visit, Mark mark = {}) const {
     if (has_packs || has_words()) {
       for_each_neighbour<false>(visit, mark);
     } else {
-      for_each_item<8>(visit, mark);
+      for_each_item<most>(visit, mark);
     }
   }
 
   // where(position) is an item's place.
   template <class Op, class Where>
   __device__ typename Op::value fold(const Op &op, Where where) const {
-    if constexpr (Op::source_type::folds_runs) {
+    if constexpr (Op::source_type::folds_runs && is_short) {
+      return op.source.fold_run(*this, where);
+    } else if constexpr (Op::source_type::folds_runs) {
       return Op::source_type::with_constants(
           op, [&](const Op &known) { return known.source.fold_run(*this, where); });
     } else {

@@ -113,7 +113,7 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
         if (args.links.count > 1) {
           const auto join = [&](const value &of_lane) { return lanes.scan(op, of_lane).total; };
           const chain<value, true> links(args, lanes, part, own.tag, run.has_line);
-          prefix = op.combine(prefix, links.pass_on(op, in_tile.total, true, join));
+          prefix = op.combine(prefix, links.pass_on(op, in_tile.total, join));
         }
         prefix = op.combine(prefix, in_tile.before);
       }

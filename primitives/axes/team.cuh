@@ -59,7 +59,7 @@ struct team {
   template <class Op, class T>
   __device__ T reduce(const Op &op, T value) const {
     if (lane_bits == 0) return value;
-    if constexpr (is_bulky<T> && Op::commutes) {  // out of order, so that only one warp shuffles
+    if constexpr (is_bulky<T>) {  // out of order, so that only one warp shuffles
       const bool is_first = (threadIdx.x & (span() - 1)) < warp_step();
       value = reduce_across_warps(op, value, is_first);
       return is_first ? reduce_in_warps(op, value) : value;

@@ -28,6 +28,7 @@ typedef struct {
   bool fetches;          // items come one by one through registers, and not from an array
   bool stores;           // likewise, outputs go to no array
   bool is_slow;          // to combine
+  bool is_bulky;         // slower still; see warp.cuh
   bool converts;         // outputs take a type that only the call knows
   uint32_t second;       // of the item that goes with each; 0: the source is not paired
 } gp_sizes;

@@ -161,6 +161,7 @@ struct operator_of : Monoid {
             !Source::is_array,
             !Sink::is_array,
             Monoid::is_slow || sizeof(value) > 8,
+            is_bulky<value>,
             Sink::converts,
             Source::is_paired ? sizeof(item) : 0};
   }

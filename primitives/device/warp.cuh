@@ -91,7 +91,8 @@ __device__ typename Op::value warp_scan(const Op &op, typename Op::value value) 
   return value;
 }
 
-// Combining such a value is so much code that a short call would wait for more copies of it.
+// Combining such a value, which is one of the library's own, takes many instructions
+// and registers. Kernels do it as seldom as they can, and have few copies of the code.
 template <class T>
 constexpr bool is_bulky = false;
 

@@ -14,7 +14,7 @@ gp_kernels gp_exact_kernels(gp_operation operation) {
     return gp_kernels{
         kernel_address(exact_sum_kernel<built_schemes, T>),
         built_schemes::needs_second_launch ? gp_exact_finish_kernels(operation).kernel : nullptr,
-        {sizeof(T), 0, 0, 0, 0, false, false, false, false, false, 0},
+        {sizeof(T), 0, 0, 0, 0, false, false, false, false, false, false, 0},
         0,
         0,
         nullptr};

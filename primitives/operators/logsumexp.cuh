@@ -8,7 +8,7 @@ namespace gpuprims::internal {
 
 constexpr float kLog2OfE = 1.44269504F, kLogOf2 = 0.693147181F;
 
-// Both are for x <= 0, and give 0 for a result near the end of the range.
+// Both are for x <= 0, and give 0 for a result that is far too small to count.
 __device__ inline float exp_of(float x) { return quick_exp2(x * kLog2OfE); }
 
 // A Chebyshev fit to exp() on half of log 2 either side of 0, good to 2^-56. In constant memory,
@@ -29,7 +29,8 @@ __device__ inline double exp_of(double x) {
     power = fma(power, rest, kExpFit[i]);
   power = fma(fma(power, rest, 1.0), rest, 1.0);
   const uint64_t bits = bits_as<uint64_t>(power) + (bits_as<uint64_t>(doublings) << 52);
-  return bits_as<double>(bits & -uint64_t{x > -700});
+  const bool is_in_range = biased_exponent(x) < kDoubleBias + 9;
+  return bits_as<double>(bits & -uint64_t{is_in_range});
 }
 
 __device__ inline float log_of(float x) { return quick_log2(x) * kLogOf2; }
@@ -52,13 +53,7 @@ struct logsumexp : monoid_defaults, statistic_defaults {
   using result = A;
 
   // NaN is higher than any.
-  static __device__ A higher(A a, A b) {
-    if constexpr (sizeof(A) == 4 && kHasNanMinMax) {
-      return nan_max(a, b);
-    } else {
-      return (b > a) | is_nan(b) ? b : a;
-    }
-  }
+  static __device__ bool is_higher(A a, A than) { return (a > than) | is_nan(a); }
 
   static __device__ value identity() {
     return {bits_as<A>(bits_as<bits_of<A>>(-infinity<A>()) - 1), 0};
@@ -67,8 +62,14 @@ struct logsumexp : monoid_defaults, statistic_defaults {
   // The lower peak of the two may be -infinity.
   static __device__ value combine(value a, value b) {
     const A factor = exp_of(-magnitude_of(a.peak - b.peak));
-    return {higher(a.peak, b.peak), b.peak > a.peak ? multiply_add(a.sum, factor, b.sum)
-                                                    : multiply_add(b.sum, factor, a.sum)};
+    if constexpr (sizeof(A) == 4 && kHasNanMinMax) {
+      return {nan_max(a.peak, b.peak),
+              b.peak > a.peak ? fmaf(a.sum, factor, b.sum) : fmaf(b.sum, factor, a.sum)};
+    } else {
+      const bool b_is_higher = is_higher(b.peak, a.peak);
+      return {b_is_higher ? b.peak : a.peak,
+              multiply_add(b_is_higher ? a.sum : b.sum, factor, b_is_higher ? b.sum : a.sum)};
+    }
   }
 
   static __device__ value add(const gp_source &, const value &total, A number) {
@@ -76,7 +77,8 @@ struct logsumexp : monoid_defaults, statistic_defaults {
   }
 
   static __device__ value of_number(A number) {
-    return {higher(number, identity().peak), number == -infinity<A>() ? A{0} : A{1}};
+    const bool counts = is_higher(number, -infinity<A>());
+    return {counts ? number : identity().peak, counts ? A{1} : A{0}};
   }
 
   static __device__ value of(const gp_source &, A number) { return of_number(number); }

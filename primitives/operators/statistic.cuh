@@ -134,7 +134,8 @@ struct statistic_source : Input {
     value total = Statistic::identity();
     if (!this->skip_nan && run.count > 0)
       total = Statistic::open(*this, total, this->number_of(run[0], where(0)));
-    run.for_each([&](const typename Input::item &one, int i) {
+    constexpr int ahead = is_bulky<value> ? 4 : 8;  // as far as registers allow
+    run.template for_each<ahead>([&](const typename Input::item &one, int i) {
       const auto number = this->number_of(one, where(i));
       total = this->skip_nan ? add(total, number) : extend(total, number);
     });

@@ -7,7 +7,8 @@
 namespace {
 
 constexpr gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, bool fetches = false) {
-  return {input, value, output, 4, value, input == output, fetches, fetches, false, false, 0};
+  return {input,   value,   output, 4,     value, input == output,
+          fetches, fetches, false,  false, false, 0};
 }
 
 constexpr gp_sizes paired(gp_sizes sizes) {

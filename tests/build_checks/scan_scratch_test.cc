@@ -23,6 +23,7 @@ double worst_share(uint32_t shared_kib) {
                               false,
                               false,
                               false,
+                              false,
                               0};
       const gpu_options options = GPU_OPTIONS_INIT;
       gp_lay_out_scan({100, shared_kib << 10}, sizes, &call, &options, &launch);

@@ -21,6 +21,9 @@ def simulated_library(name, srcs, deps, kernels = True, platform = "tests/simula
 
     # Unoptimized, as optimizing hundreds of instrumented kernels takes longer than running them.
     kernel_flags = ["-xc++", "-O0", "-fno-exceptions", "-fno-strict-aliasing"]
+
+    # These take a third of the time to compile, for faults that AddressSanitizer reports anyway.
+    kernel_flags.append("-fno-sanitize=null,vptr,pointer-overflow,object-size")
     cc_library(
         name = name,
         srcs = srcs,

@@ -107,6 +107,13 @@ TEST_F(Accuracy, AVarianceSurvivesAnOutlierWhereverItIs) {
   }
 }
 
+// Enough of each line's parts for two levels of their chain.
+TEST_F(Accuracy, MomentsOfLongColumnsAndChannels) {
+  const auto rows = int64_t(scaled(300000, 3000));
+  for (const View &view : {View{{rows, 33}, 1}, View{{rows / 50, 3, 500}, 5}})
+    ViewProblem(GPU_REDUCE, in_f32(GPU_MEAN_VARIANCE), view).check(1);
+}
+
 TEST_F(Accuracy, TheSampleFormsDivideByOneLess) {
   expect_everywhere(Problem(GPU_REDUCE, in_f32(GPU_VARIANCE), {1, 2, 6}).with_flags(GPU_SAMPLE),
                     {7});

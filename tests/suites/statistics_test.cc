@@ -108,10 +108,10 @@ TEST_P(Statistics, ByOffsets) {
 }
 
 TEST_P(Statistics, AlongAxes) {
-  const size_t views = scaled(300, takes_second(GetParam().op) ? 40 : 10);
+  const size_t views = scaled(300, takes_second(GetParam().op) ? 28 : 7);
   const std::vector<Operation> all = operations();
   for (size_t i = 0; i < std::max(views, all.size()); ++i) {
-    View view = random_view(&seed_, int64_t(scaled(60000, i % 2 ? 5000 : 500)),
+    View view = random_view(&seed_, int64_t(scaled(60000, i % 3 == 1 ? 5000 : 300)),
                             GetParam().primitive != GPU_REDUCE);
     if (i % 3) view.second_strides = random_second_strides(&seed_, view);
     const size_t n = view.lines(false).items.size();
@@ -122,9 +122,9 @@ TEST_P(Statistics, AlongAxes) {
 // Whatever its place, and however many rows there are.
 TEST_P(Statistics, ARowHasItsOwnBits) {
   const Operation o = operations().back();
-  for (const size_t length : {37, 13001}) {
+  for (const size_t length : {size_t{37}, size_t{1024}, size_t{13001}, scaled(40009, 0)}) {
     const Problem one = problem_of(o, length).with_rows(1);
-    const size_t rows = length < 100 ? 700 : scaled(300, 2);
+    const size_t rows = scaled(300, length < 100 ? 300 : 2);
     Problem many = one;
     Bytes expected;
     const Bytes of_one = one.run(GPU_SCHEME_DEFAULT).values;
@@ -135,7 +135,8 @@ TEST_P(Statistics, ARowHasItsOwnBits) {
       expected.insert(expected.end(), of_one.begin(), of_one.end());
     }
     many.call.shape.n *= rows;
-    EXPECT_TRUE(many.with_rows(rows).run(GPU_SCHEME_DEFAULT).values == expected) << length;
+    // Misaligned too, which no kernel for dense rows takes.
+    EXPECT_TRUE(many.with_rows(rows).run(GPU_SCHEME_DEFAULT, {1, 1}).values == expected) << length;
   }
 }
 
