@@ -55,7 +55,7 @@ TEST_F(FlatBits, OfStatistics) {
         digest_.absorb_results_of(Problem(primitive, o, 9001));
     }
   }
-  digest_.expect(0);
+  digest_.expect(0xa891ac6b534723b0);
 }
 
 TEST_F(FlatBits, OfAReductionInGroupsOfParts) {
