@@ -62,10 +62,9 @@ typedef enum {
   GPU_TYPE_32_BITS = 0x7fffffff
 } gpu_type;
 
-/* docs/api.md has a table of the types, flags and calls that each takes, and its error bound. */
+/* docs/statistics.md has what those from GPU_ANY on take, and their error bounds. */
 typedef enum {
-  /* Integers wrap. Min and max propagate NaN and order -0 below +0. The last three take integers.
-   */
+  /* Integers wrap. Min and max propagate NaN and order -0 below +0. The bitwise take integers. */
   GPU_SUM = 0,
   GPU_PROD = 1,
   GPU_MIN = 2,

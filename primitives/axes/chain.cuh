@@ -21,9 +21,8 @@ __device__ inline bool readers_clear(const gp_axes_args &args) {
 
 template <class T, bool scans>
 struct chain {
-  static constexpr unsigned batch_bits = sizeof(T) <= 8 ? 2
-                                         : is_bulky<T>  ? 0
-                                                        : 1;  // the slots polled at once
+  // The slots polled at once.
+  static constexpr unsigned batch_bits = is_bulky<T> ? 0 : sizeof(T) <= 8 ? 2 : 1;
 
   const gp_axes_args &args;
   const team &lanes;

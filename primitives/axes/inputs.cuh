@@ -12,7 +12,7 @@ template <class Source, class T = typename Source::item>
 __device__ T *second_room(const gp_axes_args &args, const Source &source, const box &at) {
   T *first = args.second_is_alike ? tile_transfer<false>{args, at}.room<T>(source.other())
                                   : reinterpret_cast<T *>(dynamic_shared() + args.in.first);
-  return first + args.second_shift / sizeof(T);
+  return reinterpret_cast<T *>(bytes_of(first) + args.second_shift);
 }
 
 struct second_side {

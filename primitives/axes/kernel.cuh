@@ -9,7 +9,7 @@
 
 namespace gpuprims::internal {
 
-// Fewer blocks have more registers. A statistic needs those only at the end of a part.
+// Fewer blocks have more registers. Bulky values are handled so as not to need them.
 template <class Op, class T = typename Op::value>
 constexpr int kAxesBlocksPerSm =
     GP_AXES_BLOCKS_PER_SM /

@@ -29,12 +29,11 @@ static inline gp_long_parts gp_long_parts_of(const gp_axes_plan *plan, uint64_t 
   const gp_long_parts none = {1, 1};
   const gp_long_parts whole = {1, tiles};
   if (plan->scans) return none;
-  if (plan->is_row && plan->sizes.is_bulky) {
-    const gp_long_parts chained = {gp_divide_up(tiles, GP_BULKY_TILES_PER_PART), tiles};
-    return tiles <= GP_MOST_UNCHAINED_TILES ? whole : chained;
+  if (plan->args->joins_each_tile) {
+    // Bulky values are joined only once a part, so their parts must follow from the length alone.
+    const bool has_rows_enough = chains >= GP_LEAST_UNCHAINED_ROWS || plan->sizes.is_bulky;
+    return tiles <= GP_MOST_UNCHAINED_TILES && has_rows_enough ? whole : none;
   }
-  if (plan->args->joins_each_tile)
-    return tiles <= GP_MOST_UNCHAINED_TILES && chains >= GP_LEAST_UNCHAINED_ROWS ? whole : none;
 
   // It is best if they all run at once, with a wave of short ones to fill in as they end.
   const uint64_t wave = GP_FIRST_WAVE_PARTS / chains;

@@ -44,10 +44,6 @@ enum {
   // more than these adds its links up one after another, as a part does its tiles.
   GP_LEAST_UNCHAINED_ROWS = 264,
   GP_MOST_UNCHAINED_TILES = 4,
-  // Bulky values are too slow to join for each tile. A row of them is one part up to that many
-  // tiles,
-  // and beyond has this many in each, however many rows there are.
-  GP_BULKY_TILES_PER_PART = 2,
   // Chains are woven, but for a scan's short ones. Too many at once would scatter the reads.
   GP_MOST_UNWOVEN_LINKS = 8,
   GP_MOST_WOVEN_STACKS = 256,

@@ -30,7 +30,7 @@ typedef struct {
   bool is_slow;          // to combine
   bool is_bulky;         // slower still; see warp.cuh
   bool converts;         // outputs take a type that only the call knows
-  uint32_t second;       // of the item that goes with each; 0: the source is not paired
+  uint32_t second;       // of the second input's item; 0: there is none
 } gp_sizes;
 
 // No count or offset of items overflows when it is made one of bytes.

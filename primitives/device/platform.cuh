@@ -21,7 +21,7 @@
 
 #define GP_UNROLL _Pragma("unroll")
 #define GP_PRAGMA(text) _Pragma(#text)
-#define GP_UNROLL_BY(times) GP_PRAGMA(unroll(times))
+#define GP_UNROLL_BY(times) GP_PRAGMA(unroll times)
 #define GP_NO_UNROLL _Pragma("unroll 1")
 
 namespace gpuprims::internal {

@@ -75,8 +75,7 @@ __device__ inline bool retire_number(const gp_grid &grid, completion &block, tic
   if (!(grid.granted & GP_GRANTED_NUMBERS) || own.tag == UINT32_MAX)
     return last_block::finishes(block);
   // Pairs with the next call's draws. This call's are over: this was the last ticket, or if none
-  // were drawn the last tile has looked back over every post, each with the tag that its block
-  // read.
+  // were drawn this tile has looked back over every post, each with the tag that its block read.
   if (own.tile == draws - 1 && threadIdx.x == 0)
     store_relaxed(&grid.scratch->ticket, uint64_t{own.tag} << 32);
   return false;

@@ -109,6 +109,7 @@ TEST_F(Large, ScansAndSegmentsHaveTheSimulatorsBits) {
   if (shared_bytes != kLongCallsSharedBytes)
     GTEST_SKIP() << "no bits are recorded for this architecture";
   digest_of_long_calls().expect(kLongCalls);
+  digest_of_statistics().expect(kStatistics);
 }
 
 TEST_F(Large, ScansPast32Bits) {

@@ -27,6 +27,7 @@ TEST_F(DeviceShapes, LongScansAndSegmentsDoNotDependOnTheNumberOfMultiprocessors
   for (const int multiprocessors : {2, 132}) {
     become({multiprocessors, kLongCallsSharedBytes});
     digest_of_long_calls().expect(kLongCalls);
+    digest_of_statistics().expect(kStatistics);
   }
 }
 

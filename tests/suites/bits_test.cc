@@ -46,18 +46,6 @@ TEST_F(FlatBits, OfReductions) {
   digest_of_every_layout(GPU_REDUCE).expect(kEveryReductionLayout);
 }
 
-// The simulator fuses no multiply and add, so this shows that the compiler has not either.
-TEST_F(FlatBits, OfStatistics) {
-  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
-    for (const Operation o : statistics_of(primitive)) {
-      const bool is_approximated = o.op == GPU_LOGSUMEXP;
-      if (o.out_type >= GPU_F32 && !is_approximated)
-        digest_.absorb_results_of(Problem(primitive, o, 9001));
-    }
-  }
-  digest_.expect(0xa891ac6b534723b0);
-}
-
 TEST_F(FlatBits, OfAReductionInGroupsOfParts) {
   digest_.absorb_results_of(Problem(GPU_REDUCE, {GPU_F64, GPU_F64, GPU_SUM}, 17000003))
       .expect(0xeadab7398f9622e9);

@@ -66,6 +66,21 @@ inline Digest digest_of_long_calls() {
       .absorb_results_of(by_offsets(GPU_SCAN_INCLUSIVE, 200003));
 }
 
+// So do those of most of these scans. The simulator fuses no multiply and add, and a GPU that
+// agrees with it has not either.
+inline Digest digest_of_statistics() {
+  Digest digest;
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+    for (const Operation o : statistics_of(primitive)) {
+      const bool is_approximated = o.op == GPU_LOGSUMEXP;
+      if (o.out_type >= GPU_F32 && !is_approximated)
+        digest.absorb_results_of(Problem(primitive, o, 9001));
+    }
+  }
+  return digest;
+}
+
+constexpr uint64_t kStatistics = 0x6418188031b91417;
 constexpr int kLongCallsSharedBytes = 228 << 10;
 constexpr uint64_t kLongCalls = 0xf71da6781dcae700;
 
