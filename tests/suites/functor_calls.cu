@@ -104,11 +104,12 @@ gpu_status multiply_in_halves(const widest *in, widest *out, size_t n, void *par
   };
   gpu_status status = GPU_OK;
   for (size_t half = 0; half < 2 && status == GPU_OK; ++half) {
-    gp_partial *total = static_cast<gp_partial *>(partials) + half;
-    status = reduce(in + half * (n / 2), (n + half) / 2,
-                    {nullptr, nullptr, total, 0, false, false, nullptr, {}});
+    gp_carry to_partial = {};
+    to_partial.partial_out = static_cast<gp_partial *>(partials) + half;
+    status = reduce(in + half * (n / 2), (n + half) / 2, to_partial);
   }
-  return status == GPU_OK
-             ? reduce(in, 0, {nullptr, partials, nullptr, 2, false, false, nullptr, {}})
-             : status;
+  gp_carry from_partials = {};
+  from_partials.partials = partials;
+  from_partials.partial_count = 2;
+  return status == GPU_OK ? reduce(in, 0, from_partials) : status;
 }
