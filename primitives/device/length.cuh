@@ -8,8 +8,13 @@
 
 namespace gpuprims::internal {
 
-__device__ inline bool has_length(const gp_grid &grid) {
-  return __builtin_expect(grid.length_bytes != 0, 0);
+// How many of a kernel's calls have one. To serve both kinds takes more registers.
+enum class lengths { none, some, all };
+
+template <lengths calls = lengths::some>
+__device__ bool has_length(const gp_grid &grid) {
+  return calls == lengths::some ? __builtin_expect(grid.length_bytes != 0, 0)
+                                : calls == lengths::all;
 }
 
 __device__ inline uint64_t read_length(const gp_grid &grid, const gp_carry &carry,

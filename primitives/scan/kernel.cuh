@@ -8,12 +8,12 @@
 namespace gpuprims::internal {
 
 // An operator whose tiles never fit in registers has no code for that.
-template <class Scheme, class Op, bool is_short>
+template <class Scheme, class Op, bool is_short, lengths calls = lengths::some>
 constexpr auto scan_kernel() {
   if constexpr (is_short && GP_MAY_HOLD(kSizes<Op>)) {
     return held_scan_kernel<Scheme, Op>;
   } else {
-    return staged_scan_kernel<Scheme, Op>;
+    return staged_scan_kernel<Scheme, Op, calls>;
   }
 }
 

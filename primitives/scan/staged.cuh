@@ -105,7 +105,7 @@ constexpr int kScanBlocksPerSm = GP_BLOCKS_FOR_VALUE(
     Op::source_type::is_array ? int{GP_SCAN_BLOCKS_PER_SM} : int{GP_TILE_BLOCKS_PER_SM},
     sizeof(typename Op::value));
 
-template <class Scheme, class Op>
+template <class Scheme, class Op, lengths calls = lengths::some>
 __global__ void __launch_bounds__(GP_TILE_THREADS,
                                   blocks_that_fit(kScanBlocksPerSm<Op>, GP_TILE_THREADS))
     staged_scan_kernel(const gp_scan_args args, const Op op) {
@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(GP_TILE_THREADS,
     prepare_loads();
   };
   follow_previous_kernel();
-  if (!has_length(args.tiles.grid)) {
+  if (!has_length<calls>(args.tiles.grid)) {
     return for_each_tile<Scheme>(
         args.tiles.grid, [&] { prepare(args.tiles); },
         [&](ticket own, unsigned round) { scan_staged_tile(args, op, own, round); });
