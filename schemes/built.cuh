@@ -2,6 +2,9 @@
 //
 // Schemes differ in a few instructions at a kernel's ends. Branching there, uniformly, lets one
 // copy of each kernel serve them all. A scheme left out of the build leaves no code behind.
+//
+// The choice is a bit, as ptxas makes a jump table of comparisons with a number, and reading that
+// table is one more cache miss at the end of a short call.
 #ifndef SCHEMES_BUILT_CUH_
 #define SCHEMES_BUILT_CUH_
 
@@ -20,14 +23,14 @@ struct built_schemes : scheme {
 
   static __device__ void begin(completion &block) {
 #define GP_BEGIN(name, constant) \
-  if (block.chosen == (constant)) name::begin(block);
+  if (block.chosen & 1U << (constant)) name::begin(block);
     GP_FOR_EACH_SCHEME(GP_BEGIN)
 #undef GP_BEGIN
   }
 
   static __device__ bool finishes(completion &block) {
 #define GP_FINISHES(name, constant) \
-  if (block.chosen == (constant)) return name::finishes(block);
+  if (block.chosen & 1U << (constant)) return name::finishes(block);
     GP_FOR_EACH_SCHEME(GP_FINISHES)
 #undef GP_FINISHES
     return false;

@@ -22,7 +22,7 @@ namespace gpuprims {
 struct completion {
   uint32_t *counter;  // the grid's; zero at launch, and the scheme leaves it zero
   uint32_t kept;      // the scheme's own, from begin() to finishes()
-  uint32_t chosen;    // the library's: the call's gpu_scheme, where a kernel holds several
+  uint32_t chosen;    // the library's: the bit of the call's scheme, where a kernel holds several
 };
 
 struct scheme {
@@ -48,7 +48,7 @@ struct scheme {
 namespace gpuprims::internal {
 
 __device__ inline completion completion_of(const gp_grid &grid) {
-  return {grid.scratch ? &grid.scratch->scheme_counter : nullptr, 0, grid.scheme};
+  return {grid.scratch ? &grid.scratch->scheme_counter : nullptr, 0, opaque_bit(grid.scheme)};
 }
 
 template <class Scheme>

@@ -54,6 +54,12 @@ constexpr int blocks_that_fit(int blocks, [[maybe_unused]] int threads) {
 
 __device__ inline void assume(bool fact) { __builtin_assume(fact); }
 
+// 1 << place, hidden from nvcc, which would turn tests of it back into comparisons of `place`.
+__device__ inline uint32_t opaque_bit(uint32_t place) {
+  asm("shl.b32 %0, 1, %0;" : "+r"(place));
+  return place;
+}
+
 // ---- Loads of 16 aligned bytes ----
 
 // For data that is read once. Not ld.nc, whose promise of no writer would not hold while this

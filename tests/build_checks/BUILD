@@ -167,6 +167,7 @@ cc_test(
     )
     for arch in [
         "sm_75",
+        "sm_90",
         "sm_120",
         "sm_121",
     ]
