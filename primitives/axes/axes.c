@@ -47,10 +47,10 @@ static void set_args(gp_call *call, const gp_axes_args *args, gp_sizes sizes) {
 }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
-  const gp_axes_args args =
-      gp_lay_out_axes(work_of(call, device, sizes), &call->view, &call->launch);
+  const gp_axes_work work = work_of(call, device, sizes);
+  const gp_axes_args args = gp_lay_out_axes(work, &call->view, &call->launch);
   set_args(call, &args, sizes);
-  call->workspace_bytes = gp_most_axes_scratch(sizes, call->shape.n);
+  call->workspace_bytes = gp_most_axes_scratch(work, call->shape.n);
 }
 
 void gp_lay_out_rows_call(gp_call *call, gp_device device, gp_sizes sizes) {

@@ -32,9 +32,9 @@ gpu_status run_on_view(Op op, const gpu_view &view, const call_settings &setting
   const gpu_status status = gpu_internal_check_view(primitive, &view, &call.shape.n);
   if (status != GPU_OK) return status;
   call.checks.call.view = &view;
-  return queue_on_axes<Scheme, primitive>(call,
-                                          gp_lay_out_axes(work_of(call, op), &view, &call.launch),
-                                          op, 1, gp_most_axes_scratch(Op::sizes(), call.shape.n));
+  const gp_axes_work work = work_of(call, op);
+  return queue_on_axes<Scheme, primitive>(call, gp_lay_out_axes(work, &view, &call.launch), op, 1,
+                                          gp_most_axes_scratch(work, call.shape.n));
 }
 
 template <class Scheme, gpu_primitive primitive, class Op>

@@ -18,6 +18,18 @@ typedef struct {
   gp_device device;  // for scans alone
 } gp_axes_work;
 
+static inline bool gp_work_scans(gp_axes_work work) {
+  return work.primitive == GPU_SCAN_INCLUSIVE || work.primitive == GPU_SCAN_EXCLUSIVE;
+}
+
+// The bytes of input that an item counts as. Where a scan widens to outputs wider than any built-in
+// one, those fill its tiles and its slots, and so count instead.
+static inline uint64_t gp_weight_of_item(gp_axes_work work) {
+  const gp_sizes sizes = work.sizes;
+  const bool has_wide_outputs = gp_work_scans(work) && sizes.output > sizeof(uint64_t);
+  return gp_max(sizes.input + sizes.second, has_wide_outputs ? sizes.output : 0);
+}
+
 // Whether each of the input's strips starts and ends with a vector. A strip that runs backwards, or
 // has gaps, is taken not to.
 static inline bool gp_has_aligned_strips(const gp_axes_args *args, uint32_t item_bytes,
@@ -72,10 +84,10 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   gp_axes_args args;
   memset(&args, 0, sizeof(args));
   const gp_sizes sizes = work.sizes;
-  const bool scans = work.primitive == GPU_SCAN_INCLUSIVE || work.primitive == GPU_SCAN_EXCLUSIVE;
+  const bool scans = gp_work_scans(work);
   const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.second > 0);
-  const uint64_t input_bytes = gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) *
-                               (sizes.input + sizes.second);
+  const uint64_t input_bytes =
+      gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * gp_weight_of_item(work);
   const bool has_large_tiles = scans && sizes.input >= 4 && sizes.value <= 8 &&
                                work.device.shared_bytes >= GP_AXES_LARGE_SM_BYTES;
   const uint64_t most = gp_usual_tile_bytes(sizes) +
@@ -119,11 +131,12 @@ static inline gp_axes_args gp_lay_out_rows(gp_axes_work work, const gpu_call *ca
   return gp_lay_out_axes(work, &view, launch);
 }
 
-// What serves any view of up to n items, and any rows.
-static inline uint64_t gp_most_axes_scratch(gp_sizes sizes, uint64_t n) {
-  return n * (sizes.input + sizes.second) / GP_INPUT_PER_SCRATCH + GP_SCRATCH_ALLOWANCE;
+// What serves any view of up to n items.
+static inline uint64_t gp_most_axes_scratch(gp_axes_work work, uint64_t n) {
+  return n * gp_weight_of_item(work) / GP_INPUT_PER_SCRATCH + GP_SCRATCH_ALLOWANCE;
 }
 
+// Likewise, any rows.
 static inline uint64_t gp_most_rows_scratch(gp_sizes sizes, uint64_t n) {
   const uint64_t least_tile =
       gp_usual_tile_bytes(sizes) / 2 / (sizes.input + sizes.second + sizes.output);

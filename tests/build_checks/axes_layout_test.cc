@@ -16,33 +16,47 @@ constexpr gp_sizes paired(gp_sizes sizes) {
   return sizes;
 }
 
+// They only reduce.
+constexpr gp_sizes moments_of(uint32_t input) {
+  gp_sizes sizes = sizes_of(input, 32, 8);
+  sizes.is_bulky = sizes.converts = true;
+  return sizes;
+}
+
 constexpr gp_sizes kSizes[] = {
-    sizes_of(1, 4, 1),    sizes_of(1, 8, 8),         sizes_of(1, 16, 1),
-    sizes_of(2, 4, 2),    sizes_of(2, 4, 4),         sizes_of(4, 4, 4),
-    sizes_of(4, 16, 4),   sizes_of(8, 8, 8),         sizes_of(6, 6, 6),
-    sizes_of(36, 36, 36), sizes_of(64, 64, 64),      sizes_of(4, 4, 4, true),
-    sizes_of(1, 32, 8),   paired(sizes_of(2, 8, 2)), paired(sizes_of(8, 24, 8))};
+    // The library's.
+    sizes_of(1, 4, 1), sizes_of(1, 8, 8), sizes_of(1, 16, 1), sizes_of(2, 4, 2), sizes_of(2, 4, 4),
+    sizes_of(2, 8, 2), sizes_of(4, 4, 4), sizes_of(4, 16, 4), sizes_of(8, 8, 8), moments_of(1),
+    moments_of(4), paired(sizes_of(2, 8, 2)), paired(sizes_of(8, 24, 8)),
+    // The CUDA header's.
+    sizes_of(6, 6, 6), sizes_of(36, 36, 36), sizes_of(64, 64, 64), sizes_of(4, 4, 4, true),
+    sizes_of(1, 12, 12), sizes_of(4, 32, 32), sizes_of(1, 64, 64)};
+
+gpu_primitive primitive_for(gp_sizes sizes, uint64_t choice) {
+  if (sizes.is_bulky) return GPU_REDUCE;
+  return sizes.value == 16 ? GPU_ARG_REDUCE : gpu_primitive(choice % 3);
+}
 
 constexpr gp_device kTuring = {40, 64 << 10};
 constexpr gp_device kHopper = {132, 228 << 10};
 
-// check(sizes, items, launch) for seeded random views of up to 2^36 items.
+// check(work, items, launch) for seeded random views of up to 2^36 items.
 template <class Check>
 void for_many_layouts(gp_device device, Check check) {
   uint64_t seed = 1;
-  for (uint32_t i = 0; i < 100000 && !testing::Test::HasFailure(); ++i) {
+  for (uint32_t i = 0; i < 200000 && !testing::Test::HasFailure(); ++i) {
     const uint64_t choice = next_random(&seed) >> 8;
     const gp_sizes sizes = kSizes[i % std::size(kSizes)];
-    const auto primitive = sizes.value == 16 ? GPU_ARG_REDUCE : gpu_primitive(choice % 3);
+    const gpu_primitive primitive = primitive_for(sizes, choice);
     const View of = random_view(&seed, int64_t{1} << choice / 3 % 37, primitive > GPU_ARG_REDUCE);
     uint64_t items = 1;
     for (const int64_t extent : of.shape) items *= extent;
     const gpu_view view = of.get();
     const char *in = reinterpret_cast<const char *>(&seed) + choice / 128 % 2;
     gp_launch launch = {};
-    gp_lay_out_axes({sizes, primitive, 0, choice / 256 % 2 == 0, in, nullptr, device}, &view,
-                    &launch);
-    check(sizes, items, launch);
+    const gp_axes_work work = {sizes, primitive, 0, choice / 256 % 2 == 0, in, nullptr, device};
+    gp_lay_out_axes(work, &view, &launch);
+    check(work, items, launch);
     EXPECT_FALSE(testing::Test::HasFailure())
         << of.describe() << ", primitive " << primitive << ", sizes " << i % std::size(kSizes);
   }
@@ -50,18 +64,20 @@ void for_many_layouts(gp_device device, Check check) {
 
 TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
   for (const gp_device device : {kTuring, kHopper}) {
-    for_many_layouts(device, [](gp_sizes sizes, uint64_t items, const gp_launch &launch) {
-      EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(sizes, items));
-      EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1),
-                items * (sizes.input + sizes.second) / 50 + (1 << 20));
+    for_many_layouts(device, [](gp_axes_work work, uint64_t items, const gp_launch &launch) {
+      const gp_sizes sizes = work.sizes;
+      const bool scans_wide_values = work.primitive == GPU_SCAN_INCLUSIVE && sizes.output > 8;
+      const uint32_t item_bytes = scans_wide_values ? sizes.output : sizes.input + sizes.second;
+      EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(work, items));
+      EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1), items * item_bytes / 50 + (1 << 20));
     });
   }
 }
 
 // The system and the kernel's fixed variables take their share.
 TEST(AxesLayout, ATileFitsEveryArchitecture) {
-  for_many_layouts(kTuring, [](gp_sizes sizes, uint64_t, const gp_launch &launch) {
-    EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * sizes.value, 63U << 10);
+  for_many_layouts(kTuring, [](gp_axes_work work, uint64_t, const gp_launch &launch) {
+    EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * work.sizes.value, 63U << 10);
   });
 }
 

@@ -12,6 +12,13 @@ struct times {
   __device__ T operator()(const T &earlier, const T &later) const { return earlier * later; }
 };
 
+struct powers {
+  uint64_t of[4];
+
+  powers() = default;
+  __host__ __device__ powers(uint64_t x) : of{1, x, x * x, x * x * x} {}
+};
+
 template <class In, class Out, class Op>
 gpu_status dispatch(const functor_call &c, In in, Out out, Op op) {
   gpuprims::options with = c.options;
@@ -86,6 +93,15 @@ gpu_status scan_indices(uint32_t *wrong, size_t n) {
   const auto add = [] __device__(uint64_t a, uint64_t b) { return a + b; };
   return gpuprims::scan_inclusive([] __device__(size_t i) { return i; }, check, n,
                                   gpuprims::monoid(add, uint64_t{0}));
+}
+
+gpu_status scan_powers(const uint8_t *in, uint64_t *out, const gpu_view &view) {
+  const auto add = [] __device__(powers a, const powers &b) {
+    for (int i = 0; i < 4; ++i) a.of[i] += b.of[i];
+    return a;
+  };
+  return gpuprims::axis_scan_inclusive(in, reinterpret_cast<powers *>(out), view,
+                                       gpuprims::monoid(add, powers{}));
 }
 
 gpu_status scan_over_itself(uint32_t *x, size_t n) {

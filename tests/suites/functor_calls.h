@@ -43,6 +43,9 @@ gpu_status scan_indices(uint32_t *wrong, size_t n);
 // Replaces each of x[0..n) by the sum of those up to it, through a load and a store.
 gpu_status scan_over_itself(uint32_t *x, size_t n);
 
+// Running sums of the bytes' powers, from the 0th to the 3rd: four words for each byte.
+gpu_status scan_powers(const uint8_t *in, uint64_t *out, const gpu_view &view);
+
 // The product of in[0..n), as ranks make it: each half gives a partial, and a third call joins
 // them. `partials` is 256 bytes of device memory.
 gpu_status multiply_in_halves(const widest *in, widest *out, size_t n, void *partials);

@@ -345,6 +345,26 @@ TEST_F(FunctorCases, AStoreMayOverwriteWhatItsLoadRead) {
   EXPECT_TRUE(x.read<uint32_t>() == words);
 }
 
+TEST_F(FunctorCases, BytesWidenToLargeValuesAlongAxes) {
+  const auto n = int64_t(scaled(3000000, 6000));
+  std::vector<uint8_t> bytes(n);
+  fill_numbers(GPU_U8, GPU_SUM, DATA_MIXED, n, bytes.data(), n);
+  const DeviceArray in(bytes);
+  for (const View &of : {View{{2, n / 2}, 2}, View{{n / 2, 2}, 1}, View{{n / 100, 100}, 1}}) {
+    const Lines lines = of.lines(true);
+    std::vector<uint64_t> expected(4 * n);
+    for (size_t i = 0; i < lines.items.size(); ++i) {
+      const bool goes_on = i % (n / lines.count) > 0;
+      for (uint64_t p = 0, power = 1; p < 4; ++p, power *= bytes[lines.items[i]])
+        expected[4 * lines.outputs[i] + p] =
+            power + (goes_on ? expected[4 * lines.outputs[i - 1] + p] : 0);
+    }
+    const DeviceArray out(expected.size() * sizeof(uint64_t));
+    ASSERT_OK(scan_powers(in.get<uint8_t>(), out.get<uint64_t>(), of.get()));
+    EXPECT_TRUE(out.read<uint64_t>() == expected) << of.describe();
+  }
+}
+
 TEST_F(FunctorCases, BadCallsAreRefused) {
   const auto refused = [](gpu_primitive primitive, const std::string &words, auto spoil,
                           gpu_status status = kInvalid) {
