@@ -4,41 +4,56 @@
 
 namespace {
 
+gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, uint32_t second = 0) {
+  return {input, value, output, 4,     value, input == output,
+          false, false, false,  false, false, second};
+}
+
+// For a shared kernel, whose items travel as words.
+gp_sizes of_any_type(uint32_t value, uint32_t second = 0) {
+  gp_sizes sizes = sizes_of(8, value, 8, second);
+  sizes.fetches = sizes.stores = sizes.converts = true;
+  return sizes;
+}
+
 // The largest share of a scan's input and output, with 32 KiB to spare.
-double worst_share(uint32_t shared_kib) {
+double worst_share(uint32_t shared_kib, gp_sizes sizes, uint32_t item_bytes) {
   double worst = 0;
-  for (const Operation o : operations_of(GPU_SCAN_INCLUSIVE)) {
-    const auto in = uint32_t(number_types[o.in_type].bytes);
-    const auto out = uint32_t(number_types[o.out_type].bytes);
-    for (uint64_t n = 1000; n < uint64_t{1} << 36; n += n / 16) {
-      const gpu_call call = shim_call_of(GPU_SCAN_INCLUSIVE, o.in_type, o.out_type, o.op, n).shape;
-      gp_launch launch = {};
-      const gp_sizes sizes = {in,
-                              std::max(out, 4U),
-                              out,
-                              4,
-                              std::max(out, 4U),
-                              o.in_type == o.out_type,
-                              false,
-                              false,
-                              false,
-                              false,
-                              false,
-                              0};
-      const gpu_options options = GPU_OPTIONS_INIT;
-      gp_lay_out_scan({100, shared_kib << 10}, sizes, &call, &options, &launch);
-      worst = std::max(worst, (double(launch.scratch_bytes) - (32 << 10)) / double(n * (in + out)));
-    }
+  for (uint64_t n = 1000; n < uint64_t{1} << 36; n += n / 16) {
+    gpu_call call = {};
+    call.n = n;
+    gp_launch launch = {};
+    const gpu_options options = GPU_OPTIONS_INIT;
+    gp_lay_out_scan({100, shared_kib << 10}, sizes, &call, &options, &launch);
+    worst = std::max(worst, (double(launch.scratch_bytes) - (32 << 10)) / double(n * item_bytes));
   }
   return worst;
 }
 
 // The pool rounds up to a power of two, which can double it.
+void expect_within(double shares, gp_sizes sizes, uint32_t item_bytes) {
+  SCOPED_TRACE(testing::Message() << item_bytes << " bytes an item, " << sizes.value << " a value");
+  EXPECT_LT(2 * worst_share(228, sizes, item_bytes), shares * 0.001) << "sm_90 and sm_100";
+  EXPECT_LT(2 * worst_share(164, sizes, item_bytes), shares * 0.001) << "sm_80";
+  EXPECT_LT(2 * worst_share(100, sizes, item_bytes), shares * 0.002) << "sm_86, sm_89 and sm_120";
+  EXPECT_LT(2 * worst_share(64, sizes, item_bytes), shares * 0.0042) << "sm_75";
+}
+
 TEST(ScanScratch, StaysWithinTheDocumentedShare) {
-  EXPECT_LT(2 * worst_share(228), 0.001) << "sm_90 and sm_100";
-  EXPECT_LT(2 * worst_share(164), 0.001) << "sm_80";
-  EXPECT_LT(2 * worst_share(100), 0.002) << "sm_86, sm_89 and sm_120";
-  EXPECT_LT(2 * worst_share(64), 0.0042) << "sm_75";
+  for (const Operation o : operations_of(GPU_SCAN_INCLUSIVE)) {
+    const auto in = uint32_t(number_types[o.in_type].bytes);
+    const auto out = uint32_t(number_types[o.out_type].bytes);
+    expect_within(1, sizes_of(in, std::max(out, 4U), out), in + out);
+  }
+}
+
+// Each kernel, with the narrowest items that it serves.
+TEST(ScanScratch, OfAStatisticStaysWithinTenShares) {
+  expect_within(10, sizes_of(2, 8, 2), 2 + 2);         // logsumexp
+  expect_within(10, sizes_of(2, 8, 2, 2), 2 + 2 + 2);  // recurrence
+  expect_within(10, of_any_type(8), 1 + 4);            // widening product of integers
+  expect_within(10, of_any_type(16), 2 + 2);           // wide product
+  expect_within(10, of_any_type(16, 8), 2 + 2 + 2);    // wide recurrence
 }
 
 }  // namespace
