@@ -36,8 +36,7 @@ struct counting_source : statistic_source<array_input<Bits>, tally<uint64_t>> {
   static __device__ uint64_t fold_pack(const Op &op, uint64_t total, const pack<Bits> &items,
                                        place first) {
     if constexpr (sizeof(Bits) < 4) {
-      constexpr uint32_t each =
-          ~0U / static_cast<Bits>(~0U);  // the lowest bit of each item in a word
+      constexpr uint32_t each = ~0U / static_cast<Bits>(~0U);  // each item's lowest bit
       constexpr uint32_t high = each * kSignBit<Bits>;
       constexpr uint32_t low = ~high;
       const uint32_t counted_high = static_cast<uint32_t>(op.source.mask) * each & high;
