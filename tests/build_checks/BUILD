@@ -176,7 +176,10 @@ cc_test(
 cc_test(
     name = "scan_scratch_test",
     size = "small",
-    srcs = ["scan_scratch_test.cc"],
+    srcs = [
+        "scan_scratch_test.cc",
+        "sizes.h",
+    ],
     deps = [
         "//primitives:device",
         "//tests/simulator:gpuprims",
@@ -187,7 +190,10 @@ cc_test(
 cc_test(
     name = "axes_layout_test",
     size = "small",
-    srcs = ["axes_layout_test.cc"],
+    srcs = [
+        "axes_layout_test.cc",
+        "sizes.h",
+    ],
     deps = [
         "//primitives:host_headers",
         "//tests/simulator:gpuprims",

@@ -1,20 +1,11 @@
 // What docs/api.md promises of the layouts along axes, for arrays that need not fit anywhere.
 #include "primitives/axes/layout.h"
 #include "primitives/host/tuning.h"
+#include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
 #include "tests/support/view.h"
 
 namespace {
-
-constexpr gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, bool fetches = false) {
-  return {input,   value,   output, 4,     value, input == output,
-          fetches, fetches, false,  false, false, 0};
-}
-
-constexpr gp_sizes paired(gp_sizes sizes) {
-  sizes.second = sizes.input;
-  return sizes;
-}
 
 // They only reduce.
 constexpr gp_sizes moments_of(uint32_t input) {

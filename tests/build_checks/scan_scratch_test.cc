@@ -1,18 +1,14 @@
 // The bounds that docs/api.md gives for a flat scan's scratch, on GPUs that need not be present.
 #include "primitives/scan/layout.h"
+#include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
 
 namespace {
 
-gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, uint32_t second = 0) {
-  return {input, value, output, 4,     value, input == output,
-          false, false, false,  false, false, second};
-}
-
 // For a shared kernel, whose items travel as words.
-gp_sizes of_any_type(uint32_t value, uint32_t second = 0) {
-  gp_sizes sizes = sizes_of(8, value, 8, second);
-  sizes.fetches = sizes.stores = sizes.converts = true;
+gp_sizes of_any_type(uint32_t value) {
+  gp_sizes sizes = sizes_of(8, value, 8, true);
+  sizes.converts = true;
   return sizes;
 }
 
@@ -47,13 +43,13 @@ TEST(ScanScratch, StaysWithinTheDocumentedShare) {
   }
 }
 
-// Each kernel, with the narrowest items that it serves.
+// Kernels whose values are wide for the narrowest items that they serve.
 TEST(ScanScratch, OfAStatisticStaysWithinTenShares) {
-  expect_within(10, sizes_of(2, 8, 2), 2 + 2);         // logsumexp
-  expect_within(10, sizes_of(2, 8, 2, 2), 2 + 2 + 2);  // recurrence
-  expect_within(10, of_any_type(8), 1 + 4);            // widening product of integers
-  expect_within(10, of_any_type(16), 2 + 2);           // wide product
-  expect_within(10, of_any_type(16, 8), 2 + 2 + 2);    // wide recurrence
+  expect_within(10, sizes_of(2, 8, 2), 2 + 2);              // logsumexp
+  expect_within(10, paired(sizes_of(2, 8, 2)), 2 + 2 + 2);  // recurrence
+  expect_within(10, of_any_type(8), 1 + 4);                 // widening product of integers
+  expect_within(10, of_any_type(16), 2 + 2);                // wide product
+  expect_within(10, paired(of_any_type(16)), 2 + 2 + 2);    // wide recurrence
 }
 
 }  // namespace
