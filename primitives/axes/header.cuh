@@ -12,7 +12,7 @@ template <class Op>
 gp_axes_work work_of(user_call &call, const Op &op) {
   const void *in = nullptr;
   if constexpr (Op::source_type::is_array) in = op.source.in;
-  const gp_device device = gp_is_scan(&call.shape) ? call.device() : gp_device{};
+  const gp_device device = gp_is_scan(call.shape.primitive) ? call.device() : gp_device{};
   return {Op::sizes(), call.shape.primitive, call.settings.options.flags, Op::commutes, in, nullptr,
           device};
 }

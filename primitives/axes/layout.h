@@ -18,15 +18,11 @@ typedef struct {
   gp_device device;  // for scans alone
 } gp_axes_work;
 
-static inline bool gp_work_scans(gp_axes_work work) {
-  return work.primitive == GPU_SCAN_INCLUSIVE || work.primitive == GPU_SCAN_EXCLUSIVE;
-}
-
 // The bytes of input that an item counts as. Where a scan widens to outputs wider than any built-in
 // one, those fill its tiles and its slots, and so count instead.
 static inline uint64_t gp_weight_of_item(gp_axes_work work) {
   const gp_sizes sizes = work.sizes;
-  const bool has_wide_outputs = gp_work_scans(work) && sizes.output > sizeof(uint64_t);
+  const bool has_wide_outputs = gp_is_scan(work.primitive) && sizes.output > sizeof(uint64_t);
   return gp_max(sizes.input + sizes.second, has_wide_outputs ? sizes.output : 0);
 }
 
@@ -84,7 +80,7 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   gp_axes_args args;
   memset(&args, 0, sizeof(args));
   const gp_sizes sizes = work.sizes;
-  const bool scans = gp_work_scans(work);
+  const bool scans = gp_is_scan(work.primitive);
   const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.second > 0);
   const uint64_t input_bytes =
       gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * gp_weight_of_item(work);

@@ -84,12 +84,12 @@ static void classify(const gpu_view *view, uint32_t *empty, uint32_t *long_ones)
 }
 
 static uint32_t output_dimensions(const gp_call *call) {
-  return gp_is_scan(&call->shape) ? ~0U : ~call->view.axes;
+  return gp_is_scan(call->shape.primitive) ? ~0U : ~call->view.axes;
 }
 
 gpu_status gp_read_view(gp_call *call, const gpu_view *view) {
   GP_TRY(gp_read_struct("view", view, FIRST_VIEW_BYTES, &call->view, sizeof(call->view)));
-  GP_TRY(check_axes(view, gp_is_scan(&call->shape)));
+  GP_TRY(check_axes(view, gp_is_scan(call->shape.primitive)));
   GP_TRY(check_shape(view));
   uint32_t empty = 0;
   uint32_t long_ones = 0;
@@ -127,7 +127,7 @@ static void spread(gp_buffer *buffer, gp_reach reach) {
 }
 
 void gp_spread_input(const gp_call *call, gp_buffer *in) {
-  const gp_dimensions all = gp_dimensions_of(&call->view, gp_is_scan(&call->shape), false);
+  const gp_dimensions all = gp_dimensions_of(&call->view, gp_is_scan(call->shape.primitive), false);
   spread(in, gp_reach_of(&all, false));
 }
 
@@ -135,7 +135,7 @@ void gp_spread_second(const gp_call *call, gp_buffer *second) {
   if (!second) return;
   gpu_view view = call->view;
   if (view.second_strides) view.strides = view.second_strides;
-  const gp_dimensions all = gp_dimensions_of(&view, gp_is_scan(&call->shape), false);
+  const gp_dimensions all = gp_dimensions_of(&view, gp_is_scan(call->shape.primitive), false);
   spread(second, gp_reach_of(&all, false));
 }
 
@@ -147,7 +147,7 @@ static bool strides_agree(const gp_dimension_list *list) {
 }
 
 void gp_spread_output(const gp_call *call, gp_buffer *out) {
-  const gp_dimensions all = gp_dimensions_of(&call->view, gp_is_scan(&call->shape), false);
+  const gp_dimensions all = gp_dimensions_of(&call->view, gp_is_scan(call->shape.primitive), false);
   if (call->is_empty) out->count = 0;
   spread(out, gp_reach_of(&all, true));
   if (!strides_agree(&all.kept) || !strides_agree(&all.worked)) out->may_be = NULL;

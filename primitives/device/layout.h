@@ -40,8 +40,8 @@ GP_EVERYWHERE uint64_t gp_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
 GP_EVERYWHERE uint64_t gp_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
 GP_EVERYWHERE uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 
-static inline bool gp_is_scan(const gpu_call *call) {
-  return call->primitive == GPU_SCAN_INCLUSIVE || call->primitive == GPU_SCAN_EXCLUSIVE;
+static inline bool gp_is_scan(gpu_primitive primitive) {
+  return primitive == GPU_SCAN_INCLUSIVE || primitive == GPU_SCAN_EXCLUSIVE;
 }
 
 static inline uint32_t gp_length_bytes(const gpu_options *options) {

@@ -37,7 +37,8 @@ static void list_buffers(gp_call *call, const gp_launch_checks *checks) {
 
   gp_buffer *out = gp_add_buffer(call, buffer_of("out", checks->out, given->out_argument));
   out->is_written = true;
-  out->may_be_plain = given->shape && !segments && !given->view && !gp_is_scan(&call->shape);
+  out->may_be_plain =
+      given->shape && !segments && !given->view && !gp_is_scan(call->shape.primitive);
   out->may_be = checks->may_run_in_place ? in : out->may_be_plain ? init : NULL;
   if (call->is_empty) out->count = 0;
   if (given->view) {

@@ -145,7 +145,7 @@ struct user_call : user_launch {
       checks.call.out_argument = static_cast<void *>(&op.sink.out);
     }
     checks.call.last_loaded = last_loaded<Scheme, Args, Op>();
-    checks.may_run_in_place = gp_is_scan(&shape);
+    checks.may_run_in_place = gp_is_scan(shape.primitive);
     op.carry.has_init = settings.options.init != nullptr;
     checks.call.init_argument = static_cast<void *>(&op.carry.init);
     checks.call.init_copy = &op.carry.init_copy;

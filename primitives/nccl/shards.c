@@ -33,7 +33,7 @@ static gpu_status exchange_and_queue(gp_call *own, gp_call *whole, const gp_shar
 
   const bool reverse = whole->options.flags & GPU_REVERSE;
   const int first = reverse ? shards->rank + 1 : 0;
-  const int end = gp_is_scan(&whole->shape) && !reverse ? shards->rank : shards->ranks;
+  const int end = gp_is_scan(whole->shape.primitive) && !reverse ? shards->rank : shards->ranks;
   whole->operands.carry.partials = all + first * bytes;
   whole->operands.carry.partial_count = end - first;
   whole->operands.carry.partials_descend = reverse;
@@ -66,7 +66,7 @@ static gpu_status run_on_one_loan(gp_call *own, gp_call *whole, const gp_shards 
 // The reduction of this rank's items, which even an operator for scans alone has. It is never
 // checked or bound, as it has no options and no memory but the whole call's.
 static gpu_status plan_own_total(const gp_call *whole, gp_call *own, gpu_stream stream) {
-  *own = (gp_call){.family = gp_is_scan(&whole->shape) ? &gp_reduce : whole->family,
+  *own = (gp_call){.family = gp_is_scan(whole->shape.primitive) ? &gp_reduce : whole->family,
                    .name = whole->name,
                    .shape = whole->shape,
                    .is_shard = true,
@@ -80,7 +80,7 @@ gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void 
                                     gpu_stream stream) {
   if (!shards->transport) return GP_INVALID("`comm` is NULL");
   if (shards->failure) return GP_FAIL(GPU_ERROR_NCCL, "%s", shards->failure);
-  gp_call whole = {.name = gp_is_scan(shape) ? "gpu_nccl_scan" : "gpu_nccl_all_reduce",
+  gp_call whole = {.name = gp_is_scan(shape->primitive) ? "gpu_nccl_scan" : "gpu_nccl_all_reduce",
                    .is_shard = true,
                    .operands = {.source.in = in, .sink.out = out}};
   gp_call own;
@@ -88,7 +88,7 @@ gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void 
   GP_TRY(gp_check(&whole, options));
   GP_TRY(gp_check_second_is_given(shape, &whole.options));
   GP_TRY(plan_own_total(&whole, &own, stream));
-  if (!gp_is_scan(shape)) whole.shape.n = 0;  // this rank's items are among the partials
+  if (!gp_is_scan(shape->primitive)) whole.shape.n = 0;  // this rank's items are among the partials
   GP_TRY(gp_make_plan(&whole, stream));
 
   gpu_status status = gp_bind(&whole, stream);

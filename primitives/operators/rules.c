@@ -43,8 +43,8 @@ static gpu_status check_types(const gpu_call *shape, const gp_operator *op) {
 }
 
 static gpu_status check_primitive(const gpu_call *shape, const gp_operator *op) {
-  if (op->traits & (gp_is_scan(shape) ? GP_SCANS : GP_REDUCES)) return GPU_OK;
-  if (!gp_is_scan(shape))
+  if (op->traits & (gp_is_scan(shape->primitive) ? GP_SCANS : GP_REDUCES)) return GPU_OK;
+  if (!gp_is_scan(shape->primitive))
     return GP_INVALID("`op` is %s, which only scans; take the last output of a scan", op->name);
   return GP_INVALID(
       "`op` is %s, which only reduces; build a running one from scans of GPU_SUM, GPU_MIN, GPU_MAX "

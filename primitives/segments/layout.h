@@ -39,7 +39,7 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
   const uint64_t n = call->n;
   const uint64_t segments = call->segments->count;
   const uint32_t offset_bytes = call->segments->offsets_type == GPU_I32 ? 4 : 8;
-  const bool scans = gp_is_scan(call);
+  const bool scans = gp_is_scan(call->primitive);
   const uint32_t input_bytes = sizes.input + sizes.second;
   const uint32_t item_cost = input_bytes + (scans && !sizes.output_is_input ? sizes.output : 0);
   const uint32_t end_cost = sizeof(uint32_t) + (scans ? 0 : sizes.near_value);

@@ -43,7 +43,7 @@ static gpu_status check_arg(const gp_call *call) {
 
 static bool is_empty(const gp_call *call) {
   const gpu_call *shape = &call->shape;
-  return shape->segments->count == 0 || (gp_is_scan(shape) && shape->n == 0);
+  return shape->segments->count == 0 || (gp_is_scan(shape->primitive) && shape->n == 0);
 }
 
 static void add_offsets(gp_call *call) {
@@ -100,7 +100,7 @@ static const gp_family *rows_unless_offsets(const gp_call *call) {
   static const gp_family arg_reduce = {ARG_REDUCTION, BY_ROWS(gp_axis_arg_reduce_kernels)};
   static const gp_family scan = {SCAN, BY_ROWS(gp_axis_scan_kernels)};
   if (!call->shape.segments || call->shape.segments->offsets) return call->family;
-  if (gp_is_scan(&call->shape)) return &scan;
+  if (gp_is_scan(call->shape.primitive)) return &scan;
   return call->shape.primitive == GPU_REDUCE ? &reduce : &arg_reduce;
 }
 
