@@ -69,16 +69,17 @@ __device__ staged<T> room_for(const End &end, char *region, const gp_tiles &tile
 template <class Source, class T>
 __device__ void fetch_items(const Source &source, uint64_t first, int count, T *to) {
   constexpr int batch = GP_FETCH_BATCH(sizeof(T));
-  const auto fetch_batch = [&](int at, auto exists) {
+  const auto fetch_batch = [&](int at, int found, auto exists) {
     T items[batch] = {};
     GP_UNROLL
     for (int i = 0; i < batch; ++i) {
       if (exists(at + i * GP_TILE_THREADS))
         items[i] = source.fetch(first + at + i * GP_TILE_THREADS);
     }
+    // Not exists() again: a thread can keep seven such answers, so loads would wait for stores.
     GP_UNROLL
     for (int i = 0; i < batch; ++i) {
-      if (exists(at + i * GP_TILE_THREADS)) to[at + i * GP_TILE_THREADS] = items[i];
+      if (i < found) to[at + i * GP_TILE_THREADS] = items[i];
     }
   };
   // Whole batches have no branches, which could make one load wait for the last.
@@ -86,8 +87,9 @@ __device__ void fetch_items(const Source &source, uint64_t first, int count, T *
   GP_NO_UNROLL
   for (int left = count / (batch * GP_TILE_THREADS); left > 0;
        --left, at += batch * GP_TILE_THREADS)
-    fetch_batch(at, [](int) { return true; });
-  fetch_batch(at, [=](int index) { return index < count; });
+    fetch_batch(at, batch, [](int) { return true; });
+  const int found = (count - at + GP_TILE_THREADS - 1) / GP_TILE_THREADS;
+  fetch_batch(at, found, [=](int index) { return index < count; });
 }
 
 // Every thread calls. The items may be read after finish_loads() and a __syncthreads().
