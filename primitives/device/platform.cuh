@@ -62,6 +62,9 @@ __device__ inline uint32_t opaque_bit(uint32_t place) {
 
 // ---- Loads of 16 aligned bytes ----
 
+// A whole warp calls. Without it ptxas may wait for the first load before it starts the others.
+__device__ inline void end_batch_of_loads() { __syncwarp(); }
+
 // For data that is read once. Not ld.nc, whose promise of no writer would not hold while this
 // kernel overlaps the one before it.
 __device__ inline uint4 load_streaming(const uint4 *from) {

@@ -153,6 +153,7 @@ __device__ void stream_part(Arrays in, Index n, unsigned part, unsigned parts, O
     for_each_load([&](int i, unsigned step, bool is_at_an_end) {
       loads[i].start_at(items + step, is_at_an_end);
     });
+    end_batch_of_loads();
     for_each_load([&](int i, unsigned step, bool is_at_an_end) {
       on_pack(loads[i].finish_at(items + step, is_at_an_end), first * width + step);
     });

@@ -110,6 +110,8 @@ inline void assume(bool fact) {
 
 inline uint32_t opaque_bit(uint32_t place) { return 1U << place; }
 
+inline void end_batch_of_loads() {}
+
 inline bool has_bulk_copy() { return !sim_setup.before_hopper; }
 inline void fence_before_bulk_copy() {}
 inline void init_bulk_barrier(uint64_t *barrier) { *barrier = 0; }
