@@ -75,7 +75,7 @@ constexpr bool kStreams = Op::commutes && Op::source_type::is_array;
 template <class Op>
 __device__ typename Op::value fold_part(const gp_reduce_args &args, const Op &op, unsigned part) {
   if constexpr (kStreams<Op>) {
-    if (!streamed_by(op.source).is_aligned())
+    if (!usually(streamed_by(op.source).is_aligned()))
       return fold_stream<false>(op, args.n, part, args.grid.parts);
     return Op::source_type::with_constants(op, [&](const Op &known) {
       return fold_stream<true>(known, args.n, part, args.grid.parts);

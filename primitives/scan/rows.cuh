@@ -99,7 +99,7 @@ struct held_rows {
     const auto all = [](int) { return true; };
     if constexpr (Op::source_type::is_array) {
       using runs = run_of<item, run>;
-      if (__builtin_expect(moves_runs_of(op.source.array()), 1)) {
+      if (usually(moves_runs_of(op.source.array()))) {
         const auto *from =
             reinterpret_cast<const runs *>(op.source.array() + range.begin) + lane_index();
         return load_by([=](runs &to, int row) { to = from[row * kWarpSize]; }, all);
@@ -142,7 +142,7 @@ struct held_rows {
       return outputs;
     };
     if constexpr (Op::sink_type::is_array) {
-      if (__builtin_expect(moves_runs_of(op.sink.array()), 1)) {
+      if (usually(moves_runs_of(op.sink.array()))) {
         auto *to = reinterpret_cast<runs *>(op.sink.array() + range.begin) + lane_index();
         return for_each_row([&](int row) { to[row * kWarpSize] = finished(row); });
       }

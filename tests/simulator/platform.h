@@ -108,6 +108,8 @@ inline void assume(bool fact) {
   if (!fact) abort();
 }
 
+inline bool usually(bool condition) { return condition; }
+
 inline uint32_t opaque_bit(uint32_t place) { return 1U << place; }
 
 inline void end_batch_of_loads() {}
