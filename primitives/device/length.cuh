@@ -13,8 +13,7 @@ enum class lengths { none, some, all };
 
 template <lengths calls = lengths::some>
 __device__ bool has_length(const gp_grid &grid) {
-  return calls == lengths::some ? __builtin_expect(grid.length_bytes != 0, 0)
-                                : calls == lengths::all;
+  return calls == lengths::some ? !usually(grid.length_bytes == 0) : calls == lengths::all;
 }
 
 __device__ inline uint64_t read_length(const gp_grid &grid, const gp_carry &carry,
