@@ -76,7 +76,8 @@ __device__ void fetch_items(const Source &source, uint64_t first, int count, T *
       if (exists(at + i * GP_TILE_THREADS))
         items[i] = source.fetch(first + at + i * GP_TILE_THREADS);
     }
-    // Not exists() again: a thread can keep seven such answers, so loads would wait for stores.
+    // Were exists() asked again, its answers would be kept in a thread's seven predicate registers,
+    // and later loads would wait for earlier stores to free them.
     GP_UNROLL
     for (int i = 0; i < batch; ++i) {
       if (i < found) to[at + i * GP_TILE_THREADS] = items[i];

@@ -89,7 +89,7 @@ __global__ void __launch_bounds__(GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS,
 }
 
 // The same result where gp_is_short_reduction(). Such a call's time goes in fetching code and
-// arguments, so this has only what it needs.
+// arguments, so this has only what it needs. The bound of one block leaves registers for all loads.
 template <class Op>
 __global__ void __launch_bounds__(GP_REDUCE_FEWEST_THREADS, 1)
     short_reduce_kernel(const gp_reduce_args args, const Op op) {
