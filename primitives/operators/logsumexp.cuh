@@ -11,22 +11,20 @@ constexpr float kLog2OfE = 1.44269504F, kLogOf2 = 0.693147181F;
 // Both are for x <= 0, and give 0 for a result that is far too small to count.
 __device__ inline float exp_of(float x) { return quick_exp2(x * kLog2OfE); }
 
-// A Chebyshev fit to exp() on half of log 2 either side of 0, good to 2^-56. In constant memory,
-// each coefficient is an operand and needs no instructions of its own.
-static __constant__ double kExpFit[] = {
-    0x1.af4e554377204p-26, 0x1.28a321f9f0475p-22, 0x1.71de01fdbf9cap-19, 0x1.a019a60cd99d3p-16,
-    0x1.a01a01abf85abp-13, 0x1.6c16c17f6130bp-10, 0x1.11111111100bep-7,  0x1.5555555552043p-5,
-    0x1.5555555555557p-3,  0x1.0000000000005p-1};
-
 // exp() has a branch, which keeps a thread's items from overlapping.
 __device__ inline double exp_of(double x) {
+  // A Chebyshev fit to exp() on half of log 2 either side of 0, good to 2^-56. As a __constant__ it
+  // would save instructions here, and slow the start of every kernel in the module.
+  constexpr double fit[] = {0x1.af4e554377204p-26, 0x1.28a321f9f0475p-22, 0x1.71de01fdbf9cap-19,
+                            0x1.a019a60cd99d3p-16, 0x1.a01a01abf85abp-13, 0x1.6c16c17f6130bp-10,
+                            0x1.11111111100bep-7,  0x1.5555555552043p-5,  0x1.5555555555557p-3,
+                            0x1.0000000000005p-1};
   constexpr double rounder = 0x1.8p52;  // puts an integer in the lowest bits
   const double doublings = fma(x, 0x1.71547652b82fep+0, rounder);
   const double rest = fma(doublings - rounder, -0x1.62e42fefa39efp-1, x);
-  double power = kExpFit[0];
+  double power = fit[0];
   GP_UNROLL
-  for (unsigned i = 1; i < sizeof(kExpFit) / sizeof(double); ++i)
-    power = fma(power, rest, kExpFit[i]);
+  for (unsigned i = 1; i < sizeof(fit) / sizeof(double); ++i) power = fma(power, rest, fit[i]);
   power = fma(fma(power, rest, 1.0), rest, 1.0);
   const uint64_t bits = bits_as<uint64_t>(power) + (bits_as<uint64_t>(doublings) << 52);
   const bool is_in_range = biased_exponent(x) < kDoubleBias + 9;

@@ -9,4 +9,6 @@ for cubin in "$@"; do
   if grep __cuda_syscall <<<"$symbols"; then exit 1; fi
   # The choice of scheme has not become a jump table, which would be this kernel's only constant.
   if grep -E '\.nv\.constant2\..*[0-9]reduce_kernel' <<<"$symbols"; then exit 1; fi
+  # A __constant__ anywhere in a module slows all of its kernels, by up to 0.3 microseconds.
+  if grep -F .nv.constant3 <<<"$symbols"; then exit 1; fi
 done
