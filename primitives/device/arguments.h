@@ -49,7 +49,7 @@ typedef struct {
 } gp_partial;
 
 // What a call continues from, and what it passes on. A total here is a gp_partial, unless the
-// family has a form of its own. It ends a kernel's parameters, and its alignment rounds their size:
+// family has a form of its own. Its alignment rounds the size of a kernel's parameters:
 // the driver takes 0.2 microseconds longer to launch with an odd number of 8-byte words.
 typedef struct __attribute__((aligned(16))) {
   void *partial_out;  // unless NULL, a flat reduction writes its total here and not to its sink
@@ -57,10 +57,9 @@ typedef struct __attribute__((aligned(16))) {
   bool has_init;
   bool partials_descend;  // they count from the last to the first, if the order matters
   // Few calls read the rest, and each line of parameters that a kernel reads is a cache miss.
-  const void *init;      // on the device, or NULL for `init_copy`
+  const void *init;      // on the device, or NULL for the operator's init_copy
   const void *partials;  // totals that come between `init` and the items
   const void *length;    // see length.cuh
-  gp_state init_copy;    // of an init in plain host memory
 } gp_carry;
 
 #endif  // PRIMITIVES_DEVICE_ARGUMENTS_H_

@@ -150,6 +150,9 @@ struct operator_of : Monoid {
   Source source;
   Sink sink;
   gp_carry carry;
+  // Of an init in plain host memory. No larger than need be, as longer parameters can slow a
+  // launch.
+  words<output> init_copy;
 
   static constexpr gp_sizes sizes() {
     return {sizeof(item),
@@ -185,8 +188,8 @@ struct operator_of : Monoid {
       if (!has_carry()) return {first, Monoid::empty_is_zero ? value{} : first};
       is_empty = !carry.has_init;
       if (carry.has_init) {
-        first = sink.resume(carry.init ? read_output(sink, carry.init)
-                                       : bits_as<output>(carry.init_copy));
+        first =
+            sink.resume(carry.init ? read_output(sink, carry.init) : bits_as<output>(init_copy));
       }
       GP_NO_UNROLL
       for (unsigned i = 0; i < carry.partial_count; ++i) {

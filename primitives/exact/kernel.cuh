@@ -12,8 +12,10 @@
 
 namespace gpuprims::internal {
 
-__device__ inline void add_init(const gp_carry &carry, float_format format, exact_total &total) {
-  uint64_t bits = carry.init_copy.words[0];
+__device__ inline void add_init(const gp_operands &operands, float_format format,
+                                exact_total &total) {
+  const gp_carry &carry = operands.carry;
+  uint64_t bits = operands.init_copy;
   if (carry.init) {
     bits = format.width == 64   ? *static_cast<const uint64_t *>(carry.init)
            : format.width == 32 ? *static_cast<const uint32_t *>(carry.init)
@@ -42,7 +44,7 @@ __device__ inline void finish_exact(const gp_exact_args &args, const gp_operands
     for_each_word([&](unsigned round, unsigned i) { total.word[i] += others[round]; });
   }
   __syncwarp();
-  if (lane_index() == 0 && carry.has_init) add_init(carry, format, total);
+  if (lane_index() == 0 && carry.has_init) add_init(operands, format, total);
   if (lane_index() == 0 && state) total.carry(0, exact_total::kDigits - 1);
   __syncwarp();
 

@@ -148,7 +148,7 @@ struct user_call : user_launch {
     checks.may_run_in_place = gp_is_scan(shape.primitive);
     op.carry.has_init = settings.options.init != nullptr;
     checks.call.init_argument = static_cast<void *>(&op.carry.init);
-    checks.call.init_copy = &op.carry.init_copy;
+    checks.call.init_copy = &op.init_copy;
     checks.call.length_argument = static_cast<void *>(&op.carry.length);
     return run(grid.scratch, settings.stream, args, op);
   }

@@ -137,7 +137,7 @@ auto sink_of(Out out) {
 template <bool may_reorder = true, class Source, class Op, class Sink>
 auto join(const Source &source, const Op &op, const Sink &sink) {
   return operator_of<Source, user_monoid<Op, may_reorder && Source::is_array>, Sink>{
-      {{}, op}, source, sink, {}};
+      {{}, op}, source, sink, {}, {}};
 }
 
 // `in` and `out` are each a pointer or a functor.

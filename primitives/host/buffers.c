@@ -49,7 +49,7 @@ gp_buffer *gp_add_init(gp_call *call) {
                                          .item_bytes = gp_types[call->shape.out_type].bytes,
                                          .may_be_plain = true,
                                          .argument = (void *)&carry->init,
-                                         .copy = &carry->init_copy});
+                                         .copy = &call->operands.init_copy});
 }
 
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count) {

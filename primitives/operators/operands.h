@@ -27,6 +27,7 @@ typedef struct {
   gp_source source;
   gp_sink sink;
   gp_carry carry;
+  uint64_t init_copy;
 } gp_operands;
 
 // What selects a kernel.
