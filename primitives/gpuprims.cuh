@@ -191,7 +191,7 @@ gpu_status launch_reducing(void (*kernel)(grid_reduction<Scheme, Op>, Parameters
   user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
   user.launch.scratch_bytes = gp_slot_scratch_bytes(user.launch.blocks, sizeof(*out));
   const gp_reduce_args args = {
-      {nullptr, user.launch.scratch_bytes, 0, user.launch.blocks, 0, 0}, 0, 0, false, 1, 0};
+      {nullptr, user.launch.scratch_bytes, 0, user.launch.blocks, 0, 0}, 0, 0, false, false, 1, 0};
   grid_reduction<Scheme, Op> reduction = {{args, {{{}, op}, {}, {{{}, out}}, {}, {}}}};
   gp_use_scheme(internal::launch_flags_of<Scheme>(), &user.launch);
   if constexpr (Scheme::needs_second_launch)

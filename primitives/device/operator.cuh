@@ -150,9 +150,7 @@ struct operator_of : Monoid {
   Source source;
   Sink sink;
   gp_carry carry;
-  // Of an init in plain host memory. No larger than need be, as longer parameters can slow a
-  // launch.
-  words<output> init_copy;
+  words<output> init_copy;  // of an init in plain host memory
 
   static constexpr gp_sizes sizes() {
     return {sizeof(item),

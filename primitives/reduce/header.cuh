@@ -17,8 +17,7 @@ gpu_status run_reduce(Op op, size_t n, const call_settings &settings) {
   auto *kernel = reduce_kernel<Scheme, Op>;
   if constexpr (kStreams<Op>) {
     auto *other = short_reduce_kernel<Op>;
-    if (gp_is_short_reduction(op.source.in, n, &settings.options, &call.launch))
-      std::swap(kernel, other);
+    if (gp_is_short_reduction(&args, op.source.in)) std::swap(kernel, other);
     if (settings.plan) call.load(other);
   }
   call.launch.kernel = call.launch.second_kernel = call.handle_of(kernel);

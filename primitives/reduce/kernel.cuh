@@ -10,11 +10,12 @@
 
 namespace gpuprims::internal {
 
-template <class Op>
+// Here and below, `is_plain` is that of the arguments, and promises a block for each part too.
+template <bool is_plain, class Op>
 __device__ void store_total(const gp_reduce_args &args, const Op &op,
                             const typename Op::value &total) {
   if (threadIdx.x != 0) return;
-  if (__builtin_expect(args.n > 0 && !op.has_carry(), 1)) return op.sink.store(0, total, 0);
+  if (is_plain || (args.n > 0 && !op.has_carry())) return op.sink.store(0, total, 0);
   const auto start = op.start();
   const auto result = args.n == 0 ? start.when_empty : op.combine(start.first_operand, total);
   if (Op::sink_type::carries && op.carry.partial_out) {
@@ -25,15 +26,15 @@ __device__ void store_total(const gp_reduce_args &args, const Op &op,
 }
 
 // The finishing job, for one warp.
-template <class Op>
+template <bool is_plain = false, class Op>
 __device__ void finish_reduction(const gp_reduce_args &args, const Op &op) {
-  store_total(args, op,
-              collect_partials(op, partial_slots<typename Op::value>::of(args),
-                               args.groups ? args.groups : args.grid.parts));
+  store_total<is_plain>(args, op,
+                        collect_partials(op, partial_slots<typename Op::value>::of(args),
+                                         args.groups ? args.groups : args.grid.parts));
 }
 
 // Posts this block's partials. Returns whether this warp has the finishing job.
-template <class Scheme, class Op, class T = typename Op::value>
+template <class Scheme, bool is_plain, class Op, class T = typename Op::value>
 __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
   const gp_grid &grid = args.grid;
   completion block = completion_of(grid);
@@ -47,15 +48,15 @@ __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
   const uint32_t earlier_starts = may_group ? start_in_group<T>(args) : 0;
 
   // A grid smaller than the number of parts loops, and so computes the same partials.
-  for (unsigned part = blockIdx.x; part < grid.parts; __syncthreads()) {
-    const T total = block_reduce(op, fold_part(args, op, part));
-    if (!grid.scratch) {
-      store_total(args, op, total);
+  for (unsigned part = blockIdx.x; is_plain || part < grid.parts; __syncthreads()) {
+    const T total = block_reduce(op, fold_part<is_plain>(args, op, part));
+    if (usually(!grid.scratch)) {
+      store_total<is_plain>(args, op, total);
       return false;
     }
     if (threadIdx.x == 0) partial_slots<T>::of(args)[args.groups + part].post(total);
     part += gridDim.x;
-    if (part >= grid.parts) break;
+    if (is_plain || part >= grid.parts) break;
   }
   if (may_group && args.groups > 0 && warp_index() == 0) fold_groups(args, op, earlier_starts);
   return Scheme::finishes(block);
@@ -77,15 +78,28 @@ __device__ void cut_reduction(gp_reduce_args &args, const Op &op) {
   args.grid.parts = smaller<uint64_t>(args.grid.parts, pieces);
 }
 
+// Plain calls get a second copy of the work, without the code that they would jump over and wait to
+// fetch again after. That saves 0.3 microseconds, unless the value's own code is long.
+template <class Op, class T = typename Op::value>
+constexpr bool kHasPlainCopy =
+    kStreams<Op> && sizeof(T) <= GP_REDUCE_PLAIN_VALUE_BYTES && !is_bulky<T>;
+
 // It is its own second launch, as one warp, which halves the number of kernels.
 template <class Scheme, class Op>
 __global__ void __launch_bounds__(GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS,
                                                       sizeof(typename Op::value)),
                                   1) reduce_kernel(gp_reduce_args args, const Op op) {
   follow_previous_kernel();
+  if constexpr (kHasPlainCopy<Op>) {
+    if (usually(args.is_plain & (gridDim.x == args.grid.parts))) {
+      args.groups = 0;  // for the compiler to know
+      if (reduce_parts<Scheme, true>(args, op)) finish_reduction<true>(args, op);
+      return;
+    }
+  }
   if (has_length(args.grid)) cut_reduction(args, op);
   const bool is_second_launch = Scheme::needs_second_launch && blockDim.x == kWarpSize;
-  if (is_second_launch || reduce_parts<Scheme>(args, op)) finish_reduction(args, op);
+  if (is_second_launch || reduce_parts<Scheme, false>(args, op)) finish_reduction(args, op);
 }
 
 // The same result where gp_is_short_reduction(). Such a call's time goes in fetching code and

@@ -22,6 +22,8 @@ enum {
   GP_REDUCE_WAVE_BYTES = 128 << 20,
   // A wide statistic does better still in half the parts, of twice the threads.
   GP_REDUCE_NARROW_VALUE_BYTES = 8,
+  // Up to here, the kernel has a second copy for plain calls; see kernel.cuh.
+  GP_REDUCE_PLAIN_VALUE_BYTES = 16,
   // From here slots lie word by word; see partials.cuh.
   GP_REDUCE_SPREAD_VALUE_BYTES = 16,
   // Each of those parts has this many chunks; more where narrow items make a chunk slow to fold.
@@ -53,6 +55,7 @@ typedef struct {
   uint32_t groups;   // 0: the finishing job folds the parts themselves
   uint16_t threads;  // of the first launch
   bool reverse;      // for the total of a shard that is scanned so
+  bool is_plain;     // it has 1 to INT32_MAX items, and no groups, length or carry
   uint64_t n;
   uint64_t stretch;  // the items of each warp, where they are kept in order
 } gp_reduce_args;
@@ -98,21 +101,21 @@ static inline gp_reduce_args gp_lay_out_reduce(gp_sizes sizes, uint64_t n,
   if (options->length) parts = (uint32_t)gp_min(parts, GP_REDUCE_WAVE_PARTS);
   const uint32_t groups =
       parts > GP_REDUCE_WAVE_PARTS ? (uint32_t)gp_divide_up(parts, GP_REDUCE_GROUP) : 0;
-  gp_reduce_args args = {gp_launch_parts(parts, parts + 2 * groups, sizes.value, launch),
-                         groups,
-                         (uint16_t)launch->threads,
-                         (options->flags & GPU_REVERSE) != 0,
-                         n,
-                         gp_stretch(n, parts, launch->threads)};
+  gp_reduce_args args = {
+      gp_launch_parts(parts, parts + 2 * groups, sizes.value, launch),
+      groups,
+      (uint16_t)launch->threads,
+      (options->flags & GPU_REVERSE) != 0,
+      n > 0 && n <= INT32_MAX && groups == 0 && !options->length && !options->init,
+      n,
+      gp_stretch(n, parts, launch->threads)};
   args.grid.length_bytes = gp_length_bytes(options);
   return args;
 }
 
-// For a call that is laid out, and is no shard.
-static inline bool gp_is_short_reduction(const void *in, uint64_t n, const gpu_options *options,
-                                         const gp_launch *launch) {
-  return n > 0 && (uintptr_t)in % 16 == 0 && !options->init && !options->length &&
-         launch->blocks == 1 && launch->threads == GP_REDUCE_FEWEST_THREADS;
+static inline bool gp_is_short_reduction(const gp_reduce_args *args, const void *in) {
+  return args->is_plain && (uintptr_t)in % 16 == 0 && args->grid.parts == 1 &&
+         args->threads == GP_REDUCE_FEWEST_THREADS;
 }
 
 #endif  // PRIMITIVES_REDUCE_LAYOUT_H_

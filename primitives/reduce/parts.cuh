@@ -72,14 +72,14 @@ __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned pa
 template <class Op>
 constexpr bool kStreams = Op::commutes && Op::source_type::is_array;
 
-template <class Op>
+template <bool is_plain, class Op>
 __device__ typename Op::value fold_part(const gp_reduce_args &args, const Op &op, unsigned part) {
   if constexpr (kStreams<Op>) {
+    const auto n = static_cast<either<is_plain, uint32_t, uint64_t>>(args.n);
     if (!usually(streamed_by(op.source).is_aligned()))
-      return fold_stream<false>(op, args.n, part, args.grid.parts);
-    return Op::source_type::with_constants(op, [&](const Op &known) {
-      return fold_stream<true>(known, args.n, part, args.grid.parts);
-    });
+      return fold_stream<false>(op, n, part, args.grid.parts);
+    return Op::source_type::with_constants(
+        op, [&](const Op &known) { return fold_stream<true>(known, n, part, args.grid.parts); });
   } else {
     return fold_in_order(args, op, part);
   }

@@ -26,10 +26,10 @@ static void list_arg_buffers(gp_call *call) {
 
 void gp_lay_out_reduce_call(gp_call *call, gp_device device, gp_sizes sizes) {
   (void)device;
-  GP_SET_ARGS(call, gp_lay_out_reduce(sizes, call->shape.n, &call->options, &call->launch));
-  call->is_short &=
-      !call->is_shard &&
-      gp_is_short_reduction(call->operands.source.in, call->shape.n, &call->options, &call->launch);
+  gp_reduce_args args = gp_lay_out_reduce(sizes, call->shape.n, &call->options, &call->launch);
+  args.is_plain &= !call->is_shard;
+  call->is_short &= gp_is_short_reduction(&args, call->operands.source.in);
+  GP_SET_ARGS(call, args);
 }
 
 const gp_family gp_reduce = {.flags = GP_OPERATOR_FLAGS,

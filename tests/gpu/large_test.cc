@@ -33,12 +33,16 @@ TEST_F(Large, ReductionsPast32Bits) {
     under_every_scheme(call, [&] { EXPECT_EQ(std::exchange(sum, 0), n); });
   }
 
-  int64_t index = 0;
-  shim_call call = shim_call_of(GPU_ARG_REDUCE, GPU_U8, GPU_U8, GPU_MAX, kPast32Bits);
-  call.in = in.get();
-  call.out_index = &index;
-  ASSERT_CUDA(cudaMemset(in.get<char>() + kPast32Bits - 3, 9, 2));
-  under_every_scheme(call, [&] { EXPECT_EQ(std::exchange(index, 0), int64_t{kPast32Bits - 3}); });
+  // The first is the longest that is indexed in 32 bits. Each length has a new maximum at its end.
+  int maximum = 1;
+  for (const size_t n : {size_t{INT32_MAX}, size_t{INT32_MAX} + 4, kPast32Bits}) {
+    int64_t index = 0;
+    shim_call call = shim_call_of(GPU_ARG_REDUCE, GPU_U8, GPU_U8, GPU_MAX, n);
+    call.in = in.get();
+    call.out_index = &index;
+    ASSERT_CUDA(cudaMemset(in.get<char>() + n - 3, ++maximum, 2));
+    under_every_scheme(call, [&] { EXPECT_EQ(std::exchange(index, 0), int64_t(n - 3)); });
+  }
 }
 
 TEST_F(Large, StatisticsAndALengthPast32Bits) {

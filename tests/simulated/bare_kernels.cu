@@ -55,6 +55,7 @@ cudaError_t compose_in_groups(const affine *maps, affine *all, size_t n, unsigne
                                uint32_t(gp_divide_up(parts, GP_REDUCE_GROUP)),
                                GP_REDUCE_FEWEST_THREADS,
                                false,
+                               false,
                                n,
                                GP_ORDERED_STEP};
   return launch(by_mailbox ? reduce_kernel<gpuprims::mailbox, decltype(op)>

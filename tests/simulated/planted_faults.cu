@@ -37,7 +37,7 @@ cudaError_t sum_without_counter_reset(const uint32_t *in, uint32_t *out, size_t 
   add.source.in = in;
   add.sink.out = out;
   const gp_reduce_args args = {
-      {static_cast<gp_scratch *>(scratch), 0, 0, 3, 0, 0}, 0, 0, false, n, 0};
+      {static_cast<gp_scratch *>(scratch), 0, 0, 3, 0, 0}, 0, 0, false, false, n, 0};
   return launch(reduce_kernel<forgetful_last_block, decltype(add)>, args.grid.parts,
                 GP_REDUCE_THREADS, args, add);
 }
