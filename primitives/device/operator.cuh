@@ -150,7 +150,9 @@ struct operator_of : Monoid {
   Source source;
   Sink sink;
   gp_carry carry;
-  words<output> init_copy;  // of an init in plain host memory
+  // Of an init in plain host memory. It is no larger than need be, as launches with over 256 bytes
+  // of parameters can take 0.4 microseconds longer.
+  words<output> init_copy;
 
   static constexpr gp_sizes sizes() {
     return {sizeof(item),

@@ -52,7 +52,7 @@ struct arg_source : number_source<T, Extremum> {
   // Most packs hold no new best, so look for the position only in those that do.
   template <class Op>
   static __device__ value fold_pack(const Op &op, value total, const pack<T> &items, place first) {
-    const number_op<T, T, Extremum> plain = {{}, op.source, {}, {}};
+    const number_op<T, T, Extremum> plain = {{}, op.source, {}, {}, {}};
     const auto best = numbers::fold_pack(plain, total.best, items, first);
     if (attains(total.best, best) && total.index != kNowhere) return total;
     int position = -1;
