@@ -110,6 +110,19 @@ GP_EVERYWHERE uint64_t gp_lookback_slots(uint32_t parts) {
   return slots;
 }
 
+// A length on the device may take more tiles than its capacity does, of a smaller size.
+static inline uint32_t gp_parts_for_any_length(uint64_t count, const gpu_options *options) {
+  return gp_as_parts(options->length && count > 1 ? gp_max(count, GP_TILE_WANTED_COUNT) : count);
+}
+
+// If the tiles have such a length, no more than the `resident` blocks loop over them.
+static inline void gp_allow_length(const gpu_options *options, uint32_t resident, gp_grid *grid,
+                                   gp_launch *launch) {
+  grid->length_bytes = gp_length_bytes(options);
+  if (options->length && grid->parts <= INT32_MAX)
+    launch->blocks = (uint32_t)gp_min(grid->parts, resident);
+}
+
 // Launches a block for each part of n items, and prefetches `ahead` tiles ahead.
 static inline gp_tiles gp_launch_tiles(uint32_t parts, uint64_t n, uint32_t tile_items,
                                        uint32_t ahead, uint32_t slot_value_bytes, uint32_t flags,

@@ -15,12 +15,17 @@ namespace gpuprims::internal {
 
 // For the start of a block, whose tile will be near its index. Slots may have left the L2, and
 // nobody has prefetched the first tiles; some block will draw this one.
-template <class Lookback, class Source>
-__device__ void prefetch_early_tile(const Source &source, const gp_tiles &tiles) {
+template <class Lookback, class Prefetch>
+__device__ void prefetch_early(const gp_tiles &tiles, Prefetch prefetch_from) {
   if (threadIdx.x != kWarpSize || !tiles.grid.scratch) return;
   Lookback::prefetch(tiles.grid, blockIdx.x);
-  if (blockIdx.x < tiles.early_parts)
-    prefetch_items(source, tiles, uint64_t{blockIdx.x} * tiles.items, tiles.items);
+  if (blockIdx.x < tiles.early_parts) prefetch_from(uint64_t{blockIdx.x} * tiles.items);
+}
+
+template <class Lookback, class Source>
+__device__ void prefetch_early_tile(const Source &source, const gp_tiles &tiles) {
+  prefetch_early<Lookback>(
+      tiles, [&](uint64_t begin) { prefetch_items(source, tiles, begin, tiles.items); });
 }
 
 // If the first tiles all loaded together, DRAM would then be idle while they were worked on, and
@@ -29,6 +34,25 @@ __device__ inline void await_turn(uint32_t pace, uint32_t part) {
   if (pace == 0 || part <= GP_UNPACED_PARTS || part >= GP_FIRST_WAVE_PARTS) return;
   if (warp_index() == 0) spin((part - GP_UNPACED_PARTS) * pace);
   __syncthreads();
+}
+
+struct cutting {
+  uint32_t unit;  // a tile has an odd number of these many items
+  uint32_t fewest_units, fewest_parts, slot_value_bytes;
+};
+
+// Fits the tiles to a length on the device. They never grow, as their shared memory is fixed.
+__device__ inline void cut_tiles(gp_tiles &tiles, const gp_carry &carry, cutting how) {
+  gp_grid &grid = tiles.grid;
+  tiles.n = read_length(grid, carry, tiles.n);
+  const uint64_t units =
+      gp_max(gp_divide_up(tiles.n, uint64_t{how.unit} * GP_TILE_WANTED_COUNT), how.fewest_units) |
+      1;
+  if (grid.scratch) tiles.items = static_cast<uint32_t>(gp_min(tiles.items, units * how.unit));
+  grid.parts = larger(static_cast<uint32_t>(gp_divide_up(tiles.n, tiles.items)), how.fewest_parts);
+  if (!grid.scratch || grid.granted & GP_GRANTED_NUMBERS) return;
+  grid.scratch_bytes = gp_slot_scratch_bytes(gp_lookback_slots(grid.parts), how.slot_value_bytes);
+  if (blockIdx.x == 0 && threadIdx.x == 0) grid.scratch->used_bytes = grid.scratch_bytes;
 }
 
 // The finishing job of every tiled primitive, for one warp.

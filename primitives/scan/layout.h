@@ -94,17 +94,14 @@ static inline gp_scan_args gp_lay_out_staged_scan(gp_device device, gp_sizes siz
   launch->shared_bytes = GP_STAGED_BYTES(items, sizes.input) * (sizes.second ? 2 : 1) +
                          GP_STAGED_BYTES(items, output_bytes);
 
-  uint32_t parts = gp_as_parts(gp_divide_up(n, items));
-  // A shorter length may take more tiles, of a smaller size.
-  if (options->length && parts > 1) parts = (uint32_t)gp_max(parts, GP_TILE_WANTED_COUNT);
+  const uint32_t parts = gp_parts_for_any_length(gp_divide_up(n, items), options);
   const uint32_t ahead = gp_tiles_ahead(items * gp_max(sizes.input + sizes.second, sizes.output));
   const uint32_t resident = device.multiprocessors * blocks_per_sm;
   gp_scan_args args = {gp_launch_tiles(parts, n, items, ahead, sizes.value, options->flags, launch),
                        parts > resident ? resident : 0,  // a lone wave gains nothing
                        (uint32_t)gp_divide_up((uint64_t)resident * GP_PACE_EIGHTHS, 8),
                        call->primitive == GPU_SCAN_EXCLUSIVE};
-  args.tiles.grid.length_bytes = gp_length_bytes(options);
-  if (options->length && parts <= INT32_MAX) launch->blocks = (uint32_t)gp_min(parts, resident);
+  gp_allow_length(options, resident, &args.tiles.grid, launch);
   return args;
 }
 

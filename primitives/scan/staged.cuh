@@ -81,23 +81,12 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   }
 }
 
-// Fits the tiles to a length on the device. They never grow, as their shared memory is fixed.
 template <class Op>
 __device__ void cut_scan(gp_scan_args &args, const Op &op) {
   constexpr uint32_t unit = GP_RUN_UNIT(kSizes<Op>) * GP_TILE_WORKERS;
   constexpr uint32_t fewest_units = GP_TILE_MIN_BYTES / GP_STAGED_ITEM_BYTES(kSizes<Op>) / unit;
-  gp_tiles &tiles = args.tiles;
-  gp_grid &grid = tiles.grid;
-  tiles.n = read_length(grid, op.carry, tiles.n);
-  const uint64_t units =
-      gp_max(gp_divide_up(tiles.n, unit * GP_TILE_WANTED_COUNT), fewest_units) | 1;
-  if (grid.scratch) tiles.items = static_cast<uint32_t>(gp_min(tiles.items, units * unit));
-  grid.parts = static_cast<uint32_t>(gp_divide_up(tiles.n, tiles.items));
-  if (grid.parts <= args.paced_tiles) args.paced_tiles = 0;
-  if (!grid.scratch || grid.granted & GP_GRANTED_NUMBERS) return;
-  grid.scratch_bytes =
-      gp_slot_scratch_bytes(gp_lookback_slots(grid.parts), sizeof(typename Op::value));
-  if (blockIdx.x == 0 && threadIdx.x == 0) grid.scratch->used_bytes = grid.scratch_bytes;
+  cut_tiles(args.tiles, op.carry, {unit, fewest_units, 0, sizeof(typename Op::value)});
+  if (args.tiles.grid.parts <= args.paced_tiles) args.paced_tiles = 0;
 }
 
 template <class Op>

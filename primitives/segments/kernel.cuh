@@ -5,36 +5,12 @@
 
 #include "primitives/device/block.cuh"
 #include "primitives/device/lookback.cuh"
+#include "primitives/device/open_segment.cuh"
 #include "primitives/device/scanner.cuh"
 #include "primitives/device/tile.cuh"
 #include "primitives/segments/merge_path.cuh"
 
 namespace gpuprims::internal {
-
-// The total of the items since the last segment's end.
-template <class T>
-struct open_segment {
-  T total;
-  uint32_t follows_an_end;
-};
-
-template <class T>
-inline constexpr bool is_bulky<open_segment<T>> = is_bulky<T>;
-
-// Associative, and not commutative.
-template <class Op>
-struct open_segment_op {
-  using value = open_segment<typename Op::value>;
-
-  const Op &op;
-
-  __device__ value identity() const { return {op.identity(), 0}; }
-
-  __device__ value combine(const value &a, const value &b) const {
-    return {b.follows_an_end ? b.total : op.combine(a.total, b.total),
-            a.follows_an_end | b.follows_an_end};
-  }
-};
 
 template <class Op>
 using open_segment_lookback = lookback<typename open_segment_op<Op>::value>;
@@ -59,7 +35,7 @@ __device__ auto fold_runs(const near_op<Op> &near, const path_run<Item> &run,
         on_end(total);
         total = near.identity();
       });
-  return block_scan<GP_TILE_THREADS>(open_segment_op<near_op<Op>>{near}, {total, run.has_an_end});
+  return block_scan<GP_TILE_THREADS>(open_segment_op<near_op<Op>>{near}, {total, {run.has_an_end}});
 }
 
 // Where residence is granted, the last part must look back over all the others.
@@ -126,7 +102,7 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
       if (i == 0) {
         const T total = op.combine(open.total, near.widen(totals[0], where));
         const bool is_empty = starts_at(tile, ends, 0, ends[0]);
-        if (open.follows_an_end || is_empty) {
+        if (open.ends.exist() || is_empty) {
           store(0, total, is_empty, tile.first_segment_start);
         } else {
           first_total = total;
@@ -139,13 +115,12 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
         store(i, near.widen(totals[i], where), ends[i - 1] == ends[i],
               tile.range.begin + ends[i - 1]);
     }
-    open = open_op.combine(open,
-                           {near.widen(in_tile.total.total, where), in_tile.total.follows_an_end});
+    open = open_op.combine(open, {near.widen(in_tile.total.total, where), in_tile.total.ends});
     fence_before_bulk_copy();
     __syncthreads();  // the next tile overwrites this one
   }
 
-  const bool looks_back = open.follows_an_end || open_segment_lookback<Op>::relays(own) ||
+  const bool looks_back = open.ends.exist() || open_segment_lookback<Op>::relays(own) ||
                           args.tiles.grid.granted & GP_GRANTED_RESIDENCE;
   own.first_needed = looks_back ? first_needed_part<item_cost>(args) : UINT32_MAX;
   const path_cut first = block_shared<part_cuts>().at[0];

@@ -1,0 +1,42 @@
+// An operator that forgets everything before a segment's end.
+#ifndef PRIMITIVES_DEVICE_OPEN_SEGMENT_CUH_
+#define PRIMITIVES_DEVICE_OPEN_SEGMENT_CUH_
+
+#include "primitives/device/warp.cuh"
+
+namespace gpuprims::internal {
+
+// What is kept of the ends among some items; this is the least. Zero bits stand for no items.
+struct any_end {
+  uint32_t is_there;
+
+  __device__ bool exist() const { return is_there; }
+  __device__ any_end then(any_end later) const { return {is_there | later.is_there}; }
+};
+
+template <class T, class Ends = any_end>
+struct open_segment {
+  T total;  // of the items since the last end
+  Ends ends;
+};
+
+template <class T, class Ends>
+inline constexpr bool is_bulky<open_segment<T, Ends>> = is_bulky<T>;
+
+// Associative, and not commutative.
+template <class Op, class Ends = any_end>
+struct open_segment_op {
+  using value = open_segment<typename Op::value, Ends>;
+
+  const Op &op;
+
+  __device__ value identity() const { return {op.identity(), {}}; }
+
+  __device__ value combine(const value &a, const value &b) const {
+    return {b.ends.exist() ? b.total : op.combine(a.total, b.total), a.ends.then(b.ends)};
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_OPEN_SEGMENT_CUH_
