@@ -11,6 +11,7 @@ exports_files(glob(["*.c"]))
 IN_C = [
     "conjugate_gradient_graph",
     "csr_row_sums",
+    "group_means",
     "quickstart",
 ]
 

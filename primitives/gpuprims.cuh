@@ -16,9 +16,11 @@
 
 #include "primitives/axes/header.cuh"
 #include "primitives/device/grid.cuh"
+#include "primitives/keys/header.cuh"
 #include "primitives/reduce/header.cuh"
 #include "primitives/scan/header.cuh"
 #include "primitives/segments/header.cuh"
+#include "primitives/select/header.cuh"
 
 namespace gpuprims {
 
@@ -133,6 +135,30 @@ gpu_status segmented_scan_exclusive(In in, Out out, size_t n, const gpu_segments
                                                              segments, {stream, with, with.plan});
 }
 
+// Result r combines the items of run r of equal keys, as in gpu_reduce_by_key(). A key is an
+// integer, an enum or a float.
+template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
+gpu_status reduce_by_key(const Key *keys, In in, typename internal::exactly<Key>::type *out_keys,
+                         Out out, int64_t *out_count, size_t n, Op op, gpu_stream stream = nullptr,
+                         const options &with = {}) {
+  return internal::run_reduce_by_key<Scheme>(
+      keys, out_keys, out_count, internal::ordered_op(in, out, op), n, {stream, with, with.plan});
+}
+
+template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
+gpu_status scan_by_key_inclusive(const Key *keys, In in, Out out, size_t n, Op op,
+                                 gpu_stream stream = nullptr, const options &with = {}) {
+  return internal::run_scan_by_key<Scheme>(
+      GPU_SCAN_INCLUSIVE, keys, internal::ordered_op(in, out, op), n, {stream, with, with.plan});
+}
+
+template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
+gpu_status scan_by_key_exclusive(const Key *keys, In in, Out out, size_t n, Op op,
+                                 gpu_stream stream = nullptr, const options &with = {}) {
+  return internal::run_scan_by_key<Scheme>(
+      GPU_SCAN_EXCLUSIVE, keys, internal::ordered_op(in, out, op), n, {stream, with, with.plan});
+}
+
 // From array to array, `last` is either options or a transform(item) that gives an item's value. A
 // scan may run the transform twice on each item.
 template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
@@ -154,6 +180,19 @@ gpu_status scan_exclusive(const In *in, typename Op::value *out, size_t n, Op op
                           gpu_stream stream = nullptr, Last last = {}) {
   return internal::run_scan<Scheme>(GPU_SCAN_EXCLUSIVE, internal::user_op(in, out, op, last), n,
                                     internal::settings_of(stream, last));
+}
+
+// ---- Selecting ----
+
+// gpu_select() with any predicate, passes(item) or passes(item, index), which runs once for each
+// item. `in` is always an array.
+template <class Scheme = any_scheme, class T, class Predicate>
+gpu_status select(const T *in, typename internal::exactly<T>::type *out,
+                  typename internal::exactly<T>::type *out_rest, int64_t *out_indices,
+                  int64_t *out_count, size_t n, Predicate passes, gpu_stream stream = nullptr,
+                  const options &with = {}) {
+  return internal::run_select<Scheme>(in, out, out_rest, out_indices, out_count, n, passes,
+                                      {stream, with, with.plan});
 }
 
 // ---- Your kernels ----

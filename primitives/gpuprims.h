@@ -124,8 +124,9 @@ typedef struct {
   const void *init;
   gpu_workspace *workspace; /* NULL: the library provides the scratch */
   const void *second;       /* the other input of GPU_DOT and GPU_RECURRENCE, of in's type */
-  /* For flat calls: how many of the n items count. It is on the device, is read in stream order,
-   * and is clamped to [0, n]. Outputs past it are not written, and the time follows it. */
+  /* For flat calls, selections and keys: how many of the n items count. It is on the device, is
+   * read in stream order, and is clamped to [0, n]. Outputs past it are not written, and the time
+   * follows it. */
   const void *length;
   gpu_type length_type; /* GPU_I32 or GPU_I64; 0: GPU_I64 */
 } gpu_options;
@@ -317,6 +318,62 @@ gpu_status gpu_segmented_scan_exclusive(const void *in, gpu_type in_type, void *
 gpu_status gpu_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad,
                               gpu_stream stream);
 
+/* ---- Selecting, and keys ---- */
+
+/* These calls set *out_count to the number of their results, and write nothing past it. So an
+ * output needs room only for that many, and only its first item is checked for overlap. out_count
+ * can be the next call's options.length. It may also be plain host memory: the call then returns
+ * when all its outputs are written. */
+
+typedef enum {
+  GPU_NE = 0,
+  GPU_EQ = 1,
+  GPU_LT = 2,
+  GPU_LE = 3,
+  GPU_GT = 4,
+  GPU_GE = 5,
+  GPU_COMPARE_32_BITS = 0x7fffffff
+} gpu_compare;
+
+/* Item i passes if tested[i] <compare> *value, as in C. With zeros after `type`, that is a mask. */
+typedef struct {
+  size_t size;        /* sizeof(gpu_condition) */
+  const void *tested; /* a mask, another array, or `in` itself, which is then read once */
+  gpu_type type;
+  gpu_compare compare;
+  const void *value; /* one `type`, on the host or the device, like init; NULL: zero */
+} gpu_condition;
+
+/* Writes the items that pass to `out`, the others to out_rest, and the indices of those that pass
+ * to out_indices, each in the input's order. Any of the three may be NULL, and `in` too if no items
+ * are wanted. An item has 1 to 256 bytes, and is aligned to the largest power of two up to 8 that
+ * divides them. `out` may be `in`. Flags and `init` are refused. */
+gpu_status gpu_select(const void *in, size_t item_bytes, void *out, void *out_rest,
+                      int64_t *out_indices, int64_t *out_count, size_t n,
+                      const gpu_condition *condition, const gpu_options *options,
+                      gpu_stream stream);
+
+/* A run is consecutive keys that are equal by C's ==, so each NaN is one. Writes each run's first
+ * key and its length; either output may be NULL. Flags and `init` are refused. */
+gpu_status gpu_runs(const void *keys, gpu_type key_type, void *out_keys, int64_t *out_lengths,
+                    int64_t *out_count, size_t n, const gpu_options *options, gpu_stream stream);
+
+/* gpu_reduce of the items of each run, with `init` applied to each. out_keys may be NULL. */
+gpu_status gpu_reduce_by_key(const void *keys, gpu_type key_type, const void *in, gpu_type in_type,
+                             void *out_keys, void *out, gpu_type out_type, int64_t *out_count,
+                             size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
+
+/* gpu_scan_inclusive of each run, likewise. `out` has n items, and may be `in` or `keys` if its
+ * items have the same size. */
+gpu_status gpu_scan_by_key_inclusive(const void *keys, gpu_type key_type, const void *in,
+                                     gpu_type in_type, void *out, gpu_type out_type, size_t n,
+                                     gpu_op op, const gpu_options *options, gpu_stream stream);
+
+/* gpu_scan_exclusive of each run, likewise. */
+gpu_status gpu_scan_by_key_exclusive(const void *keys, gpu_type key_type, const void *in,
+                                     gpu_type in_type, void *out, gpu_type out_type, size_t n,
+                                     gpu_op op, const gpu_options *options, gpu_stream stream);
+
 /* ---- Exact sums of data that arrives in pieces ---- */
 
 enum { GPU_EXACT_WORDS = 72 };
@@ -403,6 +460,19 @@ gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_pl
 /* The same for a call along axes. call->n is not read, and call->segments must be NULL. */
 gpu_status gpu_axis_describe(const gpu_call *call, const gpu_view *view, const gpu_options *options,
                              gpu_plan *plan);
+
+/* The same for a reduction or scan by key. call->segments must be NULL. */
+gpu_status gpu_by_key_describe(const gpu_call *call, gpu_type key_type, const gpu_options *options,
+                               gpu_plan *plan);
+
+/* For gpu_runs. */
+gpu_status gpu_runs_describe(gpu_type key_type, size_t n, const gpu_options *options,
+                             gpu_plan *plan);
+
+/* For gpu_select; item_bytes is 0 if no items are wanted. The condition's pointers are not read.
+ * The plan is for testing another array than `in`, and its scratch serves either. */
+gpu_status gpu_select_describe(size_t item_bytes, size_t n, const gpu_condition *condition,
+                               const gpu_options *options, gpu_plan *plan);
 
 /* ---- Scratch: optional, for callers who manage all their memory ---- */
 

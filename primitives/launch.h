@@ -56,6 +56,17 @@ typedef struct {
   const void *handle, *function;
 } gp_loaded_kernel;
 
+// An array of a selection or of a call by key, besides `in` and `out`.
+typedef struct {
+  uint64_t role;
+  const char *name;
+  gp_array array;  // only the keys' count is read
+  void *argument;
+} gp_further_array;
+
+// A list may be NULL, and has as many items as the count will say.
+enum { GP_IS_KEYS = 1, GP_IS_LIST = 2, GP_IS_COUNT = 3 };
+
 // A reduction or scan with options. Each `_argument` is a pointer among the launch's arguments.
 typedef struct {
   const gpu_call *shape;  // NULL for a kernel of the caller's own; its types and op are not read
@@ -70,6 +81,8 @@ typedef struct {
   const gpu_view *view;           // NULL unless the call works along axes
   size_t workspace_bytes;         // the least to put in `plan`
   void *length_argument;
+  const gp_further_array *further;  // up to three. Unless the first is keys, the call selects.
+  size_t further_count;
 } gp_launch_call;
 
 // What to refuse a caller's launch for, and what to add to it.

@@ -7,7 +7,9 @@
 #include "primitives/host/launcher.h"
 #include "primitives/host/lookup.h"
 #include "primitives/host/plan.h"
+#include "primitives/keys/keys.h"
 #include "primitives/segments/segments.h"
+#include "primitives/select/select.h"
 
 enum { FIRST_CHECKS_BYTES = offsetof(gp_launch_checks, may_run_in_place) + sizeof(int32_t) };
 
@@ -21,6 +23,15 @@ static gp_buffer buffer_of(const char *name, gp_array array, void *argument) {
                      .item_bytes = array.item_bytes,
                      .alignment = array.alignment,
                      .argument = argument};
+}
+
+static void add_further(gp_call *call, const gp_further_array *given, gp_buffer *out) {
+  const gp_buffer buffer = buffer_of(given->name, given->array, given->argument);
+  if (given->role == GP_IS_LIST) gp_add_list(call, buffer);
+  if (given->role == GP_IS_COUNT) gp_add_count(call, buffer.address, buffer.argument);
+  if (given->role != GP_IS_KEYS) return;
+  const gp_buffer *keys = gp_add_buffer(call, buffer);
+  if (gp_is_scan(call->shape.primitive)) out->may_also_be = keys;
 }
 
 static void list_buffers(gp_call *call, const gp_launch_checks *checks) {
@@ -37,14 +48,15 @@ static void list_buffers(gp_call *call, const gp_launch_checks *checks) {
 
   gp_buffer *out = gp_add_buffer(call, buffer_of("out", checks->out, given->out_argument));
   out->is_written = true;
-  out->may_be_plain =
-      given->shape && !segments && !given->view && !gp_is_scan(call->shape.primitive);
+  out->may_be_plain = given->shape && !segments && !given->view && !given->further &&
+                      !gp_is_scan(call->shape.primitive);
   out->may_be = checks->may_run_in_place ? in : out->may_be_plain ? init : NULL;
   if (call->is_empty) out->count = 0;
   if (given->view) {
     gp_spread_input(call, in);
     gp_spread_output(call, out);
   }
+  for (size_t i = 0; i < given->further_count; ++i) add_further(call, &given->further[i], out);
   gp_add_length(call, given->length_argument);
   gp_add_workspace(call);
 }
@@ -52,6 +64,11 @@ static void list_buffers(gp_call *call, const gp_launch_checks *checks) {
 static gpu_status check_call(gp_call *call, const gp_launch_call *given) {
   GP_TRY(gp_read_shape(call, given->shape));
   if (given->view) GP_TRY(gp_read_shapes_view(call, given->view));
+  if (given->further && given->further->role == GP_IS_KEYS) {
+    GP_TRY(gp_make_keyed(call));
+  } else if (given->further) {
+    call->family = &gp_select;
+  }
   call->workspace_bytes = given->workspace_bytes;
   GP_TRY(gp_read_options(call, given->options));
   if (call->shape.n > GP_MOST_ITEMS)

@@ -125,15 +125,19 @@ struct user_call : user_launch {
       launch.second_kernel = handle_of(second_launch_clear_kernel<>);
   }
 
+  static gp_further_array count_array(int64_t *count, int64_t *&argument) {
+    return {GP_IS_COUNT, "out_count", array_of(count, 1), static_cast<void *>(&argument)};
+  }
+
+  template <size_t count>
+  void use_further_arrays(const gp_further_array (&arrays)[count]) {
+    checks.call.further = arrays;
+    checks.call.further_count = count;
+  }
+
   // `grid` is the start of `args`.
   template <class Scheme, class Args, class Op>
   gpu_status queue(Args &args, gp_grid &grid, Op &op, size_t outputs) {
-    if constexpr (is_same<Scheme, built_schemes>) {
-      checks.call.schemes = built_schemes::bits;
-      checks.call.scheme_argument = &grid.scheme;
-    } else {
-      gp_use_scheme(launch_flags_of<Scheme>(), &launch);
-    }
     checks.in = array_of<typename Op::item>(nullptr, 0);
     checks.out = array_of<typename Op::output>(nullptr, 0);
     if constexpr (Op::source_type::is_array) {
@@ -144,11 +148,23 @@ struct user_call : user_launch {
       checks.out = array_of(op.sink.out, outputs);
       checks.call.out_argument = static_cast<void *>(&op.sink.out);
     }
-    checks.call.last_loaded = last_loaded<Scheme, Args, Op>();
     checks.may_run_in_place = gp_is_scan(shape.primitive);
     op.carry.has_init = settings.options.init != nullptr;
     checks.call.init_argument = static_cast<void *>(&op.carry.init);
     checks.call.init_copy = &op.init_copy;
+    return queue_listed<Scheme>(args, grid, op);
+  }
+
+  // The same, once `checks` has its arrays.
+  template <class Scheme, class Args, class Op>
+  gpu_status queue_listed(Args &args, gp_grid &grid, Op &op) {
+    if constexpr (is_same<Scheme, built_schemes>) {
+      checks.call.schemes = built_schemes::bits;
+      checks.call.scheme_argument = &grid.scheme;
+    } else {
+      gp_use_scheme(launch_flags_of<Scheme>(), &launch);
+    }
+    checks.call.last_loaded = last_loaded<Scheme, Args, Op>();
     checks.call.length_argument = static_cast<void *>(&op.carry.length);
     return run(grid.scratch, settings.stream, args, op);
   }

@@ -40,16 +40,20 @@ void gp_add_length(gp_call *call, void *argument) {
                                   .argument = argument});
 }
 
-gp_buffer *gp_add_init(gp_call *call) {
+gp_buffer *gp_add_value(gp_call *call, const char *name, const void *value) {
   gp_carry *carry = &call->operands.carry;
-  carry->has_init = call->options.init;
-  return gp_add_buffer(call, (gp_buffer){.name = "options.init",
-                                         .address = call->options.init,
+  carry->has_init = value;
+  return gp_add_buffer(call, (gp_buffer){.name = name,
+                                         .address = value,
                                          .count = carry->has_init,
                                          .item_bytes = gp_types[call->shape.out_type].bytes,
                                          .may_be_plain = true,
                                          .argument = (void *)&carry->init,
                                          .copy = &call->operands.init_copy});
+}
+
+gp_buffer *gp_add_init(gp_call *call) {
+  return gp_add_value(call, "options.init", call->options.init);
 }
 
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count) {
@@ -71,6 +75,22 @@ gp_buffer *gp_add_indices(gp_call *call, const char *name, size_t count) {
                                          .item_bytes = sizeof(int64_t),
                                          .is_written = true,
                                          .argument = (void *)&call->operands.sink.out_index});
+}
+
+gp_buffer *gp_add_list(gp_call *call, gp_buffer list) {
+  list.count = list.address && call->shape.n > 0;
+  list.is_written = true;
+  return gp_add_buffer(call, list);
+}
+
+void gp_add_count(gp_call *call, const int64_t *count, void *argument) {
+  gp_add_buffer(call, (gp_buffer){.name = "out_count",
+                                  .address = count,
+                                  .count = 1,
+                                  .item_bytes = sizeof(*count),
+                                  .is_written = true,
+                                  .may_be_plain = true,
+                                  .argument = argument});
 }
 
 void gp_add_workspace(gp_call *call) {
@@ -101,8 +121,8 @@ void gp_add_array_to_array(gp_call *call) {
 
 static bool may_share(const gp_buffer *written, const gp_buffer *other) {
   if (other->copy && gp_is_plain(other)) return true;  // copied before anything runs
-  return written->may_be == other && written->address == other->address &&
-         written->item_bytes == other->item_bytes;
+  return (written->may_be == other || written->may_also_be == other) &&
+         written->address == other->address && written->item_bytes == other->item_bytes;
 }
 
 static gpu_status check_overlaps(const gp_buffer *begin, const gp_buffer *end) {

@@ -9,10 +9,16 @@ gp_buffer *gp_add_buffer(gp_call *call, gp_buffer buffer);
 gp_buffer *gp_add_input(gp_call *call);
 gp_buffer *gp_add_second(gp_call *call);  // NULL if the operator has none
 gp_buffer *gp_add_init(gp_call *call);
+gp_buffer *gp_add_value(gp_call *call, const char *name, const void *value);  // in place of `init`
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count);
 gp_buffer *gp_add_indices(gp_call *call, const char *name, size_t count);
 void gp_add_length(gp_call *call, void *argument);
 void gp_add_workspace(gp_call *call);
+
+// An output that may be NULL, and whose length only the device knows, so that only its first item
+// can be checked. Then that length.
+gp_buffer *gp_add_list(gp_call *call, gp_buffer list);
+void gp_add_count(gp_call *call, const int64_t *count, void *argument);
 
 // The usual lists: `in`, `second`, `init` and `out`. One value may be plain host memory, or `init`
 // itself, and an array may be `in`.

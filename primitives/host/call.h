@@ -19,6 +19,7 @@ enum { GP_OPERATOR_FLAGS = GPU_SKIP_NAN | GPU_WIDE | GPU_SAMPLE };
 typedef struct gp_family {
   uint32_t flags;  // those that it takes
   bool takes_length;
+  bool counts_on_device;  // only that knows how many results there are, and of how many items
 
   // These three may be NULL. The first names the family that is to have the call, given its
   // options.
@@ -32,7 +33,7 @@ typedef struct gp_family {
   void (*lay_out)(gp_call *call, gp_device device, gp_sizes sizes);
 } gp_family;
 
-enum { GP_MAX_BUFFERS = 6, GP_MAX_ARGS_BYTES = 960 };
+enum { GP_MAX_BUFFERS = 9, GP_MAX_ARGS_BYTES = 960 };
 
 // It points into itself once checked, so it is never copied.
 struct gp_call {

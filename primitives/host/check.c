@@ -19,14 +19,14 @@ static const struct {
     {GPU_SAMPLE, "GPU_SAMPLE applies only to GPU_VARIANCE, GPU_STD and GPU_MEAN_VARIANCE"},
 };
 
-static gpu_status check_type(const char *name, gpu_type type) {
+gpu_status gp_check_type(const char *name, gpu_type type) {
   if ((unsigned)type < GP_TYPE_COUNT) return GPU_OK;
   return GP_INVALID("`%s` is %d, which is no gpu_type", name, (int)type);
 }
 
 static gpu_status check_shape(const gpu_call *shape) {
-  GP_TRY(check_type("in_type", shape->in_type));
-  GP_TRY(check_type("out_type", shape->out_type));
+  GP_TRY(gp_check_type("in_type", shape->in_type));
+  GP_TRY(gp_check_type("out_type", shape->out_type));
   if ((unsigned)shape->op >= gp_operator_count)
     return GP_INVALID("`op` is %d, which is no gpu_op", (int)shape->op);
   ptrdiff_t bytes = 0;
@@ -45,12 +45,24 @@ gpu_status gp_read_options(gp_call *call, const gpu_options *options) {
 static gpu_status check_length(const gp_call *call) {
   if (!call->family->takes_length) {
     return GP_INVALID(
-        "options.length applies only to the items of a flat call; in segments, let the last offset "
-        "end them");
+        "options.length applies only to the items of a flat call or one by key; in segments, let "
+        "the "
+        "last offset end them");
   }
   const gpu_type type = call->options.length_type;
   if (type == 0 || type == GPU_I32 || type == GPU_I64) return GPU_OK;
   return GP_INVALID("options.length_type must be GPU_I32 or GPU_I64");
+}
+
+bool gp_has_no_items(const gp_call *call) { return call->shape.n == 0; }
+
+gpu_status gp_check_combines_nothing(const gp_call *call) {
+  const gpu_options *options = &call->options;
+  if (!options->flags && !options->init && !options->second) return GPU_OK;
+  return GP_INVALID("options.%s is set, but selections and runs have no operator; leave it out",
+                    options->flags  ? "flags"
+                    : options->init ? "init"
+                                    : "second");
 }
 
 gpu_status gp_check_for_family(gp_call *call, uint32_t flags_taken) {

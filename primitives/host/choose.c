@@ -9,7 +9,7 @@ static const gp_scheme *find_built(gpu_scheme id, uint32_t in_kernel) {
 
 static gp_auto_kind kind_of(const gp_call *call) {
   const gpu_call *shape = &call->shape;
-  if (shape->segments || call->view.size) return GP_AUTO_SEGMENTS;
+  if (shape->segments || call->view.size || call->family->counts_on_device) return GP_AUTO_SEGMENTS;
   if (gp_is_scan(shape->primitive)) return GP_AUTO_SCAN;
   return shape->primitive == GPU_ARG_REDUCE ? GP_AUTO_ARG_REDUCE : GP_AUTO_REDUCE;
 }

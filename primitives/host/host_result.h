@@ -5,7 +5,7 @@
 
 #include "primitives/host/context.h"
 
-enum { GP_HOST_RESULT_VALUES = 6 };
+enum { GP_HOST_RESULT_VALUES = 9 };
 
 typedef struct gp_host_result {
   gp_state values[GP_HOST_RESULT_VALUES];  // first, and so aligned for any value

@@ -9,7 +9,8 @@ enum { FIRST_PLAN_BYTES = offsetof(gpu_plan, scratch_bytes) + sizeof(size_t) };
 
 static uint64_t items_in_each_result(const gp_call *call) {
   const gpu_segments *segments = call->shape.segments;
-  if (call->options.length || call->options.flags & GPU_SKIP_NAN || call->is_shard)
+  if (call->options.length || call->options.flags & GPU_SKIP_NAN || call->is_shard ||
+      call->family->counts_on_device)
     return UINT64_MAX;
   if (segments) return segments->offsets ? UINT64_MAX : call->shape.n / gp_max(segments->count, 1);
   if (!call->view.size) return call->shape.n;

@@ -54,6 +54,8 @@ _FAMILIES = {
     "segmented_reduce": _family(_REDUCING),
     "segmented_arg_reduce": _family(["min", "max"]),
     "segmented_scan": _family(_SCANNING),
+    "reduce_by_key": _family(_REDUCING),
+    "scan_by_key": _family(_SCANNING),
     "check_segments": _family(["min"], ["i32", "i64"]),
     "exact": _family(["sum"], _FLOATS),
 }

@@ -174,14 +174,15 @@ cc_test(
 ]
 
 cc_test(
-    name = "scan_scratch_test",
+    name = "scratch_bounds_test",
     size = "small",
     srcs = [
+        "keys_scratch_test.cc",
         "scan_scratch_test.cc",
         "sizes.h",
     ],
     deps = [
-        "//primitives:device",
+        "//primitives:host_headers",
         "//tests/simulator:gpuprims",
         "//tests/support:harness",
     ],

@@ -36,6 +36,9 @@ PIN(GPU_SCHEME_COOPERATIVE, 3); PIN(GPU_SCHEME_AUTO, 4); PIN(GPU_SCHEME_MAILBOX,
 PIN(sizeof(gpu_primitive), 4);
 PIN(GPU_REDUCE, 0); PIN(GPU_ARG_REDUCE, 1); PIN(GPU_SCAN_INCLUSIVE, 2); PIN(GPU_SCAN_EXCLUSIVE, 3);
 
+PIN(sizeof(gpu_compare), 4);
+PIN(GPU_NE, 0); PIN(GPU_EQ, 1); PIN(GPU_LT, 2); PIN(GPU_LE, 3); PIN(GPU_GT, 4); PIN(GPU_GE, 5);
+
 PIN(GPU_SKIP_NAN, 1); PIN(GPU_REVERSE, 2); PIN(GPU_EXACT, 4);
 PIN(GPU_WIDE, 8); PIN(GPU_SAMPLE, 16);
 PIN(GPU_EXACT_WORDS, 72); PIN(sizeof(gpu_exact_sum), 576);
@@ -44,6 +47,7 @@ PIN(GPU_EXACT_WORDS, 72); PIN(sizeof(gpu_exact_sum), 576);
 PIN(GP_LAUNCH_RESIDENT, 1); PIN(GP_LAUNCH_TWICE, 2); PIN(GP_LAUNCH_SHRINKS, 4);
 PIN(GP_LAUNCH_OVERLAPS, 8); PIN(GP_LAUNCH_GRANTS, 32); PIN(GP_LAUNCH_NUMBERS, 64);
 PIN(GP_GRANTED_NUMBERS, 1); PIN(GP_GRANTED_ZEROS, 2); PIN(GP_GRANTED_RESIDENCE, 4);
+PIN(GP_IS_KEYS, 1); PIN(GP_IS_LIST, 2); PIN(GP_IS_COUNT, 3);
 // clang-format on
 
 // NOLINTBEGIN(bugprone-sizeof-expression): the sizes of pointer fields are meant
@@ -76,6 +80,12 @@ PIN_FIELD(gpu_view, shape, 16, 8);
 PIN_FIELD(gpu_view, strides, 24, 8);
 PIN_FIELD(gpu_view, out_strides, 32, 8);
 PIN_FIELD(gpu_view, second_strides, 40, 8);
+
+PIN_FIELD(gpu_condition, size, 0, 8);
+PIN_FIELD(gpu_condition, tested, 8, 8);
+PIN_FIELD(gpu_condition, type, 16, 4);
+PIN_FIELD(gpu_condition, compare, 20, 4);
+PIN_FIELD(gpu_condition, value, 24, 8);
 
 PIN_FIELD(gpu_plan, size, 0, 8);
 PIN_FIELD(gpu_plan, scheme, 8, 4);
@@ -120,6 +130,13 @@ PIN_FIELD(gp_launch_checks, call.scheme_argument, 152, 8);
 PIN_FIELD(gp_launch_checks, call.view, 168, 8);
 PIN_FIELD(gp_launch_checks, call.workspace_bytes, 176, 8);
 PIN_FIELD(gp_launch_checks, call.length_argument, 184, 8);
+PIN_FIELD(gp_launch_checks, call.further, 192, 8);
+PIN_FIELD(gp_launch_checks, call.further_count, 200, 8);
+PIN(sizeof(gp_further_array), 56);
+PIN_FIELD(gp_further_array, role, 0, 8);
+PIN_FIELD(gp_further_array, name, 8, 8);
+PIN_FIELD(gp_further_array, array, 16, 32);
+PIN_FIELD(gp_further_array, argument, 48, 8);
 // NOLINTEND(bugprone-sizeof-expression)
 
 #include "tests/build_checks/released_functions.h"

@@ -26,6 +26,7 @@ const char *const kStandIns[] = {"", "", R"(
 
 constexpr char kOperators[] = R"(
   #include "primitives/operators/arg.cuh"
+  #include "primitives/select/comparison.cuh"
   #include "schemes/last_block.cuh"
   #include "schemes/mailbox.cuh"
   #include "schemes/second_launch.cuh"
@@ -46,6 +47,9 @@ const std::multimap<std::string, std::string> kKernels = {
     {"axes", "axes_kernel<second_launch, adds, true>"},
     {"segments", "segmented_kernel<last_block, finds, false>"},
     {"segments", "segmented_kernel<second_launch, adds, true>"},
+    {"keys", "keyed_kernel<mailbox, adds, false>"},
+    {"keys", "keyed_kernel<last_block, adds, true>"},
+    {"select", "select_kernel<second_launch, comparison<int16_t>>"},
     {"exact", "exact_sum_kernel<last_block, float>"},
 };
 

@@ -13,9 +13,10 @@ TEST_P(Example, Succeeds) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Example,
-                         testing::Values("quickstart", "csr_row_sums", "dot_product", "fused_dot",
-                                         "mean_variance", "recurrence", "conjugate_gradient",
-                                         "conjugate_gradient_graph", "litmus"),
+                         testing::Values("quickstart", "csr_row_sums", "group_means", "dot_product",
+                                         "fused_dot", "mean_variance", "recurrence",
+                                         "conjugate_gradient", "conjugate_gradient_graph",
+                                         "litmus"),
                          [](const auto &test) { return test.param; });
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include "primitives/reduce/layout.h"
 #include "tests/simulated/bare_kernels.h"
 #include "tests/simulated/planted_faults.h"
-#include "tests/support/problem.h"
-#include "tests/support/segmentations.h"
+#include "tests/support/keyed_problem.h"
+#include "tests/support/selection.h"
 
 namespace {
 
@@ -48,8 +48,9 @@ TEST_F(Simulator, ReportsDeadlocks) {
   EXPECT_EQ(diverge_at_a_barrier(), cudaErrorLaunchTimeout);
 }
 
-void check_under_every_schedule(const Problem &problem) {
-  const Outputs expected = problem.check();
+// Calls check(scheme, a number that differs between schedules).
+template <class Check>
+void under_every_schedule(Check check) {
   for (const gpu_scheme scheme : built_schemes()) {
     // A cooperative launch promises room for the grid that the device said would fit.
     const unsigned fewest = scheme == GPU_SCHEME_COOPERATIVE ? SIM_MULTIPROCESSORS : 1;
@@ -62,11 +63,19 @@ void check_under_every_schedule(const Problem &problem) {
     };
     for (const sim_settings &schedule : schedules) {
       sim_setup = schedule;
-      EXPECT_TRUE(problem.run(scheme, {schedule.seed % 2}) == expected)
-          << shim_scheme_name(scheme) << ", schedule " << schedule.seed;
+      SCOPED_TRACE(testing::Message()
+                   << shim_scheme_name(scheme) << ", schedule " << schedule.seed);
+      check(scheme, schedule.seed);
     }
   }
   sim_setup = {};
+}
+
+void check_under_every_schedule(const Problem &problem) {
+  const Outputs expected = problem.check();
+  under_every_schedule([&](gpu_scheme scheme, size_t turn) {
+    EXPECT_TRUE(problem.run(scheme, {turn % 2}) == expected);
+  });
 }
 
 TEST_F(Simulator, ReductionsSurviveEverySchedule) {
@@ -115,6 +124,27 @@ TEST_F(Simulator, SegmentsSurviveEverySchedule) {
   for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_EXCLUSIVE}) {
     check_under_every_schedule(Problem(primitive, {GPU_F32, GPU_F32, GPU_SUM}, 50001)
                                    .with_offsets(random_offsets(Lengths::kOneGiant, 3, 50000)));
+  }
+}
+
+TEST_F(Simulator, SelectionsInPlaceSurviveEverySchedule) {
+  const Selection selection(GPU_U32, random_mask(4 * 16001, 0.2));
+  under_every_schedule(
+      [&](gpu_scheme scheme, size_t turn) { selection.check(scheme, {turn % 2, 0, false, true}); });
+}
+
+TEST_F(Simulator, CallsByKeySurviveEverySchedule) {
+  const Keys keys(GPU_I32, Lengths::kOneGiant, 10001);
+  under_every_schedule([&](gpu_scheme scheme, size_t) { keys.check_runs(scheme); });
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE}) {
+    const KeyedProblem problem(Problem(primitive, {GPU_F32, GPU_F32, GPU_SUM}, keys.size())
+                                   .with_flags(primitive == GPU_SCAN_EXCLUSIVE ? GPU_REVERSE : 0),
+                               keys);
+    const Outputs expected = problem.check(0);
+    under_every_schedule([&](gpu_scheme scheme, size_t turn) {
+      EXPECT_TRUE(problem.run(scheme, {turn % 2, 0, false, primitive != GPU_REDUCE}, turn != 2) ==
+                  expected);
+    });
   }
 }
 

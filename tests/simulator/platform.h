@@ -57,6 +57,7 @@ Word __dp4a(Word a, Word b, Word sum) {
 }
 
 inline int __popc(uint32_t bits) { return __builtin_popcount(bits); }
+inline int __popcll(uint64_t bits) { return __builtin_popcountll(bits); }
 inline int __ffs(uint32_t bits) { return __builtin_ffs(static_cast<int>(bits)); }
 
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {

@@ -30,6 +30,14 @@ gpu_status dispatch(const functor_call &c, In in, Out out, Op op) {
                ? gpuprims::axis_scan_inclusive(in, out, *c.view, op, c.stream, with)
                : gpuprims::axis_scan_exclusive(in, out, *c.view, op, c.stream, with);
   }
+  if (c.keys) {
+    if (c.primitive == GPU_REDUCE)
+      return gpuprims::reduce_by_key(c.keys, in, c.out_keys, out, c.out_count, c.n, op, c.stream,
+                                     with);
+    return c.primitive == GPU_SCAN_INCLUSIVE
+               ? gpuprims::scan_by_key_inclusive(c.keys, in, out, c.n, op, c.stream, with)
+               : gpuprims::scan_by_key_exclusive(c.keys, in, out, c.n, op, c.stream, with);
+  }
   if (c.segments) {
     if (c.primitive == GPU_REDUCE)
       return gpuprims::segmented_reduce(in, out, c.n, *c.segments, op, c.stream, with);

@@ -17,6 +17,9 @@ struct functor_call {
   gpu_plan *plan = nullptr;
   gpu_stream stream = nullptr;
   const gpu_view *view = nullptr;
+  const int16_t *keys = nullptr;
+  int16_t *out_keys = nullptr;
+  int64_t *out_count = nullptr;
 };
 
 // A value, and whether it comes from a load and goes to a store, or else from and to arrays.

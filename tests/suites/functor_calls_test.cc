@@ -4,8 +4,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "tests/support/harness.h"
-#include "tests/support/segmentations.h"
+#include "tests/support/keyed_problem.h"
 #include "tests/support/view.h"
 
 namespace {
@@ -196,6 +195,25 @@ TYPED_TEST(Functors, KeepOrderInSegments) {
     Trial<TypeParam> rows(primitive, 3 * row, {0, row, 2 * row, 3 * row});
     rows.segments.offsets = nullptr;
     this->check(std::move(rows));
+  }
+}
+
+TYPED_TEST(Functors, KeepOrderByKey) {
+  const size_t n = this->many() / scaled(1, 3);
+  for (const Lengths lengths : {Lengths::kPowerLaw, Lengths::kOneGiant}) {
+    const Keys keys(GPU_I16, lengths, n);
+    const DeviceArray in(keys.bytes);
+    const DeviceArray out(keys.first_keys().size());
+    int64_t count = 0;
+    for (const gpu_primitive primitive : kPrimitives) {
+      Trial<TypeParam> trial(primitive, n, keys.offsets());
+      trial.call.keys = in.get<int16_t>();
+      trial.call.out_keys = out.get<int16_t>();
+      trial.call.out_count = &count;
+      this->check(std::move(trial));
+    }
+    EXPECT_EQ(count, int64_t(keys.offsets().size()) - 1);
+    EXPECT_TRUE(out.read() == keys.first_keys());
   }
 }
 

@@ -1,7 +1,7 @@
 // Every statistic and promotion in every layout, against the reference and its bounds.
 #include <algorithm>
 
-#include "tests/support/segmentations.h"
+#include "tests/support/keyed_problem.h"
 #include "tests/support/view_problem.h"
 
 namespace {
@@ -104,6 +104,15 @@ TEST_P(Statistics, ByOffsets) {
     const uint64_t choice = next_random(&seed_);
     check_twice(problem_of(o, n).with_offsets(
         random_offsets(kAllLengths[choice % 4], 0, int64_t(n)), choice & 4 ? GPU_I32 : GPU_I64));
+  }
+}
+
+TEST_P(Statistics, ByKey) {
+  for (const Operation o : operations()) {
+    const size_t n = long_length(o, 200003, 5003);
+    const uint64_t choice = next_random(&seed_);
+    KeyedProblem(problem_of(o, n), {gpu_type(choice / 4 % TYPE_COUNT), kAllLengths[choice % 4], n})
+        .check(scaled(2, 0));
   }
 }
 

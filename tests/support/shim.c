@@ -42,8 +42,49 @@ gpu_status shim_check_segments(const gpu_segments *segments, size_t n, int64_t *
   return gpu_check_segments(segments, n, first_bad, 0);
 }
 
+static gpu_status run_by_key(const shim_call *call, const gpu_options *options) {
+  const gpu_call *s = &call->shape;
+  if (s->primitive == GPU_REDUCE) {
+    return gpu_reduce_by_key(call->by_key.keys, call->by_key.key_type, call->in, s->in_type,
+                             call->by_key.out_keys, call->out, s->out_type, call->by_key.out_count,
+                             s->n, s->op, options, call->stream);
+  }
+  return (s->primitive == GPU_SCAN_INCLUSIVE ? gpu_scan_by_key_inclusive
+                                             : gpu_scan_by_key_exclusive)(
+      call->by_key.keys, call->by_key.key_type, call->in, s->in_type, call->out, s->out_type, s->n,
+      s->op, options, call->stream);
+}
+
+gpu_status shim_runs(const shim_call *call) {
+  return gpu_runs(call->by_key.keys, call->by_key.key_type, call->by_key.out_keys, call->out_index,
+                  call->by_key.out_count, call->shape.n, &call->options, call->stream);
+}
+
+gpu_status shim_describe_runs(const shim_call *call, gpu_plan *plan) {
+  plan->size = sizeof(*plan);
+  return gpu_runs_describe(call->by_key.key_type, call->shape.n, &call->options, plan);
+}
+
+shim_selection shim_selection_of(gpu_type type, size_t item_bytes, size_t n) {
+  return (shim_selection){.item_bytes = item_bytes,
+                          .n = n,
+                          .condition = {.size = sizeof(gpu_condition), .type = type},
+                          .options = GPU_OPTIONS_INIT};
+}
+
+gpu_status shim_select(const shim_selection *call) {
+  return gpu_select(call->in, call->item_bytes, call->out, call->out_rest, call->out_indices,
+                    call->out_count, call->n, &call->condition, &call->options, call->stream);
+}
+
+gpu_status shim_describe_selection(const shim_selection *call, gpu_plan *plan) {
+  plan->size = sizeof(*plan);
+  return gpu_select_describe(call->item_bytes, call->n, &call->condition, &call->options, plan);
+}
+
 gpu_status shim_run_with(const shim_call *call, const gpu_options *options) {
   const gpu_call *s = &call->shape;
+  if (call->by_key.is_set) return run_by_key(call, options);
   if (call->view) return shim_run_along_axes(call, options);
   if (s->segments) return shim_run_segmented(call, options);
   if (s->primitive == GPU_SCAN_INCLUSIVE) {
@@ -102,6 +143,8 @@ gpu_status shim_exact_round(const gpu_exact_sum *sum, const shim_call *call) {
 
 gpu_status shim_describe(const shim_call *call, gpu_plan *plan) {
   plan->size = sizeof(*plan);
+  if (call->by_key.is_set)
+    return gpu_by_key_describe(&call->shape, call->by_key.key_type, &call->options, plan);
   if (call->view) return gpu_axis_describe(&call->shape, call->view, &call->options, plan);
   return gpu_describe(&call->shape, &call->options, plan);
 }

@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_SHIM_H_
 
 #include <gpuprims.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,7 +18,25 @@ typedef struct {
   gpu_options options;
   gpu_stream stream;
   const gpu_view *view;  // NULL unless the call works along axes
+  struct {
+    bool is_set;
+    const void *keys;
+    gpu_type key_type;
+    void *out_keys;
+    int64_t *out_count;
+  } by_key;
 } shim_call;
+
+typedef struct {
+  const void *in;
+  size_t item_bytes;
+  void *out, *out_rest;
+  int64_t *out_indices, *out_count;
+  size_t n;
+  gpu_condition condition;
+  gpu_options options;
+  gpu_stream stream;
+} shim_selection;
 
 // With no memory yet, and default options.
 shim_call shim_call_of(gpu_primitive primitive, gpu_type in_type, gpu_type out_type, gpu_op op,
@@ -42,6 +61,15 @@ gpu_status shim_run_segmented(const shim_call *call, const gpu_options *options)
 // Through the function for axes, even if there is no view to give it.
 gpu_status shim_run_along_axes(const shim_call *call, const gpu_options *options);
 gpu_status shim_check_segments(const gpu_segments *segments, size_t n, int64_t *first_bad);
+
+// Of the call's keys. The lengths go to out_index.
+gpu_status shim_runs(const shim_call *call);
+gpu_status shim_describe_runs(const shim_call *call, gpu_plan *plan);
+
+// With no memory yet, by a mask of that type.
+shim_selection shim_selection_of(gpu_type type, size_t item_bytes, size_t n);
+gpu_status shim_select(const shim_selection *call);
+gpu_status shim_describe_selection(const shim_selection *call, gpu_plan *plan);
 
 gpu_status shim_exact_add(const shim_call *call, gpu_exact_sum *sum);
 gpu_status shim_exact_merge(const gpu_exact_sum *other, gpu_exact_sum *sum);

@@ -1,0 +1,164 @@
+// Marks: a bit for each item of a worker's share of a staged tile. They become a list of positions,
+// through which neighbouring threads gather neighbouring outputs.
+#ifndef PRIMITIVES_DEVICE_MARKS_CUH_
+#define PRIMITIVES_DEVICE_MARKS_CUH_
+
+#include "primitives/device/block.cuh"
+#include "primitives/device/marks.h"
+#include "primitives/device/tile.cuh"
+
+namespace gpuprims::internal {
+
+using position = uint16_t;  // in a tile
+static_assert(GP_MOST_MARKS * GP_TILE_WORKERS < 1 << 16);
+
+template <class Count>
+struct counting {
+  using value = Count;
+  static __device__ Count identity() { return 0; }
+  static __device__ Count combine(Count a, Count b) { return a + b; }
+};
+
+// Divides numbers below 2^16 by one of up to 256, by a multiplication.
+struct small_divisor {
+  uint32_t reciprocal;
+
+  __device__ explicit small_divisor(uint32_t divisor) : reciprocal((1U << 31) / divisor + 1) {}
+  __device__ uint32_t quotient(uint32_t number) const {
+    return static_cast<uint32_t>(uint64_t{reciprocal} * (2 * number) >> 32);
+  }
+};
+
+// An array whose item size only the call knows.
+struct raw_array {
+  const void *address;  // NULL: there is none
+  unsigned item_bytes;
+
+  // As the function of this name for a source. Returns the staged item with the lowest address.
+  __device__ const char *start_staging(char *region, const gp_tiles &tiles,
+                                       item_range range) const {
+    const char *from = static_cast<const char *>(address) + range.lowest_offset(tiles) * item_bytes;
+    char *to = staged<char>(region, from, 0, 1).lowest;
+    start_load(to, from, range.count * item_bytes);
+    return to;
+  }
+
+  __device__ void prefetch(const gp_tiles &tiles, uint64_t begin) const {
+    if (address)
+      prefetch_range(address, tiles.n, item_bytes, begin, tiles.items, is_reverse(tiles));
+  }
+};
+
+// Returns use(an unsigned integer of that size).
+template <class Use>
+__device__ auto with_word(unsigned bytes, Use use) {
+  if (usually(bytes == 4)) return use(uint32_t{});
+  if (bytes == 8) return use(uint64_t{});
+  return bytes == 1 ? use(uint8_t{}) : use(uint16_t{});
+}
+
+// A tile, and this thread's items in it.
+struct marked_tile {
+  const gp_tiles &tiles;
+  ticket own;
+  item_range range;
+  int share, begin, end;
+
+  __device__ marked_tile(const gp_tiles &all, ticket drawn) : tiles(all), own(drawn) {
+    range.begin = uint64_t{own.tile} * tiles.items;
+    range.count = static_cast<int>(smaller<uint64_t>(tiles.items, tiles.n - range.begin));
+    share = static_cast<int>((tiles.items + GP_TILE_WORKERS - 1) / GP_TILE_WORKERS);
+    begin = smaller(larger(worker_index(), 0) * share, range.count);
+    end = smaller(larger(worker_index() + 1, 0) * share, range.count);
+  }
+
+  __device__ bool is_last() const { return own.tile == tiles.grid.parts - 1; }
+  __device__ uint64_t all_marks() const { return (uint64_t{1} << (end - begin)) - 1; }
+
+  // is_marked(position) is also asked of up to GP_MARK_BATCH - 1 past the end, and that is ignored.
+  template <class IsMarked>
+  __device__ uint64_t marks_where(IsMarked is_marked) const {
+    uint64_t marks = 0;
+    GP_NO_UNROLL
+    for (int first = begin; first < end; first += GP_MARK_BATCH) {
+      uint32_t of_batch = 0;
+      GP_UNROLL
+      for (int i = 0; i < GP_MARK_BATCH; ++i) {
+        if (is_marked(first + i)) of_batch |= 1U << i;
+      }
+      marks |= uint64_t{of_batch} << (first - begin);
+    }
+    return marks & all_marks();
+  }
+
+  // As lookback::prefix(), but always with a __syncthreads().
+  template <class Op, class T>
+  __device__ T look_back(const Op &op, const T &total) const {
+    if (!tiles.grid.scratch) __syncthreads();
+    return lookback<T>::prefix(op, tiles.grid, own, total);
+  }
+};
+
+// Writes origin + i for each bit i.
+__device__ inline void list_marks(uint64_t marks, int origin, position *list) {
+  GP_NO_UNROLL
+  for (; marks != 0; marks >>= 32, origin += 32) {
+    GP_NO_UNROLL
+    for (auto word = static_cast<uint32_t>(marks); word != 0; word &= word - 1)
+      *list++ = origin + __ffs(word) - 1;
+  }
+}
+
+// The block sets to[i] = make(i) for each i below `count`. No two warps share a sector, as each
+// would have the L2 fetch the rest of it.
+template <class T, class Make>
+__device__ void write_each(T *to, int count, Make make) {
+  constexpr int batch = 4;
+  const auto skew = static_cast<int>(reinterpret_cast<uintptr_t>(to) / sizeof(T) % kWarpSize);
+  GP_NO_UNROLL
+  for (int first = static_cast<int>(threadIdx.x) - skew; first < count;
+       first += batch * GP_TILE_THREADS) {
+    const auto exists = [=](int i) {
+      return static_cast<unsigned>(first + i * GP_TILE_THREADS) < static_cast<unsigned>(count);
+    };
+    T made[batch] = {};
+    GP_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (exists(i)) made[i] = make(first + i * GP_TILE_THREADS);
+    }
+    GP_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (exists(i)) to[first + i * GP_TILE_THREADS] = made[i];
+    }
+  }
+}
+
+// Calls work(tile, await_loads) for each of this block's tiles, which post a State. Even a call of
+// no items has one. The work starts its loads, and may read them after await_loads().
+// prefetch(tiles, begin) asks for a tile's inputs ahead of time.
+template <class Scheme, class State, class Prefetch, class Work>
+__device__ void for_each_marked_tile(const gp_marked_tiles &given, const gp_carry &carry,
+                                     Prefetch prefetch, Work work) {
+  follow_previous_kernel();
+  gp_tiles tiles = given.tiles;
+  if (tiles.grid.length_bytes) tiles.grid.granted &= ~uint32_t{GP_GRANTED_RESIDENCE};
+  const auto prepare = [&] {
+    if (has_length(tiles.grid))
+      cut_tiles(tiles, carry, {GP_TILE_WORKERS, given.fewest_marks, 1, sizeof(State)});
+    prefetch_early<lookback<State>>(tiles, [&](uint64_t begin) { prefetch(tiles, begin); });
+    prepare_loads();
+  };
+  for_each_tile<Scheme, true>(tiles.grid, prepare, [&](ticket own, unsigned round) {
+    await_turn(tiles.grid.parts > GP_FIRST_WAVE_PARTS ? given.pace : 0, own.tile);
+    const marked_tile tile(tiles, own);
+    work(tile, [&] {
+      if (threadIdx.x == 0) prefetch(tiles, tile.range.begin + tiles.prefetch_distance);
+      finish_loads(round);
+      __syncthreads();
+    });
+  });
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_MARKS_CUH_

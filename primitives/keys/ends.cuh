@@ -1,0 +1,78 @@
+// Finds where a tile's runs of equal keys end.
+//
+// A tile looks at the next one's first key, and never at the last one's last. The next tile writes
+// only once it has heard from this one, so a scan may overwrite its keys.
+#ifndef PRIMITIVES_KEYS_ENDS_CUH_
+#define PRIMITIVES_KEYS_ENDS_CUH_
+
+#include "primitives/device/marks.cuh"
+#include "primitives/device/open_segment.cuh"
+#include "primitives/keys/layout.h"
+
+namespace gpuprims::internal {
+
+__device__ inline raw_array keys_of(const gp_key_args &args) {
+  return {args.keys, args.format.bytes};
+}
+
+struct staged_keys {
+  const gp_format &format;
+  const marked_tile &tile;
+  int count;
+  const char *lowest;
+
+  // Every thread calls; the keys may be read when the tile's other loads may.
+  __device__ staged_keys(const gp_key_args &args, char *region, const marked_tile &of_tile)
+      : format(args.format),
+        tile(of_tile),
+        count(tile.range.count + !tile.is_last()),
+        lowest(keys_of(args).start_staging(region, tile.tiles, {tile.range.begin, count})) {}
+
+  // Marks the last item of each run.
+  __device__ uint64_t ends() const {
+    const uint64_t changes = with_word(format.bytes, [&](auto key) {
+      using Key = decltype(key);
+      using word = either<sizeof(Key) == 8, uint64_t, uint32_t>;
+      const int step = tile.tiles.direction;
+      const Key *keys = reinterpret_cast<const Key *>(lowest) + (step < 0 ? count - 1 : 0);
+      word next = keys[tile.begin * step];
+      const auto changes_where = [&](auto differ) {
+        return tile.marks_where([&](int i) {
+          const word own = next;
+          next = keys[(i + 1) * step];
+          return differ(own, next);
+        });
+      };
+      if (sizeof(Key) == 1 || usually(!format.infinity))
+        return changes_where([](word a, word b) { return a != b; });
+      return changes_where([&](word a, word b) {
+        constexpr word magnitude = static_cast<Key>(~Key{0}) >> 1;
+        const bool are_zeros = ((a | b) & magnitude) == 0;
+        const bool is_nan = (a & magnitude) > static_cast<word>(format.infinity);
+        return ((a != b) & !are_zeros) | is_nan;
+      });
+    });
+    const bool ends_the_call = tile.is_last() && tile.end == tile.range.count;
+    return changes | (ends_the_call ? tile.all_marks() ^ tile.all_marks() >> 1 : 0);
+  }
+};
+
+// The first of a worker's items that follow all of its ends.
+__device__ inline int after_last_end(const marked_tile &tile, uint64_t ends) {
+  return tile.begin + 64 - __clzll(static_cast<int64_t>(ends));
+}
+
+// The total of items [begin, end).
+template <class Op, class Where>
+__device__ typename Op::value fold_items(const Op &op, const staged<typename Op::item> &items,
+                                         int begin, int end, Where where) {
+  auto total = op.identity();
+  items.for_each(begin, end, [&](const typename Op::item &one, int i) {
+    total = Op::source_type::fold_item(op, total, one, where(i));
+  });
+  return total;
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_KEYS_ENDS_CUH_

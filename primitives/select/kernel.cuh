@@ -1,0 +1,93 @@
+// Selection in a single pass. Workers mark the items that pass, the block and then the lookback
+// count those before them, and the block gathers its outputs through a list of the marks.
+//
+// It may run in place: a tile writes nothing past its own end, and only once it has heard from
+// every earlier tile, which posts after it has staged its items.
+//
+// A Test has
+//   item                         the type tested
+//   carry                        a gp_carry, for the length
+//   ready(args)                  a functor (tile, its tested items) that gives a worker's marks
+#ifndef PRIMITIVES_SELECT_KERNEL_CUH_
+#define PRIMITIVES_SELECT_KERNEL_CUH_
+
+#include "primitives/device/marks.cuh"
+#include "primitives/select/layout.h"
+
+namespace gpuprims::internal {
+
+// Copies the `count` listed items to out[at] and on.
+__device__ inline void gather_items(const gp_select_args &args, void *out, uint64_t at,
+                                    const char *items, const position *list, int count) {
+  with_word(args.word_bytes, [&](auto word) {
+    using Word = decltype(word);
+    const auto *from = reinterpret_cast<const Word *>(items);
+    const unsigned words = args.item_bytes / sizeof(Word);
+    Word *to = static_cast<Word *>(out) + at * words;
+    if (usually(words == 1)) return write_each(to, count, [=](int i) { return from[list[i]]; });
+    const small_divisor in_item(words);
+    write_each(to, count * static_cast<int>(words), [=](int i) {
+      const unsigned item = in_item.quotient(i);
+      return from[i + (list[item] - item) * words];
+    });
+  });
+}
+
+template <class Test, class AwaitLoads>
+__device__ void select_tile(const gp_select_args &args, const Test &test, const marked_tile &tile,
+                            AwaitLoads await_loads) {
+  using tested_item = typename Test::item;
+  const gp_tiles &tiles = tile.tiles;
+  char *spare = dynamic_shared() + GP_STAGED_BYTES(tiles.items, args.item_bytes);
+  const char *items =
+      raw_array{args.in, args.item_bytes}.start_staging(dynamic_shared(), tiles, tile.range);
+  const char *tested = items;
+  if (args.tested)
+    tested = raw_array{args.tested, sizeof(tested_item)}.start_staging(spare, tiles, tile.range);
+  const auto marks_of = test.ready(args);
+  await_loads();
+
+  const uint64_t passing = marks_of(tile, reinterpret_cast<const tested_item *>(tested));
+  const auto in_tile = block_scan<GP_TILE_THREADS>(counting<int>{}, __popcll(passing));
+
+  // The rest follow those that pass. The first warp has none, and goes on to post the count.
+  auto *list = reinterpret_cast<position *>(spare);
+  list_marks(passing, tile.begin, list + in_tile.before);
+  if (args.out_rest) {
+    list_marks(passing ^ tile.all_marks(), tile.begin,
+               list + in_tile.total + (tile.begin - in_tile.before));
+  }
+  const uint64_t earlier =
+      tile.look_back(counting<uint64_t>{}, static_cast<uint64_t>(in_tile.total));
+
+  if (args.out) gather_items(args, args.out, earlier, items, list, in_tile.total);
+  if (args.out_rest) {
+    gather_items(args, args.out_rest, tile.range.begin - earlier, items, list + in_tile.total,
+                 tile.range.count - in_tile.total);
+  }
+  if (args.out_indices) {
+    write_each(args.out_indices + earlier, in_tile.total,
+               [&](int i) { return static_cast<int64_t>(tile.range.begin + list[i]); });
+  }
+  if (tile.is_last() && threadIdx.x == 0)
+    *args.out_count = static_cast<int64_t>(earlier + in_tile.total);
+}
+
+template <class Scheme, class Test>
+__global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
+    select_kernel(gp_select_args args, const Test test) {
+  args.marked.tiles.direction = 1;  // as it already is, but now the compiler knows
+  for_each_marked_tile<Scheme, uint64_t>(
+      args.marked, test.carry,
+      [&](const gp_tiles &tiles, uint64_t begin) {
+        raw_array{args.in, args.item_bytes}.prefetch(tiles, begin);
+        raw_array{args.tested, sizeof(typename Test::item)}.prefetch(tiles, begin);
+      },
+      [&](const marked_tile &tile, auto await_loads) {
+        select_tile(args, test, tile, await_loads);
+      });
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_SELECT_KERNEL_CUH_
