@@ -27,6 +27,31 @@ cuda_library(
 )
 
 cc_library(
+    name = "keys_baseline_header",
+    hdrs = ["keys_baseline.h"],
+    deps = ["@gpuprims_cuda//:headers"],
+)
+
+cuda_library(
+    name = "keys_baseline",
+    srcs = ["keys_baseline.cu"],
+    cub_flag = ":cub",
+    visibility = ["//tests:__pkg__"],
+    deps = [":keys_baseline_header"],
+)
+
+cc_library(
+    name = "keys_jobs",
+    srcs = ["keys_jobs.c"],
+    hdrs = ["keys_jobs.h"],
+    visibility = ["//tests:__pkg__"],
+    deps = [
+        ":keys_baseline_header",
+        "//primitives:api",
+    ],
+)
+
+cc_library(
     name = "kernels_header",
     hdrs = ["kernels.h"],
 )
@@ -137,7 +162,10 @@ cc_binary(
             "*.c",
             "*.h",
         ],
-        exclude = ["ranking.c"],
+        exclude = [
+            "keys_jobs.c",
+            "ranking.c",
+        ],
     ),
     visibility = ["//tests:__subpackages__"],
     deps = [
@@ -146,6 +174,8 @@ cc_binary(
         ":functors_baseline",
         ":in_kernel",
         ":kernels",
+        ":keys_baseline",
+        ":keys_jobs",
         ":plain_axes",
         ":plain_statistics",
         ":ranking",

@@ -50,6 +50,12 @@ __global__ void cancelling_kernel(Bits *array, size_t n, int spread) {
   }
 }
 
+template <class T>
+__global__ void flags_kernel(T *array, size_t n, double chance) {
+  for (size_t i = first_index(); i < n; i += kStride)
+    array[i] = static_cast<T>(static_cast<double>(scramble(~i)) < chance * 0x1p64 ? 1.0F : 0.0F);
+}
+
 __global__ void rising_kernel(int32_t *array, size_t n) {
   for (size_t i = first_index(); i < n; i += kStride) array[i] = static_cast<int32_t>(i);
 }
@@ -102,6 +108,13 @@ void fill_cancelling(void *array, size_t item_bytes, size_t n, int spread) {
   if (item_bytes == 8)
     cancelling_kernel<uint64_t, 53>
         <<<kBlocks, kThreads>>>(static_cast<uint64_t *>(array), n, spread);
+}
+
+void fill_flags(void *array, int type, size_t n, double chance) {
+  (void)baseline::with_type(type, [&](auto item) {
+    flags_kernel<<<kBlocks, kThreads>>>(static_cast<decltype(item) *>(array), n, chance);
+    return cudaSuccess;
+  });
 }
 
 void fill_rising(int32_t *array, size_t n) { rising_kernel<<<kBlocks, kThreads>>>(array, n); }

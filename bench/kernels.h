@@ -18,6 +18,9 @@ void fill_random(void *array, int type, int op, size_t n, bool mirrored);
 // in pairs, except that the first is 1, so their exact sum is 1.
 void fill_cancelling(void *array, size_t item_bytes, size_t n, int spread);
 
+// Ones, each by that chance, and zeros.
+void fill_flags(void *array, int type, size_t n, double chance);
+
 // Each item's index.
 void fill_rising(int32_t *array, size_t n);
 

@@ -92,8 +92,7 @@ static void check_cancelling(field *f, const task *tasks) {
   for (int i = 0; i < f->usual_cub; ++i) check(f, tasks, i, false);
 }
 
-// A series of sizes in one style fits in the arena, as the graphs of most programs do.
-static void renew_arena_for_new_series(const point *at) {
+void renew_arena_for_new_series(const point *at) {
   static point previous;  // the last that was replayed
   if (!is_replayed(at->style)) return;
   if (is_replayed(previous.style) &&

@@ -7,4 +7,8 @@
 
 bool measure_call(const point *at, result *measured);
 
+// A series of sizes in one style fits in the arena, as the graphs of most programs do. This may
+// free all device memory.
+void renew_arena_for_new_series(const point *at);
+
 #endif  // BENCH_MEASURE_H_

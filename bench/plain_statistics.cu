@@ -29,6 +29,8 @@ __global__ void uniform_kernel(void *array, int type, size_t n, double low, doub
     uint64_t bits = i + static_cast<uint64_t>(fabs(low) * 0x1p40);
     for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 29) * 0x9e3779b97f4a7c15 + 1;
     const double x = low + (high - low) * static_cast<double>(bits) * 0x1p-64;
+    if (type == GPU_U8) static_cast<uint8_t *>(array)[i] = static_cast<uint8_t>(x);
+    if (type == GPU_I64) static_cast<int64_t *>(array)[i] = static_cast<int64_t>(x);
     if (type == GPU_F16) static_cast<__half *>(array)[i] = x;
     if (type == GPU_BF16) static_cast<__nv_bfloat16 *>(array)[i] = x;
     if (type == GPU_F32) static_cast<float *>(array)[i] = static_cast<float>(x);

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-// Floats of a gpu_type, with random significands, in [low, high).
+// Floats of a gpu_type with random significands, or u8 or i64, in [low, high).
 void fill_uniform(void *array, int type, size_t n, double low, double high);
 
 // Of a line's items.

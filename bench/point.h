@@ -45,6 +45,8 @@ typedef struct point {
   char view_name[64];
   size_t capacity;      // unless 0, n is a length on the device
   int job;              // the suite's own
+  int item_bytes;       // of a selection, or by key
+  double density;       // the share of those items that pass, or that start a run
   int exponent_spread;  // of the data of an exact sum, in bits
   bool every_scheme;
   // Returns false if the device lacks the memory. A wrong result of ours ends the program.

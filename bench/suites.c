@@ -5,7 +5,9 @@
 
 #define FOR_EACH_SUITE(X) \
   X(sizes)                \
-  X(types) X(axes) X(widths) X(segments) X(exact) X(statistics) X(functors) X(in_kernel) X(other)
+  X(types)                \
+  X(axes)                 \
+  X(widths) X(segments) X(exact) X(statistics) X(select) X(keys) X(functors) X(in_kernel) X(other)
 
 #define DECLARE(name) extern const suite suite_##name;
 #define ADDRESS(name) &suite_##name,

@@ -70,6 +70,8 @@ cc_test(
         ":user_kernels",
         "//:gpuprims",
         "//bench:baseline",
+        "//bench:keys_baseline",
+        "//bench:keys_jobs",
         "//tests/support:harness",
     ],
 )
@@ -106,15 +108,21 @@ cc_test(
     deps = ["//tests/simulator:gpuprims"],
 )
 
-cc_test(
-    name = "csr_row_sums_on_simulator",
-    size = "small",
-    srcs = ["//examples:csr_row_sums.c"],
-    deps = [
-        "//examples:example",
-        "//tests/simulator:gpuprims",
-    ],
-)
+[
+    cc_test(
+        name = example + "_on_simulator",
+        size = "small",
+        srcs = ["//examples:{}.c".format(example)],
+        deps = [
+            "//examples:example",
+            "//tests/simulator:gpuprims",
+        ],
+    )
+    for example in [
+        "csr_row_sums",
+        "group_means",
+    ]
+]
 
 cc_test(
     name = "nccl_test",

@@ -1,0 +1,64 @@
+// A second opinion on selections and calls by key. The sums need no rounding.
+#include <algorithm>
+
+#include "bench/keys_jobs.h"
+#include "tests/support/keyed_problem.h"
+#include "tests/support/selection.h"
+
+namespace {
+
+using CubKeys = DeviceTest;
+
+// Its outputs, poisoned where it wrote nothing.
+std::vector<Bytes> outputs_of(keys_call call, bool by_cub) {
+  const size_t bytes = size_t(call.n) * call.item_bytes;
+  const DeviceArray out(bytes);
+  const DeviceArray out_keys(bytes);
+  const DeviceArray positions(call.n * sizeof(int64_t));
+  const DeviceArray count(sizeof(int64_t));
+  call.out = out.get();
+  call.out_keys = out_keys.get();
+  call.out_positions = positions.get<int64_t>();
+  call.out_count = count.get<int64_t>();
+  if (by_cub) EXPECT_CUDA(baseline_keys(&call, nullptr));
+  const DeviceArray scratch(call.scratch_bytes);
+  call.scratch = scratch.get();
+  if (by_cub) EXPECT_CUDA(baseline_keys(&call, nullptr));
+  if (!by_cub) EXPECT_OK(run_keys_job(&call, nullptr));
+
+  std::vector<Bytes> all = {out.read(), out_keys.read(), positions.read(), count.read()};
+  if (!by_cub && call.job == PARTITION_BELOW) {
+    for (int64_t i = 0; i < call.n - count.at<int64_t>(0); ++i) {
+      std::swap_ranges(&all[1][i * call.item_bytes], &all[1][i * call.item_bytes] + call.item_bytes,
+                       &all[0][bytes - (i + 1) * call.item_bytes]);
+    }
+  }
+  return all;
+}
+
+TEST_F(CubKeys, AgreeOnEveryJob) {
+  const int cuts[] = {0, 1, 50, 127};
+  for (const int item_bytes : {1, 4, 8}) {
+    for (int kind = 0; kind < 4; ++kind) {
+      const size_t n = 1000003 + kind;
+      std::vector<long double> items(n);
+      for (size_t i = 0; i < n; ++i) items[i] = i * i % 100003 % (kind == 3 ? 9 : 100);
+      const DeviceArray in(encode(item_type_of(item_bytes), items));
+      const DeviceArray mask(random_mask(n, cuts[kind] / 100.0));
+      const DeviceArray keys(Keys(key_type_of(item_bytes), kAllLengths[kind], n).bytes);
+      for (int job = 0; job < KEYS_JOBS; ++job) {
+        keys_call call = {};
+        call.job = keys_job(job);
+        call.item_bytes = item_bytes;
+        call.n = int(n);
+        call.cut = cuts[kind];
+        call.in = in.get();
+        call.keys = job < UNIQUE ? mask.get() : keys.get();
+        EXPECT_TRUE(outputs_of(call, false) == outputs_of(call, true))
+            << "job " << job << ", " << item_bytes << " bytes, data " << kind;
+      }
+    }
+  }
+}
+
+}  // namespace
