@@ -20,11 +20,14 @@ std::vector<Bytes> outputs_of(keys_call call, bool by_cub) {
   call.out_keys = out_keys.get();
   call.out_positions = positions.get<int64_t>();
   call.out_count = count.get<int64_t>();
-  if (by_cub) EXPECT_CUDA(baseline_keys(&call, nullptr));
+  EXPECT_CUDA(baseline_keys(&call, nullptr));
   const DeviceArray scratch(call.scratch_bytes);
   call.scratch = scratch.get();
-  if (by_cub) EXPECT_CUDA(baseline_keys(&call, nullptr));
-  if (!by_cub) EXPECT_OK(run_keys_job(&call, nullptr));
+  if (by_cub) {
+    EXPECT_CUDA(baseline_keys(&call, nullptr));
+  } else {
+    EXPECT_OK(run_keys_job(&call, nullptr));
+  }
 
   std::vector<Bytes> all = {out.read(), out_keys.read(), positions.read(), count.read()};
   if (!by_cub && call.job == PARTITION_BELOW) {
