@@ -3,8 +3,8 @@
 # Holds the catalog to its budget. A new family raises these caps by what it needs, but never past
 # 1,200 kernels and 8 MB, which is about ten minutes of compiling on two cores.
 set -euo pipefail
-most_kernels=1125
-most_bytes_per_architecture=7700000
+most_kernels=1120
+most_bytes_per_architecture=6950000
 
 # The runtime registers each kernel by its name.
 kernels=$(strings "$1" | grep -E '^_ZN8gpuprims.*_kernel' | sort -u | wc -l)
