@@ -7,6 +7,18 @@
 
 namespace gpuprims::internal {
 
+// The first is preferred where it compiles. std::is_invocable may ask on the host's behalf.
+template <class Predicate, class T>
+__device__ auto passes(const Predicate &predicate, const T &item, size_t index)
+    -> decltype(static_cast<bool>(predicate(item, index))) {
+  return static_cast<bool>(predicate(item, index));
+}
+
+template <class Predicate, class T, class... Unused>
+__device__ bool passes(const Predicate &predicate, const T &item, Unused...) {
+  return static_cast<bool>(predicate(item));
+}
+
 template <class T, class Predicate>
 struct predicate_test {
   static_assert(std::is_trivially_copyable_v<T>, "items move as bytes");
@@ -16,19 +28,12 @@ struct predicate_test {
   Predicate predicate;
   gp_carry carry;
 
-  __device__ bool passes(const T &one, [[maybe_unused]] size_t index) const {
-    if constexpr (std::is_invocable_v<const Predicate &, const T &, size_t>) {
-      return predicate(one, index);
-    } else {
-      return predicate(one);
-    }
-  }
-
   __device__ const predicate_test &ready(const gp_select_args &) const { return *this; }
 
   __device__ uint64_t operator()(const marked_tile &tile, const T *items) const {
-    return tile.marks_where(
-        [&](int i) { return i < tile.end && passes(items[i], tile.range.begin + i); });
+    return tile.marks_where([&](int i) {
+      return i < tile.end && passes(predicate, items[i], size_t{tile.range.begin + i});
+    });
   }
 };
 
