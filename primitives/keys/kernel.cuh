@@ -8,8 +8,8 @@
 
 namespace gpuprims::internal {
 
-// A thread then takes each run, so that neighbours write neighbouring outputs and no totals need
-// room. It folds only the items of that last worker.
+// Each run is finished by a thread of its own, which folds only the items that its last worker has.
+// So neighbouring threads write neighbouring outputs, and the runs' totals need no shared memory.
 template <class Op, class AwaitLoads>
 __device__ void reduce_tile_by_key(const gp_key_args &args, const Op &op, const marked_tile &tile,
                                    AwaitLoads await_loads) {
@@ -46,7 +46,8 @@ __device__ void reduce_tile_by_key(const gp_key_args &args, const Op &op, const 
   }
 }
 
-// Also whether the last item is one: an exclusive scan then starts from nothing.
+// Whether there are ends, and whether the last item is one. An exclusive scan then starts from
+// nothing, which for a float sum is +0 and not the identity.
 struct latest_end {
   enum : uint32_t { kSomeItem = 1, kSomeEnd = 2, kLastItemEnds = 4 };
   uint32_t facts;

@@ -69,7 +69,7 @@ __device__ tile_runs<T> list_runs(const gp_key_args &args, const Op &op, const s
   return runs;
 }
 
-// `op` sums 64-bit integers, and its sink, if any, takes the lengths.
+// `op` sums 64-bit integers. Its sink takes the lengths, unless that array is NULL.
 template <class Scheme, class Op>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
     runs_kernel(gp_key_args args, const Op op) {

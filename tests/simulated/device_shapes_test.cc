@@ -1,6 +1,7 @@
 // Calls give the recorded bits on devices of any size.
 #include "tests/simulator/simulator.h"
 #include "tests/support/digest.h"
+#include "tests/support/keyed_problem.h"
 
 namespace {
 
@@ -28,6 +29,17 @@ TEST_F(DeviceShapes, LongScansAndSegmentsDoNotDependOnTheNumberOfMultiprocessors
     become({multiprocessors, kLongCallsSharedBytes});
     digest_of_long_calls().expect(kLongCalls);
     digest_of_statistics().expect(kStatistics);
+  }
+}
+
+TEST_F(DeviceShapes, CallsByKeyDoNotDependOnTheNumberOfMultiprocessors) {
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+    const KeyedProblem problem({primitive, {GPU_F32, GPU_F32, GPU_SUM}, 40001},
+                               {GPU_I32, Lengths::kOneGiant, 40001});
+    become({2, kLongCallsSharedBytes});
+    const Outputs on_two = problem.check(0);
+    become({132, kLongCallsSharedBytes});
+    EXPECT_TRUE(problem.run(GPU_SCHEME_DEFAULT) == on_two);
   }
 }
 

@@ -130,6 +130,19 @@ TEST_F(KeyCases, ExclusiveScansKeepTheSignOfZero) {
   }
 }
 
+TEST_F(KeyCases, AnInfinityDoesNotSpoilLaterRuns) {
+  const size_t length = scaled(5001, 151);
+  Numbers items(64 * length, 1);
+  items[length - 1] = INFINITY;
+  Numbers expected(items.size());
+  for (size_t i = 0; i < items.size(); ++i) expected[i] = items[i] + i % length;
+  Problem problem(GPU_SCAN_INCLUSIVE, {GPU_F32, GPU_F32, GPU_RECURRENCE}, items);
+  problem.with_second(Numbers(items.size(), 1));
+  EXPECT_TRUE(KeyedProblem(problem, {GPU_U8, equal_runs(length, items.size())})
+                  .run(GPU_SCHEME_DEFAULT)
+                  .values == encode(GPU_F32, expected));
+}
+
 TEST_F(KeyCases, AScanOverItsKeys) {
   const size_t n = scaled(1 << 25, 1 << 14);
   std::vector<int32_t> expected(n);
