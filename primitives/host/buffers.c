@@ -112,11 +112,13 @@ void gp_add_array_to_value(gp_call *call) {
   out->may_be = init;
 }
 
-void gp_add_array_to_array(gp_call *call) {
+gp_buffer *gp_add_array_to_array(gp_call *call) {
   const gp_buffer *in = gp_add_input(call);
   gp_add_second(call);
   gp_add_init(call);
-  gp_add_output(call, "out", call->is_empty ? 0 : call->shape.n)->may_be = in;
+  gp_buffer *out = gp_add_output(call, "out", call->is_empty ? 0 : call->shape.n);
+  out->may_be = in;
+  return out;
 }
 
 static bool may_share(const gp_buffer *written, const gp_buffer *other) {

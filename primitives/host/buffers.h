@@ -23,7 +23,7 @@ void gp_add_count(gp_call *call, const int64_t *count, void *argument);
 // The usual lists: `in`, `second`, `init` and `out`. One value may be plain host memory, or `init`
 // itself, and an array may be `in`.
 void gp_add_array_to_value(gp_call *call);
-void gp_add_array_to_array(gp_call *call);
+gp_buffer *gp_add_array_to_array(gp_call *call);  // returns `out`
 
 // For a planned call. Refuses memory that cannot serve, and puts the rest in the arguments.
 // gp_unbind() follows, whatever the status.

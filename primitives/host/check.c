@@ -45,9 +45,8 @@ gpu_status gp_read_options(gp_call *call, const gpu_options *options) {
 static gpu_status check_length(const gp_call *call) {
   if (!call->family->takes_length) {
     return GP_INVALID(
-        "options.length applies only to the items of a flat call or one by key; in segments, let "
-        "the "
-        "last offset end them");
+        "options.length applies only to the items of a flat call, a selection or a call on keys; "
+        "in segments, let the last offset end them");
   }
   const gpu_type type = call->options.length_type;
   if (type == 0 || type == GPU_I32 || type == GPU_I64) return GPU_OK;

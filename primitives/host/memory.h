@@ -14,10 +14,10 @@ typedef struct gp_buffer {
   size_t item_bytes;
   size_t alignment;  // a power of two; 0: item_bytes
   bool is_written, may_be_plain;
-  const struct gp_buffer *may_be,
-      *may_also_be;  // inputs that this output may coincide with exactly
-  void *argument;    // NULL, or the pointer among a kernel's arguments that receives on_device
-  void *copy;        // among them too: receives an input that is in plain host memory
+  // Inputs that this output may coincide with exactly.
+  const struct gp_buffer *may_be, *may_also_be;
+  void *argument;  // NULL, or the pointer among a kernel's arguments that receives on_device
+  void *copy;      // among them too: receives an input that is in plain host memory
   // Set by gp_locate:
   enum cudaMemoryType kind;
   void *on_device;  // NULL for plain host memory

@@ -58,8 +58,7 @@ static void list_reduce_buffers(gp_call *call) {
 
 static void list_scan_buffers(gp_call *call) {
   const gp_buffer *keys = add_keys(call);
-  gp_add_array_to_array(call);
-  call->buffers[call->buffer_count - 1].may_also_be = keys;
+  gp_add_array_to_array(call)->may_also_be = keys;
 }
 
 static void lay_out_runs(gp_call *call, gp_device device, gp_sizes sizes) {

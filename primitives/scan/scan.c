@@ -5,6 +5,8 @@
 #include "primitives/scan/kernels.h"
 #include "primitives/scan/layout.h"
 
+static void list_buffers(gp_call *call) { gp_add_array_to_array(call); }
+
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
   call->is_short &= gp_holds_tiles(sizes, call->shape.n, &call->options);
   GP_SET_ARGS(call, gp_lay_out_scan(device, sizes, &call->shape, &call->options, &call->launch));
@@ -13,7 +15,7 @@ static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
 const gp_family gp_scan = {.flags = GP_OPERATOR_FLAGS | GPU_REVERSE,
                            .takes_length = true,
                            .is_empty = gp_has_no_items,
-                           .list_buffers = gp_add_array_to_array,
+                           .list_buffers = list_buffers,
                            .find_kernels = gp_scan_kernels,
                            .lay_out = lay_out};
 

@@ -3,6 +3,7 @@
 
 #include "primitives/host/entry.h"
 #include "primitives/host/plan.h"
+#include "primitives/operators/types.h"
 #include "primitives/select/kernels.h"
 #include "primitives/select/layout.h"
 
@@ -71,7 +72,7 @@ static gpu_status read_condition(selection *given, const gpu_condition *conditio
   if ((unsigned)read->compare > GPU_GE)
     return GP_INVALID("condition.compare is %d, which is no gpu_compare", (int)read->compare);
   given->call.shape = gp_shape(GPU_REDUCE, read->type, read->type, GPU_SUM, n, NULL);
-  given->staged.tested = gp_format_of(read->type).bytes;
+  given->staged.tested = gp_types[read->type].bytes;
   return GPU_OK;
 }
 
