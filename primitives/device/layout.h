@@ -53,6 +53,15 @@ static inline uint32_t gp_length_bytes(const gpu_options *options) {
 // kernels lay it out by the same rule that sizes it here.
 #define GP_STAGED_BYTES(items, item_bytes) \
   (((uint32_t)((items) * (item_bytes)) + 2 * GP_LINE_BYTES + 15) / GP_LINE_BYTES * GP_LINE_BYTES)
+// For items of the input, and as many of any second one.
+#define GP_INPUT_ROOM(items, item_bytes, has_second) \
+  (GP_STAGED_BYTES(items, item_bytes) * ((has_second) ? 2 : 1))
+
+// The size of a struct of a value and then some 32-bit words.
+static inline uint32_t gp_state_bytes(gp_sizes sizes, uint32_t words) {
+  const uint64_t alignment = gp_max(sizes.value_alignment, 4);
+  return (uint32_t)(gp_divide_up(sizes.value + (uint64_t)words * 4, alignment) * alignment);
+}
 
 // More than a grid can have comes out as UINT32_MAX.
 static inline uint32_t gp_as_parts(uint64_t count) {
@@ -91,9 +100,12 @@ static inline uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, u
   return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
 }
 
-// The clocks from one of the first wave's loads to the next. A lone wave gains nothing.
+// A lone wave gains nothing.
+#define GP_IS_PACED(parts) ((parts) > GP_FIRST_WAVE_PARTS)
+
+// The clocks from one of the first wave's loads to the next.
 static inline uint32_t gp_pace(uint64_t parts, uint64_t tile_bytes, bool looks_back) {
-  if (parts <= GP_FIRST_WAVE_PARTS) return 0;
+  if (!GP_IS_PACED(parts)) return 0;
   return (uint32_t)(tile_bytes / (looks_back ? GP_LOOKBACK_BYTES_PER_CLOCK : GP_BYTES_PER_CLOCK));
 }
 

@@ -10,7 +10,7 @@
 namespace gpuprims::internal {
 
 using position = uint16_t;  // in a tile
-static_assert(GP_MOST_MARKS * GP_TILE_WORKERS < 1 << 16);
+static_assert(sizeof(position) == GP_POSITION_BYTES && GP_MOST_MARKS * GP_TILE_WORKERS < 1 << 16);
 
 template <class Count>
 struct counting {
@@ -19,7 +19,8 @@ struct counting {
   static __device__ Count combine(Count a, Count b) { return a + b; }
 };
 
-// Divides numbers below 2^16 by one of up to 256, by a multiplication.
+// Divides numbers below 2^16 by one of up to 256, by a multiplication. Unlike a gp_base, it is
+// cheap enough to make on the device.
 struct small_divisor {
   uint32_t reciprocal;
 
@@ -64,9 +65,8 @@ struct marked_tile {
   item_range range;
   int share, begin, end;
 
-  __device__ marked_tile(const gp_tiles &all, ticket drawn) : tiles(all), own(drawn) {
-    range.begin = uint64_t{own.tile} * tiles.items;
-    range.count = static_cast<int>(smaller<uint64_t>(tiles.items, tiles.n - range.begin));
+  __device__ marked_tile(const gp_tiles &all, ticket drawn)
+      : tiles(all), own(drawn), range(range_of_tile(all, drawn.tile)) {
     share = static_cast<int>((tiles.items + GP_TILE_WORKERS - 1) / GP_TILE_WORKERS);
     begin = smaller(larger(worker_index(), 0) * share, range.count);
     end = smaller(larger(worker_index() + 1, 0) * share, range.count);
@@ -149,7 +149,7 @@ __device__ void for_each_marked_tile(const gp_marked_tiles &given, const gp_carr
     prepare_loads();
   };
   for_each_tile<Scheme, true>(tiles.grid, prepare, [&](ticket own, unsigned round) {
-    await_turn(tiles.grid.parts > GP_FIRST_WAVE_PARTS ? given.pace : 0, own.tile);
+    await_turn(GP_IS_PACED(tiles.grid.parts) ? given.pace : 0, own.tile);
     const marked_tile tile(tiles, own);
     work(tile, [&] {
       if (threadIdx.x == 0) prefetch(tiles, tile.range.begin + tiles.prefetch_distance);

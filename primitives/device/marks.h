@@ -11,6 +11,7 @@ enum {
   GP_MOST_MARKS = 63,
   // They are made this many at a time, so the last batch may read past the items.
   GP_MARK_BATCH = 8,
+  GP_POSITION_BYTES = 2,  // in a list of marked items
 };
 
 typedef struct {

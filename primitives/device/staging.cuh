@@ -24,6 +24,11 @@ struct item_range {
   }
 };
 
+__device__ inline item_range range_of_tile(const gp_tiles &tiles, uint32_t tile) {
+  const uint64_t begin = uint64_t{tile} * tiles.items;
+  return {begin, static_cast<int>(smaller<uint64_t>(tiles.items, tiles.n - begin))};
+}
+
 // The place in shared memory for a range of an array, indexed in the order of the call.
 template <class T>
 struct staged {
@@ -54,6 +59,15 @@ struct staged {
     for (; begin < end; ++begin) visit(T((*this)[begin]), begin);
   }
 };
+
+// Puts items [begin, end) after those that `total` has.
+template <class Op, class Where>
+__device__ void fold_into(typename Op::value &total, const Op &op,
+                          const staged<typename Op::item> &items, int begin, int end, Where where) {
+  items.for_each(begin, end, [&](const typename Op::item &one, int i) {
+    total = Op::source_type::fold_item(op, total, one, where(i));
+  });
+}
 
 // Room in `region` for a range of a source's or a sink's items.
 template <class T, class End>
@@ -115,7 +129,7 @@ constexpr unsigned kSecondBytes = Source::is_paired ? sizeof(typename Source::it
 // Shared memory for a range of the inputs.
 template <class Source>
 __device__ unsigned input_room(unsigned count) {
-  return GP_STAGED_BYTES(count, sizeof(typename Source::item)) * (Source::is_paired ? 2 : 1);
+  return GP_INPUT_ROOM(count, sizeof(typename Source::item), Source::is_paired);
 }
 
 // Follows start_staging() of the same range, and stages any second input after the first. Returns

@@ -67,9 +67,7 @@ template <class Op, class Where>
 __device__ typename Op::value fold_items(const Op &op, const staged<typename Op::item> &items,
                                          int begin, int end, Where where) {
   auto total = op.identity();
-  items.for_each(begin, end, [&](const typename Op::item &one, int i) {
-    total = Op::source_type::fold_item(op, total, one, where(i));
-  });
+  fold_into(total, op, items, begin, end, where);
   return total;
 }
 

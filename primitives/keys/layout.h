@@ -7,7 +7,7 @@
 // Shared memory for a tile's keys, the next tile's first, and what marking reads past them.
 #define GP_KEY_ROOM(items, key_bytes) GP_STAGED_BYTES((items) + 1 + GP_MARK_BATCH, key_bytes)
 // For where each of its runs starts, and the next.
-#define GP_START_ROOM(items) GP_STAGED_BYTES((items) + 1, sizeof(uint16_t))
+#define GP_START_ROOM(items) GP_STAGED_BYTES((items) + 1, GP_POSITION_BYTES)
 
 typedef struct {
   gp_marked_tiles marked;
@@ -18,17 +18,6 @@ typedef struct {
   bool exclusive;
 } gp_key_args;
 
-// That of a value followed by 32-bit words.
-static inline uint32_t gp_state_bytes(gp_sizes sizes, uint32_t words) {
-  const uint32_t alignment = (uint32_t)gp_max(sizes.value_alignment, 4);
-  return (uint32_t)gp_divide_up(gp_divide_up(sizes.value, 4) * 4 + (uint64_t)words * 4, alignment) *
-         alignment;
-}
-
-static inline uint32_t gp_input_room(gp_sizes sizes, uint32_t items) {
-  return GP_STAGED_BYTES(items, sizes.input) * (sizes.second ? 2 : 1);
-}
-
 static inline gp_key_args gp_key_args_of(gp_marked_tiles marked, gp_format format, bool exclusive) {
   const gp_key_args args = {marked, NULL, NULL, NULL, format, exclusive};
   return args;
@@ -37,7 +26,10 @@ static inline gp_key_args gp_key_args_of(gp_marked_tiles marked, gp_format forma
 // A tile's shared memory has its keys, then its runs' starts.
 static inline gp_key_args gp_lay_out_runs(gp_device device, gp_format key, uint64_t n,
                                           const gpu_options *options, gp_launch *launch) {
-  const gp_marked_costs costs = {key.bytes + 2, key.bytes, 0, 0, 0, 2 * sizeof(uint64_t)};
+  gp_marked_costs costs = {};
+  costs.read = key.bytes;
+  costs.shared = costs.read + GP_POSITION_BYTES;
+  costs.state = 2 * sizeof(uint64_t);
   const gp_marked_tiles marked = gp_lay_out_marked(device, costs, n, options, launch);
   launch->shared_bytes =
       GP_KEY_ROOM(marked.tiles.items, key.bytes) + GP_START_ROOM(marked.tiles.items);
@@ -48,12 +40,15 @@ static inline gp_key_args gp_lay_out_runs(gp_device device, gp_format key, uint6
 static inline gp_key_args gp_lay_out_reduce_by_key(gp_device device, gp_sizes sizes, gp_format key,
                                                    uint64_t n, const gpu_options *options,
                                                    gp_launch *launch) {
-  const uint32_t read = sizes.input + sizes.second + key.bytes;
-  const gp_marked_costs costs = {
-      read + 2, read, 0, GP_TILE_THREADS * sizes.value, sizes.value, gp_state_bytes(sizes, 2)};
+  gp_marked_costs costs = {};
+  costs.read = sizes.input + sizes.second + key.bytes;
+  costs.shared = costs.read + GP_POSITION_BYTES;
+  costs.fixed_shared = GP_TILE_THREADS * sizes.value;
+  costs.value = sizes.value;
+  costs.state = gp_state_bytes(sizes, 2);
   const gp_marked_tiles marked = gp_lay_out_marked(device, costs, n, options, launch);
   const uint32_t items = marked.tiles.items;
-  launch->shared_bytes = costs.fixed_shared + gp_input_room(sizes, items) +
+  launch->shared_bytes = costs.fixed_shared + GP_INPUT_ROOM(items, sizes.input, sizes.second) +
                          GP_KEY_ROOM(items, key.bytes) + GP_START_ROOM(items);
   return gp_key_args_of(marked, key, false);
 }
@@ -64,11 +59,16 @@ static inline gp_key_args gp_lay_out_scan_by_key(gp_device device, gp_sizes size
                                                  gp_launch *launch) {
   const uint32_t inputs = sizes.input + sizes.second;
   const uint32_t spare = (uint32_t)gp_max(key.bytes, sizes.output_is_input ? 0 : sizes.output);
-  const gp_marked_costs costs = {inputs + spare, inputs + key.bytes,      sizes.output, 0,
-                                 sizes.value,    gp_state_bytes(sizes, 1)};
+  gp_marked_costs costs = {};
+  costs.read = inputs + key.bytes;
+  costs.written = sizes.output;
+  costs.shared = inputs + spare;
+  costs.value = sizes.value;
+  costs.state = gp_state_bytes(sizes, 1);
   const gp_marked_tiles marked = gp_lay_out_marked(device, costs, call->n, options, launch);
+  const uint32_t items = marked.tiles.items;
   launch->shared_bytes =
-      gp_input_room(sizes, marked.tiles.items) + GP_KEY_ROOM(marked.tiles.items, spare);
+      GP_INPUT_ROOM(items, sizes.input, sizes.second) + GP_KEY_ROOM(items, spare);
   return gp_key_args_of(marked, key, call->primitive == GPU_SCAN_EXCLUSIVE);
 }
 

@@ -91,8 +91,8 @@ static inline gp_scan_args gp_lay_out_staged_scan(gp_device device, gp_sizes siz
   const uint64_t enough = gp_divide_up(n, GP_TILE_WORKERS * unit) | 1;
   const uint32_t items =
       (uint32_t)(gp_min((gp_max(fit, 1) - 1) | 1, enough) * unit * GP_TILE_WORKERS);
-  launch->shared_bytes = GP_STAGED_BYTES(items, sizes.input) * (sizes.second ? 2 : 1) +
-                         GP_STAGED_BYTES(items, output_bytes);
+  launch->shared_bytes =
+      GP_INPUT_ROOM(items, sizes.input, sizes.second) + GP_STAGED_BYTES(items, output_bytes);
 
   const uint32_t parts = gp_parts_for_any_length(gp_divide_up(n, items), options);
   const uint32_t ahead = gp_tiles_ahead(items * gp_max(sizes.input + sizes.second, sizes.output));

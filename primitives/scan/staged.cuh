@@ -31,9 +31,7 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   using value = typename Op::value;
   const gp_tiles &tiles = args.tiles;
   const unsigned tile = own.tile;
-  const uint64_t tile_begin = uint64_t{tile} * tiles.items;
-  const item_range range = {tile_begin,
-                            static_cast<int>(smaller<uint64_t>(tiles.items, tiles.n - tile_begin))};
+  const item_range range = range_of_tile(tiles, tile);
   // The first wave starts all at once. Were it to load all at once, its tiles would arrive in no
   // order, and none could be written until nearly all had. This is 2 to 6% quicker than
   // await_turn().
@@ -42,7 +40,7 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   const staged<item> items = start_staging(op.source, dynamic_shared(), tiles, range);
   const auto where = start_placing(op.source, dynamic_shared(), tiles, range);
   if (threadIdx.x == 0)
-    prefetch_items(op.source, tiles, tile_begin + tiles.prefetch_distance, tiles.items);
+    prefetch_items(op.source, tiles, range.begin + tiles.prefetch_distance, tiles.items);
 
   const int run = static_cast<int>(tiles.items / GP_TILE_WORKERS);
   const int begin = smaller(larger(worker_index(), 0) * run, range.count);
@@ -52,9 +50,7 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   auto total = tile == 0 && threadIdx.x == 0 ? op.start().first_operand : op.identity();
   finish_loads(round);
   __syncthreads();
-  items.for_each(begin, end, [&](const item &one, int i) {
-    total = Op::source_type::fold_item(op, total, one, where(i));
-  });
+  fold_into(total, op, items, begin, end, where);
 
   const auto in_tile = block_scan<GP_TILE_THREADS>(op, total);
   const auto outputs =

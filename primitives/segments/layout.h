@@ -63,9 +63,8 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
 
   const uint32_t ahead = gp_tiles_ahead(items * gp_max(input_bytes, scans ? sizes.output : 0) +
                                         segments / tiles * offset_bytes);
-  const uint32_t with_flag = sizes.value + (uint32_t)gp_max(sizes.value_alignment, 4);
   gp_segment_args args = {
-      gp_launch_tiles(gp_as_parts(parts), n, items, ahead, with_flag, flags, launch),
+      gp_launch_tiles(gp_as_parts(parts), n, items, ahead, gp_state_bytes(sizes, 1), flags, launch),
       NULL,
       segments,
       (double)segments / (double)path,

@@ -25,20 +25,16 @@ typedef struct {
 // A tile's shared memory has its items, then what is tested, which its list of positions replaces.
 static inline gp_select_args gp_lay_out_select(gp_device device, gp_select_sizes sizes, uint64_t n,
                                                const gpu_options *options, gp_launch *launch) {
-  const uint32_t listed = (uint32_t)gp_max(sizes.tested, sizeof(uint16_t));
-  const gp_marked_costs costs = {sizes.item + listed, sizes.item + sizes.tested, 0, 0, 0,
-                                 sizeof(uint64_t)};
-  const gp_select_args args = {gp_lay_out_marked(device, costs, n, options, launch),
-                               NULL,
-                               NULL,
-                               NULL,
-                               NULL,
-                               NULL,
-                               NULL,
-                               (uint16_t)sizes.item,
-                               (uint16_t)gp_min(sizes.alignment, sizeof(uint64_t)),
-                               GPU_NE,
-                               {0, 0, false}};
+  const uint32_t listed = (uint32_t)gp_max(sizes.tested, GP_POSITION_BYTES);
+  gp_marked_costs costs = {};
+  costs.read = sizes.item + sizes.tested;
+  costs.shared = sizes.item + listed;
+  costs.state = sizeof(uint64_t);
+
+  gp_select_args args = {};
+  args.marked = gp_lay_out_marked(device, costs, n, options, launch);
+  args.item_bytes = (uint16_t)sizes.item;
+  args.word_bytes = (uint16_t)gp_min(sizes.alignment, sizeof(uint64_t));
   const uint32_t items = args.marked.tiles.items;
   launch->shared_bytes =
       GP_STAGED_BYTES(items, sizes.item) + GP_STAGED_BYTES(items + GP_MARK_BATCH, listed);
