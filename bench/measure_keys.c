@@ -60,8 +60,8 @@ static size_t count_of(const keys_call *call) {
   return count;
 }
 
-// Returns the number of results.
-static size_t check(task contender, const keys_call *ours, const keys_call *right) {
+// Either contender writes to the outputs of `ours`.
+static void check(task contender, bool is_cub, const keys_call *ours, const keys_call *right) {
   const size_t bytes = ours->item_bytes;
   check_cuda(cudaMemset(ours->out, 0xab, ours->n * bytes));
   check_cuda(cudaMemset(ours->out_keys, 0xab, ours->n * bytes));
@@ -77,11 +77,14 @@ static size_t check(task contender, const keys_call *ours, const keys_call *righ
   if (arrays[ours->job].out_positions)
     wrong += count_differences(ours->out_positions, right->out_positions, 8, count, false);
   if (ours->job == PARTITION_BELOW) {
-    wrong += count_differences(ours->out_keys, (const char *)right->out + count * bytes, bytes,
-                               ours->n - count, true);
+    const void *rest = is_cub ? (const char *)ours->out + count * bytes : ours->out_keys;
+    wrong += count_differences(rest, (const char *)right->out + count * bytes, bytes,
+                               ours->n - count, !is_cub);
   }
-  if (wrong) die("gpuprims and CUB disagree on %d items of %zu bytes", ours->n, bytes);
-  return count;
+  if (wrong) {
+    die("%s disagrees with a direct call of CUB on %d items of %zu bytes",
+        is_cub ? "CUB as it is timed" : "gpuprims", ours->n, bytes);
+  }
 }
 
 static size_t input_bytes(const keys_call *c) {
@@ -120,8 +123,9 @@ bool measure_keys(const point *at, result *measured) {
   const task tasks[] = {in_style(at->style, (task){queue_ours, &ours}, PLACEMENTS),
                         in_style(at->style, (task){queue_cub, &cub}, 1),
                         in_style(at->style, (task){queue_copy, &yardstick}, 1)};
-  const size_t count = check(tasks[0], &ours, &right);
-  *measured = (result){.bytes = input_bytes(&ours) + output_bytes(&ours, count),
+  check(tasks[0], false, &ours, &right);
+  check(tasks[1], true, &ours, &right);
+  *measured = (result){.bytes = input_bytes(&ours) + output_bytes(&ours, count_of(&right)),
                        .count = 3,
                        .of = {{.name = "default"}, {.name = "cub"}, {.name = "memcpy"}}};
   time_tasks(at->style, tasks, measured->count, measured->of);
