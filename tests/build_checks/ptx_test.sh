@@ -26,8 +26,9 @@ check() {
 }
 
 reduce='[0-9]reduce_kernel'
-scans='staged_scan_kernel|segmented_kernel.*Lb1EEEv'
-staged='staged_scan_kernel|segmented_kernel'
+scans='staged_scan_kernel|(segmented|keyed)_kernel.*Lb1EEEv'
+marked='select_kernel|runs_kernel|keyed_kernel'
+staged="staged_scan_kernel|segmented_kernel|$marked"
 tiled="$staged|held_scan_kernel|axes_kernel"
 overlapping="$reduce|$tiled|exact_sum_kernel"
 fused="[0-9]fused_$scheme"
@@ -44,7 +45,7 @@ check has exact_finish_kernel "$peek" "partials are read as atomic words"
 fence=' fence\.proxy\.async\.shared::cta'
 check has "$staged" " mbarrier\.init[^ ]*$fence" "the copy engine sees its barrier initialized"
 check has "$scans" "$fence bar\.sync.* cp\.async\.bulk\.global" "the copy engine sees the outputs"
-check has 'segmented_kernel.*Lb0EEEv' "(.*$fence){2}" "a tile is fenced before the next overwrites it"
+check has "segmented_kernel.*Lb0EEEv|$marked" "(.*$fence){2}" "a tile is fenced before the next overwrites it"
 check has "$staged" ' cp\.async\.bulk\.shared::cta.* mbarrier\.try_wait' "bulk loads are awaited"
 check has "$scans" ' cp\.async\.bulk\.wait_group\.read' "shared memory outlasts the bulk store"
 check has "$staged|held_scan_kernel" ' cp\.async\.bulk\.prefetch' "tiles are prefetched"
