@@ -148,7 +148,7 @@ int main(int argc, char **argv) {
   const size_t count = list_points(&c.wanted, NULL);
   if (count == 0)
     die("no point passes these filters; the operator may not suit the type or primitive");
-  if (!baseline_is_optimized()) die("CUB is unoptimized; build without --config=draft_cub");
+  if (!baseline_is_optimized()) die("the kernels are unoptimized; build without --config=draft");
   if (shim_scratch_bytes() == SIZE_MAX) die("%s", shim_last_error());
   if (c.table_path) {
     write_table(&c);

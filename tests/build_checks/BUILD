@@ -37,19 +37,44 @@ sh_test(
 
 archs_file(name = "archs")
 
-sh_test(
-    name = "size_test",
-    size = "small",
-    srcs = ["size_test.sh"],
-    args = [
-        "$(location //:libgpuprims.so)",
-        "$(location archs)",
-    ],
-    data = [
-        "archs",
-        "//:libgpuprims.so",
-    ],
+# No platform has this. @platforms//:incompatible would need a download.
+constraint_setting(name = "exclusion")
+
+constraint_value(
+    name = "never",
+    constraint_setting = ":exclusion",
 )
+
+config_setting(
+    name = "draft",
+    define_values = {"gpuprims_draft": "1"},
+)
+
+[
+    sh_test(
+        name = name,
+        size = "small",
+        srcs = ["size_test.sh"],
+        args = [
+            measure,
+            "$(location //:libgpuprims.so)",
+            "$(location archs)",
+        ],
+        data = [
+            "archs",
+            "//:libgpuprims.so",
+        ],
+        # A draft's bytes say nothing of the real library's.
+        target_compatible_with = select({
+            ":draft": [":never"] if measure == "bytes" else [],
+            "//conditions:default": [],
+        }),
+    )
+    for name, measure in {
+        "kernel_count_test": "kernels",
+        "size_test": "bytes",
+    }.items()
+]
 
 cc_test(
     name = "nvrtc_test",
