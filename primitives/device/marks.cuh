@@ -1,5 +1,4 @@
-// Marks: a bit for each item of a worker's share of a staged tile. They become a list of positions,
-// through which neighbouring threads gather neighbouring outputs.
+// Marks: a bit for each item of a worker's share of a staged tile.
 #ifndef PRIMITIVES_DEVICE_MARKS_CUH_
 #define PRIMITIVES_DEVICE_MARKS_CUH_
 
@@ -8,9 +7,6 @@
 #include "primitives/device/tile.cuh"
 
 namespace gpuprims::internal {
-
-using position = uint16_t;  // in a tile
-static_assert(sizeof(position) == GP_POSITION_BYTES && GP_MOST_MARKS * GP_TILE_WORKERS < 1 << 16);
 
 template <class Count>
 struct counting {
@@ -58,15 +54,22 @@ __device__ auto with_word(unsigned bytes, Use use) {
   return bytes == 1 ? use(uint8_t{}) : use(uint16_t{});
 }
 
+template <class T, bool saves_scratch = false>
+using marks_lookback = lookback<T, roomy_slot<T, saves_scratch>>;
+
 // A tile, and this thread's items in it.
 struct marked_tile {
   const gp_tiles &tiles;
   ticket own;
   item_range range;
+  int listed;  // the positions that its list holds: at least half of its items
   int share, begin, end;
 
-  __device__ marked_tile(const gp_tiles &all, ticket drawn)
-      : tiles(all), own(drawn), range(range_of_tile(all, drawn.tile)) {
+  __device__ marked_tile(const gp_tiles &all, ticket drawn, uint32_t list_room)
+      : tiles(all),
+        own(drawn),
+        range(range_of_tile(all, drawn.tile)),
+        listed(static_cast<int>(list_room)) {
     share = static_cast<int>((tiles.items + GP_TILE_WORKERS - 1) / GP_TILE_WORKERS);
     begin = smaller(larger(worker_index(), 0) * share, range.count);
     end = smaller(larger(worker_index() + 1, 0) * share, range.count);
@@ -92,67 +95,36 @@ struct marked_tile {
   }
 
   // As lookback::prefix(), but always with a __syncthreads().
-  template <class Op, class T>
+  template <class Lookback, class Op, class T>
   __device__ T look_back(const Op &op, const T &total) const {
     if (!tiles.grid.scratch) __syncthreads();
-    return lookback<T>::prefix(op, tiles.grid, own, total);
+    return Lookback::prefix(op, tiles.grid, own, total);
   }
 };
 
-// Writes origin + i for each bit i.
-__device__ inline void list_marks(uint64_t marks, int origin, position *list) {
-  GP_NO_UNROLL
-  for (; marks != 0; marks >>= 32, origin += 32) {
-    GP_NO_UNROLL
-    for (auto word = static_cast<uint32_t>(marks); word != 0; word &= word - 1)
-      *list++ = origin + __ffs(word) - 1;
-  }
-}
-
-// The block sets to[i] = make(i) for each i below `count`. No two warps share a sector, as each
-// would have the L2 fetch the rest of it.
-template <class T, class Make>
-__device__ void write_each(T *to, int count, Make make) {
-  constexpr int batch = 4;
-  const auto skew = static_cast<int>(reinterpret_cast<uintptr_t>(to) / sizeof(T) % kWarpSize);
-  GP_NO_UNROLL
-  for (int first = static_cast<int>(threadIdx.x) - skew; first < count;
-       first += batch * GP_TILE_THREADS) {
-    const auto exists = [=](int i) {
-      return static_cast<unsigned>(first + i * GP_TILE_THREADS) < static_cast<unsigned>(count);
-    };
-    T made[batch] = {};
-    GP_UNROLL
-    for (int i = 0; i < batch; ++i) {
-      if (exists(i)) made[i] = make(first + i * GP_TILE_THREADS);
-    }
-    GP_UNROLL
-    for (int i = 0; i < batch; ++i) {
-      if (exists(i)) to[first + i * GP_TILE_THREADS] = made[i];
-    }
-  }
-}
-
-// Calls work(tile, await_loads) for each of this block's tiles, which post a State. Even a call of
-// no items has one. The work starts its loads, and may read them after await_loads().
+// Calls work(tile, await_loads) for each of this block's tiles, which use that Lookback. Even a
+// call of no items has one. The work starts its loads, and may read them after await_loads().
 // prefetch(tiles, begin) asks for a tile's inputs ahead of time.
-template <class Scheme, class State, class Prefetch, class Work>
+template <class Scheme, class Lookback, class Prefetch, class Work>
 __device__ void for_each_marked_tile(const gp_marked_tiles &given, const gp_carry &carry,
                                      Prefetch prefetch, Work work) {
   follow_previous_kernel();
   gp_tiles tiles = given.tiles;
   if (tiles.grid.length_bytes) tiles.grid.granted &= ~uint32_t{GP_GRANTED_RESIDENCE};
   const auto prepare = [&] {
-    if (has_length(tiles.grid))
-      cut_tiles(tiles, carry, {GP_TILE_WORKERS, given.fewest_marks, 1, sizeof(State)});
-    prefetch_early<lookback<State>>(tiles, [&](uint64_t begin) { prefetch(tiles, begin); });
+    if (has_length(tiles.grid)) {
+      constexpr uint32_t slot_value_bytes = sizeof(typename Lookback::slot_type) / 2;
+      cut_tiles(tiles, carry, {GP_TILE_WORKERS, GP_FEWEST_MARKS, 1, slot_value_bytes});
+    }
+    prefetch_early<Lookback>(tiles, [&](uint64_t begin) { prefetch(tiles, begin); });
     prepare_loads();
   };
   for_each_tile<Scheme, true>(tiles.grid, prepare, [&](ticket own, unsigned round) {
     await_turn(GP_IS_PACED(tiles.grid.parts) ? given.pace : 0, own.tile);
-    const marked_tile tile(tiles, own);
+    const marked_tile tile(tiles, own, given.listed);
     work(tile, [&] {
-      if (threadIdx.x == 0) prefetch(tiles, tile.range.begin + tiles.prefetch_distance);
+      if (threadIdx.x == GP_TILE_THREADS - kWarpSize)  // the first thread is busy with the loads
+        prefetch(tiles, tile.range.begin + tiles.prefetch_distance);
       finish_loads(round);
       __syncthreads();
     });

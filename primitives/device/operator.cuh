@@ -83,6 +83,8 @@ struct sink_defaults {
   static constexpr bool carries = true;
   // The host allows `init`. Without this only the partials of a flat call are carried.
   static constexpr bool resumes = true;
+  // resume(finish(value)) leads to the same outputs as the value does.
+  static constexpr bool is_lossless = false;
   // An output stands for one of a type that only the call knows. read(address) gets one from
   // memory, and write(at, output) puts it there.
   static constexpr bool converts = false;

@@ -197,6 +197,21 @@ __device__ inline void store_relaxed(uint64_t *to, uint64_t value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
 
+// Two words at a multiple of 16, each of which is atomic alone.
+__device__ inline void load_relaxed(const uint64_t *from, uint64_t &first, uint64_t &second) {
+  asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+               : "=l"(first), "=l"(second)
+               : "l"(from)
+               : "memory");
+}
+
+__device__ inline void store_relaxed(uint64_t *to, uint64_t first, uint64_t second) {
+  asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};"
+               :
+               : "l"(to), "l"(first), "l"(second)
+               : "memory");
+}
+
 __device__ inline uint32_t load_acquire(const uint32_t *from) {
   uint32_t value;
   asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(from) : "memory");

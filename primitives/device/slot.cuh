@@ -83,6 +83,30 @@ struct slot {
   }
 };
 
+// For tiles that do little but read, and so post in quick succession. Posts and polls of one cache
+// line hold each other up, so few of these share one, and their words move in pairs.
+template <class T, bool saves_scratch>
+struct roomy_slot {
+  static constexpr int count = slot<T>::count;
+  uint64_t word[GP_ROOMY_SLOT_WORDS(sizeof(T), saves_scratch)];
+
+  __device__ void post(const T &value, uint32_t tag) {
+    const auto posted = slot<T>::as_posted(value, tag);
+    GP_UNROLL
+    for (int i = 0; i < count; i += 2)  // pairs with read
+      store_relaxed(word + i, posted.word[i], posted.word[smaller(i + 1, count - 1)]);
+  }
+
+  __device__ typename slot<T>::reading read() const {
+    typename slot<T>::reading seen;
+    uint64_t padding = 0;
+    GP_UNROLL
+    for (int i = 0; i < count; i += 2)  // pairs with post
+      load_relaxed(word + i, seen.word[i], i + 1 < count ? seen.word[i + 1] : padding);
+    return seen;
+  }
+};
+
 // Between polls. Blocks that poll for long would jam the L2 for those that they wait for.
 __device__ inline void back_off(unsigned tries) {
   keep_waiting();
@@ -115,9 +139,9 @@ __device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_
   return fold_tree(values, [&](const T &a, const T &b) { return op.combine(a, b); });
 }
 
-template <class T>
-__device__ slot<T> *slots_in(gp_scratch *scratch) {
-  return reinterpret_cast<slot<T> *>(scratch + 1);
+template <class T, class Slot = slot<T>>
+__device__ Slot *slots_in(gp_scratch *scratch) {
+  return reinterpret_cast<Slot *>(scratch + 1);
 }
 
 }  // namespace gpuprims::internal

@@ -45,6 +45,11 @@ enum {
   GP_LOOKBACK_RECENT_GROUPS = 4,
 };
 
+// The 64-bit words of a roomy_slot: whole sectors, and half a line if scratch can afford that. With
+// a whole line, a warp that polls would read too many.
+#define GP_ROOMY_SLOT_WORDS(value_bytes, saves_scratch) \
+  ((value_bytes) <= 32 && !(saves_scratch) ? 8 : ((value_bytes) + 15) / 16 * 4)
+
 // The items that a thread has in flight from a source that is no array: about half a tile's.
 #define GP_FETCH_BATCH(item_bytes) ((item_bytes) <= 8 ? 13 : (item_bytes) <= 16 ? 7 : 2)
 

@@ -15,6 +15,11 @@ __device__ inline raw_array keys_of(const gp_key_args &args) {
   return {args.keys, args.format.bytes};
 }
 
+// Of an open run's total and its Ends.
+template <class Op, class Ends>
+using key_lookback =
+    marks_lookback<open_segment<typename Op::value, Ends>, GP_SAVES_SCRATCH(kSizes<Op>)>;
+
 struct staged_keys {
   const gp_format &format;
   const marked_tile &tile;

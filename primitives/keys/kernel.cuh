@@ -4,46 +4,51 @@
 #define PRIMITIVES_KEYS_KERNEL_CUH_
 
 #include "primitives/device/scanner.cuh"
+#include "primitives/keys/run_totals.cuh"
 #include "primitives/keys/runs.cuh"
 
 namespace gpuprims::internal {
 
-// Each run is finished by a thread of its own, which folds only the items that its last worker has.
-// So neighbouring threads write neighbouring outputs, and the runs' totals need no shared memory.
+// A thread with no other errand fetches it while the tile loads. It may be read once the tile may.
+template <class Op>
+__device__ const seed<typename Op::value> &start_fetching_seed(const Op &op) {
+  auto &start = block_shared<seed<typename Op::value>>();
+  if (threadIdx.x == GP_TILE_THREADS - 2 * kWarpSize) start = op.start();
+  return start;
+}
+
+// Each run is finished by a thread of its own, so neighbouring threads write neighbouring outputs.
 template <class Op, class AwaitLoads>
 __device__ void reduce_tile_by_key(const gp_key_args &args, const Op &op, const marked_tile &tile,
                                    AwaitLoads await_loads) {
   using T = typename Op::value;
   const gp_tiles &tiles = tile.tiles;
-  T *before_worker = reinterpret_cast<T *>(dynamic_shared()) + kWarpSize;
-  char *item_region = dynamic_shared() + GP_TILE_THREADS * sizeof(T);
+  char *item_region = dynamic_shared() + GP_TILE_WORKERS * sizeof(T);
   char *key_region = item_region + input_room<typename Op::source_type>(tiles.items);
   const staged_keys keys(args, key_region, tile);
   const auto items = start_staging(op.source, item_region, tiles, tile.range);
   const auto where = start_placing(op.source, item_region, tiles, tile.range);
+  const seed<T> &start = start_fetching_seed(op);
   await_loads();
 
   const uint64_t ends = keys.ends();
-  const auto in_tile =
-      scan_ends(op, ends, fold_items(op, items, after_last_end(tile, ends), tile.end, where));
-  before_worker[worker_index()] = in_tile.before.total;
-  const auto runs = list_runs(
-      args, op, keys, key_region + GP_KEY_ROOM(tiles.items, args.format.bytes), ends, in_tile);
+  const run_totals<Op, decltype(where)> totals = {
+      {op, tile, items, where, ends, reinterpret_cast<T *>(dynamic_shared())}};
+  const auto in_tile = scan_ends(op, ends, totals.fold());
+  totals.follow(in_tile.before.total);
 
-  const T first_operand = op.start().first_operand;
-  const small_divisor share(tile.share);
-  GP_NO_UNROLL
-  for (int run = static_cast<int>(threadIdx.x - runs.first % kWarpSize); run < runs.count;
-       run += GP_TILE_THREADS) {
-    if (run < 0) continue;
-    const int begin = runs.starts[run];
-    const int end = runs.starts[run + 1];
-    const auto worker = static_cast<int>(share.quotient(end - 1));
-    T total = fold_items(op, items, larger(begin, worker * tile.share), end, where);
-    if (begin < worker * tile.share) total = op.combine(before_worker[worker], total);
-    if (run == 0) total = op.combine(runs.earlier, total);
-    op.sink.store(runs.first + run, op.seeded(first_operand, total), 0);
-  }
+  char *list = key_region + GP_KEY_ROOM(tiles.items, args.format.bytes);
+  finish_runs(args, op, keys, list, ends, in_tile, [&](const listed_runs<T> &runs) {
+    const T first_operand = start.first_operand;
+    GP_NO_UNROLL
+    for (int i = static_cast<int>(threadIdx.x - runs.first % kWarpSize); i < runs.count;
+         i += GP_TILE_THREADS) {
+      if (i < 0) continue;
+      T total = totals.of_run(runs.starts[i], runs.starts[i + 1]);
+      if (i == runs.continued) total = op.combine(runs.earlier, total);
+      op.sink.store(runs.first + i, op.seeded(first_operand, total), 0);
+    }
+  });
 }
 
 // Whether there are ends, and whether the last item is one. An exclusive scan then starts from
@@ -71,6 +76,7 @@ __device__ void scan_tile_by_key(const gp_key_args &args, const Op &op, const ma
   const staged_keys keys(args, spare, tile);
   const auto items = start_staging(op.source, dynamic_shared(), tiles, tile.range);
   const auto where = start_placing(op.source, dynamic_shared(), tiles, tile.range);
+  const auto &fetched_start = start_fetching_seed(op);
   await_loads();
 
   uint64_t ends = keys.ends();
@@ -78,10 +84,11 @@ __device__ void scan_tile_by_key(const gp_key_args &args, const Op &op, const ma
   const auto in_tile = block_scan<GP_TILE_THREADS>(
       open_op, {fold_items(op, items, after_last_end(tile, ends), tile.end, where),
                 latest_end::of(tile, ends)});
-  const auto earlier = open_op.combine(tile.look_back(open_op, in_tile.total), in_tile.before);
+  const auto earlier = open_op.combine(
+      tile.look_back<key_lookback<Op, latest_end>>(open_op, in_tile.total), in_tile.before);
   if (warp_index() == 0) return;
 
-  const auto start = op.start();
+  const auto start = fetched_start;
   const auto prefix = op.combine(start.first_operand, earlier.total);
   const auto outputs = stage_outputs(op.sink, tiles, tile.range, items, spare);
   scanner<Op> scan;
@@ -98,8 +105,7 @@ template <class Scheme, class Op, bool scans>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM,
                                                                        sizeof(typename Op::value)))
     keyed_kernel(gp_key_args args, const Op op) {
-  using T = typename Op::value;
-  using state = either<scans, open_segment<T, latest_end>, counted_runs<T>>;
+  using Lookback = either<scans, key_lookback<Op, latest_end>, runs_lookback<Op>>;
   if (!scans) args.marked.tiles.direction = 1;  // as it already is, but now the compiler knows
   const auto prefetch = [&](const gp_tiles &tiles, uint64_t begin) {
     keys_of(args).prefetch(tiles, begin);
@@ -112,7 +118,7 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_BLOCKS_FOR_VALUE(GP_TILE_B
       reduce_tile_by_key(args, op, tile, await_loads);
     }
   };
-  for_each_marked_tile<Scheme, state>(args.marked, op.carry, prefetch, work);
+  for_each_marked_tile<Scheme, Lookback>(args.marked, op.carry, prefetch, work);
 }
 
 }  // namespace gpuprims::internal

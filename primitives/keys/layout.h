@@ -6,8 +6,9 @@
 
 // Shared memory for a tile's keys, the next tile's first, and what marking reads past them.
 #define GP_KEY_ROOM(items, key_bytes) GP_STAGED_BYTES((items) + 1 + GP_MARK_BATCH, key_bytes)
-// For where each of its runs starts, and the next.
-#define GP_START_ROOM(items) GP_STAGED_BYTES((items) + 1, GP_POSITION_BYTES)
+
+// Its items may take so much more room in a tile than in their array that a tile has little input.
+#define GP_SAVES_SCRATCH(sizes) ((sizes).fetches || (sizes).output > 4 * (sizes).input)
 
 typedef struct {
   gp_marked_tiles marked;
@@ -19,7 +20,10 @@ typedef struct {
 } gp_key_args;
 
 static inline gp_key_args gp_key_args_of(gp_marked_tiles marked, gp_format format, bool exclusive) {
-  const gp_key_args args = {marked, NULL, NULL, NULL, format, exclusive};
+  gp_key_args args = {};
+  args.marked = marked;
+  args.format = format;
+  args.exclusive = exclusive;
   return args;
 }
 
@@ -29,27 +33,30 @@ static inline gp_key_args gp_lay_out_runs(gp_device device, gp_format key, uint6
   gp_marked_costs costs = {};
   costs.read = key.bytes;
   costs.shared = costs.read + GP_POSITION_BYTES;
+  costs.saved = GP_POSITION_BYTES / 2;
   costs.state = 2 * sizeof(uint64_t);
   const gp_marked_tiles marked = gp_lay_out_marked(device, costs, n, options, launch);
-  launch->shared_bytes =
-      GP_KEY_ROOM(marked.tiles.items, key.bytes) + GP_START_ROOM(marked.tiles.items);
+  launch->shared_bytes = GP_KEY_ROOM(marked.tiles.items, key.bytes) + GP_LIST_ROOM(marked.listed);
   return gp_key_args_of(marked, key, false);
 }
 
-// It has a value for each thread and its items before those two.
+// It has a value for each worker and its items before those two.
 static inline gp_key_args gp_lay_out_reduce_by_key(gp_device device, gp_sizes sizes, gp_format key,
                                                    uint64_t n, const gpu_options *options,
                                                    gp_launch *launch) {
   gp_marked_costs costs = {};
   costs.read = sizes.input + sizes.second + key.bytes;
   costs.shared = costs.read + GP_POSITION_BYTES;
-  costs.fixed_shared = GP_TILE_THREADS * sizes.value;
+  costs.saved = GP_POSITION_BYTES / 2;
+  costs.fixed_shared = GP_TILE_WORKERS * sizes.value;
   costs.value = sizes.value;
   costs.state = gp_state_bytes(sizes, 2);
+  costs.saves_scratch = GP_SAVES_SCRATCH(sizes);
+  costs.is_slow = true;
   const gp_marked_tiles marked = gp_lay_out_marked(device, costs, n, options, launch);
   const uint32_t items = marked.tiles.items;
   launch->shared_bytes = costs.fixed_shared + GP_INPUT_ROOM(items, sizes.input, sizes.second) +
-                         GP_KEY_ROOM(items, key.bytes) + GP_START_ROOM(items);
+                         GP_KEY_ROOM(items, key.bytes) + GP_LIST_ROOM(marked.listed);
   return gp_key_args_of(marked, key, false);
 }
 
@@ -65,6 +72,7 @@ static inline gp_key_args gp_lay_out_scan_by_key(gp_device device, gp_sizes size
   costs.shared = inputs + spare;
   costs.value = sizes.value;
   costs.state = gp_state_bytes(sizes, 1);
+  costs.saves_scratch = GP_SAVES_SCRATCH(sizes);
   const gp_marked_tiles marked = gp_lay_out_marked(device, costs, call->n, options, launch);
   const uint32_t items = marked.tiles.items;
   launch->shared_bytes =

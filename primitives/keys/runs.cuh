@@ -2,6 +2,7 @@
 #ifndef PRIMITIVES_KEYS_RUNS_CUH_
 #define PRIMITIVES_KEYS_RUNS_CUH_
 
+#include "primitives/device/mark_list.cuh"
 #include "primitives/keys/ends.cuh"
 
 namespace gpuprims::internal {
@@ -17,18 +18,17 @@ struct end_count {
   __device__ end_count then(end_count later) const { return of(count() + later.count()); }
 };
 
-// What a tile posts.
-template <class T>
-using counted_runs = open_segment<T, end_count<uint64_t>>;
+template <class Op>
+using runs_lookback = key_lookback<Op, end_count<uint64_t>>;
 
-// The runs that end in a tile. Run i is its items [starts[i], starts[i + 1]), and the first may
-// have more in earlier tiles.
+// Some of the runs that end in a tile. Run i is its items [starts[i], starts[i + 1]).
 template <class T>
-struct tile_runs {
+struct listed_runs {
   const position *starts;
   int count;
   uint64_t first;  // its number in the call
-  T earlier;       // the total of those other items
+  int continued;   // the i of the tile's first run, which may have more items in earlier tiles
+  T earlier;       // the total of those
 };
 
 // Scans the block. `open` is the total of this worker's items after its ends.
@@ -38,35 +38,38 @@ __device__ auto scan_ends(const Op &op, uint64_t ends, const T &open) {
                                      {open, end_count<int>::of(__popcll(ends))});
 }
 
-// Lists the runs from that scan, and writes their keys and the call's count.
-template <class Op, class Scanned, class T = typename Op::value>
-__device__ tile_runs<T> list_runs(const gp_key_args &args, const Op &op, const staged_keys &keys,
-                                  char *region, uint64_t ends, const Scanned &in_tile) {
+// Lists the runs from that scan, and writes their keys and the call's count. The block calls
+// finish(listed_runs) until it has had them all.
+template <class Op, class Scanned, class Finish, class T = typename Op::value>
+__device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_keys &keys,
+                            char *region, uint64_t ends, const Scanned &in_tile, Finish finish) {
   const marked_tile &tile = keys.tile;
-  auto *starts = reinterpret_cast<position *>(region);
+  const int total = in_tile.total.ends.count();
+  const mark_list after_ends(tile, region, ends, {in_tile.before.ends.count(), total}, 1);
+  position *starts = after_ends.entries - 1;
   if (threadIdx.x == 0) starts[0] = 0;
-  list_marks(ends, tile.begin + 1, starts + 1 + in_tile.before.ends.count());
+  const auto earlier = tile.look_back<runs_lookback<Op>>(
+      open_segment_op<Op, end_count<uint64_t>>{op},
+      open_segment<T, end_count<uint64_t>>{T(in_tile.total.total), end_count<uint64_t>::of(total)});
 
-  const int count = in_tile.total.ends.count();
-  const auto earlier =
-      tile.look_back(open_segment_op<Op, end_count<uint64_t>>{op},
-                     counted_runs<T>{T(in_tile.total.total), end_count<uint64_t>::of(count)});
-  const tile_runs<T> runs = {starts, count, earlier.ends.count(), earlier.total};
-
-  // A run's key is its first, so it comes from the tile that sees the run start.
-  if (args.out_keys) {
-    const int skipped = tile.own.tile > 0;
-    with_word(args.format.bytes, [&](auto key) {
-      using Key = decltype(key);
-      const auto *from = reinterpret_cast<const Key *>(keys.lowest);
-      write_each(static_cast<Key *>(args.out_keys) + runs.first + skipped,
-                 runs.count + !tile.is_last() - skipped,
-                 [&](int i) { return from[starts[skipped + i]]; });
-    });
-  }
+  after_ends.for_each_window([&](int first, int count) {
+    const listed_runs<T> runs = {starts, count, earlier.ends.count() + first, -first,
+                                 earlier.total};
+    // A run's key is its first, so it is written with the end of the run before.
+    if (args.out_keys) {
+      const int skipped = tile.own.tile > 0 || first > 0;
+      const int has_next = !tile.is_last() || first + count < total;
+      with_word(args.format.bytes, [&](auto key) {
+        using Key = decltype(key);
+        const auto *from = reinterpret_cast<const Key *>(keys.lowest);
+        write_each(static_cast<Key *>(args.out_keys) + runs.first + skipped,
+                   count + has_next - skipped, [&](int i) { return from[starts[skipped + i]]; });
+      });
+    }
+    finish(runs);
+  });
   if (tile.is_last() && threadIdx.x == 0)
-    *args.out_count = static_cast<int64_t>(runs.first + runs.count);
-  return runs;
+    *args.out_count = static_cast<int64_t>(earlier.ends.count() + total);
 }
 
 // `op` sums 64-bit integers. Its sink takes the lengths, unless that array is NULL.
@@ -74,7 +77,7 @@ template <class Scheme, class Op>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
     runs_kernel(gp_key_args args, const Op op) {
   args.marked.tiles.direction = 1;  // as it already is, but now the compiler knows
-  for_each_marked_tile<Scheme, counted_runs<uint64_t>>(
+  for_each_marked_tile<Scheme, runs_lookback<Op>>(
       args.marked, op.carry,
       [&](const gp_tiles &tiles, uint64_t begin) { keys_of(args).prefetch(tiles, begin); },
       [&](const marked_tile &tile, auto await_loads) {
@@ -83,12 +86,12 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
         const uint64_t ends = keys.ends();
         const auto in_tile =
             scan_ends(counting<int>{}, ends, tile.end - after_last_end(tile, ends));
-        const auto runs = list_runs(
-            args, op, keys, dynamic_shared() + GP_KEY_ROOM(tile.tiles.items, args.format.bytes),
-            ends, in_tile);
-        if (!op.sink.array()) return;
-        write_each(op.sink.array() + runs.first, runs.count, [&](int i) {
-          return (i == 0 ? runs.earlier : 0) + (runs.starts[i + 1] - runs.starts[i]);
+        char *list = dynamic_shared() + GP_KEY_ROOM(tile.tiles.items, args.format.bytes);
+        finish_runs(args, op, keys, list, ends, in_tile, [&](const listed_runs<uint64_t> &runs) {
+          if (!op.sink.array()) return;
+          write_each(op.sink.array() + runs.first, runs.count, [&](int i) {
+            return (i == runs.continued ? runs.earlier : 0) + (runs.starts[i + 1] - runs.starts[i]);
+          });
         });
       });
 }

@@ -56,6 +56,7 @@ template <class Out, class Monoid>
 struct number_sink : gp_sink, sink_defaults {
   using output = Out;
   using value = typename Monoid::value;
+  static constexpr bool is_lossless = !is_float<Out>;
   static constexpr bool marks_absence = is_same<Monoid, sum_of_present<value>>;
 
   __device__ Out *array() const { return static_cast<Out *>(out); }

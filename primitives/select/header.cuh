@@ -42,8 +42,9 @@ gpu_status run_select(const T *in, T *out, T *out_rest, int64_t *out_indices, in
                       size_t n, Predicate predicate, const call_settings &settings) {
   using Test = predicate_test<T, Predicate>;
   user_call call(GPU_REDUCE, n, nullptr, settings);
-  gp_select_args args = gp_lay_out_select(call.device(), {sizeof(T), alignof(T), 0}, n,
-                                          &settings.options, &call.launch);
+  gp_select_args args =
+      gp_lay_out_select(call.device(), {sizeof(T), alignof(T), 0, out_rest != nullptr}, n,
+                        &settings.options, &call.launch);
   Test test = {predicate, {}};
   call.use_tiled_kernel<Scheme>(select_kernel<Scheme, Test>);
   call.checks.in = call.array_of(in, n);

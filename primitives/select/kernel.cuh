@@ -11,10 +11,12 @@
 #ifndef PRIMITIVES_SELECT_KERNEL_CUH_
 #define PRIMITIVES_SELECT_KERNEL_CUH_
 
-#include "primitives/device/marks.cuh"
+#include "primitives/device/mark_list.cuh"
 #include "primitives/select/layout.h"
 
 namespace gpuprims::internal {
+
+using count_lookback = marks_lookback<uint64_t>;
 
 // Copies the `count` listed items to out[at] and on.
 __device__ inline void gather_items(const gp_select_args &args, void *out, uint64_t at,
@@ -50,24 +52,24 @@ __device__ void select_tile(const gp_select_args &args, const Test &test, const 
   const uint64_t passing = marks_of(tile, reinterpret_cast<const tested_item *>(tested));
   const auto in_tile = block_scan<GP_TILE_THREADS>(counting<int>{}, __popcll(passing));
 
-  // The rest follow those that pass. The first warp has none, and goes on to post the count.
-  auto *list = reinterpret_cast<position *>(spare);
-  list_marks(passing, tile.begin, list + in_tile.before);
-  if (args.out_rest) {
-    list_marks(passing ^ tile.all_marks(), tile.begin,
-               list + in_tile.total + (tile.begin - in_tile.before));
-  }
+  // The first warp has no marks, and goes on to post the count.
+  const mark_list list(tile, spare, passing, in_tile, 0);
+  position *rest = list.entries + in_tile.total;  // the list then has room for every item
+  if (args.out_rest)
+    list_marks(passing ^ tile.all_marks(), tile.begin, rest + (tile.begin - in_tile.before));
   const uint64_t earlier =
-      tile.look_back(counting<uint64_t>{}, static_cast<uint64_t>(in_tile.total));
+      tile.look_back<count_lookback>(counting<uint64_t>{}, static_cast<uint64_t>(in_tile.total));
 
-  if (args.out) gather_items(args, args.out, earlier, items, list, in_tile.total);
+  list.for_each_window([&](int first, int count) {
+    if (args.out) gather_items(args, args.out, earlier + first, items, list.entries, count);
+    if (args.out_indices) {
+      write_each(args.out_indices + earlier + first, count,
+                 [&](int i) { return static_cast<int64_t>(tile.range.begin + list.entries[i]); });
+    }
+  });
   if (args.out_rest) {
-    gather_items(args, args.out_rest, tile.range.begin - earlier, items, list + in_tile.total,
+    gather_items(args, args.out_rest, tile.range.begin - earlier, items, rest,
                  tile.range.count - in_tile.total);
-  }
-  if (args.out_indices) {
-    write_each(args.out_indices + earlier, in_tile.total,
-               [&](int i) { return static_cast<int64_t>(tile.range.begin + list[i]); });
   }
   if (tile.is_last() && threadIdx.x == 0)
     *args.out_count = static_cast<int64_t>(earlier + in_tile.total);
@@ -77,7 +79,7 @@ template <class Scheme, class Test>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
     select_kernel(gp_select_args args, const Test test) {
   args.marked.tiles.direction = 1;  // as it already is, but now the compiler knows
-  for_each_marked_tile<Scheme, uint64_t>(
+  for_each_marked_tile<Scheme, count_lookback>(
       args.marked, test.carry,
       [&](const gp_tiles &tiles, uint64_t begin) {
         raw_array{args.in, args.item_bytes}.prefetch(tiles, begin);

@@ -108,6 +108,7 @@ gpu_status gpu_select(const void *in, size_t item_bytes, void *out, void *out_re
         item_bytes, given.staged.tested);
   }
   if (wants_items) stage_items(&given, item_bytes);
+  given.staged.keeps_rest = out_rest != NULL;
   if (wants_items && tests_items) given.staged.tested = 0;
   return gp_run(&given.call, options, stream);
 }
@@ -118,6 +119,7 @@ gpu_status gpu_select_describe(size_t item_bytes, size_t n, const gpu_condition 
   GP_TRY(read_condition(&given, condition, n));
   if (item_bytes > 0) GP_TRY(check_item_bytes(item_bytes));
   stage_items(&given, item_bytes);
+  given.staged.keeps_rest = item_bytes > 0;  // the call that needs the most
   GP_TRY(gp_check(&given.call, options));
   return gp_describe(&given.call, plan);
 }

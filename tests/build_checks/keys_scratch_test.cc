@@ -30,7 +30,7 @@ void expect_within_bound(uint32_t item_bytes, LayOut lay_out) {
 TEST(KeysScratch, OfSelections) {
   for (uint32_t item = 0; item <= 256; ++item) {
     expect_within_bound(item + 1, [=](uint64_t n, const gpu_options *options, gp_launch *launch) {
-      gp_lay_out_select(kH100, {item, 1, 1}, n, options, launch);
+      gp_lay_out_select(kH100, {item, 1, 1, item % 2 == 1}, n, options, launch);
     });
   }
 }
@@ -53,12 +53,12 @@ TEST(KeysScratch, OfRunsAndCallsByKey) {
   gp_sizes shared = sizes_of(8, 8, 8, true);
   gp_sizes wide_recurrence = paired(sizes_of(8, 16, 8, true));
   moments.value_alignment = shared.value_alignment = wide_recurrence.value_alignment = 8;
-  for (const gp_sizes sizes : {moments, shared}) {
+  for (const gp_sizes sizes : {moments, shared, sizes_of(1, 32, 4), sizes_of(1, 4, 1)}) {
     expect_within_bound(2, [=](uint64_t n, const gpu_options *options, gp_launch *launch) {
       gp_lay_out_reduce_by_key(kH100, sizes, key, n, options, launch);
     });
   }
-  for (const gp_sizes sizes : {shared, wide_recurrence}) {
+  for (const gp_sizes sizes : {shared, wide_recurrence, sizes_of(1, 8, 8), sizes_of(1, 4, 4)}) {
     expect_within_bound(sizes.second ? 5 : 2,
                         [=](uint64_t n, const gpu_options *options, gp_launch *launch) {
                           gpu_call call = {};

@@ -1,13 +1,17 @@
-// Selections and runs whose counts, indices and lengths pass 2^32.
+// Selections and runs in the largest tiles, and whose counts, indices and lengths pass 2^32.
 #include <utility>
 
-#include "tests/support/harness.h"
+#include "tests/support/densities.h"
 
 namespace {
 
 using LargeKeys = DeviceTest;
 
 constexpr int64_t kItems = (int64_t{1} << 32) + 20001;
+
+TEST_F(LargeKeys, WorkersWithTheMostMarks) { check_every_density(GPU_U8, 1800001); }
+
+TEST_F(LargeKeys, TilesThatListTwice) { check_every_density(GPU_U32, 9000001); }
 
 TEST_F(LargeKeys, SelectionsPast32Bits) {
   DeviceArray in(kItems);

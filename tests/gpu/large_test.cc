@@ -106,7 +106,7 @@ void scan_ones(gpu_type in_type, gpu_type out_type, size_t n, uint32_t flags) {
   });
 }
 
-TEST_F(Large, ScansAndSegmentsHaveTheSimulatorsBits) {
+TEST_F(Large, ScansSegmentsAndKeysHaveTheSimulatorsBits) {
   int shared_bytes = 0;
   ASSERT_CUDA(
       cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
@@ -114,6 +114,7 @@ TEST_F(Large, ScansAndSegmentsHaveTheSimulatorsBits) {
     GTEST_SKIP() << "no bits are recorded for this architecture";
   digest_of_long_calls().expect(kLongCalls);
   digest_of_statistics().expect(kStatistics);
+  digest_by_key().expect(kByKey);
 }
 
 TEST_F(Large, ScansPast32Bits) {

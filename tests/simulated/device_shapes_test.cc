@@ -1,7 +1,7 @@
-// Calls give the recorded bits on devices of any size.
+// Calls give the right results, and the recorded bits, on devices of any size.
 #include "tests/simulator/simulator.h"
+#include "tests/support/densities.h"
 #include "tests/support/digest.h"
-#include "tests/support/keyed_problem.h"
 
 namespace {
 
@@ -33,14 +33,21 @@ TEST_F(DeviceShapes, LongScansAndSegmentsDoNotDependOnTheNumberOfMultiprocessors
 }
 
 TEST_F(DeviceShapes, CallsByKeyDoNotDependOnTheNumberOfMultiprocessors) {
-  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
-    const KeyedProblem problem({primitive, {GPU_F32, GPU_F32, GPU_SUM}, 40001},
-                               {GPU_I32, Lengths::kOneGiant, 40001});
-    become({2, kLongCallsSharedBytes});
-    const Outputs on_two = problem.check(0);
-    become({132, kLongCallsSharedBytes});
-    EXPECT_TRUE(problem.run(GPU_SCHEME_DEFAULT) == on_two);
+  for (const int multiprocessors : {2, 132}) {
+    become({multiprocessors, kLongCallsSharedBytes});
+    digest_by_key().expect(kByKey);
   }
+}
+
+TEST_F(DeviceShapes, WorkersWithTheMostMarks) {
+  become({2, kLongCallsSharedBytes});
+  check_every_density(GPU_U8, 1800001);
+}
+
+// The shortest call, on any device, in which each kind of tile lists only half of its items.
+TEST_F(DeviceShapes, TilesThatListTwice) {
+  become({2, 63 << 10});
+  check_every_density(GPU_U32, 1610001);
 }
 
 }  // namespace

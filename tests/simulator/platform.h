@@ -59,6 +59,7 @@ Word __dp4a(Word a, Word b, Word sum) {
 inline int __popc(uint32_t bits) { return __builtin_popcount(bits); }
 inline int __popcll(uint64_t bits) { return __builtin_popcountll(bits); }
 inline int __ffs(uint32_t bits) { return __builtin_ffs(static_cast<int>(bits)); }
+inline int __ffsll(int64_t bits) { return __builtin_ffsll(bits); }
 
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {
   return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> bits % 32);
@@ -158,6 +159,16 @@ inline uint64_t load_relaxed(const uint64_t *from) { return *from; }
 inline void store_relaxed(uint64_t *to, uint64_t value) {
   sim_yield();
   *to = value;
+}
+
+inline void load_relaxed(const uint64_t *from, uint64_t &first, uint64_t &second) {
+  first = load_relaxed(from);
+  second = load_relaxed(from + 1);
+}
+
+inline void store_relaxed(uint64_t *to, uint64_t first, uint64_t second) {
+  store_relaxed(to + 1, second);
+  store_relaxed(to, first);
 }
 
 inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t wrap_after) {

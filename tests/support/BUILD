@@ -64,6 +64,7 @@ cc_library(
     ],
     hdrs = [
         "children.h",
+        "densities.h",
         "digest.h",
         "green_stream.h",
         "harness.h",

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_DIGEST_H_
 #define TESTS_SUPPORT_DIGEST_H_
 
-#include "tests/support/segmentations.h"
+#include "tests/support/keyed_problem.h"
 #include "tests/support/view_problem.h"
 
 class Digest {
@@ -80,6 +80,19 @@ inline Digest digest_of_statistics() {
   return digest;
 }
 
+// So do these: in one tile and in several, with totals that fit in their items and that do not.
+inline Digest digest_by_key() {
+  Digest digest;
+  for (const size_t n : {2003, 4001, 200003}) {
+    const Keys keys(GPU_I32, Lengths::kOneGiant, n);
+    for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE})
+      digest.absorb_results_of(KeyedProblem({primitive, {GPU_F32, GPU_F32, GPU_SUM}, n}, keys));
+    digest.absorb_results_of(KeyedProblem({GPU_REDUCE, {GPU_F64, GPU_F64, GPU_VARIANCE}, n}, keys));
+  }
+  return digest;
+}
+
+constexpr uint64_t kByKey = 0xb77cdf8349d71d99;
 constexpr uint64_t kStatistics = 0x6418188031b91417;
 constexpr int kLongCallsSharedBytes = 228 << 10;
 constexpr uint64_t kLongCalls = 0xf71da6781dcae700;

@@ -1,0 +1,100 @@
+// A tile's marks as a list of positions, through which neighbouring threads gather neighbouring
+// outputs.
+#ifndef PRIMITIVES_DEVICE_MARK_LIST_CUH_
+#define PRIMITIVES_DEVICE_MARK_LIST_CUH_
+
+#include "primitives/device/marks.cuh"
+
+namespace gpuprims::internal {
+
+using position = uint16_t;  // in a tile
+static_assert(sizeof(position) == GP_POSITION_BYTES && GP_MOST_MARKS * GP_TILE_WORKERS < 1 << 16);
+
+// Writes origin + i for each bit i.
+__device__ inline void list_marks(uint64_t marks, int origin, position *list) {
+  GP_NO_UNROLL
+  for (; marks != 0; marks >>= GP_MARK_BATCH, origin += GP_MARK_BATCH) {
+    GP_UNROLL
+    for (int i = 0; i < GP_MARK_BATCH; ++i) {
+      if (static_cast<uint32_t>(marks) >> i & 1) *list++ = origin + i;
+    }
+  }
+}
+
+// The same, in a step for each bit that is set.
+__device__ inline void list_few_marks(uint64_t marks, int origin, position *list) {
+  GP_NO_UNROLL
+  for (; marks != 0; marks >>= 32, origin += 32) {
+    GP_NO_UNROLL
+    for (auto word = static_cast<uint32_t>(marks); word != 0; word &= word - 1)
+      *list++ = origin + __ffs(word) - 1;
+  }
+}
+
+// It holds a window of `room` marks at a time, and a tile has no more than two.
+struct mark_list {
+  position *entries;
+  int room;
+  uint64_t marks;  // this thread's
+  int origin;
+  block_prefix<int> counts;
+
+  // Lists the first of them. An item's position is its index plus `shift`.
+  __device__ mark_list(const marked_tile &tile, char *region, uint64_t own,
+                       block_prefix<int> in_tile, int shift)
+      : entries(reinterpret_cast<position *>(region) + GP_LIST_OVERHANG),
+        room(tile.listed),
+        marks(own),
+        origin(tile.begin + shift),
+        counts(in_tile) {
+    if (counts.total < (tile.range.count - GP_SMALL_TILE_ITEMS) / 2) {
+      list_few_marks(marks, origin, entries + counts.before);
+    } else if (counts.before < room) {
+      list_marks(marks, origin, entries + counts.before);
+    }
+  }
+
+  // The block calls use(first, count) for each window in turn, and for an empty list once. Then
+  // entries[i] is the position of mark first + i, from i = -1. A __syncthreads() must come first.
+  template <class Use>
+  __device__ void for_each_window(Use use) const {
+    GP_NO_UNROLL
+    for (int first = 0;;) {
+      use(first, smaller(counts.total - first, room));
+      first += room;
+      if (first >= counts.total) return;
+      __syncthreads();
+      const int at = counts.before - first;
+      if (at + __popcll(marks) >= 0) list_marks(marks, origin, entries + at);
+      __syncthreads();
+    }
+  }
+};
+
+// The block sets to[i] = make(i) for each i below `count`. No two warps share a sector, as each
+// would have the L2 fetch the rest of it.
+template <class T, class Make>
+__device__ void write_each(T *to, int count, Make make) {
+  constexpr int batch = sizeof(T) < 8 ? 4 : 2;
+  const auto skew = static_cast<int>(reinterpret_cast<uintptr_t>(to) / sizeof(T) % kWarpSize);
+  GP_NO_UNROLL
+  for (int first = static_cast<int>(threadIdx.x) - skew; first < count;
+       first += batch * GP_TILE_THREADS) {
+    const auto exists = [=](int i) {
+      return static_cast<unsigned>(first + i * GP_TILE_THREADS) < static_cast<unsigned>(count);
+    };
+    T made[batch] = {};
+    GP_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (exists(i)) made[i] = make(first + i * GP_TILE_THREADS);
+    }
+    GP_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (exists(i)) to[first + i * GP_TILE_THREADS] = made[i];
+    }
+  }
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_MARK_LIST_CUH_

@@ -1,0 +1,36 @@
+// Selections and runs that go from few marks to nothing but marks within one call.
+#ifndef TESTS_SUPPORT_DENSITIES_H_
+#define TESTS_SUPPORT_DENSITIES_H_
+
+#include "tests/support/keyed_problem.h"
+#include "tests/support/selection.h"
+
+// Each density lasts for a few of the largest tiles.
+inline Bytes mask_of_every_density(size_t n) {
+  constexpr unsigned kPercentages[] = {0, 1, 20, 50, 100, 70, 0, 0};
+  Bytes mask(n);
+  uint64_t seed = n;
+  for (size_t i = 0; i < n; ++i) mask[i] = next_random(&seed) % 100 < kPercentages[i / 30011 % 8];
+  mask.back() = 1;
+  return mask;
+}
+
+// With keys and items of an unsigned type. Totals are kept in place unless they are wider.
+inline void check_every_density(gpu_type type, size_t n) {
+  const Bytes mask = mask_of_every_density(n);
+  Selection(GPU_U8, mask, number_types[type].bytes)
+      .wanting(kPassing | kIndices)
+      .check(GPU_SCHEME_DEFAULT);
+
+  std::vector<int64_t> offsets = {0};
+  for (size_t i = 0; i < n; ++i) {
+    if (mask[i]) offsets.push_back(int64_t(i) + 1);
+  }
+  const Keys keys(type, offsets);
+  keys.check_runs(GPU_SCHEME_DEFAULT);
+  for (const gpu_type total : {type, GPU_U64})
+    KeyedProblem({GPU_REDUCE, {type, total, GPU_SUM}, n}, keys).check(0);
+  KeyedProblem({GPU_SCAN_EXCLUSIVE, {type, type, GPU_SUM}, n}, keys).check(0);
+}
+
+#endif  // TESTS_SUPPORT_DENSITIES_H_
