@@ -106,7 +106,8 @@ static inline gp_marked_tiles gp_lay_out_marked(gp_device device, gp_marked_cost
       gp_pace(parts, items * costs.read, true), (uint32_t)listed};
   if (parts > 1) {
     // Less data may have more tiles, and the scratch that a call describes must serve it too.
-    const uint64_t of_less = gp_min(most_tiles, n / GP_TILE_WORKERS / GP_FEWEST_MARKS + 1);
+    const uint64_t fewest_items = gp_min(fit, (uint64_t)GP_FEWEST_MARKS * GP_TILE_WORKERS);
+    const uint64_t of_less = gp_min(most_tiles, n / fewest_items + 1);
     made.tiles.grid.scratch_bytes = launch->scratch_bytes = gp_slot_scratch_bytes(
         gp_lookback_slots(gp_as_parts(gp_max(parts, of_less))), slot_value_bytes);
   }

@@ -29,9 +29,11 @@ void expect_within_bound(uint32_t item_bytes, LayOut lay_out) {
 
 TEST(KeysScratch, OfSelections) {
   for (uint32_t item = 0; item <= 256; ++item) {
-    expect_within_bound(item + 1, [=](uint64_t n, const gpu_options *options, gp_launch *launch) {
-      gp_lay_out_select(kH100, {item, 1, 1, item % 2 == 1}, n, options, launch);
-    });
+    for (const bool keeps_rest : {false, true}) {
+      expect_within_bound(item + 1, [=](uint64_t n, const gpu_options *options, gp_launch *launch) {
+        gp_lay_out_select(kH100, {item, 1, 1, keeps_rest}, n, options, launch);
+      });
+    }
   }
 }
 
