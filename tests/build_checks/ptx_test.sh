@@ -29,17 +29,18 @@ reduce='[0-9]reduce_kernel'
 scans='staged_scan_kernel|(segmented|keyed)_kernel.*Lb1EEEv'
 marked='select_kernel|runs_kernel|keyed_kernel'
 staged="staged_scan_kernel|segmented_kernel|$marked"
-tiled="$staged|held_scan_kernel|axes_kernel"
+unmarked='staged_scan_kernel|segmented_kernel|held_scan_kernel|axes_kernel'
+tiled="$unmarked|$marked"
 overlapping="$reduce|$tiled|exact_sum_kernel"
 fused="[0-9]fused_$scheme"
 with_scheme="$overlapping|$fused"
-post=' st\.relaxed\.gpu\.global(\.v2)?\.u64'
-peek=' ld\.relaxed\.gpu\.global(\.v2)?\.u64'
+post=' st\.relaxed\.gpu\.global\.u64'
+peek=' ld\.relaxed\.gpu\.global\.u64'
 
 check has "$overlapping|short_reduce_kernel|dense_rows_kernel|exact_finish_kernel" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
 check has "reduce_kernel|exact_sum_kernel|held_scan_kernel" ' ld\.global\.v4' "inputs move 16 bytes at a time"
-check has "$reduce|$tiled|$fused" "$post" "slots are posted as atomic words"
-check has "$tiled" "$peek" "the lookback reads atomic words"
+check has "$reduce|$unmarked|$fused" "$post" "slots are posted as atomic words"
+check has "$unmarked" "$peek" "the lookback reads atomic words"
 check has "$marked" ' st\.relaxed\.gpu\.global\.v2\.u64' "words are posted in pairs"
 check has "$marked" ' ld\.relaxed\.gpu\.global\.v2\.u64' "words are read in pairs"
 check has exact_finish_kernel "$peek" "partials are read as atomic words"

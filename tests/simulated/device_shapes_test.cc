@@ -33,6 +33,17 @@ TEST_F(DeviceShapes, LongScansAndSegmentsDoNotDependOnTheNumberOfMultiprocessors
 }
 
 TEST_F(DeviceShapes, CallsByKeyDoNotDependOnTheNumberOfMultiprocessors) {
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+    const KeyedProblem problem({primitive, {GPU_F32, GPU_F32, GPU_SUM}, 40001},
+                               {GPU_I32, Lengths::kOneGiant, 40001});
+    become({2, kLongCallsSharedBytes});
+    const Outputs on_two = problem.check(0);
+    become({132, kLongCallsSharedBytes});
+    EXPECT_TRUE(problem.run(GPU_SCHEME_DEFAULT) == on_two);
+  }
+}
+
+TEST_F(DeviceShapes, CallsByKeyHaveTheRecordedBits) {
   for (const int multiprocessors : {2, 132}) {
     become({multiprocessors, kLongCallsSharedBytes});
     digest_by_key().expect(kByKey);
@@ -44,7 +55,7 @@ TEST_F(DeviceShapes, WorkersWithTheMostMarks) {
   check_every_density(GPU_U8, 1800001);
 }
 
-// The shortest call, on any device, in which each kind of tile lists only half of its items.
+// With this much shared memory, even so short a call has half lists in each kind of tile.
 TEST_F(DeviceShapes, TilesThatListTwice) {
   become({2, 63 << 10});
   check_every_density(GPU_U32, 1610001);
