@@ -14,7 +14,7 @@ gpu_type item_type_of(int item_bytes);
 gpu_type key_type_of(int item_bytes);
 
 // A partition's rest goes to out_keys.
-gpu_status run_keys_job(const keys_call *call, cudaStream_t stream);
+gpu_status run_keys_job(const keys_call *call, const gpu_options *options, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

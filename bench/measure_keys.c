@@ -23,8 +23,15 @@ static const struct {
     [SCAN_BY_KEY] = {.in = true, .keys = true, .out = true},
 };
 
-static void queue_ours(void *call, cudaStream_t stream) {
-  if (run_keys_job(call, stream) != GPU_OK) die("%s", shim_last_error());
+typedef struct {
+  const keys_call *call;
+  gpu_scheme scheme;
+} our_call;
+
+static void queue_ours(void *state, cudaStream_t stream) {
+  const our_call *ours = state;
+  const gpu_options options = {.size = sizeof(options), .scheme = ours->scheme};
+  if (run_keys_job(ours->call, &options, stream) != GPU_OK) die("%s", shim_last_error());
 }
 
 static void queue_cub(void *call, cudaStream_t stream) { check_cuda(baseline_keys(call, stream)); }
@@ -119,15 +126,25 @@ bool measure_keys(const point *at, result *measured) {
   fill(at, in, keys);
   queue_cub(&right, NULL);
 
-  copy yardstick = {ours.out, in, bytes};
-  const task tasks[] = {in_style(at->style, (task){queue_ours, &ours}, PLACEMENTS),
-                        in_style(at->style, (task){queue_cub, &cub}, 1),
-                        in_style(at->style, (task){queue_copy, &yardstick}, 1)};
-  check(tasks[0], false, &ours, &right);
-  check(tasks[1], true, &ours, &right);
+  gpu_scheme schemes[MAX_CONTENDERS] = {GPU_SCHEME_DEFAULT};
+  const size_t count =
+      1 + (at->every_scheme ? shim_built_schemes(schemes + 1, MAX_CONTENDERS - 3) : 0);
+  our_call calls[MAX_CONTENDERS];
+  task tasks[MAX_CONTENDERS];
   *measured = (result){.bytes = input_bytes(&ours) + output_bytes(&ours, count_of(&right)),
-                       .count = 3,
-                       .of = {{.name = "default"}, {.name = "cub"}, {.name = "memcpy"}}};
+                       .count = (int)count + 2};
+  for (size_t i = 0; i < count; ++i) {
+    calls[i] = (our_call){&ours, schemes[i]};
+    measured->of[i].name = i == 0 ? "default" : shim_scheme_name(schemes[i]);
+    tasks[i] = in_style(at->style, (task){queue_ours, &calls[i]}, PLACEMENTS);
+    check(tasks[i], false, &ours, &right);
+  }
+  measured->of[count].name = "cub";
+  tasks[count] = in_style(at->style, (task){queue_cub, &cub}, 1);
+  check(tasks[count], true, &ours, &right);
+  copy yardstick = {ours.out, in, bytes};
+  measured->of[count + 1].name = "memcpy";
+  tasks[count + 1] = in_style(at->style, (task){queue_copy, &yardstick}, 1);
   time_tasks(at->style, tasks, measured->count, measured->of);
   for (int i = 0; i < measured->count; ++i) release_task(at->style, tasks[i]);
   set_floor(measured, &yardstick);

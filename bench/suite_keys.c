@@ -31,6 +31,7 @@ static void add(listing *list, keys_job job, int item_bytes, int kind, size_t n,
   p.item_bytes = item_bytes;
   p.density = of->density;
   p.style = how;
+  p.every_scheme = how == COLD && n == USUAL_ITEMS;
   (void)snprintf(p.view_name, sizeof(p.view_name), "%s", of->name);
   add_point(list, p);
 }

@@ -26,7 +26,7 @@ std::vector<Bytes> outputs_of(keys_call call, bool by_cub) {
   if (by_cub) {
     EXPECT_CUDA(baseline_keys(&call, nullptr));
   } else {
-    EXPECT_OK(run_keys_job(&call, nullptr));
+    EXPECT_OK(run_keys_job(&call, nullptr, nullptr));
   }
 
   std::vector<Bytes> all = {out.read(), out_keys.read(), positions.read(), count.read()};
