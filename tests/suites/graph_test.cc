@@ -122,6 +122,9 @@ class PastTheCap : public DeviceTest {
     });
   }
 
+  // CUDA tells of them a little later, from a thread of its own.
+  static void await_ends_of_graphs() { std::this_thread::sleep_for(std::chrono::milliseconds(5)); }
+
   // Returns how many nodes the graph has.
   static size_t capture_and_check(Tally &tally) {
     const Graph graph([&](cudaStream_t stream) { EXPECT_OK(tally.queue(stream)); });
@@ -132,6 +135,16 @@ class PastTheCap : public DeviceTest {
       tally.expect_result();
     }
     return graph.nodes();
+  }
+
+  static void expect_numbered_scratch(size_t nodes) {
+    const DeviceArray seen(sizeof(numbered_scratch));
+    const Graph graph([&](cudaStream_t stream) {
+      EXPECT_OK(renumber_scratch(1, seen.get<numbered_scratch>(), stream));
+    });
+    graph.replay(nullptr);
+    EXPECT_EQ(seen.at<numbered_scratch>(0).granted, uint32_t{GP_GRANTED_NUMBERS});
+    EXPECT_EQ(graph.nodes(), nodes);
   }
 };
 
@@ -144,8 +157,7 @@ TEST_F(PastTheCap, GraphsThatComeAndGoKeepTheirNodesAndReuseTheirScratch) {
   const size_t held = shim_scratch_bytes();
   for (int i = 0; i < 40; ++i) {
     EXPECT_EQ(take_up(GP_ARENA_REUSED_BYTES / 16).nodes(), 1U);
-    // CUDA tells of a graph's end a little later, from a thread of its own.
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    await_ends_of_graphs();
   }
   EXPECT_EQ(capture_and_check(tally), plan.launches);
   EXPECT_EQ(shim_scratch_bytes(), held);
@@ -163,10 +175,34 @@ TEST_F(PastTheCap, WithTheWholeArenaInUseAGraphClearsItsOwnScratch) {
     EXPECT_EQ(capture_and_check(tally), plan.launches + 1);
   });
   for (int tries = 0; tries < 1000 && shim_scratch_bytes() != held; ++tries) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    await_ends_of_graphs();
     ASSERT_OK(shim_release_scratch());
   }
   EXPECT_EQ(shim_scratch_bytes(), held);
+}
+
+// Otherwise a long scan's graph would end with one warp clearing megabytes.
+TEST_F(PastTheCap, ABlockOfTheArenaMayBeNumbered) {
+  take_up(GP_ARENA_KEPT_BYTES);
+  expect_numbered_scratch(1);
+}
+
+TEST_F(PastTheCap, AnAllocatedBlockMayBeNumbered) {
+  take_up(GP_ARENA_KEPT_BYTES);
+  const Graph alive = take_up(GP_ARENA_REUSED_BYTES);
+  expect_numbered_scratch(2);
+}
+
+TEST_F(PastTheCap, ANumberedBlockNeverServesACallThatNeedsZeros) {
+  take_up(GP_ARENA_KEPT_BYTES);
+  for (int round = 0; round < 2; ++round) {
+    for_each_use([](Kind kind, gpu_scheme scheme) {
+      Tally tally(kind, kSeveralBlocks);
+      tally.call.options.scheme = scheme;
+      capture_and_check(tally);
+      await_ends_of_graphs();
+    });
+  }
 }
 
 // Memory from cudaMallocAsync() in a stream that is being captured, with every byte 1.

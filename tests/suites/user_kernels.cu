@@ -101,7 +101,7 @@ __global__ void rounds_kernel(gpuprims::persistent_grid grid, unsigned rounds, b
 __global__ void renumber_kernel(gp_grid grid, uint32_t number, numbered_scratch *before) {
   if (threadIdx.x > 0) return;
   const auto *words = reinterpret_cast<const uint64_t *>(grid.scratch);
-  *before = {uint32_t(grid.scratch->ticket >> 32), 0};
+  *before = {uint32_t(grid.scratch->ticket >> 32), 0, grid.granted};
   for (size_t i = 0; i < grid.scratch_bytes / sizeof(*words); ++i)
     before->written_words += words[i] != 0;
   grid.scratch->ticket = uint64_t{number} << 32;
@@ -161,9 +161,9 @@ gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uin
                                      wrong);
 }
 
-gpu_status renumber_scratch(uint32_t number, numbered_scratch *before) {
+gpu_status renumber_scratch(uint32_t number, numbered_scratch *before, gpu_stream stream) {
   gpuprims::internal::user_launch user;
-  user.set_grid(renumber_kernel, 1, 32, 0, nullptr);
+  user.set_grid(renumber_kernel, 1, 32, 0, stream);
   user.launch.scratch_bytes = sizeof(gp_scratch);
   user.launch.flags = GP_LAUNCH_GRANTS | GP_LAUNCH_NUMBERS;
   gp_grid grid = {};

@@ -44,12 +44,12 @@ gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uin
                              uint32_t *wrong, gpu_stream stream = nullptr);
 
 struct numbered_scratch {
-  uint32_t number, written_words;
+  uint32_t number, written_words, granted;
 };
 
-// Reports on the default stream's numbered scratch, then makes as if it had served `number` calls.
+// Reports on the stream's numbered scratch, then makes as if it had served `number` calls.
 // Only a test would do that.
-gpu_status renumber_scratch(uint32_t number, numbered_scratch *before);
+gpu_status renumber_scratch(uint32_t number, numbered_scratch *before, gpu_stream stream = nullptr);
 
 // A scan under a scheme that is defined outside the library, and needs a resident grid.
 gpu_status scan_matrices_behind_a_barrier(const matrix *in, matrix *out, size_t n);
