@@ -41,12 +41,12 @@ struct chain {
         posts(exists && lanes.lane() == 0 && (!scans || lanes.column() < part.own_columns(args))) {
     const uint64_t columns = args.side[GP_ACROSS].extent;
     lines = columns * (args.folds_outer ? 1 : args.tile[GP_OUTER]);
-    slot<T> *of_stack =
-        slots_in<T>(args.grid.scratch) + uint64_t{part.stack} * (args.links.count - 1) * lines;
-    first = of_stack->word + lanes.slab() * columns + part.first_column(args) + lanes.column();
+    uint64_t *of_stack = words_of_slots(args.grid.scratch) +
+                         uint64_t{part.stack} * (args.links.count - 1) * lines * slot<T>::count;
+    first = of_stack + lanes.slab() * columns + part.first_column(args) + lanes.column();
   }
 
-  __device__ typename slot<T>::spread slot_of(uint64_t poster) const {
+  __device__ slot<T> slot_of(uint64_t poster) const {
     return {first + poster * lines * slot<T>::count, lines};
   }
 
@@ -68,7 +68,7 @@ struct chain {
           (own_group & ~highest_digit()) + (batch << batch_bits & highest_digit());
       const int left = is_wanted ? static_cast<int>(own_group - group) : 0;
       const auto earliest = slot_of(((uint64_t{group} + 1) << shift) - 1);
-      const auto of_group = [&](int k) -> typename slot<T>::spread {
+      const auto of_group = [&](int k) -> slot<T> {
         return {earliest.first + k * (lines * slot<T>::count << shift), lines};
       };
       total = op.combine(total, wait_for_slots<1 << batch_bits>(

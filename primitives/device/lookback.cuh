@@ -21,9 +21,9 @@ struct ticket {
 };
 
 // Tests lower digit_bits to reach the upper levels with few tiles.
-template <class T, class Slot = slot<T>, int digit_bits = GP_LOOKBACK_DIGIT_BITS>
+template <class T, int slot_words = words<T>::count, int digit_bits = GP_LOOKBACK_DIGIT_BITS>
 struct lookback {
-  using slot_type = Slot;
+  using slot_type = polled_slot<T, slot_words>;
   static constexpr unsigned radix = 1U << digit_bits;
   static constexpr unsigned recent = GP_LOOKBACK_RECENT_GROUPS;
 
@@ -32,8 +32,8 @@ struct lookback {
     T total[recent + GP_LOOKBACK_LEVELS];
   };
 
-  static __device__ Slot *row(const gp_grid &grid, unsigned level) {
-    Slot *start = slots_in<T, Slot>(grid.scratch);
+  static __device__ slot_type *row(const gp_grid &grid, unsigned level) {
+    auto *start = reinterpret_cast<slot_type *>(words_of_slots(grid.scratch));
     GP_NO_UNROLL
     for (unsigned below = 0; below < level; ++below)
       start += (grid.parts >> below * digit_bits | (radix - 1)) + 1;
@@ -51,7 +51,7 @@ struct lookback {
                            unsigned node, unsigned count) {
     const unsigned first = node / radix * radix;
     const bool is_needed = first + lane_index() >= own.first_needed >> level * digit_bits;
-    Slot *of_lane = row(grid, level) + first + lane_index();
+    slot_type *of_lane = row(grid, level) + first + lane_index();
     return warp_reduce(op, wait_for_slots<1>(
                                op, [=](int) { return of_lane->read(); },
                                [=](int) { return is_needed && lane_index() < count; }, own.tag));

@@ -55,7 +55,7 @@ __device__ auto with_word(unsigned bytes, Use use) {
 }
 
 template <class T, bool saves_scratch = false>
-using marks_lookback = lookback<T, roomy_slot<T, saves_scratch>>;
+using marks_lookback = lookback<T, GP_ROOMY_SLOT_WORDS(sizeof(T), saves_scratch)>;
 
 // A tile, and this thread's items in it.
 struct marked_tile {

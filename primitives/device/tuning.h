@@ -45,8 +45,9 @@ enum {
   GP_LOOKBACK_RECENT_GROUPS = 4,
 };
 
-// The 64-bit words of a roomy_slot: whole sectors, and half a line if scratch can afford that. With
-// a whole line, a warp that polls would read too many.
+// The 64-bit words of a slot, for tiles that do little but read, and so post in quick succession:
+// whole sectors, and half a line if scratch can afford that. With a whole line, a warp that polls
+// would read too many.
 #define GP_ROOMY_SLOT_WORDS(value_bytes, saves_scratch) \
   ((value_bytes) <= 32 && !(saves_scratch) ? 8 : ((value_bytes) + 15) / 16 * 4)
 

@@ -17,11 +17,11 @@ struct partial_slots {
   uint32_t all;
 
   static __device__ partial_slots of(const gp_reduce_args &args) {
-    return {slots_in<T>(args.grid.scratch)->word, args.grid.parts + 2 * args.groups};
+    return {words_of_slots(args.grid.scratch), args.grid.parts + 2 * args.groups};
   }
 
   __device__ partial_slots operator+(uint64_t slots) const { return {first + slots * step, all}; }
-  __device__ typename slot<T>::spread operator[](uint64_t index) const {
+  __device__ slot<T> operator[](uint64_t index) const {
     return {first + index * step, are_spread ? all : 1};
   }
 

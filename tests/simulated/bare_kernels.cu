@@ -31,7 +31,7 @@ __global__ void lookback_kernel(gp_grid grid, const affine *maps, affine *prefix
   for_each_tile<looping>(
       grid, [] {},
       [&](ticket own, unsigned) {
-        const affine prefix = lookback<affine, slot<affine>, digit_bits>::prefix(
+        const affine prefix = lookback<affine, words<affine>::count, digit_bits>::prefix(
             compose{}, grid, own, maps[own.tile]);
         if (threadIdx.x == blockDim.x - 1) prefixes[own.tile] = prefix;
       });
