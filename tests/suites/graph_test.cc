@@ -195,6 +195,18 @@ TEST_F(PastTheCap, AnAllocatedBlockMayBeNumbered) {
 
 TEST_F(PastTheCap, ANumberedBlockNeverServesACallThatNeedsZeros) {
   take_up(GP_ARENA_KEPT_BYTES);
+  expect_numbered_scratch(1);
+  await_ends_of_graphs();
+  const DeviceArray seen(sizeof(numbered_scratch));
+  const Graph graph([&](cudaStream_t stream) {
+    EXPECT_OK(renumber_scratch(0, seen.get<numbered_scratch>(), stream, false));
+  });
+  graph.replay(nullptr);
+  EXPECT_EQ(seen.at<numbered_scratch>(0).number, 0U);
+}
+
+TEST_F(PastTheCap, EveryKindOfCallFollowsEveryOther) {
+  take_up(GP_ARENA_KEPT_BYTES);
   for (int round = 0; round < 2; ++round) {
     for_each_use([](Kind kind, gpu_scheme scheme) {
       Tally tally(kind, kSeveralBlocks);

@@ -161,13 +161,14 @@ gpu_status run_skewed_rounds(unsigned blocks, unsigned rounds, bool reduces, uin
                                      wrong);
 }
 
-gpu_status renumber_scratch(uint32_t number, numbered_scratch *before, gpu_stream stream) {
+gpu_status renumber_scratch(uint32_t number, numbered_scratch *before, gpu_stream stream,
+                            bool may_be_numbered) {
   gpuprims::internal::user_launch user;
   user.set_grid(renumber_kernel, 1, 32, 0, stream);
   user.launch.scratch_bytes = sizeof(gp_scratch);
-  user.launch.flags = GP_LAUNCH_GRANTS | GP_LAUNCH_NUMBERS;
+  if (may_be_numbered) user.launch.flags = GP_LAUNCH_GRANTS | GP_LAUNCH_NUMBERS;
   gp_grid grid = {};
-  return user.run(grid.scratch, nullptr, grid, number, before);
+  return user.run(grid.scratch, stream, grid, number, before);
 }
 
 gpu_status scan_matrices_behind_a_barrier(const matrix *in, matrix *out, size_t n) {

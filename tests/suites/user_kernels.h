@@ -49,7 +49,8 @@ struct numbered_scratch {
 
 // Reports on the stream's numbered scratch, then makes as if it had served `number` calls.
 // Only a test would do that.
-gpu_status renumber_scratch(uint32_t number, numbered_scratch *before, gpu_stream stream = nullptr);
+gpu_status renumber_scratch(uint32_t number, numbered_scratch *before, gpu_stream stream = nullptr,
+                            bool may_be_numbered = true);
 
 // A scan under a scheme that is defined outside the library, and needs a resident grid.
 gpu_status scan_matrices_behind_a_barrier(const matrix *in, matrix *out, size_t n);
