@@ -105,6 +105,11 @@ static size_t output_bytes(const keys_call *c, size_t count) {
          (arrays_of_items * c->item_bytes + arrays[c->job].out_positions * sizeof(int64_t));
 }
 
+static void enter(const char *name, task contender, task *tasks, result *measured) {
+  tasks[measured->count] = contender;
+  measured->of[measured->count++].name = name;
+}
+
 bool measure_keys(const point *at, result *measured) {
   renew_arena_for_new_series(at);
   reuse_workload_memory();
@@ -126,25 +131,22 @@ bool measure_keys(const point *at, result *measured) {
   fill(at, in, keys);
   queue_cub(&right, NULL);
 
+  *measured = (result){.bytes = input_bytes(&ours) + output_bytes(&ours, count_of(&right))};
   gpu_scheme schemes[MAX_CONTENDERS] = {GPU_SCHEME_DEFAULT};
-  const size_t count =
-      1 + (at->every_scheme ? shim_built_schemes(schemes + 1, MAX_CONTENDERS - 3) : 0);
+  const size_t others = at->every_scheme ? shim_built_schemes(schemes + 1, MAX_CONTENDERS - 1) : 0;
   our_call calls[MAX_CONTENDERS];
   task tasks[MAX_CONTENDERS];
-  *measured = (result){.bytes = input_bytes(&ours) + output_bytes(&ours, count_of(&right)),
-                       .count = (int)count + 2};
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i <= others; ++i) {
     calls[i] = (our_call){&ours, schemes[i]};
-    measured->of[i].name = i == 0 ? "default" : shim_scheme_name(schemes[i]);
-    tasks[i] = in_style(at->style, (task){queue_ours, &calls[i]}, PLACEMENTS);
-    check(tasks[i], false, &ours, &right);
+    const task styled = in_style(at->style, (task){queue_ours, &calls[i]}, PLACEMENTS);
+    check(styled, false, &ours, &right);
+    enter(i == 0 ? "default" : shim_scheme_name(schemes[i]), styled, tasks, measured);
   }
-  measured->of[count].name = "cub";
-  tasks[count] = in_style(at->style, (task){queue_cub, &cub}, 1);
-  check(tasks[count], true, &ours, &right);
+  const task of_cub = in_style(at->style, (task){queue_cub, &cub}, 1);
+  check(of_cub, true, &ours, &right);
+  enter("cub", of_cub, tasks, measured);
   copy yardstick = {ours.out, in, bytes};
-  measured->of[count + 1].name = "memcpy";
-  tasks[count + 1] = in_style(at->style, (task){queue_copy, &yardstick}, 1);
+  enter("memcpy", in_style(at->style, (task){queue_copy, &yardstick}, 1), tasks, measured);
   time_tasks(at->style, tasks, measured->count, measured->of);
   for (int i = 0; i < measured->count; ++i) release_task(at->style, tasks[i]);
   set_floor(measured, &yardstick);
