@@ -71,26 +71,26 @@ struct mark_list {
   }
 };
 
-// The block sets to[i] = make(i) for each i below `count`. No two warps share a sector, as each
-// would have the L2 fetch the rest of it.
+// The workers set to[i] = make(i) for each i below `count`. No two warps share a sector, as each
+// would have the L2 fetch the rest of it. A scheme's fence would wait for the first warp's writes.
 template <class T, class Make>
 __device__ void write_each(T *to, int count, Make make) {
+  if (worker_index() < 0) return;
   constexpr int batch = sizeof(T) < 8 ? 4 : 2;
   const auto skew = static_cast<int>(reinterpret_cast<uintptr_t>(to) / sizeof(T) % kWarpSize);
   GP_NO_UNROLL
-  for (int first = static_cast<int>(threadIdx.x) - skew; first < count;
-       first += batch * GP_TILE_THREADS) {
+  for (int first = worker_index() - skew; first < count; first += batch * GP_TILE_WORKERS) {
     const auto exists = [=](int i) {
-      return static_cast<unsigned>(first + i * GP_TILE_THREADS) < static_cast<unsigned>(count);
+      return static_cast<unsigned>(first + i * GP_TILE_WORKERS) < static_cast<unsigned>(count);
     };
     T made[batch] = {};
     GP_UNROLL
     for (int i = 0; i < batch; ++i) {
-      if (exists(i)) made[i] = make(first + i * GP_TILE_THREADS);
+      if (exists(i)) made[i] = make(first + i * GP_TILE_WORKERS);
     }
     GP_UNROLL
     for (int i = 0; i < batch; ++i) {
-      if (exists(i)) to[first + i * GP_TILE_THREADS] = made[i];
+      if (exists(i)) to[first + i * GP_TILE_WORKERS] = made[i];
     }
   }
 }
