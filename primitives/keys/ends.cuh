@@ -33,32 +33,58 @@ struct staged_keys {
         count(tile.range.count + !tile.is_last()),
         lowest(keys_of(args).start_staging(region, tile.tiles, {tile.range.begin, count})) {}
 
+  // Marks the items whose next has another key.
+  template <class Key>
+  __device__ uint64_t changes(Key) const {
+    using word = either<sizeof(Key) == 8, uint64_t, uint32_t>;
+    const int step = tile.tiles.direction;
+    const Key *keys = reinterpret_cast<const Key *>(lowest) + (step < 0 ? count - 1 : 0);
+    word next = keys[tile.begin * step];
+    const auto changes_where = [&](auto differ) {
+      return tile.marks_where([&](int i) {
+        const word own = next;
+        next = keys[(i + 1) * step];
+        return differ(own, next);
+      });
+    };
+    if (usually(!format.infinity)) return changes_where([](word a, word b) { return a != b; });
+    return changes_where([&](word a, word b) {
+      constexpr word magnitude = static_cast<Key>(~Key{0}) >> 1;
+      const bool are_zeros = ((a | b) & magnitude) == 0;
+      const bool is_nan = (a & magnitude) > static_cast<word>(format.infinity);
+      return ((a != b) & !are_zeros) | is_nan;
+    });
+  }
+
+  // Bytes are compared four at a time, in the order of their addresses.
+  __device__ uint64_t changes(uint8_t) const {
+    static_assert(GP_MARK_BATCH == 8);
+    const bool reverse = is_reverse(tile.tiles);
+    const int items = tile.end - tile.begin;
+    const char *keys = lowest + (reverse ? count - 1 - tile.end : tile.begin);
+    const unsigned skew = reinterpret_cast<uintptr_t>(keys) % 4;
+    const auto *word = reinterpret_cast<const uint32_t *>(keys - skew);
+    const auto differ = [&](uint32_t low, uint32_t high) {
+      return __vsetne4(__funnelshift_r(low, high, 8 * skew),
+                       __funnelshift_rc(low, high, 8 * skew + 8));
+    };
+    uint64_t marks = 0;
+    uint32_t first = *word;
+    GP_NO_UNROLL
+    for (int done = 0; done < items; done += GP_MARK_BATCH, word += 2) {
+      const uint32_t flags = differ(first, word[1]) | differ(word[1], word[2]) << 4;
+      // The product's top byte has bit 0 of each byte, and then bit 4 of each.
+      marks |= uint64_t{flags * 0x01020408 >> 24} << done;
+      first = word[2];
+    }
+    return reverse ? __brevll(marks) >> 1 >> (63 - items) : marks & tile.all_marks();
+  }
+
   // Marks the last item of each run.
   __device__ uint64_t ends() const {
-    const uint64_t changes = with_word(format.bytes, [&](auto key) {
-      using Key = decltype(key);
-      using word = either<sizeof(Key) == 8, uint64_t, uint32_t>;
-      const int step = tile.tiles.direction;
-      const Key *keys = reinterpret_cast<const Key *>(lowest) + (step < 0 ? count - 1 : 0);
-      word next = keys[tile.begin * step];
-      const auto changes_where = [&](auto differ) {
-        return tile.marks_where([&](int i) {
-          const word own = next;
-          next = keys[(i + 1) * step];
-          return differ(own, next);
-        });
-      };
-      if (sizeof(Key) == 1 || usually(!format.infinity))
-        return changes_where([](word a, word b) { return a != b; });
-      return changes_where([&](word a, word b) {
-        constexpr word magnitude = static_cast<Key>(~Key{0}) >> 1;
-        const bool are_zeros = ((a | b) & magnitude) == 0;
-        const bool is_nan = (a & magnitude) > static_cast<word>(format.infinity);
-        return ((a != b) & !are_zeros) | is_nan;
-      });
-    });
+    const uint64_t marks = with_word(format.bytes, [&](auto key) { return changes(key); });
     const bool ends_the_call = tile.is_last() && tile.end == tile.range.count;
-    return changes | (ends_the_call ? tile.all_marks() ^ tile.all_marks() >> 1 : 0);
+    return marks | (ends_the_call ? tile.all_marks() ^ tile.all_marks() >> 1 : 0);
   }
 };
 

@@ -64,7 +64,20 @@ inline int __ffsll(int64_t bits) { return __builtin_ffsll(bits); }
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {
   return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> bits % 32);
 }
+inline uint32_t __funnelshift_rc(uint32_t low, uint32_t high, unsigned bits) {
+  return bits < 32 ? __funnelshift_r(low, high, bits) : high;
+}
 inline int __clzll(int64_t bits) { return bits ? __builtin_clzll(bits) : 64; }
+inline uint64_t __brevll(uint64_t bits) {
+  uint64_t reversed = 0;
+  for (int i = 0; i < 64; ++i) reversed = reversed << 1 | (bits >> i & 1);
+  return reversed;
+}
+inline uint32_t __vsetne4(uint32_t a, uint32_t b) {
+  uint32_t flags = 0;
+  for (int bits = 0; bits < 32; bits += 8) flags |= uint32_t{uint8_t((a ^ b) >> bits) != 0} << bits;
+  return flags;
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 inline uint32_t atomicInc(uint32_t *counter, uint32_t wrap_after) {
