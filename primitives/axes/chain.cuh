@@ -41,9 +41,9 @@ struct chain {
         posts(exists && lanes.lane() == 0 && (!scans || lanes.column() < part.own_columns(args))) {
     const uint64_t columns = args.side[GP_ACROSS].extent;
     lines = columns * (args.folds_outer ? 1 : args.tile[GP_OUTER]);
-    uint64_t *of_stack = words_of_slots(args.grid.scratch) +
-                         uint64_t{part.stack} * (args.links.count - 1) * lines * slot<T>::count;
-    first = of_stack + lanes.slab() * columns + part.first_column(args) + lanes.column();
+    tagged<T> *of_stack = slots_in<tagged<T>>(args.grid.scratch) +
+                          uint64_t{part.stack} * (args.links.count - 1) * lines;
+    first = of_stack->word + lanes.slab() * columns + part.first_column(args) + lanes.column();
   }
 
   __device__ slot<T> slot_of(uint64_t poster) const {

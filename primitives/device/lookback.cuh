@@ -32,8 +32,12 @@ struct lookback {
     T total[recent + GP_LOOKBACK_LEVELS];
   };
 
+  struct neighbour {
+    T total;
+  };
+
   static __device__ slot_type *row(const gp_grid &grid, unsigned level) {
-    auto *start = reinterpret_cast<slot_type *>(words_of_slots(grid.scratch));
+    auto *start = slots_in<slot_type>(grid.scratch);
     GP_NO_UNROLL
     for (unsigned below = 0; below < level; ++below)
       start += (grid.parts >> below * digit_bits | (radix - 1)) + 1;
@@ -75,6 +79,18 @@ struct lookback {
 
   // Whether later tiles rely on this one's looking back.
   static __device__ bool relays(ticket own) { return own.tile % radix == radix - 1; }
+
+  // Posts the tile's total as prefix() does, and returns that of the previous tile alone. A tile
+  // that relays must call prefix() too, and any other may.
+  static __device__ T previous(const gp_grid &grid, ticket own, const T &total) {
+    T &found = block_shared<neighbour>().total;
+    if (threadIdx.x == 0) {
+      row(grid, 0)[own.tile].post(total, own.tag);
+      found = row(grid, 0)[own.tile - 1].wait(own.tag);
+    }
+    __syncthreads();
+    return found;
+  }
 
   // The total of the earlier tiles. Every thread calls; `total`, the tile's own, counts in thread
   // 0.

@@ -19,6 +19,9 @@ enum {
   GP_ONE_TILE_MARKS = 21,
   GP_ONE_SLOW_TILE_MARKS = 11,
   GP_FEWEST_MARKS = 5,  // in one of several tiles
+  // Where items are dear, fewer pay, as long as no tile then has to relay a group's total.
+  GP_FEWEST_DEAR_MARKS = 3,
+  GP_TILES_WITHOUT_RELAY = (1 << GP_LOOKBACK_DIGIT_BITS) - 1,
   // Tiles that write little need to be large, and a list of all their items takes up to a third of
   // their room. Past this many waves it may hold only half, and more marks then fill it twice.
   GP_WAVES_WITH_WHOLE_LISTS = 2,
@@ -59,6 +62,7 @@ typedef struct {
   uint32_t fixed_shared;
   uint32_t value, state;  // of the operator, and of what a tile posts
   bool is_slow;           // it has more than one thing to do with each mark
+  bool is_dear;           // a worker goes over each item twice, or it is several words
   bool saves_scratch;
 } gp_marked_costs;
 
@@ -71,12 +75,15 @@ static inline uint64_t gp_marked_items_in(uint64_t room, uint32_t item_bytes) {
 
 // The items of each tile of a call that is one wave, of at most that many `tiles`.
 static inline uint64_t gp_marked_items_of_wave(uint64_t n, uint64_t tiles, uint64_t fit,
-                                               bool is_slow) {
+                                               gp_marked_costs costs) {
   const uint64_t of_one_tile = gp_divide_up(n, GP_TILE_WORKERS);
   const bool is_one_tile =
-      n <= fit && of_one_tile <= (is_slow ? GP_ONE_SLOW_TILE_MARKS : GP_ONE_TILE_MARKS);
+      n <= fit && of_one_tile <= (costs.is_slow ? GP_ONE_SLOW_TILE_MARKS : GP_ONE_TILE_MARKS);
+  const bool has_few_dear =
+      costs.is_dear && gp_divide_up(of_one_tile, GP_FEWEST_DEAR_MARKS) <= GP_TILES_WITHOUT_RELAY;
+  const uint64_t fewest = has_few_dear ? GP_FEWEST_DEAR_MARKS : GP_FEWEST_MARKS;
   const uint64_t marks =
-      is_one_tile ? of_one_tile : gp_max(gp_divide_up(of_one_tile, tiles), GP_FEWEST_MARKS);
+      is_one_tile ? of_one_tile : gp_max(gp_divide_up(of_one_tile, tiles), fewest);
   return gp_min((marks | 1) * GP_TILE_WORKERS, fit);
 }
 
@@ -90,7 +97,7 @@ static inline gp_marked_tiles gp_lay_out_marked(gp_device device, gp_marked_cost
   const uint64_t per_sm = gp_max(gp_divide_up(n, fit * GP_TILE_WANTED_COUNT), 1);
   const uint64_t most_tiles = per_sm * GP_TILE_WANTED_COUNT;
   const uint64_t waves = gp_divide_up(per_sm, blocks_per_sm);
-  uint64_t items = waves == 1 ? gp_marked_items_of_wave(n, most_tiles, fit, costs.is_slow) : fit;
+  uint64_t items = waves == 1 ? gp_marked_items_of_wave(n, most_tiles, fit, costs) : fit;
   uint64_t listed = items;
   if (waves > GP_WAVES_WITH_WHOLE_LISTS) {
     items = gp_marked_items_in(room, costs.shared - costs.saved);

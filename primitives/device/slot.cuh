@@ -1,8 +1,8 @@
 // A slot carries one value from one block to others.
 //
 // Each 32 bits of the value travel in a 64-bit atomic word beside the call's tag, which no word has
-// when the call starts. A slot is posted once, so a reader that sees the tag in every word has the
-// whole value of this call: nothing can tear or be stale, and no fence is needed.
+// when the call starts. A call posts one value to a slot, so a reader that sees the tag in every
+// word has the whole value of this call: nothing can tear or be stale, and no fence is needed.
 #ifndef PRIMITIVES_DEVICE_SLOT_CUH_
 #define PRIMITIVES_DEVICE_SLOT_CUH_
 
@@ -137,8 +137,9 @@ __device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_
   return fold_tree(values, [&](const T &a, const T &b) { return op.combine(a, b); });
 }
 
-__device__ inline uint64_t *words_of_slots(gp_scratch *scratch) {
-  return reinterpret_cast<uint64_t *>(scratch + 1);
+template <class Slot>
+__device__ Slot *slots_in(gp_scratch *scratch) {
+  return reinterpret_cast<Slot *>(scratch + 1);
 }
 
 }  // namespace gpuprims::internal

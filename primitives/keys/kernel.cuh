@@ -68,6 +68,22 @@ struct latest_end {
   }
 };
 
+// The run that is open at a tile's start. If the tile has an end, then so most likely has the
+// previous one, and no other need be waited for.
+template <class Op, class Open>
+__device__ Open run_before(const Op &op, const marked_tile &tile, const Open &of_tile) {
+  using Lookback = key_lookback<Op, latest_end>;
+  const open_segment_op<Op, latest_end> open_op = {op};
+  const gp_grid &grid = tile.tiles.grid;
+  if (!grid.scratch) return open_op.identity();
+  const bool may_hurry = grid.parts <= GP_MOST_HURRYING_TILES || tile.share == GP_MOST_MARKS;
+  if (may_hurry && of_tile.ends.exist() && tile.own.tile > 0 && !Lookback::relays(tile.own)) {
+    const Open previous = Lookback::previous(grid, tile.own, of_tile);
+    if (previous.ends.exist()) return previous;
+  }
+  return Lookback::prefix(open_op, grid, tile.own, of_tile);
+}
+
 template <class Op, class AwaitLoads>
 __device__ void scan_tile_by_key(const gp_key_args &args, const Op &op, const marked_tile &tile,
                                  AwaitLoads await_loads) {
@@ -84,8 +100,7 @@ __device__ void scan_tile_by_key(const gp_key_args &args, const Op &op, const ma
   const auto in_tile = block_scan<GP_TILE_THREADS>(
       open_op, {fold_items(op, items, after_last_end(tile, ends), tile.end, where),
                 latest_end::of(tile, ends)});
-  const auto earlier = open_op.combine(
-      tile.look_back<key_lookback<Op, latest_end>>(open_op, in_tile.total), in_tile.before);
+  const auto earlier = open_op.combine(run_before(op, tile, in_tile.total), in_tile.before);
   if (warp_index() == 0) return;
 
   const auto start = fetched_start;
@@ -107,6 +122,8 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_BLOCKS_FOR_VALUE(GP_TILE_B
     keyed_kernel(gp_key_args args, const Op op) {
   using Lookback = either<scans, key_lookback<Op, latest_end>, runs_lookback<Op>>;
   if (!scans) args.marked.tiles.direction = 1;  // as it already is, but now the compiler knows
+  // Its last tile may not look back over all the others.
+  if (scans) args.marked.tiles.grid.granted &= ~uint32_t{GP_GRANTED_RESIDENCE};
   const auto prefetch = [&](const gp_tiles &tiles, uint64_t begin) {
     keys_of(args).prefetch(tiles, begin);
     prefetch_items(op.source, tiles, begin, tiles.items);

@@ -4,6 +4,10 @@
 
 #include "primitives/device/marks.h"
 
+// A scan of more full-sized tiles is bound by DRAM, and is 2% quicker if they wait for all earlier
+// ones, and so write in order.
+enum { GP_MOST_HURRYING_TILES = 12 * GP_FIRST_WAVE_PARTS };
+
 // Shared memory for a tile's keys, the next tile's first, and what marking reads past them.
 #define GP_KEY_ROOM(items, key_bytes) GP_STAGED_BYTES((items) + 1 + GP_MARK_BATCH, key_bytes)
 
@@ -72,6 +76,7 @@ static inline gp_key_args gp_lay_out_scan_by_key(gp_device device, gp_sizes size
   costs.shared = inputs + spare;
   costs.value = sizes.value;
   costs.state = gp_state_bytes(sizes, 1);
+  costs.is_dear = true;
   costs.saves_scratch = GP_SAVES_SCRATCH(sizes);
   const gp_marked_tiles marked = gp_lay_out_marked(device, costs, call->n, options, launch);
   const uint32_t items = marked.tiles.items;

@@ -17,7 +17,7 @@ struct partial_slots {
   uint32_t all;
 
   static __device__ partial_slots of(const gp_reduce_args &args) {
-    return {words_of_slots(args.grid.scratch), args.grid.parts + 2 * args.groups};
+    return {slots_in<tagged<T>>(args.grid.scratch)->word, args.grid.parts + 2 * args.groups};
   }
 
   __device__ partial_slots operator+(uint64_t slots) const { return {first + slots * step, all}; }

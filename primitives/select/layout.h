@@ -31,6 +31,7 @@ static inline gp_select_args gp_lay_out_select(gp_device device, gp_select_sizes
   costs.shared = sizes.item + (uint32_t)gp_max(sizes.tested, GP_POSITION_BYTES);
   costs.saved = sizes.tested < GP_POSITION_BYTES && !sizes.keeps_rest ? GP_POSITION_BYTES / 2 : 0;
   costs.is_slow = sizes.keeps_rest;
+  costs.is_dear = sizes.item > sizeof(uint64_t);
   costs.state = sizeof(uint64_t);
 
   gp_select_args args = {};

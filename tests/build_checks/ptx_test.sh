@@ -34,8 +34,8 @@ tiled="$unmarked|$marked"
 overlapping="$reduce|$tiled|exact_sum_kernel"
 fused="[0-9]fused_$scheme"
 with_scheme="$overlapping|$fused"
-post=' st\.relaxed\.gpu\.global\.u64'
-peek=' ld\.relaxed\.gpu\.global\.u64'
+post=' st\.relaxed\.gpu\.global(\.v2)?\.u64'
+peek=' ld\.relaxed\.gpu\.global(\.v2)?\.u64'
 
 check has "$overlapping|short_reduce_kernel|dense_rows_kernel|exact_finish_kernel" ': griddepcontrol\.wait' "it waits for the previous kernel before all else"
 check has "reduce_kernel|exact_sum_kernel|held_scan_kernel" ' ld\.global\.v4' "inputs move 16 bytes at a time"

@@ -83,6 +83,13 @@ TEST_F(KeyCases, EndsOnAndBesideTileEdges) {
   }
 }
 
+// Of the tiles that have an end, some follow one that has too and some do not. Over 32 need a
+// relay.
+TEST_F(KeyCases, RunsSomewhatLongerThanATile) {
+  for (const size_t n : {scaled(140000, 45000), scaled(140001, 45001)})
+    check_every_call({GPU_U8, equal_runs(1501, n)}, scaled(4, 1));
+}
+
 TEST_F(KeyCases, EachNanIsARunAndZerosAreOne) {
   const Numbers pattern = {-0.0, 0.0, -0.0, NAN, NAN, INFINITY, INFINITY, 0.0, -0.0, -INFINITY, 1};
   for (const gpu_type type : {GPU_F16, GPU_BF16, GPU_F32, GPU_F64}) {

@@ -83,7 +83,7 @@ inline Digest digest_of_statistics() {
 // So do these: in one tile and in several, with totals that fit in their items and that do not.
 inline Digest digest_by_key() {
   Digest digest;
-  for (const size_t n : {2003, 4001, 200003}) {
+  for (const size_t n : {2003, 4001, 9001, 200003}) {
     const Keys keys(GPU_I32, Lengths::kOneGiant, n);
     for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE})
       digest.absorb_results_of(KeyedProblem({primitive, {GPU_F32, GPU_F32, GPU_SUM}, n}, keys));
@@ -92,7 +92,7 @@ inline Digest digest_by_key() {
   return digest;
 }
 
-constexpr uint64_t kByKey = 0xb77cdf8349d71d99;
+constexpr uint64_t kByKey = 0x44030407ed5557af;
 constexpr uint64_t kStatistics = 0x6418188031b91417;
 constexpr int kLongCallsSharedBytes = 228 << 10;
 constexpr uint64_t kLongCalls = 0xf71da6781dcae700;
