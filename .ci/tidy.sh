@@ -8,7 +8,7 @@ if [[ $# -eq 0 ]]; then
 fi
 
 flags=(-I. -Iprimitives)
-for generated in schemes/list schemes/auto_table primitives/catalog_list; do
+for generated in schemes/list schemes/auto_table primitives/catalog_list primitives/embedded_headers; do
   flags+=(-isystem "bazel-bin/$generated")
 done
 for prefix in "$CUDA_PATH" "$CUDA_PATH"/targets/* ${GTEST_ROOT:-} ${GMP_ROOT:-} ${NCCL_ROOT:-} ${NVRTC_ROOT:-}; do

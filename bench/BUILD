@@ -121,6 +121,22 @@ cuda_library(
 )
 
 cc_library(
+    name = "compiled_header",
+    hdrs = ["compiled.h"],
+    deps = ["//tests/support:shim"],
+)
+
+cuda_library(
+    name = "compiled",
+    srcs = ["compiled.cu"],
+    copts = ["--fmad=false"],  # as under gpu_op_compile()
+    deps = [
+        ":compiled_header",
+        "//:gpuprims_cuda",
+    ],
+)
+
+cc_library(
     name = "statistics_headers",
     hdrs = [
         "plain_statistics.h",
@@ -170,6 +186,7 @@ cc_binary(
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":baseline",
+        ":compiled",
         ":functors",
         ":functors_baseline",
         ":in_kernel",

@@ -40,7 +40,7 @@ static int clamp(double value, int low, int high) {
   return value < low ? low : value > high ? high : (int)value;
 }
 
-static double now(void) {
+double now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;

@@ -15,6 +15,9 @@ typedef struct {
   void *state;
 } task;
 
+// The wall clock, in microseconds.
+double now(void);
+
 // Graphs use up the library's arena, which only a new context renews. This frees all device memory.
 void reset_device(void);
 

@@ -9,8 +9,10 @@ package(default_visibility = [
 exports_files(glob(["*.c"]))
 
 IN_C = [
+    "bounding_box",
     "conjugate_gradient_graph",
     "csr_row_sums",
+    "discounted_returns",
     "group_means",
     "quickstart",
 ]

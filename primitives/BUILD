@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//third_party:cuda.bzl", "cuda_library")
+load(":compiled/embed.bzl", "embedded_headers")
 load(":operators/catalog.bzl", "catalog_list")
 
 package(default_visibility = [
@@ -38,11 +39,14 @@ cc_library(
 # A new family's folder needs no entry here.
 
 # What kernels and their layouts include, and so what is installed with gpuprims.cuh.
-DEVICE_HEADERS = glob([
-    "*/*.cuh",
-    "*/layout.h",
-    "device/*.h",
-]) + [
+DEVICE_HEADERS = glob(
+    [
+        "*/*.cuh",
+        "*/layout.h",
+        "device/*.h",
+    ],
+    exclude = ["compiled/*"],
+) + [
     "axes/arguments.h",
     "axes/dimensions.h",
     "axes/links.h",
@@ -84,10 +88,43 @@ cc_library(
     deps = [":device"],
 )
 
+# What a compiled operator's kernels include.
+filegroup(
+    name = "run_time_headers",
+    srcs = glob(
+        [folder + "/*.cuh" for folder in [
+            "axes",
+            "compiled",
+            "device",
+            "keys",
+            "reduce",
+            "scan",
+            "segments",
+        ]] + ["device/*.h"],
+        exclude = ["*/header.cuh"],
+    ) + [
+        "axes/arguments.h",
+        "compiled/facts.h",
+        "gpuprims.h",
+        "keys/layout.h",
+        "launch.h",
+        "reduce/layout.h",
+        "scan/layout.h",
+        "segments/layout.h",
+        "//schemes:headers",
+    ],
+)
+
+embedded_headers(
+    name = "embedded_headers",
+    srcs = [":run_time_headers"],
+)
+
 # For tests of the host's side.
 cc_library(
     name = "host_headers",
     hdrs = [
+        "compiled/find_nvrtc.h",
         "host/tuning.h",
         "nccl/shards.h",
     ],
@@ -132,6 +169,7 @@ cc_library(
     implementation_deps = [
         ":catalog",
         ":catalog_list",
+        ":embedded_headers",
         ":kernels",
         "//schemes:table",
     ],

@@ -2,7 +2,6 @@
 
 #include "primitives/axes/axes.h"
 #include "primitives/axes/view.h"
-#include "primitives/host/check.h"
 #include "primitives/host/plan.h"
 #include "primitives/reduce/reduce.h"
 #include "primitives/scan/scan.h"
@@ -39,13 +38,11 @@ gpu_status gpu_axis_describe(const gpu_call *call, const gpu_view *view, const g
   gp_call described = {0};
   GP_TRY(gp_read_shape(&described, call));
   GP_TRY(gp_read_shapes_view(&described, view));
-  GP_TRY(gp_check(&described, options));
-  return gp_describe(&described, plan);
+  return gp_describe(&described, options, plan);
 }
 
 gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_plan *plan) {
   gp_call described = {0};
   GP_TRY(gp_read_shape(&described, call));
-  GP_TRY(gp_check(&described, options));
-  return gp_describe(&described, plan);
+  return gp_describe(&described, options, plan);
 }

@@ -59,6 +59,7 @@ typedef enum {
   GPU_BF16 = 9,
   GPU_F32 = 10,
   GPU_F64 = 11,
+  GPU_CUSTOM = 12, /* both types of an operator from gpu_op_compile() */
   GPU_TYPE_32_BITS = 0x7fffffff
 } gpu_type;
 
@@ -129,11 +130,15 @@ typedef struct {
    * follows it. */
   const void *length;
   gpu_type length_type; /* GPU_I32 or GPU_I64; 0: GPU_I64 */
+  /* For an operator from gpu_op_compile(): its sizeof(params), and host bytes that are copied
+   * before the call returns. NULL: all zero. */
+  uint32_t params_bytes;
+  const void *params;
 } gpu_options;
 
 /* gpu_options options = GPU_OPTIONS_INIT; */
 #define GPU_OPTIONS_INIT \
-  {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL, NULL, NULL, (gpu_type)0}
+  {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL, NULL, NULL, (gpu_type)0, 0, NULL}
 
 /* ---- Reductions ---- */
 
@@ -399,6 +404,25 @@ gpu_status gpu_exact_merge(const gpu_exact_sum *other, gpu_exact_sum *sum, gpu_s
 gpu_status gpu_exact_round(const gpu_exact_sum *sum, void *out, gpu_type out_type,
                            const gpu_options *options, gpu_stream stream);
 
+/* ---- Your own operator ---- */
+
+/* Compiles up to 64 KiB of device code, in what C and C++ have in common, which defines
+ *
+ *   the types item, state and result, of up to 64 bytes, and params, of up to 256
+ *   state identity(void)
+ *   state load(item x, int64_t index, const params *p)  index: x's offset from `in`, in items
+ *   state combine(state earlier, state later)           associative; for reductions, commutative
+ *   result finish(state s, const params *p)
+ *
+ * *op then serves every reduction and scan that takes in_type and out_type, with GPU_CUSTOM for
+ * both. `init` is a state, and if `in` is NULL then x is zero. This needs NVRTC, and reports any
+ * mistake in the source. It may wait for the device, to unload destroyed operators. Each kernel
+ * compiles when it is first used or described; docs/compiled.md has more. */
+gpu_status gpu_op_compile(const char *source, gpu_op *op);
+
+/* Later calls refuse `op`; those queued or captured still run. Any other value is ignored. */
+void gpu_op_destroy(gpu_op op);
+
 /* ---- Errors and version ---- */
 
 /* A constant string for any value. */
@@ -488,8 +512,9 @@ void gpu_workspace_destroy(gpu_workspace *workspace);
 /* Sets *bytes to the device memory that the library holds on the current device. */
 gpu_status gpu_scratch_bytes(size_t *bytes);
 
-/* Frees that memory, and waits for the device to do so. Later calls allocate again. Graphs stay
- * valid: what live ones own is kept, and so are the 24 MiB that the first capture set aside. */
+/* Frees that memory, and waits for the device to do so. Later calls allocate again. It also
+ * unloads destroyed operators. Graphs stay valid: what live ones own is kept, and so are the 24 MiB
+ * that the first capture set aside. */
 gpu_status gpu_release_scratch(void);
 
 #ifdef __cplusplus

@@ -119,7 +119,9 @@ cc_test(
         ],
     )
     for example in [
+        "bounding_box",
         "csr_row_sums",
+        "discounted_returns",
         "group_means",
     ]
 ]

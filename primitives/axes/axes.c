@@ -60,11 +60,22 @@ void gp_lay_out_rows_call(gp_call *call, gp_device device, gp_sizes sizes) {
   call->workspace_bytes = gp_most_rows_scratch(sizes, call->shape.n);
 }
 
+gp_kernel_names gp_name_axes_kernels(const gp_call *call, gp_sizes sizes) {
+  if (gp_is_scan(call->shape.primitive)) {
+    return (gp_kernel_names){.header = "primitives/axes/kernel.cuh",
+                             .kernel = "axes_kernel<built_schemes, gp_op, true>"};
+  }
+  const bool has_vectors = !sizes.fetches && 16 % sizes.input == 0;
+  return (gp_kernel_names){"primitives/axes/kernel.cuh", "axes_kernel<built_schemes, gp_op, false>",
+                           has_vectors ? "dense_rows_kernel<gp_op>" : NULL, false};
+}
+
 const gp_family gp_axis_reduce = {.flags = GP_OPERATOR_FLAGS,
                                   .check = gp_check_second_strides,
                                   .is_empty = gp_has_no_outputs,
                                   .list_buffers = list_reduce_buffers,
                                   .find_kernels = gp_axis_reduce_kernels,
+                                  .name_kernels = gp_name_axes_kernels,
                                   .lay_out = lay_out};
 
 const gp_family gp_axis_arg_reduce = {.flags = GP_OPERATOR_FLAGS,
@@ -79,6 +90,7 @@ const gp_family gp_axis_scan = {.flags = GP_OPERATOR_FLAGS | GPU_REVERSE,
                                 .is_empty = gp_has_no_outputs,
                                 .list_buffers = list_scan_buffers,
                                 .find_kernels = gp_axis_scan_kernels,
+                                .name_kernels = gp_name_axes_kernels,
                                 .lay_out = lay_out};
 
 static gpu_status run_on_view(gp_call *call, const gpu_view *view, const gpu_options *options,

@@ -1,4 +1,3 @@
-#include "primitives/axes/dense_rows.cuh"
 #include "primitives/axes/kernel.cuh"
 #include "primitives/axes/kernels.h"
 #include "primitives/operators/catalog.cuh"

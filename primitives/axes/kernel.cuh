@@ -3,6 +3,7 @@
 #ifndef PRIMITIVES_AXES_KERNEL_CUH_
 #define PRIMITIVES_AXES_KERNEL_CUH_
 
+#include "primitives/axes/dense_rows.cuh"
 #include "primitives/axes/reduce.cuh"
 #include "primitives/axes/scan.cuh"
 #include "primitives/device/tile.cuh"

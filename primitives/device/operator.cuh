@@ -42,6 +42,8 @@ struct source_defaults {
   static constexpr bool is_paired = false;
   // It has fold_run(run, where), for the total of a staged_run.
   static constexpr bool folds_runs = false;
+  // A flat reduction that keeps the order can take it backwards, for a shard that is scanned so.
+  static constexpr bool may_reverse = false;
 
   // Returns fold(op), or the like of an operator whose choices the compiler knows.
   template <class Op, class Fold>
@@ -83,6 +85,8 @@ struct sink_defaults {
   static constexpr bool carries = true;
   // The host allows `init`. Without this only the partials of a flat call are carried.
   static constexpr bool resumes = true;
+  // `init` is a value, and no output.
+  static constexpr bool init_is_value = false;
   // resume(finish(value)) leads to the same outputs as the value does.
   static constexpr bool is_lossless = false;
   // An output stands for one of a type that only the call knows. read(address) gets one from
@@ -145,6 +149,7 @@ struct operator_of : Monoid {
   using item = typename Source::item;
   using value = typename Monoid::value;
   using output = typename Sink::output;
+  using init = either<Sink::init_is_value, value, output>;
   static_assert(sizeof(value) <= GP_MAX_STATE_BYTES, "a value has up to 64 bytes");
   static_assert(sizeof(item) <= GP_MAX_STATE_BYTES && sizeof(output) <= GP_MAX_STATE_BYTES,
                 "an item has up to 64 bytes");
@@ -154,7 +159,7 @@ struct operator_of : Monoid {
   gp_carry carry;
   // Of an init in plain host memory. It is no larger than need be, as launches with over 256 bytes
   // of parameters can take 0.4 microseconds longer.
-  words<output> init_copy;
+  words<init> init_copy;
 
   static constexpr gp_sizes sizes() {
     return {sizeof(item),
@@ -190,8 +195,8 @@ struct operator_of : Monoid {
       if (!has_carry()) return {first, Monoid::empty_is_zero ? value{} : first};
       is_empty = !carry.has_init;
       if (carry.has_init) {
-        first =
-            sink.resume(carry.init ? read_output(sink, carry.init) : bits_as<output>(init_copy));
+        first = sink.resume(carry.init ? read_output<Sink, init>(sink, carry.init)
+                                       : bits_as<init>(init_copy));
       }
       GP_NO_UNROLL
       for (unsigned i = 0; i < carry.partial_count; ++i) {

@@ -252,7 +252,12 @@ __device__ inline void sync_threads_after_first_warp() {
   asm volatile("bar.sync 1, %0;" : : "r"(blockDim.x - 32) : "memory");
 }
 
-#ifndef __CUDACC_RTC__
+// It takes one of the toolkit's headers, which NVRTC's users need not have.
+#ifdef __CUDACC_RTC__
+constexpr bool kHasGridSync = false;
+__device__ void grid_sync();
+#else
+constexpr bool kHasGridSync = true;
 __device__ inline void grid_sync() { cooperative_groups::this_grid().sync(); }
 #endif
 

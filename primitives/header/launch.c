@@ -13,9 +13,6 @@
 
 enum { FIRST_CHECKS_BYTES = offsetof(gp_launch_checks, may_run_in_place) + sizeof(int32_t) };
 
-// GP_MIN_SCRATCH_BYTES allows for values of 16 bytes, and these have up to 64.
-enum { LEAST_SCRATCH_BYTES = 4 * GP_MIN_SCRATCH_BYTES };
-
 static gp_buffer buffer_of(const char *name, gp_array array, void *argument) {
   return (gp_buffer){.name = name,
                      .address = array.address,
@@ -71,8 +68,7 @@ static gpu_status check_call(gp_call *call, const gp_launch_call *given) {
   }
   call->workspace_bytes = given->workspace_bytes;
   GP_TRY(gp_read_options(call, given->options));
-  if (call->shape.n > GP_MOST_ITEMS)
-    return GP_INVALID("`n` is %zu, and its size in bytes overflows", call->shape.n);
+  GP_TRY(gp_check_count(call->shape.n, GP_MOST_ITEMS));
   if (!given->schemes && call->options.scheme != GPU_SCHEME_DEFAULT)
     return GP_INVALID("options.scheme is set, but so is the template's Scheme; leave one out");
   if (call->options.second)
@@ -140,6 +136,6 @@ gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *
   GP_TRY(gp_cuda((cudaError_t)known.cuda_error, "finding the kernel"));
   if (known.call.schemes) GP_TRY(choose_scheme(&call, &known));
   GP_TRY(prepare(&call, &known.call, stream));
-  if (known.call.plan) return gp_report_plan(&call, LEAST_SCRATCH_BYTES, known.call.plan);
+  if (known.call.plan) return gp_report_plan(&call, GP_MIN_CALLERS_SCRATCH_BYTES, known.call.plan);
   return gp_run_planned(&call, stream);
 }

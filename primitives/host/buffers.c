@@ -15,10 +15,12 @@ gp_buffer *gp_add_buffer(gp_call *call, gp_buffer buffer) {
 }
 
 gp_buffer *gp_add_input(gp_call *call) {
+  const bool is_left_out = call->program && !call->operands.source.in;
   return gp_add_buffer(call, (gp_buffer){.name = "in",
                                          .address = call->operands.source.in,
-                                         .count = call->shape.n,
-                                         .item_bytes = gp_types[call->shape.in_type].bytes,
+                                         .count = is_left_out ? 0 : call->shape.n,
+                                         .item_bytes = gp_item_of(call).bytes,
+                                         .alignment = gp_item_of(call).alignment,
                                          .argument = (void *)&call->operands.source.in});
 }
 
@@ -42,14 +44,18 @@ void gp_add_length(gp_call *call, void *argument) {
 
 gp_buffer *gp_add_value(gp_call *call, const char *name, const void *value) {
   gp_carry *carry = &call->operands.carry;
+  const gp_program *program = call->program;
+  const gp_extent extent = program ? program->facts.state : gp_extent_of(call->shape.out_type);
   carry->has_init = value;
-  return gp_add_buffer(call, (gp_buffer){.name = name,
-                                         .address = value,
-                                         .count = carry->has_init,
-                                         .item_bytes = gp_types[call->shape.out_type].bytes,
-                                         .may_be_plain = true,
-                                         .argument = (void *)&carry->init,
-                                         .copy = &call->operands.init_copy});
+  return gp_add_buffer(
+      call, (gp_buffer){.name = name,
+                        .address = value,
+                        .count = carry->has_init,
+                        .item_bytes = extent.bytes,
+                        .alignment = extent.alignment,
+                        .may_be_plain = true,
+                        .argument = (void *)&carry->init,
+                        .copy = program ? (void *)&call->state_copy : &call->operands.init_copy});
 }
 
 gp_buffer *gp_add_init(gp_call *call) {
@@ -57,13 +63,14 @@ gp_buffer *gp_add_init(gp_call *call) {
 }
 
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count) {
-  const size_t bytes = gp_types[call->shape.out_type].bytes;
+  const gp_extent one =
+      call->program ? call->program->facts.result : gp_extent_of(call->shape.out_type);
   const bool is_pair = gp_operator_has(call->shape.op, GP_GIVES_PAIRS);
   return gp_add_buffer(call, (gp_buffer){.name = name,
                                          .address = call->operands.sink.out,
                                          .count = count,
-                                         .item_bytes = is_pair ? 2 * bytes : bytes,
-                                         .alignment = bytes,
+                                         .item_bytes = is_pair ? 2 * one.bytes : one.bytes,
+                                         .alignment = one.alignment,
                                          .is_written = true,
                                          .argument = (void *)&call->operands.sink.out});
 }
@@ -109,7 +116,7 @@ void gp_add_array_to_value(gp_call *call) {
   gp_add_second(call);
   gp_buffer *out = gp_add_output(call, "out", 1);
   out->may_be_plain = true;
-  out->may_be = init;
+  if (!call->program || call->program->facts.result_is_state) out->may_be = init;
 }
 
 gp_buffer *gp_add_array_to_array(gp_call *call) {
@@ -141,7 +148,20 @@ static bool is_host_result(const gp_buffer *buffer) {
   return buffer->is_written && gp_is_plain(buffer);
 }
 
+static gpu_status check_params(const gpu_options *options, gpu_stream stream) {
+  gp_buffer params = {.name = "options.params",
+                      .address = options->params,
+                      .count = options->params_bytes,
+                      .item_bytes = 1,
+                      .may_be_plain = true};
+  GP_TRY(gp_locate(&params, stream));
+  if (params.kind != cudaMemoryTypeDevice) return GPU_OK;
+  return GP_INVALID(
+      "options.params is device memory; keep it on the host, and point from it to the device's");
+}
+
 gpu_status gp_bind(gp_call *call, gpu_stream stream) {
+  if (call->options.params) GP_TRY(check_params(&call->options, stream));
   for (int i = 0; i < call->buffer_count; ++i) GP_TRY(gp_locate(&call->buffers[i], stream));
   GP_TRY(check_overlaps(call->buffers, call->buffers + call->buffer_count));
   for (int i = 0; i < call->buffer_count; ++i) {

@@ -6,15 +6,24 @@
 
 #include <string.h>
 
+#include "primitives/compiled/program.h"
 #include "primitives/host/host_result.h"
 #include "primitives/host/memory.h"
 #include "primitives/operators/operands.h"
+#include "primitives/operators/types.h"
 #include "schemes/table.h"
 
 typedef struct gp_call gp_call;
 
 // The flags that a family leaves to the operator to take or refuse.
 enum { GP_OPERATOR_FLAGS = GPU_SKIP_NAN | GPU_WIDE | GPU_SAMPLE };
+
+// A family's kernels for a compiled operator, as constant C++ in which that is gp_op.
+typedef struct {
+  const char *header;
+  const char *kernel, *short_kernel;  // as in gp_kernels
+  bool finishes_itself;               // in a second launch; otherwise that clears the scratch
+} gp_kernel_names;
 
 typedef struct gp_family {
   uint32_t flags;  // those that it takes
@@ -29,6 +38,8 @@ typedef struct gp_family {
 
   void (*list_buffers)(gp_call *call);
   gp_kernels (*find_kernels)(gp_operation operation);
+  // NULL if it takes no compiled operator.
+  gp_kernel_names (*name_kernels)(const gp_call *call, gp_sizes sizes);
   // Sizes call->launch, and ends with GP_SET_ARGS.
   void (*lay_out)(gp_call *call, gp_device device, gp_sizes sizes);
 } gp_family;
@@ -46,13 +57,16 @@ struct gp_call {
 
   // Checking sets these.
   gpu_options options;
-  bool is_empty;  // it has nothing to write
+  gp_program *program;  // NULL unless the operator is compiled; left when the call is over
+  bool keeps_order;     // that need not commute
+  bool is_empty;        // it has nothing to write
   int buffer_count;
   gp_buffer buffers[GP_MAX_BUFFERS];
 
   // Planning sets these.
   gp_context *context;
   const gp_scheme *scheme;
+  bool fetches;   // see gp_must_fetch()
   bool is_short;  // it has a short kernel, and once it is laid out, it takes that
   gp_launch launch;
   size_t workspace_bytes;  // what to describe, where less data could need more than this launch
@@ -62,8 +76,17 @@ struct gp_call {
     unsigned char bytes[GP_MAX_ARGS_BYTES];
   } args;  // the family's
 
+  gp_state state_copy;          // a compiled operator's init_copy
   gp_host_result *host_result;  // binding borrows one, if an output is in plain host memory
 };
+
+static inline gp_extent gp_extent_of(gpu_type type) {
+  return (gp_extent){(uint32_t)gp_types[type].bytes, (uint32_t)gp_types[type].bytes};
+}
+
+static inline gp_extent gp_item_of(const gp_call *call) {
+  return call->program ? call->program->facts.item : gp_extent_of(call->shape.in_type);
+}
 
 #define GP_SET_ARGS(call, made)                                                      \
   do {                                                                               \

@@ -1,5 +1,7 @@
 #include "primitives/host/check.h"
 
+#include "primitives/compiled/calls.h"
+#include "primitives/compiled/handles.h"
 #include "primitives/host/buffers.h"
 #include "primitives/operators/rules.h"
 #include "primitives/operators/types.h"
@@ -21,19 +23,30 @@ static const struct {
 
 gpu_status gp_check_type(const char *name, gpu_type type) {
   if ((unsigned)type < GP_TYPE_COUNT) return GPU_OK;
+  if (type == GPU_CUSTOM) {
+    return GP_INVALID(
+        "`%s` is %d, GPU_CUSTOM, which is no gpu_type here: it is for the items and results of an "
+        "`op` from gpu_op_compile()",
+        name, (int)type);
+  }
   return GP_INVALID("`%s` is %d, which is no gpu_type", name, (int)type);
 }
 
-static gpu_status check_shape(const gpu_call *shape) {
-  GP_TRY(gp_check_type("in_type", shape->in_type));
-  GP_TRY(gp_check_type("out_type", shape->out_type));
+gpu_status gp_check_count(size_t n, size_t most) {
+  return n <= most ? GPU_OK : GP_INVALID("`n` is %zu, and its size in bytes overflows", n);
+}
+
+static gpu_status check_shape(gp_call *call) {
+  const gpu_call *shape = &call->shape;
+  if (gp_is_handle(shape->op)) {
+    GP_TRY(gp_check_compiled(call));
+    return gp_check_count(shape->n, GP_MOST_ITEMS);
+  }
   if ((unsigned)shape->op >= gp_operator_count)
     return GP_INVALID("`op` is %d, which is no gpu_op", (int)shape->op);
-  ptrdiff_t bytes = 0;
-  if (__builtin_mul_overflow(shape->n, gp_types[shape->out_type].bytes, &bytes)) {
-    return GP_INVALID("`n` is %zu, and its size in bytes overflows", shape->n);
-  }
-  return GPU_OK;
+  GP_TRY(gp_check_type("in_type", shape->in_type));
+  GP_TRY(gp_check_type("out_type", shape->out_type));
+  return gp_check_count(shape->n, PTRDIFF_MAX >> __builtin_ctzl(gp_types[shape->out_type].bytes));
 }
 
 gpu_status gp_read_options(gp_call *call, const gpu_options *options) {
@@ -70,6 +83,8 @@ gpu_status gp_check_for_family(gp_call *call, uint32_t flags_taken) {
     if (refused & flags[i].flag) return GP_INVALID("%s", flags[i].refusal);
   }
   if (refused) return GP_INVALID("options.flags has unknown bits, 0x%x", refused);
+  if (call->options.params && !call->program)
+    return GP_INVALID("options.params is only for an `op` from gpu_op_compile(); leave it NULL");
   if (call->options.length) GP_TRY(check_length(call));
   if (call->family->check) GP_TRY(call->family->check(call));
   call->is_empty = call->family->is_empty && call->family->is_empty(call);
@@ -78,10 +93,10 @@ gpu_status gp_check_for_family(gp_call *call, uint32_t flags_taken) {
 
 gpu_status gp_check(gp_call *call, const gpu_options *options) {
   GP_TRY(gp_read_options(call, options));
-  GP_TRY(check_shape(&call->shape));
+  GP_TRY(check_shape(call));
   if (call->family->hand_over) call->family = call->family->hand_over(call);
-  GP_TRY(gp_check_for_family(call, call->family->flags));
-  GP_TRY(gp_check_operator(&call->shape, &call->options));
+  GP_TRY(gp_check_for_family(call, call->family->flags & (call->program ? GPU_REVERSE : ~0U)));
+  if (!call->program) GP_TRY(gp_check_operator(&call->shape, &call->options));
   call->family->list_buffers(call);
   gp_add_length(call, (void *)&call->operands.carry.length);
   gp_add_workspace(call);

@@ -5,9 +5,11 @@
 #include "primitives/host/call.h"
 
 // Refuses whatever is wrong with the shape and options, settles the family, and lists the buffers.
+// gp_leave_program(call->program) follows when the call is over, whatever the status.
 gpu_status gp_check(gp_call *call, const gpu_options *options);
 
 gpu_status gp_check_type(const char *name, gpu_type type);
+gpu_status gp_check_count(size_t n, size_t most);
 
 // For a gp_family. The last is for one with no operator, which refuses every flag in its own words.
 bool gp_has_no_items(const gp_call *call);

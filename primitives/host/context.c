@@ -34,6 +34,8 @@ static cudaError_t read_device(gp_context *context) {
       {cudaDevAttrMultiProcessorCount, (int *)&context->device.multiprocessors},
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, (int *)&context->device.shared_bytes},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, &context->max_block_shared_bytes},
+      {cudaDevAttrComputeCapabilityMajor, &context->major},
+      {cudaDevAttrComputeCapabilityMinor, &context->minor},
       {cudaDevAttrCooperativeLaunch, &context->launches_cooperatively},
       {cudaDevAttrConcurrentManagedAccess, &context->shares_managed_memory},
   };
@@ -59,7 +61,7 @@ static gpu_status find_or_add(unsigned long long id, gp_context **found) {
     if ((*found)->id == id) return GPU_OK;
   }
   gp_context *context = calloc(1, sizeof(*context));
-  if (!context) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
+  if (!context) return GP_OUT_OF_HOST_MEMORY;
   const cudaError_t error = read_device(context);
   if (error != cudaSuccess) {
     free(context);

@@ -26,6 +26,7 @@ typedef struct gp_context {
   gp_device device;
   uint32_t own_multiprocessors;  // fewer than the device's, in a green context
   int ordinal;
+  int major, minor;  // of its compute capability
   int max_block_shared_bytes;
   int launches_cooperatively;
   int shares_managed_memory;    // with the host, while a kernel runs

@@ -12,6 +12,9 @@ typedef struct {
   __typeof__(cuStreamGetGreenCtx) *get_green_context;
   __typeof__(cuGreenCtxGetDevResource) *get_green_resource;
   __typeof__(cuCtxGetDevResource) *get_resource;
+  __typeof__(cuLibraryLoadData) *load_library;
+  __typeof__(cuLibraryUnload) *unload_library;
+  __typeof__(cuLibraryGetKernel) *get_kernel;
   __typeof__(cuKernelGetFunction) *get_function;
   __typeof__(cuFuncGetAttribute) *get_function_attribute;
   __typeof__(cuFuncSetAttribute) *set_function_attribute;

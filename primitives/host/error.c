@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static _Thread_local char last_error[512];
+static _Thread_local char last_error[2048];  // room for a compiler's first few errors
 
 void gp_set_error(const char *format, ...) {
   va_list arguments;

@@ -12,9 +12,10 @@
     if (gp_tried != GPU_OK) return gp_tried;  \
   } while (0)
 
-// Both are macros so that the compiler and the linter see which status comes back.
+// These are macros so that the compiler and the linter see which status comes back.
 #define GP_FAIL(status, ...) (gp_set_error(__VA_ARGS__), (status))
 #define GP_INVALID(...) GP_FAIL(GPU_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+#define GP_OUT_OF_HOST_MEMORY GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory")
 
 __attribute__((format(printf, 1, 2))) void gp_set_error(const char *format, ...);
 

@@ -7,14 +7,13 @@
 // 3. An allocated block, owned likewise, which a node of the graph clears.
 //
 // Each may be numbered. Nothing clears a block of the arena, so it then stays so.
-#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): for dladdr
 #include "primitives/host/graph_scratch.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 #include "primitives/host/allocation.h"
 #include "primitives/host/arena.h"
+#include "primitives/host/graph.h"
 
 enum { ANY_SIZE = 0 };
 
@@ -28,7 +27,6 @@ typedef struct gp_graph_block {
   block_kind kind;
 } gp_graph_block;
 
-// CUDA calls this after the graph's last launch has run, and allows no CUDA call in it.
 static void make_spare(void *pointer) {
   gp_graph_block *block = pointer;
   gp_context *context = block->context;
@@ -36,13 +34,6 @@ static void make_spare(void *pointer) {
   block->next = context->spare_graph_blocks;
   context->spare_graph_blocks = block;
   pthread_mutex_unlock(&context->lock);
-}
-
-// That call may come after dlclose() of whichever object the library was linked into.
-static void stay_loaded(void) {
-  Dl_info object;
-  if (dladdr((void *)make_spare, &object))
-    (void)dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 static gp_graph_block *take_spare(gp_context *context, size_t bytes, block_kind kind) {
@@ -66,7 +57,7 @@ static gpu_status find_block(gp_context *context, gp_need need, gp_graph_block *
   if (*block) return GPU_OK;
 
   gp_graph_block *made = malloc(sizeof(*made));
-  if (!made) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
+  if (!made) return GP_OUT_OF_HOST_MEMORY;
   *made = (gp_graph_block){
       .context = context, .memory = piece, .bytes = bytes, .kind = piece ? in_arena : ALLOCATED};
   const gpu_status status = piece ? GPU_OK : gp_allocate(context, bytes, &made->memory);
@@ -78,33 +69,9 @@ static gpu_status find_block(gp_context *context, gp_need need, gp_graph_block *
   return GPU_OK;
 }
 
-static gpu_status attach(gp_graph_block *block, cudaGraph_t graph) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, stay_loaded);
-  const char *doing = "giving scratch to the graph";
-  cudaUserObject_t object = NULL;
-  cudaError_t error =
-      cudaUserObjectCreate(&object, block, make_spare, 1, cudaUserObjectNoDestructorSync);
-  if (error != cudaSuccess) {
-    make_spare(block);
-    return gp_cuda(error, doing);
-  }
-  error = cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
-  if (error != cudaSuccess) (void)cudaUserObjectRelease(object, 1);
-  return gp_cuda(error, doing);
-}
-
-static gpu_status find_graph(gpu_stream stream, cudaGraph_t *graph) {
-  enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  cudaError_t error = cudaStreamGetCaptureInfo(stream, &capture, NULL, graph, NULL, NULL, NULL);
-  if (error == cudaSuccess && capture != cudaStreamCaptureStatusActive)
-    error = cudaErrorStreamCaptureInvalidated;
-  return gp_cuda(error, "examining `stream`");
-}
-
 gpu_status gp_give_to_graph(gp_context *context, gp_need need, gpu_stream stream, gp_loan *loan) {
   cudaGraph_t graph = NULL;
-  GP_TRY(find_graph(stream, &graph));
+  GP_TRY(gp_find_graph(stream, &graph));
   loan->memory = gp_carve(context, GP_ARENA_KEPT, need.bytes);
   if (loan->memory) {
     if (need.may_be_numbered) loan->numbered_bytes = need.bytes;
@@ -113,7 +80,7 @@ gpu_status gp_give_to_graph(gp_context *context, gp_need need, gpu_stream stream
 
   gp_graph_block *block = NULL;
   GP_TRY(find_block(context, need, &block));
-  GP_TRY(attach(block, graph));
+  GP_TRY(gp_call_at_graphs_end(stream, make_spare, block));
   loan->memory = block->memory;
   if (need.may_be_numbered) loan->numbered_bytes = block->bytes;
   if (block->kind != ALLOCATED) return GPU_OK;

@@ -1,5 +1,7 @@
 #include "primitives/host/plan.h"
 
+#include "primitives/compiled/calls.h"
+#include "primitives/host/check.h"
 #include "primitives/host/choose.h"
 #include "primitives/host/launcher.h"
 #include "primitives/host/lookup.h"
@@ -32,21 +34,36 @@ static void tell_operator(gp_call *call, const gp_kernels *kernels) {
   sink->type = (uint8_t)call->shape.out_type;
 }
 
-static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
+static gpu_status find_built_in(gp_call *call, gp_kernels *kernels) {
   const gpu_call *shape = &call->shape;
-  gp_launch *launch = &call->launch;
-  GP_TRY(gp_current_context(&call->context));
-  GP_TRY(gp_choose_scheme(call, shape->n * gp_types[shape->in_type].bytes, GP_ANY_SCHEME));
   call->operands.sink.count = items_in_each_result(call);
-  const gp_kernels kernels = call->family->find_kernels((gp_operation){
+  *kernels = call->family->find_kernels((gp_operation){
       shape->in_type, shape->out_type, shape->op, call->options.flags, call->operands.sink.count});
-  if (!kernels.kernel) {
+  if (!kernels->kernel) {
     return GP_FAIL(
         GPU_ERROR_UNSUPPORTED,
         "this call's kernel for %s and %s was left out of this build; add it to --kernels",
         gp_types[shape->in_type].name, gp_operators[shape->op].name);
   }
-  tell_operator(call, &kernels);
+  tell_operator(call, kernels);
+  return GPU_OK;
+}
+
+static gpu_status look_up(const gp_call *call, const void **kernel) {
+  return call->program ? gp_look_up_compiled(call, kernel) : gp_look_up_own(call->context, kernel);
+}
+
+static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
+  const gpu_call *shape = &call->shape;
+  gp_launch *launch = &call->launch;
+  GP_TRY(gp_current_context(&call->context));
+  GP_TRY(gp_choose_scheme(call, shape->n * gp_item_of(call).bytes, GP_ANY_SCHEME));
+  gp_kernels kernels;
+  if (call->program) {
+    kernels = gp_name_kernels(call);
+  } else {
+    GP_TRY(find_built_in(call, &kernels));
+  }
 
   call->is_short = kernels.short_kernel != NULL;
   call->family->lay_out(call, call->context->device, kernels.sizes);
@@ -60,21 +77,43 @@ static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
   launch->scratch_argument = (void *)&call->args.grid.scratch;
 
   const void *unused = call->is_short ? kernels.kernel : kernels.short_kernel;
-  if (loads_all && unused) GP_TRY(gp_look_up_own(call->context, &unused));
+  if (loads_all && unused) GP_TRY(look_up(call, &unused));
   launch->kernel = call->is_short ? kernels.short_kernel : kernels.kernel;
   launch->second_kernel = kernels.second_kernel;
-  GP_TRY(gp_look_up_own(call->context, &launch->kernel));
+  GP_TRY(look_up(call, &launch->kernel));
   if (launch->flags & GP_LAUNCH_TWICE || (loads_all && kernels.second_kernel))
-    GP_TRY(gp_look_up_own(call->context, &launch->second_kernel));
+    GP_TRY(look_up(call, &launch->second_kernel));
   return gp_prepare_launch(call->context, launch, stream);
 }
 
-gpu_status gp_make_plan(gp_call *call, gpu_stream stream) { return make_plan(call, false, stream); }
+gpu_status gp_make_plan(gp_call *call, gpu_stream stream) {
+  call->fetches = call->program && gp_must_fetch(call);
+  return make_plan(call, false, stream);
+}
 
-gpu_status gp_describe(gp_call *call, gpu_plan *plan) {
+// The call that is to come may have no `in`, and its kernels then fetch.
+static gpu_status describe_compiled(gp_call *call, gpu_plan *plan) {
+  call->fetches = true;
+  GP_TRY(make_plan(call, true, NULL));
+  const size_t without_input = gp_max(call->launch.scratch_bytes, call->workspace_bytes);
+  call->fetches = call->program->facts.load_reads_memory;
+  call->launch = (gp_launch){0};
+  GP_TRY(make_plan(call, true, NULL));
+  return gp_report_plan(call, gp_max(without_input, GP_MIN_CALLERS_SCRATCH_BYTES), plan);
+}
+
+static gpu_status check_and_describe(gp_call *call, const gpu_options *options, gpu_plan *plan) {
+  GP_TRY(gp_check(call, options));
   GP_TRY(gp_check_struct("plan", plan, FIRST_PLAN_BYTES));
+  if (call->program) return describe_compiled(call, plan);
   GP_TRY(make_plan(call, true, NULL));
   return gp_report_plan(call, GP_MIN_SCRATCH_BYTES, plan);
+}
+
+gpu_status gp_describe(gp_call *call, const gpu_options *options, gpu_plan *plan) {
+  const gpu_status status = check_and_describe(call, options, plan);
+  gp_leave_program(call->program);
+  return status;
 }
 
 gpu_status gp_report_plan(const gp_call *call, size_t least_scratch, gpu_plan *plan) {

@@ -87,7 +87,7 @@ static gpu_status equip(gp_context *context, gp_pool_block *block) {
 static gpu_status add_claimed(gp_context *context, unsigned long long stream_id, gp_need need,
                               gp_pool_block **added) {
   gp_pool_block *block = malloc(sizeof(*block));
-  if (!block) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
+  if (!block) return GP_OUT_OF_HOST_MEMORY;
   *block = (gp_pool_block){.bytes = gp_round_scratch(need.bytes, GP_MIN_SCRATCH_BYTES),
                            .is_numbered = need.may_be_numbered,
                            .stream_id = stream_id,

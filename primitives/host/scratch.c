@@ -1,5 +1,6 @@
 #include "primitives/host/scratch.h"
 
+#include "primitives/compiled/program.h"
 #include "primitives/host/graph_scratch.h"
 #include "primitives/host/host_result.h"
 
@@ -45,5 +46,6 @@ gpu_status gpu_release_scratch(void) {
   if (status == GPU_OK) status = gp_release_graph_blocks(context);
   if (status == GPU_OK) status = gp_release_host_results(context);
   gp_restore_capture(mode);
+  gp_unload_idle_programs();
   return status;
 }

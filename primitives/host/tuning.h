@@ -1,4 +1,4 @@
-// The sizes of the library's own scratch, and how long it waits.
+// How much the library holds on to, and how long it waits.
 #ifndef PRIMITIVES_HOST_TUNING_H_
 #define PRIMITIVES_HOST_TUNING_H_
 
@@ -7,6 +7,8 @@
 enum {
   // Enough for any built-in reduction of up to 2^24 items, so that most streams allocate once.
   GP_MIN_SCRATCH_BYTES = 32 << 10,
+  // That allows for values of 16 bytes, and a caller's have up to 64.
+  GP_MIN_CALLERS_SCRATCH_BYTES = 4 * GP_MIN_SCRATCH_BYTES,
   // A stream may have ended, so what it keeps can be lost until gpu_release_scratch(): 8 MiB at
   // most.
   GP_USES_TO_KEEP = 16,
@@ -22,6 +24,10 @@ enum {
   // millisecond there is little to gain, and the thread waits as the program has told CUDA to.
   GP_POLL_ROUND_NANOSECONDS = 10000,
   GP_POLL_ROUNDS = 100,
+  // The sources of destroyed operators that stay loaded, in case they come again.
+  GP_IDLE_PROGRAMS = 16,
+  // To be told of a graph's end costs every replay, so the first sources to be captured stay too.
+  GP_KEPT_PROGRAMS = 8,
 };
 
 // Reusable blocks come in powers of two, so that growing inputs allocate rarely. Large ones would

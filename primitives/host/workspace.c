@@ -17,7 +17,7 @@ gpu_status gpu_workspace_create(void *memory, size_t bytes, gpu_workspace **work
   if ((uintptr_t)memory % 16 != 0) return GP_INVALID("`memory` is not aligned to 16 bytes");
 
   gpu_workspace *made = malloc(sizeof(*made));
-  if (!made) return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory");
+  if (!made) return GP_OUT_OF_HOST_MEMORY;
   const cudaError_t error = cudaMemsetAsync(memory, 0, bytes, stream);
   if (error != cudaSuccess) {
     free(made);

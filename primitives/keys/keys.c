@@ -77,20 +77,32 @@ static void lay_out_scan(gp_call *call, gp_device device, gp_sizes sizes) {
                                            &call->options, &call->launch));
 }
 
+static gp_kernel_names name_kernels(const gp_call *call, gp_sizes sizes) {
+  (void)sizes;
+  return (gp_kernel_names){.header = "primitives/keys/kernel.cuh",
+                           .kernel = gp_is_scan(call->shape.primitive)
+                                         ? "keyed_kernel<built_schemes, gp_op, true>"
+                                         : "keyed_kernel<built_schemes, gp_op, false>"};
+}
+
 #define ON_RUNS .takes_length = true, .counts_on_device = true
 
 static const gp_family runs = {ON_RUNS, GP_COMBINES_NOTHING, .list_buffers = list_runs_buffers,
                                .find_kernels = gp_runs_kernels, .lay_out = lay_out_runs};
 
-static const gp_family reduce_by_key = {
-    ON_RUNS, .flags = GP_OPERATOR_FLAGS, .list_buffers = list_reduce_buffers,
-    .find_kernels = gp_reduce_by_key_kernels, .lay_out = lay_out_reduce};
+static const gp_family reduce_by_key = {ON_RUNS,
+                                        .flags = GP_OPERATOR_FLAGS,
+                                        .list_buffers = list_reduce_buffers,
+                                        .find_kernels = gp_reduce_by_key_kernels,
+                                        .name_kernels = name_kernels,
+                                        .lay_out = lay_out_reduce};
 
 static const gp_family scan_by_key = {ON_RUNS,
                                       .flags = GP_OPERATOR_FLAGS | GPU_REVERSE,
                                       .is_empty = gp_has_no_items,
                                       .list_buffers = list_scan_buffers,
                                       .find_kernels = gp_scan_by_key_kernels,
+                                      .name_kernels = name_kernels,
                                       .lay_out = lay_out_scan};
 
 gpu_status gp_make_keyed(gp_call *call) {
@@ -108,8 +120,7 @@ static gpu_status run(keyed_call *given, const gpu_options *options, gpu_stream 
 
 static gpu_status describe(keyed_call *given, const gpu_options *options, gpu_plan *plan) {
   GP_TRY(gp_check_type("key_type", given->key_type));
-  GP_TRY(gp_check(&given->call, options));
-  return gp_describe(&given->call, plan);
+  return gp_describe(&given->call, options, plan);
 }
 
 static gpu_call shape_of_runs(gpu_type key_type, size_t n) {

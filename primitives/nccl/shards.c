@@ -70,9 +70,28 @@ static gpu_status plan_own_total(const gp_call *whole, gp_call *own, gpu_stream 
                    .name = whole->name,
                    .shape = whole->shape,
                    .is_shard = true,
-                   .options = whole->options};
+                   .operands.source.in = whole->operands.source.in,
+                   .options = whole->options,
+                   .program = whole->program,
+                   .keeps_order = whole->keeps_order};
   own->shape.primitive = GPU_REDUCE;
   return gp_make_plan(own, stream);
+}
+
+static gpu_status check_and_run(gp_call *whole, const gpu_options *options, const gp_shards *shards,
+                                gpu_stream stream) {
+  gp_call own;
+  GP_TRY(gp_check(whole, options));
+  GP_TRY(gp_check_second_is_given(&whole->shape, &whole->options));
+  GP_TRY(plan_own_total(whole, &own, stream));
+  // A reduction finds this rank's items among the partials.
+  if (!gp_is_scan(whole->shape.primitive)) whole->shape.n = 0;
+  GP_TRY(gp_make_plan(whole, stream));
+
+  gpu_status status = gp_bind(whole, stream);
+  if (status == GPU_OK) status = run_on_one_loan(&own, whole, shards, stream);
+  gp_unbind(whole);
+  return status;
 }
 
 gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void *out,
@@ -83,16 +102,8 @@ gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void 
   gp_call whole = {.name = gp_is_scan(shape->primitive) ? "gpu_nccl_scan" : "gpu_nccl_all_reduce",
                    .is_shard = true,
                    .operands = {.source.in = in, .sink.out = out}};
-  gp_call own;
   GP_TRY(gp_read_shape(&whole, shape));
-  GP_TRY(gp_check(&whole, options));
-  GP_TRY(gp_check_second_is_given(shape, &whole.options));
-  GP_TRY(plan_own_total(&whole, &own, stream));
-  if (!gp_is_scan(shape->primitive)) whole.shape.n = 0;  // this rank's items are among the partials
-  GP_TRY(gp_make_plan(&whole, stream));
-
-  gpu_status status = gp_bind(&whole, stream);
-  if (status == GPU_OK) status = run_on_one_loan(&own, &whole, shards, stream);
-  gp_unbind(&whole);
+  const gpu_status status = check_and_run(&whole, options, shards, stream);
+  gp_leave_program(whole.program);
   return status;
 }

@@ -56,7 +56,7 @@ struct any_input : gp_source, source_defaults {
 
 template <class Input, class T = typename Input::item>
 struct paired_input : Input {
-  static constexpr bool is_paired = true;
+  static constexpr bool is_paired = true, may_reverse = true;
 
   __device__ Input other() const {
     Input of_second = *this;

@@ -49,7 +49,7 @@ __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned pa
       GP_UNROLL
       for (unsigned i = 0; i < run; ++i) {
         const unsigned at = (row * kWarpSize + lane_index()) * run + i;
-        const bool reverse = Op::source_type::is_paired && args.reverse;  // no other total needs it
+        const bool reverse = Op::source_type::may_reverse && args.reverse;
         const place where = {reverse ? args.n - 1 - first - at : first + at, first + at};
         const T next =
             exists(at)

@@ -32,11 +32,18 @@ void gp_lay_out_reduce_call(gp_call *call, gp_device device, gp_sizes sizes) {
   GP_SET_ARGS(call, args);
 }
 
+static gp_kernel_names name_kernels(const gp_call *call, gp_sizes sizes) {
+  const bool streams = !sizes.fetches && !call->keeps_order;
+  return (gp_kernel_names){"primitives/reduce/kernel.cuh", "reduce_kernel<built_schemes, gp_op>",
+                           streams ? "short_reduce_kernel<gp_op>" : NULL, true};
+}
+
 const gp_family gp_reduce = {.flags = GP_OPERATOR_FLAGS,
                              .takes_length = true,
                              .hand_over = exact_if_asked,
                              .list_buffers = gp_add_array_to_value,
                              .find_kernels = gp_reduce_kernels,
+                             .name_kernels = name_kernels,
                              .lay_out = gp_lay_out_reduce_call};
 
 const gp_family gp_arg_reduce = {.flags = GP_OPERATOR_FLAGS,

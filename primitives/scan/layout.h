@@ -25,13 +25,14 @@ enum {
 
 // These are macros because kernels are compiled by the same rules.
 #define GP_LARGER(a, b) ((a) > (b) ? (a) : (b))
-#define GP_MAY_HOLD(sizes) \
-  ((sizes).input <= 16 && (sizes).value <= 16 && !(sizes).converts && !(sizes).second)
 #define GP_HELD_RUN(item_bytes, output_bytes)             \
   (16 % (item_bytes) != 0 || 16 % (output_bytes) != 0 ? 1 \
                                                       : 16 / GP_LARGER(item_bytes, output_bytes))
 #define GP_HELD_ROWS(run, item_bytes, value_bytes) \
   (GP_HELD_WORDS / ((run) * ((GP_LARGER(item_bytes, value_bytes) + 3) / 4)))
+#define GP_MAY_HOLD(sizes)                                                               \
+  ((sizes).input <= 16 && (sizes).value <= 16 && !(sizes).converts && !(sizes).second && \
+   GP_HELD_ROWS(GP_HELD_RUN((sizes).input, (sizes).output), (sizes).input, (sizes).value) > 1)
 
 typedef struct {
   gp_tiles tiles;

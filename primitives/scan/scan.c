@@ -12,11 +12,21 @@ static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
   GP_SET_ARGS(call, gp_lay_out_scan(device, sizes, &call->shape, &call->options, &call->launch));
 }
 
+static gp_kernel_names name_kernels(const gp_call *call, gp_sizes sizes) {
+  return (gp_kernel_names){
+      "primitives/scan/kernel.cuh",
+      call->options.length ? "staged_scan_kernel<built_schemes, gp_op, lengths::all>"
+                           : "staged_scan_kernel<built_schemes, gp_op, lengths::none>",
+      gp_holds_tiles(sizes, 0, &call->options) ? "held_scan_kernel<built_schemes, gp_op>" : NULL,
+      false};
+}
+
 const gp_family gp_scan = {.flags = GP_OPERATOR_FLAGS | GPU_REVERSE,
                            .takes_length = true,
                            .is_empty = gp_has_no_items,
                            .list_buffers = list_buffers,
                            .find_kernels = gp_scan_kernels,
+                           .name_kernels = name_kernels,
                            .lay_out = lay_out};
 
 gpu_status gpu_scan_inclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,

@@ -77,13 +77,24 @@ static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
               gp_lay_out_segments(device, sizes, &call->shape, call->options.flags, &call->launch));
 }
 
+static gp_kernel_names name_kernels(const gp_call *call, gp_sizes sizes) {
+  if (!call->shape.segments->offsets) return gp_name_axes_kernels(call, sizes);
+  return (gp_kernel_names){.header = "primitives/segments/kernel.cuh",
+                           .kernel = gp_is_scan(call->shape.primitive)
+                                         ? "segmented_kernel<built_schemes, gp_op, true>"
+                                         : "segmented_kernel<built_schemes, gp_op, false>"};
+}
+
 static const gp_family *rows_unless_offsets(const gp_call *call);
 
-#define REDUCTION .flags = GP_OPERATOR_FLAGS, .check = check, .list_buffers = list_reduce_buffers
+#define REDUCTION                                                                  \
+  .flags = GP_OPERATOR_FLAGS, .check = check, .list_buffers = list_reduce_buffers, \
+  .name_kernels = name_kernels
 #define ARG_REDUCTION \
   .flags = GP_OPERATOR_FLAGS, .check = check_arg, .list_buffers = list_arg_buffers
-#define SCAN \
-  .flags = GP_OPERATOR_FLAGS | GPU_REVERSE, .check = check, .list_buffers = list_scan_buffers
+#define SCAN                                                                                   \
+  .flags = GP_OPERATOR_FLAGS | GPU_REVERSE, .check = check, .list_buffers = list_scan_buffers, \
+  .name_kernels = name_kernels
 #define BY_OFFSETS(kernels)                                                          \
   .hand_over = rows_unless_offsets, .is_empty = is_empty, .find_kernels = (kernels), \
   .lay_out = lay_out

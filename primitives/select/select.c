@@ -120,6 +120,5 @@ gpu_status gpu_select_describe(size_t item_bytes, size_t n, const gpu_condition 
   if (item_bytes > 0) GP_TRY(check_item_bytes(item_bytes));
   stage_items(&given, item_bytes);
   given.staged.keeps_rest = item_bytes > 0;  // the call that needs the most
-  GP_TRY(gp_check(&given.call, options));
-  return gp_describe(&given.call, plan);
+  return gp_describe(&given.call, options, plan);
 }

@@ -77,17 +77,14 @@ config_setting(
 ]
 
 cc_test(
-    name = "nvrtc_test",
+    name = "find_nvrtc_test",
     size = "small",
-    srcs = ["nvrtc_test.cc"],
-    data = [
-        "//primitives:cuda_headers",
-        "//primitives:gpuprims.h",
-        "//schemes:headers",
-    ],
+    srcs = ["find_nvrtc_test.cc"],
+    linkopts = ["-Wl,--wrap=dlopen"],
     deps = [
-        "@googletest//:gtest",
-        "@nvrtc",
+        "//:gpuprims",
+        "//primitives:host_headers",
+        "//tests/support:harness",
     ],
 )
 

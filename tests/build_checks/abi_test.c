@@ -20,6 +20,7 @@ PIN(sizeof(gpu_type), 4);
 PIN(GPU_I8, 0); PIN(GPU_U8, 1); PIN(GPU_I16, 2); PIN(GPU_U16, 3); PIN(GPU_I32, 4); PIN(GPU_U32, 5);
 PIN(GPU_I64, 6); PIN(GPU_U64, 7); PIN(GPU_F16, 8); PIN(GPU_BF16, 9); PIN(GPU_F32, 10);
 PIN(GPU_F64, 11);
+PIN(GPU_CUSTOM, 12);
 
 PIN(sizeof(gpu_op), 4);
 PIN(GPU_SUM, 0); PIN(GPU_PROD, 1); PIN(GPU_MIN, 2); PIN(GPU_MAX, 3);
@@ -59,6 +60,8 @@ PIN_FIELD(gpu_options, workspace, 24, 8);
 PIN_FIELD(gpu_options, second, 32, 8);
 PIN_FIELD(gpu_options, length, 40, 8);
 PIN_FIELD(gpu_options, length_type, 48, 4);
+PIN_FIELD(gpu_options, params_bytes, 52, 4);
+PIN_FIELD(gpu_options, params, 56, 8);
 
 PIN_FIELD(gpu_call, size, 0, 8);
 PIN_FIELD(gpu_call, primitive, 8, 4);

@@ -119,4 +119,6 @@ gpu_status gpu_by_key_describe(const gpu_call *, gpu_type, const gpu_options *, 
 gpu_status gpu_runs_describe(gpu_type, size_t, const gpu_options *, gpu_plan *);
 gpu_status gpu_select_describe(size_t, size_t, const gpu_condition *, const gpu_options *,
                                gpu_plan *);
+gpu_status gpu_op_compile(const char *, gpu_op *);
+void gpu_op_destroy(gpu_op);
 // NOLINTEND(readability-redundant-declaration,readability-named-parameter)

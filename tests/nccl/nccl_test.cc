@@ -53,10 +53,12 @@ TEST_F(Nccl, DISABLED_OneRank) {
   ncclComm_t comm = nullptr;
   ASSERT_EQ(ncclCommInitRank(&comm, ranks, id, rank), ncclSuccess);
   const Stream stream;
-  check_sharded_calls(rank, ranks, [&](shim_call call) {
+  const auto run = [&](shim_call call) {
     call.stream = stream;
     return shim_run_over_nccl(&call, comm);
-  });
+  };
+  check_sharded_calls(rank, ranks, run);
+  check_compiled_shards(rank, ranks, run);
   EXPECT_EQ(ncclCommDestroy(comm), ncclSuccess);
 }
 

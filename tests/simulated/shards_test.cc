@@ -44,10 +44,12 @@ TEST(Shards, OneTwoAndFourRanks) {
         const Stream stream;
         Member member = {&meeting, rank};
         const gp_shards shards = {rank, ranks, copy_between_threads, &member, nullptr};
-        check_sharded_calls(rank, ranks, [&](const shim_call &call) {
+        const auto run = [&](const shim_call &call) {
           return gpu_internal_run_sharded(&call.shape, call.in, call.out, &call.options, &shards,
                                           stream);
-        });
+        };
+        check_sharded_calls(rank, ranks, run);
+        check_compiled_shards(rank, ranks, run);
       });
     }
     for (std::thread &thread : threads) thread.join();

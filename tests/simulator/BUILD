@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load(":simulated.bzl", "simulated_library")
 
 package(
@@ -6,9 +6,20 @@ package(
     default_visibility = ["//tests:__subpackages__"],
 )
 
+cc_binary(
+    name = "libnvrtc_stand_in.so",
+    srcs = ["nvrtc_stand_in.c"],
+    linkopts = ["-Wl,--no-as-needed"],
+    linkshared = True,
+    deps = ["@nvrtc"],
+)
+
 cc_library(
     name = "simulator",
-    srcs = glob(["*.c"]) + [
+    srcs = glob(
+        ["*.c"],
+        exclude = ["nvrtc_stand_in.c"],
+    ) + [
         "fiber.h",
         "runtime.h",
     ],
@@ -20,7 +31,18 @@ cc_library(
         "-Wno-unused-parameter",  # the signatures are CUDA's
         "-fcf-protection=none",  # fibers switch stacks behind a shadow stack's back
     ],
-    linkopts = ["-pthread"],
+    # What a compiled operator's kernels are built from, and they call back into the test.
+    data = [
+        "platform.h",
+        "simulator.h",
+        ":libnvrtc_stand_in.so",
+        "//primitives:run_time_headers",
+        "@gpuprims_cuda//:header_files",
+    ],
+    linkopts = [
+        "-pthread",
+        "-Wl,--export-dynamic-symbol=sim_*",
+    ],
     deps = ["@gpuprims_cuda//:headers"],
 )
 
@@ -54,6 +76,7 @@ simulated_library(
     deps = [
         "//primitives:catalog",
         "//primitives:catalog_list",
+        "//primitives:embedded_headers",
     ],
     alwayslink = True,
 )

@@ -196,6 +196,11 @@ inline bool warp_is_done_polling(bool lane_is) { return lane_is; }
 inline void nap(unsigned) {}
 inline void spin(unsigned) {}
 inline void sync_threads_after_first_warp() { sim_sync_after_first_warp(); }
+#ifdef SIM_AT_RUN_TIME
+constexpr bool kHasGridSync = false;  // as under NVRTC
+#else
+constexpr bool kHasGridSync = true;
+#endif
 inline void grid_sync() { sim_sync_grid(); }
 inline void follow_previous_kernel() {}
 inline void let_next_kernel_start() {}

@@ -7,6 +7,7 @@
 
 sim_counts sim_count;
 sim_shape sim_device = {SIM_MULTIPROCESSORS, SIM_SHARED_BYTES};
+int sim_architecture;
 
 // ---- The device ----
 
@@ -49,6 +50,9 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
   } offered[] = {
       {"cuCtxGetCurrent", (void *)get_context},
       {"cuCtxGetId", (void *)get_context_id},
+      {"cuLibraryLoadData", (void *)sim_load_library},
+      {"cuLibraryUnload", (void *)sim_unload_library},
+      {"cuLibraryGetKernel", (void *)sim_get_kernel},
       {"cuKernelGetFunction", (void *)sim_get_function},
       {"cuFuncGetAttribute", (void *)sim_get_function_attribute},
       {"cuFuncSetAttribute", (void *)sim_set_function_attribute},
@@ -96,6 +100,8 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
     case cudaDevAttrMultiProcessorCount: *value = sim_device.multiprocessors; break;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = sim_device.shared_bytes; break;
+    case cudaDevAttrComputeCapabilityMajor: *value = (sim_architecture ?: 90) / 10; break;
+    case cudaDevAttrComputeCapabilityMinor: *value = sim_architecture % 10; break;
     case cudaDevAttrConcurrentManagedAccess:
     case cudaDevAttrCooperativeLaunch: *value = 1; break;
     default: return cudaErrorInvalidValue;

@@ -3,6 +3,7 @@
 #define TESTS_SIMULATOR_RUNTIME_H_
 
 #include <cuda.h>
+#include <stdatomic.h>
 
 #include "tests/simulator/simulator.h"
 
@@ -11,6 +12,16 @@ struct CUstream_st {
   unsigned multiprocessors;  // 0: all
   cudaGraph_t capture;
   bool capture_ruined;
+};
+
+// A kernel's address, its handle and its CUfunction all point at this.
+struct CUfunc_st {
+  sim_kernel kernel;
+  int ptx_version;
+  atomic_int allowed_shared_bytes;
+  unsigned long long loaded_in;  // a context's id
+  CUlibrary library;             // NULL unless it was compiled at run time
+  bool is_unloaded;
 };
 
 #define SIM_COUNT(what) __atomic_fetch_add(&sim_count.what, 1, __ATOMIC_RELAXED)
@@ -28,6 +39,11 @@ __typeof__(cuFuncGetAttribute) sim_get_function_attribute;
 __typeof__(cuFuncSetAttribute) sim_set_function_attribute;
 __typeof__(cuOccupancyMaxActiveBlocksPerMultiprocessor) sim_get_occupancy;
 __typeof__(cuLaunchKernelEx) sim_launch;
+__typeof__(cuLibraryLoadData) sim_load_library;
+__typeof__(cuLibraryUnload) sim_unload_library;
+__typeof__(cuLibraryGetKernel) sim_get_kernel;
+
+void sim_build_if_new(CUfunction function);
 
 cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
                            void **arguments);

@@ -1,21 +1,12 @@
 // The runtime's kernels: loading, attributes and launches.
 #include <pthread.h>
 #include <search.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tests/simulator/runtime.h"
 
 enum { UNASKED_SHARED_BYTES = SIM_SHARED_BYTES / 8 };
-
-// A kernel's address, its handle and its CUfunction all point at this.
-struct CUfunc_st {
-  sim_kernel kernel;
-  int ptx_version;
-  atomic_int allowed_shared_bytes;
-  unsigned long long loaded_in;  // a context's id
-};
 
 static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -102,6 +93,7 @@ CUresult sim_get_occupancy(int *blocks, CUfunction function, int threads, size_t
 cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
                            void **arguments) {
   SIM_COUNT(launches);
+  if (((CUfunction)kernel)->is_unloaded) return cudaErrorInvalidResourceHandle;
   if (sim_setup.streams_have_failed) return cudaSuccess;
   pthread_mutex_lock(&device_lock);
   const cudaError_t error = sim_run_grid(kernel, arguments, config->gridDim.x, config->blockDim.x,
@@ -125,6 +117,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
       return cudaErrorCooperativeLaunchTooLarge;
     SIM_COUNT(cooperative_launches);
   }
+  sim_build_if_new((CUfunction)func);
   if (!config->stream || !config->stream->capture) return sim_launch_now(config, func, args);
   sim_capture_launch(config, func, args);
   return cudaSuccess;

@@ -53,6 +53,7 @@ cc_library(
     name = "harness",
     testonly = True,
     srcs = [
+        "compiled_problem.cc",
         "harness.cc",
         "keyed_problem.cc",
         "main.cc",
@@ -64,6 +65,8 @@ cc_library(
     ],
     hdrs = [
         "children.h",
+        "compiled_problem.h",
+        "compiled_sum.h",
         "densities.h",
         "digest.h",
         "green_stream.h",

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "tests/support/compiled_problem.h"
 #include "tests/support/problem.h"
 
 namespace {
@@ -85,5 +86,22 @@ void check_sharded_calls(int rank, int ranks,
     };
     check_split(problem, uneven(rank), uneven(rank + 1), has_length, run);
     check_split(problem, even_ranks_empty(rank), even_ranks_empty(rank + 1), !has_length, run);
+  }
+}
+
+void check_compiled_shards(int rank, int ranks,
+                           const std::function<gpu_status(const shim_call &)> &run) {
+  const auto n = int64_t(scaled(300007, 9001));
+  Numbers shards;  // the second of four is empty
+  for (int64_t r = 0; r <= ranks; ++r)
+    shards.push_back(r == 2 && ranks > 2 ? shards[1] : n * r / ranks);
+  for (size_t reads_table = 0; reads_table < scaled(2, 1); ++reads_table) {
+    for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE}) {
+      CompiledProblem problem({{2, 1}, {4, 3}, {8, 1}, reads_table == 1}, primitive, n);
+      problem.reverse = primitive == GPU_SCAN_EXCLUSIVE;
+      problem.init = CompiledProblem::kInitOnHost;
+      problem.has_input = !reads_table;
+      problem.check_shard(shards, rank, run);
+    }
   }
 }

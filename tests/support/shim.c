@@ -141,6 +141,9 @@ gpu_status shim_exact_round(const gpu_exact_sum *sum, const shim_call *call) {
   return gpu_exact_round(sum, call->out, call->shape.out_type, &call->options, call->stream);
 }
 
+gpu_status shim_op_compile(const char *source, gpu_op *op) { return gpu_op_compile(source, op); }
+void shim_op_destroy(gpu_op op) { gpu_op_destroy(op); }
+
 gpu_status shim_describe(const shim_call *call, gpu_plan *plan) {
   plan->size = sizeof(*plan);
   if (call->by_key.is_set)

@@ -75,6 +75,9 @@ gpu_status shim_exact_add(const shim_call *call, gpu_exact_sum *sum);
 gpu_status shim_exact_merge(const gpu_exact_sum *other, gpu_exact_sum *sum);
 gpu_status shim_exact_round(const gpu_exact_sum *sum, const shim_call *call);
 
+gpu_status shim_op_compile(const char *source, gpu_op *op);
+void shim_op_destroy(gpu_op op);
+
 gpu_status shim_describe(const shim_call *call, gpu_plan *plan);
 gpu_status shim_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace);
 gpu_status shim_workspace_create_in(gpu_stream stream, void *memory, size_t bytes,

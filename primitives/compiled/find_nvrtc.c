@@ -1,0 +1,94 @@
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): for secure_getenv
+#include "primitives/compiled/find_nvrtc.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+#include "primitives/host/error.h"
+
+enum { MAJOR = CUDART_VERSION / 1000 };
+
+// Within a prefix: a toolkit's folders, conda's and pip's.
+#define FOLDERS "{lib64,lib,lib/python3*/*-packages/nvidia/*/lib}"
+
+// A symbolic link's own folder counts, since that is what makes a virtual environment.
+static const char *program_prefix(char path[PATH_MAX]) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the system passes a pointer so
+  const char *program = (const char *)getauxval(AT_EXECFN);
+  if (!program || getauxval(AT_SECURE)) return NULL;
+  const char *name = strrchr(program, '/');
+  if (!name || name - program < 3 || strncmp(name - 3, "bin", 3) != 0) return NULL;
+  (void)snprintf(path, PATH_MAX, "%.*s/..", (int)(name - program), program);
+  return path;
+}
+
+// The first that loads of the files NAME.so.MAJOR* in `folders`, which is a pattern.
+static void *open_matching(const char *prefix, const char *folders, const char *name,
+                           char opened[PATH_MAX]) {
+  glob_t found = {0};
+  void *library = NULL;
+  (void)snprintf(opened, PATH_MAX, "%s/%s/%s.so.%d*", prefix, folders, name, MAJOR);
+  (void)glob(opened, GLOB_BRACE, NULL, &found);
+  for (size_t i = 0; !library && i < found.gl_pathc; ++i) {
+    (void)snprintf(opened, PATH_MAX, "%s", found.gl_pathv[i]);
+    library = dlopen(opened, RTLD_NOW);
+  }
+  globfree(&found);
+  return library;
+}
+
+// NVRTC asks the loader for its other half by name, and not every build of it looks beside itself.
+static void *with_builtins(void *library, char path[PATH_MAX]) {
+  char builtins[PATH_MAX];
+  char *name = strrchr(path, '/');
+  if (!library || !name) return library;
+  *name = '\0';
+  (void)open_matching(path, ".", "libnvrtc-builtins", builtins);
+  return library;
+}
+
+static void *open_in(const char *prefix, const char *folders) {
+  char path[PATH_MAX];
+  if (!prefix || !*prefix) return NULL;
+  return with_builtins(open_matching(prefix, folders, "libnvrtc", path), path);
+}
+
+static gpu_status open_chosen(const char *chosen, void **library) {
+  char path[PATH_MAX];
+  (void)snprintf(path, sizeof(path), "%s", chosen);
+  *library = open_in(chosen, "{.," FOLDERS "}") ?: with_builtins(dlopen(path, RTLD_NOW), path);
+  if (*library) return GPU_OK;
+  return GP_FAIL(
+      GPU_ERROR_UNSUPPORTED,
+      "GPUPRIMS_NVRTC is neither libnvrtc.so.%d nor its folder (%s); correct or unset it", MAJOR,
+      dlerror());
+}
+
+gpu_status gp_open_nvrtc(void **library) {
+  const char *chosen = secure_getenv("GPUPRIMS_NVRTC");
+  if (chosen && *chosen) return open_chosen(chosen, library);
+
+  char name[32];
+  char of_program[PATH_MAX];
+  (void)snprintf(name, sizeof(name), "libnvrtc.so.%d", MAJOR);
+  const char *const prefixes[] = {secure_getenv("VIRTUAL_ENV"), secure_getenv("CONDA_PREFIX"),
+                                  program_prefix(of_program),   secure_getenv("CUDA_PATH"),
+                                  secure_getenv("CUDA_HOME"),   "/usr/{local/cuda*,local,.}"};
+  *library = dlopen(name, RTLD_NOW);
+  for (size_t i = 0; !*library && i < sizeof(prefixes) / sizeof(prefixes[0]); ++i)
+    *library = open_in(prefixes[i], FOLDERS);
+  if (!*library) *library = open_in(secure_getenv("HOME"), ".local/" FOLDERS);
+  if (*library) return GPU_OK;
+  return GP_FAIL(
+      GPU_ERROR_UNSUPPORTED,
+      "compiling an operator needs NVRTC, and %s was not found; install the CUDA Toolkit "
+      "%d, conda's cuda-nvrtc or pip's nvidia-cuda-nvrtc, or set GPUPRIMS_NVRTC to its "
+      "path",
+      name, MAJOR);
+}

@@ -1,0 +1,10 @@
+// Finds NVRTC on the user's machine.
+#ifndef PRIMITIVES_COMPILED_FIND_NVRTC_H_
+#define PRIMITIVES_COMPILED_FIND_NVRTC_H_
+
+#include "primitives/gpuprims.h"
+
+// Sets *library as dlopen() does, or says what to install.
+gpu_status gp_open_nvrtc(void **library);
+
+#endif  // PRIMITIVES_COMPILED_FIND_NVRTC_H_

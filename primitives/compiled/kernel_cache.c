@@ -1,0 +1,116 @@
+#include "primitives/compiled/kernel_cache.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "primitives/compiled/nvrtc.h"
+#include "primitives/host/driver.h"
+#include "primitives/host/lookup.h"
+
+enum { REMEMBERED_DEVICES = 16 };
+
+typedef struct gp_cached_kernel {
+  struct gp_cached_kernel *next;
+  gp_wanted_kernel wanted;
+  int architecture;
+
+  pthread_mutex_t lock;  // of the rest; held while compiling, so that other threads wait for that
+  CUlibrary library;
+  CUkernel handle;  // NULL until it has compiled
+  gp_loaded_kernel loaded[REMEMBERED_DEVICES];
+} gp_cached_kernel;
+
+static bool is_for(const gp_cached_kernel *kernel, gp_wanted_kernel wanted, int architecture) {
+  return kernel->wanted.name == wanted.name && kernel->wanted.fetches == wanted.fetches &&
+         kernel->wanted.keeps_order == wanted.keeps_order && kernel->architecture == architecture;
+}
+
+static gp_cached_kernel *find_or_add(gp_kernel_cache *cache, gp_wanted_kernel wanted,
+                                     int architecture) {
+  pthread_mutex_lock(&cache->lock);
+  gp_cached_kernel *kernel = cache->first;
+  while (kernel && !is_for(kernel, wanted, architecture)) kernel = kernel->next;
+  if (!kernel && (kernel = malloc(sizeof(*kernel)))) {
+    *kernel = (gp_cached_kernel){.next = cache->first,
+                                 .wanted = wanted,
+                                 .architecture = architecture,
+                                 .lock = PTHREAD_MUTEX_INITIALIZER};
+    cache->first = kernel;
+  }
+  pthread_mutex_unlock(&cache->lock);
+  return kernel;
+}
+
+static gpu_status load(gp_cached_kernel *kernel, const gp_compiled *made) {
+  if (made->errors) {
+    return GP_INVALID("the operator's source does not compile for sm_%d:\n%s", kernel->architecture,
+                      made->errors);
+  }
+  const char *doing = "loading a compiled kernel";
+  if (!kernel->library) {
+    GP_TRY(gp_from_driver(
+        gp_driver.load_library(&kernel->library, made->code, NULL, NULL, 0, NULL, NULL, 0), doing));
+  }
+  return gp_from_driver(gp_driver.get_kernel(&kernel->handle, kernel->library, made->kernel),
+                        doing);
+}
+
+// The assertion is for a source whose types differ between architectures.
+static gpu_status compile_and_load(const gp_kernel_cache *cache, gp_cached_kernel *kernel) {
+  const gp_wanted_kernel *wanted = &kernel->wanted;
+  const gp_facts *facts = cache->facts;
+  char text[1024];
+  (void)snprintf(
+      text, sizeof(text),
+      "#include \"%s\"\n"
+      "#include \"schemes/built.cuh\"\n"
+      "#include \"primitives/compiled/code.cuh\"\n"
+      "using namespace gpuprims::internal;\n"
+      "using gp_op = compiled_op<gp_code, %d, %d>;\n"
+      "static_assert(gp_code::gp_has_sizes<%u, %u, %u, %u>, \"its types changed size\");\n",
+      wanted->header, wanted->fetches, wanted->keeps_order, facts->item.bytes, facts->state.bytes,
+      facts->result.bytes, facts->params.bytes);
+  gp_compiled made;
+  gpu_status status = gp_run_nvrtc(
+      (gp_compilation){text, cache->source, wanted->name, kernel->architecture}, &made);
+  if (status == GPU_OK) status = load(kernel, &made);
+  gp_free_compiled(&made);
+  return status;
+}
+
+static gpu_status look_up(const gp_kernel_cache *cache, gp_cached_kernel *kernel,
+                          const gp_context *context, const void **function) {
+  if (!kernel->handle) {
+    const enum cudaStreamCaptureMode mode = gp_relax_capture();
+    const gpu_status status = compile_and_load(cache, kernel);
+    gp_restore_capture(mode);
+    GP_TRY(status);
+  }
+  *function = kernel->handle;
+  return gp_look_up_callers(context, &kernel->loaded[context->ordinal % REMEMBERED_DEVICES],
+                            function);
+}
+
+gpu_status gp_load_kernel(gp_kernel_cache *cache, gp_wanted_kernel wanted,
+                          const gp_context *context, const void **function) {
+  gp_cached_kernel *kernel = find_or_add(cache, wanted, 10 * context->major + context->minor);
+  if (!kernel) return GP_OUT_OF_HOST_MEMORY;
+  pthread_mutex_lock(&kernel->lock);
+  const gpu_status status = look_up(cache, kernel, context, function);
+  pthread_mutex_unlock(&kernel->lock);
+  return status;
+}
+
+static void unload(CUlibrary library) {
+  const enum cudaStreamCaptureMode mode = gp_relax_capture();
+  (void)gp_driver.unload_library(library);
+  gp_restore_capture(mode);
+}
+
+void gp_unload_kernels(gp_kernel_cache *cache) {
+  for (gp_cached_kernel *kernel = cache->first, *next; kernel; kernel = next) {
+    next = kernel->next;
+    if (kernel->library) unload(kernel->library);
+    free(kernel);
+  }
+}

@@ -1,0 +1,30 @@
+// Compiles and loads a source's kernels, each once for each architecture.
+#ifndef PRIMITIVES_COMPILED_KERNEL_CACHE_H_
+#define PRIMITIVES_COMPILED_KERNEL_CACHE_H_
+
+#include "primitives/compiled/facts.h"
+#include "primitives/host/context.h"
+
+typedef struct {
+  const char *source;
+  const gp_facts *facts;
+  pthread_mutex_t lock;  // of the list, and never held while compiling
+  struct gp_cached_kernel *first;
+} gp_kernel_cache;
+
+#define GP_KERNEL_CACHE(source, facts) {source, facts, PTHREAD_MUTEX_INITIALIZER, NULL}
+
+typedef struct {
+  const char *header;
+  const char *name;           // a constant, in which the operator is gp_op
+  bool fetches, keeps_order;  // as in compiled_op
+} gp_wanted_kernel;
+
+// Sets *function to its CUfunction in the context.
+gpu_status gp_load_kernel(gp_kernel_cache *cache, gp_wanted_kernel wanted,
+                          const gp_context *context, const void **function);
+
+// No thread uses the cache, and no graph its kernels. CUDA waits for those that are queued.
+void gp_unload_kernels(gp_kernel_cache *cache);
+
+#endif  // PRIMITIVES_COMPILED_KERNEL_CACHE_H_

@@ -1,0 +1,72 @@
+// A caller's C as a source, a monoid and a sink. Code has its types and functions; see code.cuh.
+#ifndef PRIMITIVES_COMPILED_OPERATOR_CUH_
+#define PRIMITIVES_COMPILED_OPERATOR_CUH_
+
+#include "primitives/device/operator.cuh"
+
+namespace gpuprims::internal {
+
+// `in` streams or is staged as any array is, and load() runs on the items where they arrive.
+template <class Code>
+struct compiled_array : source_defaults {
+  static constexpr bool may_reverse = true;
+  using item = typename Code::item;
+  const item *in;
+  typename Code::params params;
+
+  __device__ const item *array() const { return in; }
+  __device__ typename Code::state map(const item &one, place at) const {
+    return Code::load(one, static_cast<int64_t>(at.offset), &params);
+  }
+};
+
+// load() runs first, once for each item and in neighbouring threads for neighbouring items. That is
+// for a call with no `in`, and for a load() that reads memory.
+template <class Code>
+struct compiled_fetches : source_defaults {
+  static constexpr bool is_array = false, may_reverse = true;
+  using item = typename Code::state;
+  const typename Code::item *in;
+  typename Code::params params;
+
+  __device__ item fetch(uint64_t offset) const {
+    const auto index = static_cast<int64_t>(offset);
+    typename Code::item one = {};
+    if (in) one = in[index];
+    return Code::load(one, index, &params);
+  }
+  __device__ item map(const item &loaded, place) const { return loaded; }
+};
+
+template <class Code, bool keeps_order>
+struct compiled_monoid : monoid_defaults {
+  static constexpr bool commutes = !keeps_order;
+  using value = typename Code::state;
+
+  static __device__ value identity() { return Code::identity(); }
+  static __device__ value combine(const value &a, const value &b) { return Code::combine(a, b); }
+};
+
+template <class Code>
+struct compiled_sink : sink_defaults {
+  static constexpr bool init_is_value = true;
+  using value = typename Code::state;
+  using output = typename Code::result;
+  output *out;
+  typename Code::params params;
+
+  __device__ output *array() const { return out; }
+  __device__ output finish(const value &total) const { return Code::finish(total, &params); }
+  __device__ value resume(const value &init) const { return init; }
+  __device__ void store(uint64_t at, const value &total, uint64_t) const {
+    out[static_cast<int64_t>(at)] = finish(total);
+  }
+};
+
+template <class Code, bool fetches, bool keeps_order>
+using compiled_op = operator_of<either<fetches, compiled_fetches<Code>, compiled_array<Code>>,
+                                compiled_monoid<Code, keeps_order>, compiled_sink<Code>>;
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_COMPILED_OPERATOR_CUH_
