@@ -8,7 +8,7 @@
  *   NCCL would put the exchange off until after the kernel that needs it.
  * - A call allocates and loads what it needs before its exchange, never after. To load it
  *   earlier, gpu_describe() the call, and for a scan the same reduction too. For GPU_MEAN
- *   describe GPU_VARIANCE, and for GPU_RECURRENCE make one call.
+ *   describe GPU_VARIANCE, and for GPU_RECURRENCE or a compiled operator's scan make one call.
  * - A workspace needs sizeof(gpu_exact_sum) more for each rank than gpu_describe() says.
  * - A failure in NCCL returns GPU_ERROR_NCCL, and gpu_last_error() has NCCL's message. */
 #ifndef GPUPRIMS_NCCL_H_

@@ -48,7 +48,7 @@ static gpu_status check_primitive(const gpu_call *shape, const gp_operator *op) 
     return GP_INVALID("`op` is %s, which only scans; take the last output of a scan", op->name);
   return GP_INVALID(
       "`op` is %s, which only reduces; build a running one from scans of GPU_SUM, GPU_MIN, GPU_MAX "
-      "or GPU_COUNT_NONZERO, or scan your own operator with gpuprims.cuh",
+      "or GPU_COUNT_NONZERO, or scan your own operator, from gpu_op_compile() or gpuprims.cuh",
       op->name);
 }
 

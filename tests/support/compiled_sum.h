@@ -23,7 +23,7 @@ class CompiledSum {
     return shim_run(&made);
   }
 
-  void expect_extra(uint32_t extra) const { EXPECT_EQ(out_.at<uint32_t>(0), n_ + extra); }
+  void expect_extra(uint32_t extra) const { EXPECT_EQ(out_.at<uint32_t>(0), uint32_t(n_ + extra)); }
   void expect_untouched() const { EXPECT_TRUE(out_.read() == Bytes(4, DeviceArray::kPoison)); }
 
  private:
