@@ -3,13 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#define FOR_EACH_SUITE(X)                                                                   \
-  X(sizes)                                                                                  \
-  X(types)                                                                                  \
-  X(axes)                                                                                   \
-  X(widths)                                                                                 \
-  X(segments) X(exact) X(statistics) X(select) X(keys) X(functors) X(compiled) X(in_kernel) \
-      X(other)
+// clang-format off
+#define FOR_EACH_SUITE(X)                                                                  \
+  X(sizes) X(types) X(axes) X(widths) X(segments) X(exact) X(statistics) X(select) X(keys) \
+  X(functors) X(compiled) X(in_kernel) X(other)
+// clang-format on
 
 #define DECLARE(name) extern const suite suite_##name;
 #define ADDRESS(name) &suite_##name,

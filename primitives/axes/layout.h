@@ -127,9 +127,22 @@ static inline gp_axes_args gp_lay_out_rows(gp_axes_work work, const gpu_call *ca
   return gp_lay_out_axes(work, &view, launch);
 }
 
-// What serves any view of up to n items.
+// The room in a tile of an item that is alone in its strip, or follows a gap; see gp_pitch().
+static inline uint64_t gp_most_room_of_item(uint32_t bytes) {
+  return GP_FREE_GAP_BYTES + bytes * (1 + GP_SECTOR_BYTES / gp_lowest_bit(bytes | GP_SECTOR_BYTES));
+}
+
+// What serves any view of up to n items. With a caller's wide types, even the tallest tiles of a
+// scan can be too short for a modest scratch.
 static inline uint64_t gp_most_axes_scratch(gp_axes_work work, uint64_t n) {
-  return n * gp_weight_of_item(work) / GP_INPUT_PER_SCRATCH + GP_SCRATCH_ALLOWANCE;
+  const gp_sizes sizes = work.sizes;
+  const uint64_t modest = n * gp_weight_of_item(work) / GP_INPUT_PER_SCRATCH + GP_SCRATCH_ALLOWANCE;
+  const uint64_t widest = gp_max(sizes.value, gp_max(sizes.input, sizes.output));
+  if (!gp_is_scan(work.primitive) || widest <= sizeof(uint64_t)) return modest;
+  const uint64_t room = gp_most_room_of_item(sizes.input) + gp_most_room_of_item(sizes.output);
+  const uint64_t tiles = gp_max(n / (gp_usual_tile_bytes(sizes) / room),
+                                GP_AXES_WANTED_TILES * room / gp_weight_of_item(work));
+  return gp_max(modest, gp_slot_scratch_bytes(tiles, sizes.value));
 }
 
 // Likewise, any rows.

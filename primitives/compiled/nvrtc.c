@@ -111,11 +111,11 @@ static gpu_status compile(nvrtc_program program, gp_compilation job, gp_compiled
 }
 
 // standard.cuh has their contents.
-#define FOR_EACH_STANDARD_HEADER(X) \
-  X("float.h", "")                  \
-  X("limits.h", "")                 \
-  X("math.h", "")                   \
-  X("stdbool.h", "") X("stddef.h", "") X("stdint.h", "") X("stdlib.h", "") X("string.h", "")
+// clang-format off
+#define FOR_EACH_STANDARD_HEADER(X)                                     \
+  X("float.h", "") X("limits.h", "") X("math.h", "") X("stdbool.h", "") \
+  X("stddef.h", "") X("stdint.h", "") X("stdlib.h", "") X("string.h", "")
+// clang-format on
 #define FOR_EACH_HEADER(X) FOR_EACH_STANDARD_HEADER(X) GP_FOR_EACH_EMBEDDED_HEADER(X)
 #define NAME(name, text) name,
 #define TEXT(name, text) text,

@@ -19,6 +19,7 @@ gpu_status run_segmented(Op op, size_t n, const gpu_segments &segments,
                                              settings.options.flags, &call.launch);
   call.use_tiled_kernel<Scheme>(segmented_kernel<Scheme, Op, scans>);
   call.checks.call.offsets_argument = static_cast<void *>(&args.offsets);
+  call.checks.call.workspace_bytes = gp_most_segments_scratch(&args, Op::sizes());
   return call.queue<Scheme>(args, args.tiles.grid, op, outputs);
 }
 

@@ -83,4 +83,11 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
   return args;
 }
 
+// What serves less data too, which can have more parts, but never more tiles.
+static inline uint64_t gp_most_segments_scratch(const gp_segment_args *args, gp_sizes sizes) {
+  const uint64_t tiles =
+      args->tiles.grid.parts + (uint64_t)args->long_parts * (args->tiles_per_long_part - 1);
+  return gp_slot_scratch_bytes(gp_lookback_slots(gp_as_parts(tiles)), gp_state_bytes(sizes, 1));
+}
+
 #endif  // PRIMITIVES_SEGMENTS_LAYOUT_H_

@@ -73,8 +73,10 @@ static void list_scan_buffers(gp_call *call) {
 }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
-  GP_SET_ARGS(call,
-              gp_lay_out_segments(device, sizes, &call->shape, call->options.flags, &call->launch));
+  const gp_segment_args args =
+      gp_lay_out_segments(device, sizes, &call->shape, call->options.flags, &call->launch);
+  GP_SET_ARGS(call, args);
+  call->workspace_bytes = gp_most_segments_scratch(&args, sizes);
 }
 
 static gp_kernel_names name_kernels(const gp_call *call, gp_sizes sizes) {

@@ -211,10 +211,11 @@ cc_test(
 )
 
 cc_test(
-    name = "axes_layout_test",
+    name = "layout_test",
     size = "small",
     srcs = [
         "axes_layout_test.cc",
+        "compiled_tiles_test.cc",
         "sizes.h",
     ],
     deps = [

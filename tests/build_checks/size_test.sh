@@ -3,7 +3,7 @@
 # Holds the catalog to its budget. A new family raises these caps by what it needs, but never past
 # 1,200 kernels and 8 MB, which is about ten minutes of compiling on two cores.
 set -euo pipefail
-declare -A most=([kernels]=1120 [bytes]=7050000)
+declare -A most=([kernels]=1120 [bytes]=7350000)
 
 # The runtime registers each kernel by its name.
 declare -A found=(

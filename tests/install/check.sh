@@ -60,6 +60,7 @@ load("@gpuprims//third_party:repositories.bzl", "gpuprims_dependencies")
 gpuprims_dependencies()
 END
 echo 'cc_binary(name = "consumer", srcs = ["consumer.c"], copts = ["-std=c99"], deps = ["@gpuprims"])' >BUILD
+[[ " ${flags[*]} " != *" --config=draft "* ]] || bazel_flags+=(--define=gpuprims_draft=1)
 trap '"${bazel[@]}" clean --noenable_bzlmod --expunge 2>/dev/null' EXIT
 "${bazel[@]}" build "${bazel_flags[@]}" --noenable_bzlmod --noshow_progress --@gpuprims//:archs=sm_90 \
   --@gpuprims//:kernels=reduce.i32.sum //:consumer

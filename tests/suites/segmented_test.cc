@@ -191,6 +191,21 @@ TEST_F(SegmentedCases, MalformedOffsetsStayInBoundsAndAreFound) {
   Problem(GPU_SCAN_INCLUSIVE, kSumF32, n).check();  // the scratch was left clean
 }
 
+// More data can have fewer parts, as those are then of several tiles.
+TEST_F(SegmentedCases, TheScratchThatIsDescribedServesLessData) {
+  const DeviceArray unread(sizeof(int64_t));
+  const gpu_segments segments = {100000, unread.get(), GPU_I64};
+  shim_call call = shim_call_of(GPU_REDUCE, GPU_F32, GPU_F32, GPU_VARIANCE, 0);
+  call.shape.segments = &segments;
+  size_t of_less_data = 0;
+  for (size_t &n = call.shape.n = 1000; n < size_t{1} << 32; n += n / 16) {
+    gpu_plan plan;
+    ASSERT_OK(shim_describe(&call, &plan));
+    ASSERT_GE(plan.scratch_bytes, of_less_data) << n;
+    of_less_data = plan.scratch_bytes;
+  }
+}
+
 TEST_F(SegmentedCases, SoundOffsetsPassTheCheck) {
   const std::vector<int64_t> offsets = random_offsets(Lengths::kMostlyEmpty, 2, 50000);
   const DeviceArray on_device(offsets);
