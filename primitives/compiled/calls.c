@@ -31,12 +31,14 @@ gpu_status gp_check_compiled(gp_call *call) {
   return check_params(&call->options, call->program->facts.params.bytes);
 }
 
-bool gp_must_fetch(const gp_call *call) {
-  return call->program->facts.load_reads_memory || (!call->operands.source.in && call->shape.n > 0);
+static gp_input_kind input_of(const gp_call *call) {
+  if (call->lacks_input) return GP_NO_INPUT;
+  return call->program->facts.load_reads_memory ? GP_FETCHED_INPUT : GP_ARRAY_INPUT;
 }
 
 static gp_sizes sizes_of(const gp_call *call) {
-  return call->fetches ? call->program->facts.of_fetches : call->program->facts.of_array;
+  const gp_facts *facts = &call->program->facts;
+  return input_of(call) == GP_ARRAY_INPUT ? facts->of_array : facts->of_fetches;
 }
 
 gp_kernels gp_name_kernels(const gp_call *call) {
@@ -51,7 +53,7 @@ gpu_status gp_look_up_compiled(const gp_call *call, const void **kernel) {
   const gp_kernel_names names = call->family->name_kernels(call, sizes_of(call));
   if (*kernel != names.kernel && *kernel != names.short_kernel)
     return gp_look_up_own(call->context, kernel);
-  const gp_wanted_kernel wanted = {names.header, *kernel, call->fetches, call->keeps_order};
+  const gp_wanted_kernel wanted = {names.header, *kernel, input_of(call), call->keeps_order};
   return gp_load_kernel(&call->program->kernels, wanted, call->context, kernel);
 }
 

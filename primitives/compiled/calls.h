@@ -7,9 +7,6 @@
 // Sets call->program, and checks the types and the params against it.
 gpu_status gp_check_compiled(gp_call *call);
 
-// Whether its source is to fetch; see operator.cuh.
-bool gp_must_fetch(const gp_call *call);
-
 // Its kernels are names, for gp_look_up_compiled(). Any other is one of the library's own.
 gp_kernels gp_name_kernels(const gp_call *call);
 gpu_status gp_look_up_compiled(const gp_call *call, const void **kernel);

@@ -10,14 +10,17 @@ enum {
   GP_MAX_COMPILED_BYTES = 1024,
 };
 
+// How items reach load(); see operator.cuh.
+typedef enum { GP_ARRAY_INPUT, GP_FETCHED_INPUT, GP_NO_INPUT } gp_input_kind;
+
 typedef struct {
   uint32_t bytes, alignment;
 } gp_extent;
 
 typedef struct {
   gp_extent item, state, result, params;
-  gp_sizes of_array, of_fetches;  // by the source; see operator.cuh
-  // Where the operator's members are. They lie alike with either source.
+  gp_sizes of_array, of_fetches;  // for GP_ARRAY_INPUT, and for the others
+  // Where the operator's members are. They lie alike with any source.
   struct {
     uint32_t in, source_params, out, sink_params, carry, init_copy;
   } offset;

@@ -21,7 +21,7 @@ typedef struct gp_cached_kernel {
 } gp_cached_kernel;
 
 static bool is_for(const gp_cached_kernel *kernel, gp_wanted_kernel wanted, int architecture) {
-  return kernel->wanted.name == wanted.name && kernel->wanted.fetches == wanted.fetches &&
+  return kernel->wanted.name == wanted.name && kernel->wanted.input == wanted.input &&
          kernel->wanted.keeps_order == wanted.keeps_order && kernel->architecture == architecture;
 }
 
@@ -30,12 +30,13 @@ static gp_cached_kernel *find_or_add(gp_kernel_cache *cache, gp_wanted_kernel wa
   pthread_mutex_lock(&cache->lock);
   gp_cached_kernel *kernel = cache->first;
   while (kernel && !is_for(kernel, wanted, architecture)) kernel = kernel->next;
-  if (!kernel && (kernel = malloc(sizeof(*kernel)))) {
-    *kernel = (gp_cached_kernel){.next = cache->first,
-                                 .wanted = wanted,
-                                 .architecture = architecture,
-                                 .lock = PTHREAD_MUTEX_INITIALIZER};
-    cache->first = kernel;
+  gp_cached_kernel *added = kernel ? NULL : malloc(sizeof(*added));
+  if (added) {
+    *added = (gp_cached_kernel){.next = cache->first,
+                                .wanted = wanted,
+                                .architecture = architecture,
+                                .lock = PTHREAD_MUTEX_INITIALIZER};
+    cache->first = kernel = added;
   }
   pthread_mutex_unlock(&cache->lock);
   return kernel;
@@ -68,7 +69,7 @@ static gpu_status compile_and_load(const gp_kernel_cache *cache, gp_cached_kerne
       "using namespace gpuprims::internal;\n"
       "using gp_op = compiled_op<gp_code, %d, %d>;\n"
       "static_assert(gp_code::gp_has_sizes<%u, %u, %u, %u>, \"its types changed size\");\n",
-      wanted->header, wanted->fetches, wanted->keeps_order, facts->item.bytes, facts->state.bytes,
+      wanted->header, wanted->input, wanted->keeps_order, facts->item.bytes, facts->state.bytes,
       facts->result.bytes, facts->params.bytes);
   gp_compiled made;
   gpu_status status = gp_run_nvrtc(

@@ -16,8 +16,9 @@ typedef struct {
 
 typedef struct {
   const char *header;
-  const char *name;           // a constant, in which the operator is gp_op
-  bool fetches, keeps_order;  // as in compiled_op
+  const char *name;  // a constant, in which the operator is gp_op
+  gp_input_kind input;
+  bool keeps_order;
 } gp_wanted_kernel;
 
 // Sets *function to its CUfunction in the context.

@@ -87,6 +87,8 @@ static gpu_status compile(nvrtc_program program, gp_compilation job, gp_compiled
       architecture,
       "-std=c++17",
       "-default-device",
+      // That makes each constexpr a variable, and a table of their addresses slows a launch.
+      "-Xptxas=-pic=false",
       "-fmad=false",  // as in the library's own kernels
       "-no-source-include",
       "-include=primitives/compiled/standard.cuh",

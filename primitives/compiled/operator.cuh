@@ -2,14 +2,15 @@
 #ifndef PRIMITIVES_COMPILED_OPERATOR_CUH_
 #define PRIMITIVES_COMPILED_OPERATOR_CUH_
 
+#include "primitives/compiled/facts.h"
 #include "primitives/device/operator.cuh"
 
 namespace gpuprims::internal {
 
 // `in` streams or is staged as any array is, and load() runs on the items where they arrive.
-template <class Code>
+template <class Code, bool keeps_order>
 struct compiled_array : source_defaults {
-  static constexpr bool may_reverse = true;
+  static constexpr bool may_reverse = keeps_order;
   using item = typename Code::item;
   const item *in;
   typename Code::params params;
@@ -21,10 +22,11 @@ struct compiled_array : source_defaults {
 };
 
 // load() runs first, once for each item and in neighbouring threads for neighbouring items. That is
-// for a call with no `in`, and for a load() that reads memory.
-template <class Code>
+// for a call with no `in`, and for a load() that reads memory. A test of `in` here would keep the
+// compiler from starting all of a thread's loads together.
+template <class Code, bool has_input, bool keeps_order>
 struct compiled_fetches : source_defaults {
-  static constexpr bool is_array = false, may_reverse = true;
+  static constexpr bool is_array = false, may_reverse = keeps_order;
   using item = typename Code::state;
   const typename Code::item *in;
   typename Code::params params;
@@ -32,7 +34,7 @@ struct compiled_fetches : source_defaults {
   __device__ item fetch(uint64_t offset) const {
     const auto index = static_cast<int64_t>(offset);
     typename Code::item one = {};
-    if (in) one = in[index];
+    if constexpr (has_input) one = in[index];
     return Code::load(one, index, &params);
   }
   __device__ item map(const item &loaded, place) const { return loaded; }
@@ -63,9 +65,11 @@ struct compiled_sink : sink_defaults {
   }
 };
 
-template <class Code, bool fetches, bool keeps_order>
-using compiled_op = operator_of<either<fetches, compiled_fetches<Code>, compiled_array<Code>>,
-                                compiled_monoid<Code, keeps_order>, compiled_sink<Code>>;
+template <class Code, int input_kind, bool keeps_order>
+using compiled_op =
+    operator_of<either<input_kind == GP_ARRAY_INPUT, compiled_array<Code, keeps_order>,
+                       compiled_fetches<Code, input_kind != GP_NO_INPUT, keeps_order>>,
+                compiled_monoid<Code, keeps_order>, compiled_sink<Code>>;
 
 }  // namespace gpuprims::internal
 

@@ -44,6 +44,24 @@ __device__ inline char *dynamic_shared() {
   return gp_dynamic_shared;
 }
 
+// A pointer into shared memory that a loop steps. Before 13.1 NVRTC would keep it in 64 bits.
+#if defined(__CUDACC_RTC__) && 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1301
+template <class T>
+struct shared_pointer {
+  uint32_t address;
+
+  __device__ shared_pointer(T *pointer) : address(__cvta_generic_to_shared(pointer)) {}
+  __device__ T &operator*() const { return (*this)[0]; }
+  __device__ T &operator[](int index) const {
+    return *static_cast<T *>(__cvta_shared_to_generic(address + index * uint32_t{sizeof(T)}));
+  }
+  __device__ void operator+=(int step) { address += step * uint32_t{sizeof(T)}; }
+};
+#else
+template <class T>
+using shared_pointer = T *;
+#endif
+
 // For __launch_bounds__, which may not ask for more threads than an SM has.
 constexpr int blocks_that_fit(int blocks, [[maybe_unused]] int threads) {
 #if __CUDA_ARCH__ == 750

@@ -66,8 +66,8 @@ struct gp_call {
   // Planning sets these.
   gp_context *context;
   const gp_scheme *scheme;
-  bool fetches;   // see gp_must_fetch()
-  bool is_short;  // it has a short kernel, and once it is laid out, it takes that
+  bool lacks_input;  // which only a compiled operator may
+  bool is_short;     // it has a short kernel, and once it is laid out, it takes that
   gp_launch launch;
   size_t workspace_bytes;  // what to describe, where less data could need more than this launch
   void *arguments[2];

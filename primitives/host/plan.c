@@ -87,16 +87,16 @@ static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
 }
 
 gpu_status gp_make_plan(gp_call *call, gpu_stream stream) {
-  call->fetches = call->program && gp_must_fetch(call);
+  call->lacks_input = !call->operands.source.in && call->shape.n > 0;
   return make_plan(call, false, stream);
 }
 
-// The call that is to come may have no `in`, and its kernels then fetch.
+// The call that is to come may have no `in`, and then has other kernels.
 static gpu_status describe_compiled(gp_call *call, gpu_plan *plan) {
-  call->fetches = true;
+  call->lacks_input = true;
   GP_TRY(make_plan(call, true, NULL));
   const size_t without_input = gp_max(call->launch.scratch_bytes, call->workspace_bytes);
-  call->fetches = call->program->facts.load_reads_memory;
+  call->lacks_input = false;
   call->launch = (gp_launch){0};
   GP_TRY(make_plan(call, true, NULL));
   return gp_report_plan(call, gp_max(without_input, GP_MIN_CALLERS_SCRATCH_BYTES), plan);

@@ -166,7 +166,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   const auto start = op.start();
   const auto prefix = op.combine(start.first_operand, earlier.total);
   const auto outputs = stage_outputs(op.sink, args.tiles, tile.range, items, spare);
-  auto *next_output = &outputs[run.item];
+  shared_pointer<typename Op::output> next_output = &outputs[run.item];
   scanner<Op> scan;
   scan.restart(op, prefix,
                chosen(starts_at(tile, ends, run.segment, run.item), start.when_empty, prefix));

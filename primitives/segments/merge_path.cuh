@@ -216,8 +216,8 @@ struct path_run {
   template <class OnItem, class OnEnd>
   __device__ void walk(const staged<T> &items, const staged_ends &ends, OnItem on_item,
                        OnEnd on_end) const {
-    const T *next_item = &items[item];
-    const uint32_t *offset = ends.offsets + segment;
+    shared_pointer<const T> next_item = &items[item];
+    shared_pointer<const uint32_t> offset = ends.offsets + segment;
     int at = item;
     int end = ends[segment];
     const auto step = [&] {
@@ -226,7 +226,8 @@ struct path_run {
         next_item += items.step;
       } else {
         on_end();
-        end = ends.position_of(*++offset);
+        offset += 1;
+        end = ends.position_of(*offset);
       }
     };
 

@@ -3,6 +3,8 @@
 #define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
 #include <dlfcn.h>
 #include <nvrtc.h>
+#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define REAL(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
@@ -25,9 +27,19 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram prog, const char *const name_exp
   return REAL(nvrtcAddNameExpression)(prog, name_expression);
 }
 
+// It has no table of addresses, which would slow each launch.
+static bool has_good_code(nvrtcProgram prog) {
+  static const char table[] = ".nv.constant4";
+  size_t bytes = 0;
+  char *code = REAL(nvrtcGetCUBINSize)(prog, &bytes) || bytes == 0 ? NULL : malloc(bytes);
+  const bool is_good = code && REAL(nvrtcGetCUBIN)(prog, code) == NVRTC_SUCCESS &&
+                       !memmem(code, bytes, table, sizeof(table));
+  free(code);
+  return is_good;
+}
+
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram prog, size_t *cubinSizeRet) {
-  const nvrtcResult result = REAL(nvrtcGetCUBINSize)(prog, cubinSizeRet);
-  if (result != NVRTC_SUCCESS || *cubinSizeRet == 0) return NVRTC_ERROR_INTERNAL_ERROR;
+  if (!has_good_code(prog)) return NVRTC_ERROR_INTERNAL_ERROR;
   *cubinSizeRet = 0;
   for (int i = 0; i < PIECES; ++i) *cubinSizeRet += strlen(pieces[i]) + 1;
   return NVRTC_SUCCESS;

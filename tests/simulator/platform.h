@@ -119,6 +119,9 @@ T &block_shared() {
 
 inline char *dynamic_shared() { return static_cast<char *>(sim_shared(nullptr, 0)); }
 
+template <class T>
+using shared_pointer = T *;
+
 inline void assume(bool fact) {
   if (!fact) abort();
 }

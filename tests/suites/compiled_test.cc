@@ -34,7 +34,7 @@ class Compiled : public DeviceTest, public testing::WithParamInterface<Recipe> {
     return {GetParam(), primitive, n};
   }
 
-  // The options come at random. Only a load that reads memory needs no other kernel without `in`.
+  // The options come at random. A call with no `in` has kernels of its own, so few are made.
   void check(CompiledProblem of, bool may_be_in_place = true) {
     const uint64_t choice = next_random(&seed_) >> 8;
     const std::vector<gpu_scheme> schemes = built_schemes();
@@ -43,7 +43,7 @@ class Compiled : public DeviceTest, public testing::WithParamInterface<Recipe> {
     of.reverse = scans && choice / 16 % 2;
     of.init = decltype(of.init)(choice / 32 % 3);
     of.has_params = choice / 128 % 8;
-    of.has_input &= !of.recipe.reads_table || choice / 1024 % 4;
+    of.has_input &= !scaled(of.recipe.reads_table, false) || choice / 1024 % 4;
     of.misalignment = choice / 4096 % 2 * (1 + choice / 8192 % 3);
     of.is_in_place = scans && may_be_in_place && of.has_input && choice / 32768 % 2 &&
                      of.recipe.item.bytes() == of.recipe.result.bytes() && of.misalignment == 0;
@@ -166,7 +166,7 @@ TEST_F(CompiledCases, TheWidestParamsArriveWholeAndNothingIsFused) {
     state combine(state earlier, state later) { return earlier + later; }
     result finish(state s, const params *p) { return p->at[63] * p->at[63] + s; })");
   std::vector<float> params(64);
-  for (size_t i = 0; i < 62; ++i) params[i] = float(i / 2 * 2);
+  for (size_t i = 0; i < 62; ++i) params[i] = float(i - i % 2);
   params[61] += 1 + 0x1p-11F;
   params[63] = 1 + 0x1p-12F;
   float result = NAN;
