@@ -39,6 +39,8 @@ using namespace gp_absent;
 #define GP_REQUIRE_TYPE(name, most, most_in_words)                                               \
   using name = gp_user::name;                                                                    \
   GP_REQUIRE(gp_is_defined<name>, "'source' has no type '" #name "'; define it with a typedef"); \
+  GP_REQUIRE(!(gpuprims::internal::is_same<name, void>),                                         \
+             "'" #name "' is void; char will do for one that is unused");                        \
   GP_REQUIRE(gp_is_assignable<name>,                                                             \
              "'" #name "' cannot be assigned; put an array in a struct, and leave out const");   \
   GP_REQUIRE(sizeof(name) <= (most), "'" #name "' has over " most_in_words " bytes");            \

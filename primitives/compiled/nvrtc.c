@@ -85,7 +85,7 @@ static gpu_status compile(nvrtc_program program, gp_compilation job, gp_compiled
   (void)snprintf(architecture, sizeof(architecture), "-arch=sm_%d", job.architecture);
   const char *const options[] = {
       architecture,
-      "-std=c++17",
+      "-std=c++20",  // for designated initializers
       "-default-device",
       // That makes each constexpr a variable, and a table of their addresses slows a launch.
       "-Xptxas=-pic=false",

@@ -13,6 +13,8 @@ using uint32_t = unsigned;
 using uint64_t = unsigned long;
 using uintptr_t = unsigned long;
 
+#define restrict __restrict__
+
 #define INT8_MAX 0x7f
 #define INT16_MAX 0x7fff
 #define INT32_MAX 0x7fffffff

@@ -52,6 +52,9 @@ TEST_F(BadSource, AWrongFunctionIsNamed) {
 
 TEST_F(BadSource, AnUnfitTypeIsNamed) {
   expect_source_refused(edited("more;", "more, rest[64];"), "'params' has over 256 bytes");
+  expect_source_refused(
+      std::regex_replace(edited("struct { uint32_t more; }", "void"), std::regex("p->more"), "0"),
+      "'params' is void");
   const Words fits = {8, 8};
   const Words over = {1, 65};
   expect_source_refused(Recipe{over, fits, fits}.source(false), "'item' has over 64 bytes");
@@ -79,6 +82,11 @@ TEST_F(BadSource, AnEditorsHabitsAreNoMistake) {
   ASSERT_OK(sum.run(CompiledOp("\xef\xbb\xbf" + from_windows +
                                "#define T 1\r\n#define op 2\r\n// d\xe9j\xc3\xa0 vu")));
   sum.expect_extra(7);
+}
+
+TEST_F(BadSource, RestrictAndDesignatedInitializersAreNoMistake) {
+  const CompiledOp accepted(
+      edited("*p) { return x + p->more;", "*restrict p) { params q = {.more = x}; return q.more;"));
 }
 
 TEST_F(BadSource, TypesMayNotDependOnTheArchitecture) {
