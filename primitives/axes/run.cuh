@@ -65,7 +65,7 @@ struct staged_run {
   template <int most, class Visit, class Mark = unmarked>
   __device__ void for_each_item(Visit visit, Mark mark = {}) const {
     constexpr int batch = sizeof(T) <= 4 ? most : sizeof(T) <= 8 ? 4 : 1;
-    shared_pointer<const T> next = first;
+    const T *next = first;
     int i = 0;
     GP_NO_UNROLL
     for (; !is_short && batch > 1 && i + batch <= count; i += batch, next += batch * step) {

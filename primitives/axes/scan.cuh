@@ -76,7 +76,7 @@ __device__ void write_run(const gp_axes_args &args, const Op &op, const part_pla
       return items.template for_each_neighbour<true>(
           [&](Item &item, int i) { item = next(item, i); });
   }
-  shared_pointer<Output> to = outputs + run.staged_output;
+  Output *to = outputs + run.staged_output;
   items.template for_each_item<batch>([&](const Item &item, int i) {
     *to = next(item, i);
     to += args.out.pitch[GP_ALONG];

@@ -52,7 +52,8 @@ CUresult sim_load_library(CUlibrary *library, const void *code, CUjit_option *ji
 CUresult sim_unload_library(CUlibrary library) {
   SIM_COUNT(library_unloads);
   library->function.is_unloaded = true;
-  return (CUresult)sim_refuse_beside_capture();
+  if (sim_refuse_beside_capture()) abort();  // it would ruin the capture, and nothing reports that
+  return CUDA_SUCCESS;
 }
 
 CUresult sim_get_kernel(CUkernel *kernel, CUlibrary library, const char *name) {

@@ -41,6 +41,7 @@ TEST_F(BadSource, WhatIsMissingIsNamed) {
                           "has no type '" + name + "'");
   }
   expect_source_refused("", "has no type 'item'");
+  EXPECT_STREQ(shim_last_error(), "'source' has no type 'item'; define it with a typedef");
   expect_source_refused(edited("{ return earlier + later; }", ";"), "combine");
 }
 

@@ -91,8 +91,7 @@ TEST_F(CompiledLifetime, ADescribedCallIsCapturedUnderEveryScheme) {
 
 TEST_F(CompiledLifetime, UnloadingSparesACaptureThatIsUnderWay) {
   const CompiledSum sum;
-  ASSERT_OK(sum.run(CompiledOp(source_of_sum(100))));
-  ASSERT_OK(sum.run(CompiledOp(source_of_sum(101))));
+  ASSERT_OK(sum.run(CompiledOp(source_of_sum(200))));
   const CompiledOp op(source_of_sum());
   const Graph graph([&](cudaStream_t stream) {
     EXPECT_OK(sum.run(op, stream));
