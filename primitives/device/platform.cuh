@@ -44,17 +44,18 @@ __device__ inline char *dynamic_shared() {
   return gp_dynamic_shared;
 }
 
+__device__ inline uint32_t shared_address(const void *pointer) {
+  return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
+}
+
 // A pointer into shared memory that a loop steps. Before 13.1 NVRTC would keep it in 64 bits.
 #if defined(__CUDACC_RTC__) && 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1301
 template <class T>
 struct shared_pointer {
   uint32_t address;
 
-  __device__ shared_pointer(T *pointer) : address(__cvta_generic_to_shared(pointer)) {}
-  __device__ T &operator*() const { return (*this)[0]; }
-  __device__ T &operator[](int index) const {
-    return *static_cast<T *>(__cvta_shared_to_generic(address + index * uint32_t{sizeof(T)}));
-  }
+  __device__ shared_pointer(T *pointer) : address(shared_address(pointer)) {}
+  __device__ T &operator*() const { return *static_cast<T *>(__cvta_shared_to_generic(address)); }
   __device__ void operator+=(int step) { address += step * uint32_t{sizeof(T)}; }
 };
 #else
@@ -120,7 +121,7 @@ __device__ inline void start_copy(void *to, const void *from) {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
                :
-               : "r"(static_cast<uint32_t>(__cvta_generic_to_shared(to))), "l"(from)
+               : "r"(shared_address(to)), "l"(from)
                : "memory");
 #else
   *static_cast<uint4 *>(to) = *static_cast<const uint4 *>(from);
@@ -142,10 +143,6 @@ __device__ constexpr bool has_bulk_copy() { return true; }
 #define GP_FROM_HOPPER(...) (void)0
 __device__ constexpr bool has_bulk_copy() { return false; }
 #endif
-
-__device__ inline uint32_t shared_address(const void *pointer) {
-  return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
-}
 
 // Orders this thread's accesses to shared memory before a copy that starts after the next barrier.
 __device__ inline void fence_before_bulk_copy() {

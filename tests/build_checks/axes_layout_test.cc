@@ -28,7 +28,6 @@ gpu_primitive primitive_for(gp_sizes sizes, uint64_t choice) {
   return sizes.value == 16 ? GPU_ARG_REDUCE : gpu_primitive(choice % 3);
 }
 
-constexpr gp_device kTuring = {40, 64 << 10};
 constexpr gp_device kHopper = {132, 228 << 10};
 
 // check(work, items, launch) for seeded random views of up to 2^36 items.
@@ -40,14 +39,12 @@ void for_many_layouts(gp_device device, Check check) {
     const gp_sizes sizes = kSizes[i % std::size(kSizes)];
     const gpu_primitive primitive = primitive_for(sizes, choice);
     const View of = random_view(&seed, int64_t{1} << choice / 3 % 37, primitive > GPU_ARG_REDUCE);
-    uint64_t items = 1;
-    for (const int64_t extent : of.shape) items *= extent;
     const gpu_view view = of.get();
     const char *in = reinterpret_cast<const char *>(&seed) + choice / 128 % 2;
     gp_launch launch = {};
     const gp_axes_work work = {sizes, primitive, 0, choice / 256 % 2 == 0, in, nullptr, device};
     gp_lay_out_axes(work, &view, &launch);
-    check(work, items, launch);
+    check(work, of.items(), launch);
     EXPECT_FALSE(testing::Test::HasFailure())
         << of.describe() << ", primitive " << primitive << ", sizes " << i % std::size(kSizes);
   }

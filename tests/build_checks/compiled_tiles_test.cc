@@ -11,7 +11,6 @@
 
 namespace {
 
-constexpr gp_device kTuring = {40, 64 << 10};
 constexpr uint32_t kBytes[] = {1, 2, 3, 4, 8, 12, 16, 17, 33, 63, 64};
 constexpr uint32_t kMostShared = 60 << 10;  // the rest is for fixed variables
 constexpr gpu_options kOptions = GPU_OPTIONS_INIT;
@@ -90,14 +89,12 @@ TEST(CompiledTiles, AlongAxes) {
     for_many_sizes([&](gp_sizes sizes) {
       for_many_calls(primitive, [&](gpu_call call) {
         const View of = random_view(&seed, int64_t(call.n), primitive != GPU_REDUCE);
-        uint64_t items = 1;
-        for (const int64_t extent : of.shape) items *= extent;
         const gpu_view view = of.get();
         const gp_axes_work work = {sizes, primitive, 0, true, &seed, nullptr, kTuring};
         gp_launch launch = {};
         gp_lay_out_axes(work, &view, &launch);
         EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * sizes.value, 63U << 10) << of.describe();
-        EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(work, items)) << of.describe();
+        EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(work, of.items())) << of.describe();
 
         const gpu_segments rows = {1 + call.n % 100, nullptr, GPU_I32};
         call.segments = &rows;

@@ -93,6 +93,12 @@ gpu_view View::get() const {
           second_strides.empty() ? nullptr : second_strides.data()};
 }
 
+uint64_t View::items() const {
+  uint64_t count = 1;
+  for (const int64_t extent : shape) count *= extent;
+  return count;
+}
+
 Lines View::lines(bool scans) const {
   const Numbers in = strides.empty() ? row_major(shape, ~0U) : strides;
   const Numbers out = out_strides.empty() ? row_major(shape, scans ? ~0U : ~axes) : out_strides;

@@ -24,6 +24,7 @@ struct View {
 
   // Valid while this is, and unchanged.
   gpu_view get() const;
+  uint64_t items() const;
   Lines lines(bool scans) const;
   std::string describe() const;
 };
