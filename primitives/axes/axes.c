@@ -47,17 +47,23 @@ static void set_args(gp_call *call, const gp_axes_args *args, gp_sizes sizes) {
 }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
-  const gp_axes_work work = work_of(call, device, sizes);
-  const gp_axes_args args = gp_lay_out_axes(work, &call->view, &call->launch);
+  const gp_axes_args args =
+      gp_lay_out_axes(work_of(call, device, sizes), &call->view, &call->launch);
   set_args(call, &args, sizes);
-  call->workspace_bytes = gp_most_axes_scratch(work, call->shape.n);
+}
+
+static uint64_t most_scratch(const gp_call *call, gp_sizes sizes) {
+  return gp_most_axes_scratch(work_of(call, call->context->device, sizes), call->shape.n);
 }
 
 void gp_lay_out_rows_call(gp_call *call, gp_device device, gp_sizes sizes) {
   const gp_axes_args args =
       gp_lay_out_rows(work_of(call, device, sizes), &call->shape, &call->launch);
   set_args(call, &args, sizes);
-  call->workspace_bytes = gp_most_rows_scratch(sizes, call->shape.n);
+}
+
+uint64_t gp_most_rows_call_scratch(const gp_call *call, gp_sizes sizes) {
+  return gp_most_rows_scratch(sizes, call->shape.n);
 }
 
 gp_kernel_names gp_name_axes_kernels(const gp_call *call, gp_sizes sizes) {
@@ -76,14 +82,16 @@ const gp_family gp_axis_reduce = {.flags = GP_OPERATOR_FLAGS,
                                   .list_buffers = list_reduce_buffers,
                                   .find_kernels = gp_axis_reduce_kernels,
                                   .name_kernels = gp_name_axes_kernels,
-                                  .lay_out = lay_out};
+                                  .lay_out = lay_out,
+                                  .most_scratch = most_scratch};
 
 const gp_family gp_axis_arg_reduce = {.flags = GP_OPERATOR_FLAGS,
                                       .check = gp_check_finds_index,
                                       .is_empty = gp_has_no_outputs,
                                       .list_buffers = list_arg_buffers,
                                       .find_kernels = gp_axis_arg_reduce_kernels,
-                                      .lay_out = lay_out};
+                                      .lay_out = lay_out,
+                                      .most_scratch = most_scratch};
 
 const gp_family gp_axis_scan = {.flags = GP_OPERATOR_FLAGS | GPU_REVERSE,
                                 .check = gp_check_second_strides,
@@ -91,7 +99,8 @@ const gp_family gp_axis_scan = {.flags = GP_OPERATOR_FLAGS | GPU_REVERSE,
                                 .list_buffers = list_scan_buffers,
                                 .find_kernels = gp_axis_scan_kernels,
                                 .name_kernels = gp_name_axes_kernels,
-                                .lay_out = lay_out};
+                                .lay_out = lay_out,
+                                .most_scratch = most_scratch};
 
 static gpu_status run_on_view(gp_call *call, const gpu_view *view, const gpu_options *options,
                               gpu_stream stream) {

@@ -66,7 +66,6 @@ static gpu_status check_call(gp_call *call, const gp_launch_call *given) {
   } else if (given->further) {
     call->family = &gp_select;
   }
-  call->workspace_bytes = given->workspace_bytes;
   GP_TRY(gp_read_options(call, given->options));
   GP_TRY(gp_check_count(call->shape.n, GP_MOST_ITEMS));
   if (!given->schemes && call->options.scheme != GPU_SCHEME_DEFAULT)
@@ -136,6 +135,7 @@ gpu_status gpu_internal_launch(const gp_launch *launch, const gp_launch_checks *
   GP_TRY(gp_cuda((cudaError_t)known.cuda_error, "finding the kernel"));
   if (known.call.schemes) GP_TRY(choose_scheme(&call, &known));
   GP_TRY(prepare(&call, &known.call, stream));
-  if (known.call.plan) return gp_report_plan(&call, GP_MIN_CALLERS_SCRATCH_BYTES, known.call.plan);
-  return gp_run_planned(&call, stream);
+  if (!known.call.plan) return gp_run_planned(&call, stream);
+  return gp_report_plan(&call, gp_max(known.call.workspace_bytes, GP_MIN_CALLERS_SCRATCH_BYTES),
+                        known.call.plan);
 }

@@ -42,6 +42,8 @@ typedef struct gp_family {
   gp_kernel_names (*name_kernels)(const gp_call *call, gp_sizes sizes);
   // Sizes call->launch, and ends with GP_SET_ARGS.
   void (*lay_out)(gp_call *call, gp_device device, gp_sizes sizes);
+  // What serves any data of up to this call's size. NULL if the scratch of its launch does.
+  uint64_t (*most_scratch)(const gp_call *call, gp_sizes sizes);
 } gp_family;
 
 enum { GP_MAX_BUFFERS = 9, GP_MAX_ARGS_BYTES = 960 };
@@ -69,7 +71,6 @@ struct gp_call {
   bool lacks_input;  // which only a compiled operator may
   bool is_short;     // it has a short kernel, and once it is laid out, it takes that
   gp_launch launch;
-  size_t workspace_bytes;  // what to describe, where less data could need more than this launch
   void *arguments[2];
   union {
     gp_grid grid;

@@ -53,20 +53,19 @@ static gpu_status look_up(const gp_call *call, const void **kernel) {
   return call->program ? gp_look_up_compiled(call, kernel) : gp_look_up_own(call->context, kernel);
 }
 
-static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
+static gpu_status make_plan(gp_call *call, gp_kernels *kernels, gpu_stream stream) {
   const gpu_call *shape = &call->shape;
   gp_launch *launch = &call->launch;
   GP_TRY(gp_current_context(&call->context));
   GP_TRY(gp_choose_scheme(call, shape->n * gp_item_of(call).bytes, GP_ANY_SCHEME));
-  gp_kernels kernels;
   if (call->program) {
-    kernels = gp_name_kernels(call);
+    *kernels = gp_name_kernels(call);
   } else {
-    GP_TRY(find_built_in(call, &kernels));
+    GP_TRY(find_built_in(call, kernels));
   }
 
-  call->is_short = kernels.short_kernel != NULL;
-  call->family->lay_out(call, call->context->device, kernels.sizes);
+  call->is_short = kernels->short_kernel != NULL;
+  call->family->lay_out(call, call->context->device, kernels->sizes);
   if (call->args.grid.parts == UINT32_MAX)
     return GP_INVALID("`n` (%zu), or the number of results, is more than any GPU holds", shape->n);
   call->args.grid.scheme = call->scheme->id;
@@ -76,38 +75,45 @@ static gpu_status make_plan(gp_call *call, bool loads_all, gpu_stream stream) {
   launch->arguments = call->arguments;
   launch->scratch_argument = (void *)&call->args.grid.scratch;
 
-  const void *unused = call->is_short ? kernels.kernel : kernels.short_kernel;
-  if (loads_all && unused) GP_TRY(look_up(call, &unused));
-  launch->kernel = call->is_short ? kernels.short_kernel : kernels.kernel;
-  launch->second_kernel = kernels.second_kernel;
+  launch->kernel = call->is_short ? kernels->short_kernel : kernels->kernel;
+  launch->second_kernel = kernels->second_kernel;
   GP_TRY(look_up(call, &launch->kernel));
-  if (launch->flags & GP_LAUNCH_TWICE || (loads_all && kernels.second_kernel))
-    GP_TRY(look_up(call, &launch->second_kernel));
+  if (launch->flags & GP_LAUNCH_TWICE) GP_TRY(look_up(call, &launch->second_kernel));
   return gp_prepare_launch(call->context, launch, stream);
 }
 
 gpu_status gp_make_plan(gp_call *call, gpu_stream stream) {
   call->lacks_input = !call->operands.source.in && call->shape.n > 0;
-  return make_plan(call, false, stream);
+  gp_kernels kernels;
+  return make_plan(call, &kernels, stream);
 }
 
-// The call that is to come may have no `in`, and then has other kernels.
-static gpu_status describe_compiled(gp_call *call, gpu_plan *plan) {
-  call->lacks_input = true;
-  GP_TRY(make_plan(call, true, NULL));
-  const size_t without_input = gp_max(call->launch.scratch_bytes, call->workspace_bytes);
-  call->lacks_input = false;
+// Plans the call, loads its kernels for other lengths and schemes, and raises *scratch to what
+// any of them needs.
+static gpu_status prepare_for_any_data(gp_call *call, size_t *scratch) {
+  gp_kernels kernels;
   call->launch = (gp_launch){0};
-  GP_TRY(make_plan(call, true, NULL));
-  return gp_report_plan(call, gp_max(without_input, GP_MIN_CALLERS_SCRATCH_BYTES), plan);
+  GP_TRY(make_plan(call, &kernels, NULL));
+  const void *unused = call->is_short ? kernels.kernel : kernels.short_kernel;
+  if (unused) GP_TRY(look_up(call, &unused));
+  if (kernels.second_kernel) GP_TRY(look_up(call, &kernels.second_kernel));
+  *scratch = gp_max(*scratch, call->launch.scratch_bytes);
+  if (call->family->most_scratch)
+    *scratch = gp_max(*scratch, call->family->most_scratch(call, kernels.sizes));
+  return GPU_OK;
 }
 
 static gpu_status check_and_describe(gp_call *call, const gpu_options *options, gpu_plan *plan) {
   GP_TRY(gp_check(call, options));
   GP_TRY(gp_check_struct("plan", plan, FIRST_PLAN_BYTES));
-  if (call->program) return describe_compiled(call, plan);
-  GP_TRY(make_plan(call, true, NULL));
-  return gp_report_plan(call, GP_MIN_SCRATCH_BYTES, plan);
+  size_t scratch = call->program ? GP_MIN_CALLERS_SCRATCH_BYTES : GP_MIN_SCRATCH_BYTES;
+  if (call->program) {  // the call that is to come may have no `in`, and then has other kernels
+    call->lacks_input = true;
+    GP_TRY(prepare_for_any_data(call, &scratch));
+    call->lacks_input = false;
+  }
+  GP_TRY(prepare_for_any_data(call, &scratch));
+  return gp_report_plan(call, scratch, plan);
 }
 
 gpu_status gp_describe(gp_call *call, const gpu_options *options, gpu_plan *plan) {
@@ -124,8 +130,7 @@ gpu_status gp_report_plan(const gp_call *call, size_t least_scratch, gpu_plan *p
       .launches = call->is_empty ? 0 : 1 + !!(call->launch.flags & GP_LAUNCH_TWICE),
       .blocks = call->launch.blocks,
       .threads = call->launch.threads,
-      .scratch_bytes =
-          gp_max(gp_max(call->launch.scratch_bytes, call->workspace_bytes), least_scratch),
+      .scratch_bytes = gp_max(call->launch.scratch_bytes, least_scratch),
   };
   memset(plan, 0, described.size);
   memcpy(plan, &described, gp_min(described.size, sizeof(described)));

@@ -73,10 +73,14 @@ static void list_scan_buffers(gp_call *call) {
 }
 
 static void lay_out(gp_call *call, gp_device device, gp_sizes sizes) {
-  const gp_segment_args args =
-      gp_lay_out_segments(device, sizes, &call->shape, call->options.flags, &call->launch);
-  GP_SET_ARGS(call, args);
-  call->workspace_bytes = gp_most_segments_scratch(&args, sizes);
+  GP_SET_ARGS(call,
+              gp_lay_out_segments(device, sizes, &call->shape, call->options.flags, &call->launch));
+}
+
+static uint64_t most_scratch(const gp_call *call, gp_sizes sizes) {
+  gp_segment_args args;
+  memcpy(&args, &call->args, sizeof(args));
+  return gp_most_segments_scratch(&args, sizes);
 }
 
 static gp_kernel_names name_kernels(const gp_call *call, gp_sizes sizes) {
@@ -99,9 +103,10 @@ static const gp_family *rows_unless_offsets(const gp_call *call);
   .name_kernels = name_kernels
 #define BY_OFFSETS(kernels)                                                          \
   .hand_over = rows_unless_offsets, .is_empty = is_empty, .find_kernels = (kernels), \
-  .lay_out = lay_out
-#define BY_ROWS(kernels) \
-  .is_empty = is_empty, .find_kernels = (kernels), .lay_out = gp_lay_out_rows_call
+  .lay_out = lay_out, .most_scratch = most_scratch
+#define BY_ROWS(kernels)                                                            \
+  .is_empty = is_empty, .find_kernels = (kernels), .lay_out = gp_lay_out_rows_call, \
+  .most_scratch = gp_most_rows_call_scratch
 
 const gp_family gp_segmented_reduce = {REDUCTION, BY_OFFSETS(gp_segmented_reduce_kernels)};
 const gp_family gp_segmented_arg_reduce = {ARG_REDUCTION,
