@@ -49,12 +49,12 @@ gp_kernels gp_name_kernels(const gp_call *call) {
                       .short_kernel = names.short_kernel};
 }
 
-gpu_status gp_look_up_compiled(const gp_call *call, const void **kernel) {
+gpu_status gp_look_up_compiled(const gp_call *call, const void *kernel, gp_function *found) {
   const gp_kernel_names names = call->family->name_kernels(call, sizes_of(call));
-  if (*kernel != names.kernel && *kernel != names.short_kernel)
-    return gp_look_up_own(call->context, kernel);
-  const gp_wanted_kernel wanted = {names.header, *kernel, input_of(call), call->keeps_order};
-  return gp_load_kernel(&call->program->kernels, wanted, call->context, kernel);
+  if (kernel != names.kernel && kernel != names.short_kernel)
+    return gp_look_up_own(call->context, kernel, found);
+  const gp_wanted_kernel wanted = {names.header, kernel, input_of(call), call->keeps_order};
+  return gp_load_kernel(&call->program->kernels, wanted, call->context, found);
 }
 
 gpu_status gp_queue_compiled(const gp_call *call, gpu_stream stream) {

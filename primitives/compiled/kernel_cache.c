@@ -5,7 +5,6 @@
 
 #include "primitives/compiled/nvrtc.h"
 #include "primitives/host/driver.h"
-#include "primitives/host/lookup.h"
 
 enum { REMEMBERED_DEVICES = 16 };
 
@@ -17,7 +16,7 @@ typedef struct gp_cached_kernel {
   pthread_mutex_t lock;  // of the rest; held while compiling, so that other threads wait for that
   CUlibrary library;
   CUkernel handle;  // NULL until it has compiled
-  gp_loaded_kernel loaded[REMEMBERED_DEVICES];
+  gp_kept_function loaded[REMEMBERED_DEVICES];
 } gp_cached_kernel;
 
 static bool is_for(const gp_cached_kernel *kernel, gp_wanted_kernel wanted, int architecture) {
@@ -80,20 +79,19 @@ static gpu_status compile_and_load(const gp_kernel_cache *cache, gp_cached_kerne
 }
 
 static gpu_status look_up(const gp_kernel_cache *cache, gp_cached_kernel *kernel,
-                          const gp_context *context, const void **function) {
+                          const gp_context *context, gp_function *function) {
   if (!kernel->handle) {
     const enum cudaStreamCaptureMode mode = gp_relax_capture();
     const gpu_status status = compile_and_load(cache, kernel);
     gp_restore_capture(mode);
     GP_TRY(status);
   }
-  *function = kernel->handle;
-  return gp_look_up_callers(context, &kernel->loaded[context->ordinal % REMEMBERED_DEVICES],
-                            function);
+  return gp_look_up_lasting(context, &kernel->loaded[context->ordinal % REMEMBERED_DEVICES],
+                            kernel->handle, function);
 }
 
 gpu_status gp_load_kernel(gp_kernel_cache *cache, gp_wanted_kernel wanted,
-                          const gp_context *context, const void **function) {
+                          const gp_context *context, gp_function *function) {
   gp_cached_kernel *kernel = find_or_add(cache, wanted, 10 * context->major + context->minor);
   if (!kernel) return GP_OUT_OF_HOST_MEMORY;
   pthread_mutex_lock(&kernel->lock);

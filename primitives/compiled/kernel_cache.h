@@ -3,7 +3,7 @@
 #define PRIMITIVES_COMPILED_KERNEL_CACHE_H_
 
 #include "primitives/compiled/facts.h"
-#include "primitives/host/context.h"
+#include "primitives/host/lookup.h"
 
 typedef struct {
   const char *source;
@@ -21,9 +21,8 @@ typedef struct {
   bool keeps_order;
 } gp_wanted_kernel;
 
-// Sets *function to its CUfunction in the context.
 gpu_status gp_load_kernel(gp_kernel_cache *cache, gp_wanted_kernel wanted,
-                          const gp_context *context, const void **function);
+                          const gp_context *context, gp_function *function);
 
 // No thread uses the cache, and no graph its kernels. CUDA waits for those that are queued.
 void gp_unload_kernels(gp_kernel_cache *cache);

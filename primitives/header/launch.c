@@ -85,6 +85,12 @@ static gpu_status choose_scheme(gp_call *call, const gp_launch_checks *checks) {
   return GPU_OK;
 }
 
+static gpu_status look_up(const gp_context *context, gp_loaded_kernel *last, const void *kernel,
+                          gp_function *found) {
+  GP_TRY(gp_look_up_callers(context, last, &kernel));
+  return gp_examine_function(kernel, found);
+}
+
 static gpu_status prepare(gp_call *call, const gp_launch_call *given, gpu_stream stream) {
   gp_launch *launch = &call->launch;
   if (launch->threads == 0 || launch->threads > 1024 || launch->threads % 32 != 0) {
@@ -93,10 +99,12 @@ static gpu_status prepare(gp_call *call, const gp_launch_call *given, gpu_stream
   }
   if (launch->blocks > INT32_MAX)
     return GP_INVALID("the call needs more blocks than a grid can have");
-  GP_TRY(gp_look_up_callers(call->context, given->last_loaded, &launch->kernel));
+  gp_function first;
+  gp_function second = {0};
+  GP_TRY(look_up(call->context, given->last_loaded, launch->kernel, &first));
   if (launch->flags & GP_LAUNCH_TWICE || (given->plan && launch->second_kernel))
-    GP_TRY(gp_look_up_callers(call->context, NULL, &launch->second_kernel));
-  GP_TRY(gp_prepare_launch(call->context, launch, stream));
+    GP_TRY(look_up(call->context, NULL, launch->second_kernel, &second));
+  GP_TRY(gp_prepare_launch(call->context, first, second, launch, stream));
   if (launch->blocks > 0) return GPU_OK;
   return GP_FAIL(
       GPU_ERROR_UNSUPPORTED,

@@ -35,4 +35,10 @@ static inline gpu_status gp_from_driver(CUresult result, const char *doing) {
   return gp_cuda((cudaError_t)result, doing);
 }
 
+static inline gpu_status gp_ask_kernel(const void *function, CUfunction_attribute attribute,
+                                       int *value) {
+  return gp_from_driver(gp_driver.get_function_attribute(value, attribute, (CUfunction)function),
+                        "examining a kernel");
+}
+
 #endif  // PRIMITIVES_HOST_DRIVER_H_

@@ -5,26 +5,13 @@
 #include "primitives/host/driver.h"
 #include "primitives/host/scratch.h"
 
-static gpu_status ask(const void *kernel, CUfunction_attribute attribute, int *value) {
-  return gp_from_driver(gp_driver.get_function_attribute(value, attribute, (CUfunction)kernel),
-                        "examining a kernel");
-}
-
-// Code compiled for an older architecture lacks the wait, even when it runs on a newer one.
-static gpu_status overlap_only_if_it_waits(const void *kernel, uint32_t flag, gp_launch *launch) {
-  int version = 0;
-  GP_TRY(ask(kernel, CU_FUNC_ATTRIBUTE_PTX_VERSION, &version));
-  if (version < 90) launch->flags &= ~flag;
-  return GPU_OK;
-}
-
 static gpu_status allow_shared_memory(const gp_context *context, const gp_launch *launch) {
   const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
   int allowed = 0;
   int fixed = 0;
-  if (launch->shared_bytes > 0) GP_TRY(ask(launch->kernel, limit, &allowed));
+  if (launch->shared_bytes > 0) GP_TRY(gp_ask_kernel(launch->kernel, limit, &allowed));
   if (launch->shared_bytes <= (uint32_t)allowed) return GPU_OK;
-  GP_TRY(ask(launch->kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &fixed));
+  GP_TRY(gp_ask_kernel(launch->kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &fixed));
   return gp_from_driver(gp_driver.set_function_attribute((CUfunction)launch->kernel, limit,
                                                          context->max_block_shared_bytes - fixed),
                         "giving a kernel shared memory");
@@ -64,12 +51,12 @@ static gpu_status fit_resident_grid(const gp_context *context, gp_launch *launch
   return GPU_OK;
 }
 
-gpu_status gp_prepare_launch(const gp_context *context, gp_launch *launch, gpu_stream stream) {
-  GP_TRY(overlap_only_if_it_waits(launch->kernel, GP_LAUNCH_OVERLAPS, launch));
-  if (launch->flags & GP_LAUNCH_TWICE) {
-    launch->flags |= GP_LAUNCH_SECOND_OVERLAPS;
-    GP_TRY(overlap_only_if_it_waits(launch->second_kernel, GP_LAUNCH_SECOND_OVERLAPS, launch));
-  }
+gpu_status gp_prepare_launch(const gp_context *context, gp_function first, gp_function second,
+                             gp_launch *launch, gpu_stream stream) {
+  launch->kernel = first.handle;
+  launch->second_kernel = second.handle;
+  if (!first.can_overlap) launch->flags &= ~GP_LAUNCH_OVERLAPS;
+  if (second.can_overlap) launch->flags |= GP_LAUNCH_SECOND_OVERLAPS;
   return launch->flags & GP_LAUNCH_RESIDENT ? fit_resident_grid(context, launch, stream)
                                             : allow_shared_memory(context, launch);
 }

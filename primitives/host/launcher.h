@@ -1,14 +1,15 @@
-// Carries out a gp_launch, whose kernels lookup.h has turned into CUfunctions. Their attributes are
-// asked anew in each call: once a module is unloaded, its functions' handles can name others.
+// Carries out a gp_launch.
 #ifndef PRIMITIVES_HOST_LAUNCHER_H_
 #define PRIMITIVES_HOST_LAUNCHER_H_
 
-#include "primitives/host/context.h"
+#include "primitives/host/lookup.h"
 
-// Fits a resident grid to the multiprocessors that `stream` may use. Afterwards the two OVERLAPS
-// flags say whether each kernel's code can overlap the one before it.
-gpu_status gp_prepare_launch(const gp_context *context, gp_launch *launch, gpu_stream stream);
+// Replaces its kernels by their functions, and fits a resident grid to the multiprocessors that
+// `stream` may use. Afterwards the two OVERLAPS flags say whether each overlaps the one before it.
+gpu_status gp_prepare_launch(const gp_context *context, gp_function first, gp_function second,
+                             gp_launch *launch, gpu_stream stream);
 
+// launch->kernel is a function's handle.
 gpu_status gp_resident_blocks(const gp_context *context, const gp_launch *launch, gpu_stream stream,
                               uint32_t *blocks);
 

@@ -49,8 +49,9 @@ static gpu_status find_built_in(gp_call *call, gp_kernels *kernels) {
   return GPU_OK;
 }
 
-static gpu_status look_up(const gp_call *call, const void **kernel) {
-  return call->program ? gp_look_up_compiled(call, kernel) : gp_look_up_own(call->context, kernel);
+static gpu_status look_up(const gp_call *call, const void *kernel, gp_function *found) {
+  return call->program ? gp_look_up_compiled(call, kernel, found)
+                       : gp_look_up_own(call->context, kernel, found);
 }
 
 static gpu_status make_plan(gp_call *call, gp_kernels *kernels, gpu_stream stream) {
@@ -75,11 +76,11 @@ static gpu_status make_plan(gp_call *call, gp_kernels *kernels, gpu_stream strea
   launch->arguments = call->arguments;
   launch->scratch_argument = (void *)&call->args.grid.scratch;
 
-  launch->kernel = call->is_short ? kernels->short_kernel : kernels->kernel;
-  launch->second_kernel = kernels->second_kernel;
-  GP_TRY(look_up(call, &launch->kernel));
-  if (launch->flags & GP_LAUNCH_TWICE) GP_TRY(look_up(call, &launch->second_kernel));
-  return gp_prepare_launch(call->context, launch, stream);
+  gp_function first;
+  gp_function second = {0};
+  GP_TRY(look_up(call, call->is_short ? kernels->short_kernel : kernels->kernel, &first));
+  if (launch->flags & GP_LAUNCH_TWICE) GP_TRY(look_up(call, kernels->second_kernel, &second));
+  return gp_prepare_launch(call->context, first, second, launch, stream);
 }
 
 gpu_status gp_make_plan(gp_call *call, gpu_stream stream) {
@@ -95,8 +96,9 @@ static gpu_status prepare_for_any_data(gp_call *call, size_t *scratch) {
   call->launch = (gp_launch){0};
   GP_TRY(make_plan(call, &kernels, NULL));
   const void *unused = call->is_short ? kernels.kernel : kernels.short_kernel;
-  if (unused) GP_TRY(look_up(call, &unused));
-  if (kernels.second_kernel) GP_TRY(look_up(call, &kernels.second_kernel));
+  gp_function loaded;
+  if (unused) GP_TRY(look_up(call, unused, &loaded));
+  if (kernels.second_kernel) GP_TRY(look_up(call, kernels.second_kernel, &loaded));
   *scratch = gp_max(*scratch, call->launch.scratch_bytes);
   if (call->family->most_scratch)
     *scratch = gp_max(*scratch, call->family->most_scratch(call, kernels.sizes));

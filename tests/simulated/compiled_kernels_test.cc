@@ -53,7 +53,7 @@ TEST_F(CompiledKernels, ADescribedCallLoadsNothing) {
   call.in = nullptr;
   ASSERT_OK(shim_run(&call));
   sum.expect_extra(-call.shape.n);
-  EXPECT_EQ(sim_count.library_loads + sim_count.kernel_loads, 0U);
+  EXPECT_EQ(sim_count.library_loads + sim_count.kernel_loads + sim_count.version_queries, 0U);
 }
 
 TEST_F(CompiledKernels, ADestroyedOperatorStaysLoadedUntilOthersCrowdItOut) {

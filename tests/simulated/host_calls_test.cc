@@ -12,7 +12,10 @@ namespace {
 class HostCalls : public testing::Test {
  protected:
   void SetUp() override { ASSERT_CUDA(cudaDeviceReset()); }
-  void TearDown() override { sim_setup = {}; }
+  void TearDown() override {
+    sim_setup = {};
+    sim_architecture = 0;
+  }
 
   static unsigned waits() { return sim_count.synchronizations + sim_count.event_waits; }
 };
@@ -151,6 +154,24 @@ TEST_F(HostCalls, AKernelIsLookedUpOnceInEachContext) {
     const unsigned at_first = lookups_for_every_use();
     EXPECT_EQ(at_first, sim_count.kernel_loads);
     EXPECT_EQ(lookups_for_every_use(), 0U);
+  }
+}
+
+TEST_F(HostCalls, WhetherAKernelCanOverlapIsAskedOnceInEachContext) {
+  for (const int architecture : {90, 80, 90}) {
+    sim_architecture = architecture;
+    ASSERT_CUDA(cudaDeviceReset());
+    for (const bool is_first : {true, false}) {
+      sim_count = {};
+      for_each_use([](Kind kind, gpu_scheme scheme) {
+        Tally tally(kind, kSeveralBlocks);
+        tally.call.options.scheme = scheme;
+        ASSERT_OK(tally.queue(nullptr));
+      });
+      EXPECT_EQ(sim_count.version_queries > 0, is_first);
+      EXPECT_EQ(sim_count.overlapping_launches,
+                architecture == 90 ? sim_count.launches - sim_count.cooperative_launches : 0);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "tests/simulator/runtime.h"
 
@@ -66,7 +67,10 @@ CUresult sim_get_function(CUfunction *function, CUkernel kernel) {
 CUresult sim_get_function_attribute(int *value, CUfunction_attribute attribute,
                                     CUfunction function) {
   switch (attribute) {
-    case CU_FUNC_ATTRIBUTE_PTX_VERSION: *value = function->ptx_version; break;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION:
+      SIM_COUNT(version_queries);
+      *value = MIN(function->ptx_version, sim_architecture ?: 90);
+      break;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
       *value = function->allowed_shared_bytes;
       break;

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
   unsigned allocations, synchronizations, event_waits, kernel_lookups, kernel_loads, user_objects;
-  unsigned event_records, stream_queries;
+  unsigned event_records, stream_queries, version_queries;
   unsigned library_loads, library_unloads;
   unsigned launches, cooperative_launches, overlapping_launches;
 } sim_counts;
@@ -41,7 +41,7 @@ typedef struct {
 } sim_shape;
 
 extern sim_shape sim_device;
-extern int sim_architecture;  // likewise, for NVRTC alone; 0: sm_90
+extern int sim_architecture;  // likewise, for NVRTC and as the newest PTX; 0: sm_90
 
 extern sim_settings sim_setup;
 extern sim_counts sim_count;
