@@ -17,9 +17,10 @@
 #define GP_INVALID(...) GP_FAIL(GPU_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 #define GP_OUT_OF_HOST_MEMORY GP_FAIL(GPU_ERROR_OUT_OF_MEMORY, "out of host memory")
 
-__attribute__((format(printf, 1, 2))) void gp_set_error(const char *format, ...);
+// `cold` moves the code that refuses a call out of the way of the code that runs it.
+__attribute__((cold, format(printf, 1, 2))) void gp_set_error(const char *format, ...);
 
-gpu_status gp_cuda_failure(cudaError_t error, const char *doing);
+__attribute__((cold)) gpu_status gp_cuda_failure(cudaError_t error, const char *doing);
 
 // The status for a CUDA result. `doing` completes "while ...".
 static inline gpu_status gp_cuda(cudaError_t error, const char *doing) {

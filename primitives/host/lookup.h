@@ -1,6 +1,6 @@
 // Finds a kernel's CUfunction in the current context, which loads it there. The driver's time for
-// that grows with the kernel's name, which is long, and each attribute costs it 0.1 microseconds.
-// So answers are kept where that is safe.
+// that grows with the kernel's name, which is long, and an attribute takes it up to 0.1
+// microseconds. So answers are kept where that is safe.
 #ifndef PRIMITIVES_HOST_LOOKUP_H_
 #define PRIMITIVES_HOST_LOOKUP_H_
 
