@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "tests/simulator/simulator.h"
+#include "tests/support/compiled_sum.h"
 #include "tests/support/sharded.h"
 #include "tests/support/tally.h"
 
@@ -99,6 +100,29 @@ TEST(Shards, AFailedExchangeIsReportedAndLeavesNoTrace) {
       GPU_ERROR_NCCL, "the link is down");
   tally.expect_result();
   Tally(Kind::kScan, 90000).run_and_check(2);
+}
+
+TEST(Shards, ADestroyedOperatorIsUnloadedWhetherItsCallRanOrNot) {
+  for (const bool link_is_up : {true, false}) {
+    ASSERT_OK(shim_release_scratch());
+    sim_count = {};
+    {
+      const CompiledOp op(source_of_sum());
+      const CompiledSum sum;
+      const shim_call call = sum.call(op);
+      const char *failure = link_is_up ? nullptr : "the link is down";
+      const gp_shards shards = {
+          0, 2,
+          [](void *said, void *, size_t, gpu_stream) { return *static_cast<const char **>(said); },
+          static_cast<void *>(&failure), nullptr};
+      EXPECT_EQ(
+          gpu_internal_run_sharded(&call.shape, call.in, call.out, &call.options, &shards, nullptr),
+          link_is_up ? GPU_OK : GPU_ERROR_NCCL);
+    }
+    ASSERT_OK(shim_release_scratch());
+    EXPECT_GT(sim_count.library_loads, 0U);
+    EXPECT_EQ(sim_count.library_unloads, sim_count.library_loads);
+  }
 }
 
 }  // namespace
