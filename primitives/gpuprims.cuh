@@ -14,6 +14,13 @@
 #ifndef GPUPRIMS_CUH_
 #define GPUPRIMS_CUH_
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+#error "gpuprims needs sm_75 or later, and CUDA 12 defaults to sm_52; pass -arch=native or the like"
+#endif
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1204
+#error "gpuprims needs CUDA 12.4 or later"
+#endif
+
 #include "primitives/axes/header.cuh"
 #include "primitives/device/grid.cuh"
 #include "primitives/keys/header.cuh"

@@ -27,7 +27,7 @@ extern "C" {
 #endif
 
 /* major * 10000 + minor * 100 + patch */
-#define GPU_VERSION 100
+#define GPU_VERSION 200
 
 /* A cudaStream_t or CUstream passes without a cast. */
 typedef struct CUstream_st *gpu_stream;

@@ -24,6 +24,8 @@
 #define GP_UNROLL_BY(times) GP_PRAGMA(unroll times)
 #define GP_NO_UNROLL _Pragma("unroll 1")
 
+#define GP_COMPILER_VERSION (100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__)
+
 namespace gpuprims::internal {
 
 // What the host launches `kernel` by.
@@ -49,7 +51,7 @@ __device__ inline uint32_t shared_address(const void *pointer) {
 }
 
 // A pointer into shared memory that a loop steps. Before 13.1 NVRTC would keep it in 64 bits.
-#if defined(__CUDACC_RTC__) && 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1301
+#if defined(__CUDACC_RTC__) && GP_COMPILER_VERSION < 1301
 template <class T>
 struct shared_pointer {
   uint32_t address;
@@ -144,6 +146,13 @@ __device__ constexpr bool has_bulk_copy() { return true; }
 __device__ constexpr bool has_bulk_copy() { return false; }
 #endif
 
+// On sm_120 the older spelling becomes a call into the driver.
+#if GP_COMPILER_VERSION < 1208
+#define GP_OWN_SHARED "shared::cluster"
+#else
+#define GP_OWN_SHARED "shared::cta"
+#endif
+
 // Orders this thread's accesses to shared memory before a copy that starts after the next barrier.
 __device__ inline void fence_before_bulk_copy() {
   GP_FROM_HOPPER("fence.proxy.async.shared::cta;" : : : "memory");
@@ -162,10 +171,9 @@ __device__ inline void bulk_load([[maybe_unused]] void *to, [[maybe_unused]] con
   GP_FROM_HOPPER(
       "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%0], %1;" : : "r"(shared_address(barrier)),
       "r"(bytes) : "memory");
-  // Not shared::cluster, which on sm_120 becomes a call into the driver.
   GP_FROM_HOPPER(
-      "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" : : "r"(
-          shared_address(to)),
+      "cp.async.bulk." GP_OWN_SHARED
+      ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" : : "r"(shared_address(to)),
       "l"(from), "r"(bytes), "r"(shared_address(barrier)) : "memory");
 }
 

@@ -51,7 +51,7 @@ static uint32_t count_own_multiprocessors(uint32_t of_device) {
   CUcontext current = NULL;
   CUdevResource share;
   const bool is_known =
-      gp_driver.get_context(&current) == CUDA_SUCCESS &&
+      gp_driver.get_resource && gp_driver.get_context(&current) == CUDA_SUCCESS &&
       gp_driver.get_resource(current, &share, CU_DEV_RESOURCE_TYPE_SM) == CUDA_SUCCESS;
   return is_known ? (uint32_t)gp_min(share.sm.smCount, of_device) : of_device;
 }
@@ -102,7 +102,7 @@ void gp_restore_capture(enum cudaStreamCaptureMode mode) {
 gpu_status gp_count_multiprocessors(const gp_context *context, gpu_stream stream, uint32_t *count) {
   // Stream 0 also stands for "no stream", and asking about it would ruin a blocking one's capture.
   *count = context->own_multiprocessors;
-  if (!stream) return GPU_OK;
+  if (!stream || !gp_driver.get_green_context) return GPU_OK;
   const char *doing = "examining `stream`";
   CUgreenCtx green = NULL;
   CUdevResource share = {.sm.smCount = context->device.multiprocessors};

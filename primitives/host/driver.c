@@ -2,38 +2,42 @@
 
 #include <pthread.h>
 
-enum { OLDEST_WITH_GREEN_CONTEXTS = 12040 };
+#include "primitives/host/toolkit.h"
+
+enum { OLDEST = 12000, OLDEST_WITH_GREEN_CONTEXTS = 12040 };
 
 gp_driver_functions gp_driver;
 static cudaError_t load_error;
 
-// Through the runtime, so that the library loads on a machine with no driver.
 static void find_functions(void) {
   const struct {
     const char *name;
     void **function;
+    int since;
   } wanted[] = {
-      {"cuCtxGetCurrent", (void **)&gp_driver.get_context},
-      {"cuCtxGetId", (void **)&gp_driver.get_context_id},
-      {"cuStreamGetGreenCtx", (void **)&gp_driver.get_green_context},
-      {"cuGreenCtxGetDevResource", (void **)&gp_driver.get_green_resource},
-      {"cuCtxGetDevResource", (void **)&gp_driver.get_resource},
-      {"cuLibraryLoadData", (void **)&gp_driver.load_library},
-      {"cuLibraryUnload", (void **)&gp_driver.unload_library},
-      {"cuLibraryGetKernel", (void **)&gp_driver.get_kernel},
-      {"cuKernelGetFunction", (void **)&gp_driver.get_function},
-      {"cuFuncGetAttribute", (void **)&gp_driver.get_function_attribute},
-      {"cuFuncSetAttribute", (void **)&gp_driver.set_function_attribute},
-      {"cuOccupancyMaxActiveBlocksPerMultiprocessor", (void **)&gp_driver.get_occupancy},
-      {"cuLaunchKernelEx", (void **)&gp_driver.launch},
-      {"cuPointerGetAttributes", (void **)&gp_driver.get_pointer_attributes},
-      {"cuStreamIsCapturing", (void **)&gp_driver.is_capturing},
-      {"cuStreamGetId", (void **)&gp_driver.get_stream_id},
+      {"cuCtxGetCurrent", (void **)&gp_driver.get_context, OLDEST},
+      {"cuCtxSetCurrent", (void **)&gp_driver.set_context, OLDEST},
+      {"cuCtxGetId", (void **)&gp_driver.get_context_id, OLDEST},
+      {"cuStreamGetGreenCtx", (void **)&gp_driver.get_green_context, OLDEST_WITH_GREEN_CONTEXTS},
+      {"cuGreenCtxGetDevResource", (void **)&gp_driver.get_green_resource,
+       OLDEST_WITH_GREEN_CONTEXTS},
+      {"cuCtxGetDevResource", (void **)&gp_driver.get_resource, OLDEST_WITH_GREEN_CONTEXTS},
+      {"cuLibraryLoadData", (void **)&gp_driver.load_library, OLDEST},
+      {"cuLibraryUnload", (void **)&gp_driver.unload_library, OLDEST},
+      {"cuLibraryGetKernel", (void **)&gp_driver.get_kernel, OLDEST},
+      {"cuKernelGetFunction", (void **)&gp_driver.get_function, OLDEST},
+      {"cuFuncGetAttribute", (void **)&gp_driver.get_function_attribute, OLDEST},
+      {"cuFuncSetAttribute", (void **)&gp_driver.set_function_attribute, OLDEST},
+      {"cuOccupancyMaxActiveBlocksPerMultiprocessor", (void **)&gp_driver.get_occupancy, OLDEST},
+      {"cuLaunchKernelEx", (void **)&gp_driver.launch, OLDEST},
+      {"cuPointerGetAttributes", (void **)&gp_driver.get_pointer_attributes, OLDEST},
+      {"cuStreamIsCapturing", (void **)&gp_driver.is_capturing, OLDEST},
+      {"cuStreamGetId", (void **)&gp_driver.get_stream_id, OLDEST},
   };
   for (size_t i = 0; load_error == cudaSuccess && i < sizeof(wanted) / sizeof(wanted[0]); ++i) {
-    load_error = cudaGetDriverEntryPointByVersion(
-        wanted[i].name, wanted[i].function, OLDEST_WITH_GREEN_CONTEXTS, cudaEnableDefault, NULL);
-    if (load_error == cudaSuccess && !*wanted[i].function) load_error = cudaErrorInsufficientDriver;
+    load_error = gp_find_in_driver(wanted[i].name, wanted[i].since, wanted[i].function);
+    if (load_error == cudaSuccess && !*wanted[i].function && wanted[i].since == OLDEST)
+      load_error = cudaErrorInsufficientDriver;
   }
 }
 

@@ -8,10 +8,13 @@
 
 typedef struct {
   __typeof__(cuCtxGetCurrent) *get_context;
+  __typeof__(cuCtxSetCurrent) *set_context;
   __typeof__(cuCtxGetId) *get_context_id;
+  // These three are NULL if the driver is too old to have green contexts.
   __typeof__(cuStreamGetGreenCtx) *get_green_context;
   __typeof__(cuGreenCtxGetDevResource) *get_green_resource;
   __typeof__(cuCtxGetDevResource) *get_resource;
+
   __typeof__(cuLibraryLoadData) *load_library;
   __typeof__(cuLibraryUnload) *unload_library;
   __typeof__(cuLibraryGetKernel) *get_kernel;

@@ -4,6 +4,8 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
+#include "primitives/host/toolkit.h"
+
 gpu_status gp_find_graph(gpu_stream stream, cudaGraph_t *graph) {
   enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   cudaError_t error = cudaStreamGetCaptureInfo(stream, &capture, NULL, graph, NULL, NULL, NULL);

@@ -1,3 +1,4 @@
+load("@gpuprims_cuda//:toolkit.bzl", "KNOWN_ARCHS")
 load("@rules_cc//cc:defs.bzl", "cc_test")
 load("//primitives:operators/catalog.bzl", "catalog_list")
 load("//schemes:schemes.bzl", "SCHEMES", "auto_table", "scheme_list")
@@ -193,6 +194,7 @@ cc_test(
         "sm_120",
         "sm_121",
     ]
+    if arch in KNOWN_ARCHS
 ]
 
 cc_test(

@@ -1,11 +1,10 @@
 """Tells a test which architectures the build has."""
 
-load("@gpuprims_cuda//:toolkit.bzl", "DEFAULT_ARCHS")
-load("//third_party:flags.bzl", "FlagInfo")
+load("//third_party:cuda.bzl", "chosen_archs")
 
 def _archs_file_impl(ctx):
     file = ctx.actions.declare_file(ctx.label.name + ".txt")
-    ctx.actions.write(file, "\n".join(ctx.attr._archs[FlagInfo].value or DEFAULT_ARCHS) + "\n")
+    ctx.actions.write(file, "\n".join(chosen_archs(ctx.attr._archs)) + "\n")
     return [DefaultInfo(files = depset([file]))]
 
 archs_file = rule(
