@@ -120,6 +120,12 @@ embedded_headers(
     srcs = [":run_time_headers"],
 )
 
+cc_library(
+    name = "toolkit",
+    hdrs = ["host/toolkit.h"],
+    deps = ["@gpuprims_cuda//:headers"],
+)
+
 # For tests of the host's side.
 cc_library(
     name = "host_headers",

@@ -57,7 +57,7 @@ cc_binary(
 cc_test(
     name = "gpu_test",
     size = "large",
-    srcs = glob(["gpu/*.cc"]),
+    srcs = glob(["gpu/*"]),
     copts = ["-O1"],
     data = [
         ":libplugin.so",
@@ -72,6 +72,7 @@ cc_test(
         "//bench:baseline",
         "//bench:keys_baseline",
         "//bench:keys_jobs",
+        "//primitives:toolkit",
         "//tests/support:harness",
     ],
 )

@@ -1,23 +1,6 @@
 #include "tests/support/green_stream.h"
 
-#include <cuda.h>
-
-#include "tests/support/harness.h"
-
-namespace {
-
-// Not linked, so that the tests start on a machine with no driver.
-void *find_in_driver(const char *name) {
-  void *function = nullptr;
-  EXPECT_CUDA(
-      cudaGetDriverEntryPointByVersion(name, &function, CUDA_VERSION, cudaEnableDefault, nullptr));
-  return function;
-}
-
-#define DRIVER(name, ...) \
-  ASSERT_EQ(reinterpret_cast<decltype(name) *>(find_in_driver(#name))(__VA_ARGS__), CUDA_SUCCESS)
-
-}  // namespace
+#include "tests/gpu/driver.h"
 
 void with_green_streams(const std::function<void(cudaStream_t, unsigned)> &use) {
   CUdevResource whole = {};

@@ -5,6 +5,7 @@
 
 #include "primitives/device/layout.h"
 #include "primitives/host/tuning.h"
+#include "tests/gpu/driver.h"
 #include "tests/support/children.h"
 #include "tests/support/harness.h"
 
@@ -51,17 +52,17 @@ TEST_F(Unload, AReloadedKernelGetsItsSharedMemoryAgain) {
   const char *code =
       ".version 7.0\n.target sm_75\n.address_size 64\n.visible .entry idle() { ret; }\n";
   for (int round = 0; round < 20; ++round) {
-    cudaLibrary_t library = nullptr;
-    cudaKernel_t kernel = nullptr;
+    CUlibrary library = nullptr;
+    CUkernel kernel = nullptr;
     void *scratch = nullptr;
-    ASSERT_CUDA(cudaLibraryLoadData(&library, code, nullptr, nullptr, 0, nullptr, nullptr, 0));
-    ASSERT_CUDA(cudaLibraryGetKernel(&kernel, library, "idle"));
+    DRIVER(cuLibraryLoadData, &library, code, nullptr, nullptr, 0, nullptr, nullptr, 0);
+    DRIVER(cuLibraryGetKernel, &kernel, library, "idle");
     const gp_launch launch = {kernel, nullptr,  nullptr, static_cast<void *>(&scratch), 0, 1,
                               32,     60 << 10, 0};
     const gp_launch_checks checks = {sizeof(checks), {}, {}, 0, 0, {}};
     ASSERT_OK(gpu_internal_launch(&launch, &checks, nullptr));
     ASSERT_CUDA(cudaDeviceSynchronize());
-    ASSERT_CUDA(cudaLibraryUnload(library));
+    DRIVER(cuLibraryUnload, library);
   }
 }
 

@@ -43,7 +43,7 @@ cc_library(
         "-pthread",
         "-Wl,--export-dynamic-symbol=sim_*",
     ],
-    deps = ["@gpuprims_cuda//:headers"],
+    deps = ["//primitives:toolkit"],
 )
 
 simulated_library(

@@ -8,6 +8,7 @@
 sim_counts sim_count;
 sim_shape sim_device = {SIM_MULTIPROCESSORS, SIM_SHARED_BYTES};
 int sim_architecture;
+int sim_driver_version;
 
 // ---- The device ----
 
@@ -18,6 +19,8 @@ static CUresult get_context(CUcontext *context) {
   *context = (CUcontext)&sim_context_id;
   return CUDA_SUCCESS;
 }
+
+static CUresult set_context(CUcontext context) { return CUDA_SUCCESS; }
 
 static CUresult get_context_id(CUcontext context, unsigned long long *id) {
   *id = sim_context_id;
@@ -41,14 +44,14 @@ static CUresult get_green_resource(CUgreenCtx green, CUdevResource *resource,
   return CUDA_SUCCESS;
 }
 
-cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
-                                             unsigned cudaVersion, unsigned long long flags,
-                                             enum cudaDriverEntryPointQueryResult *driverStatus) {
+static CUresult find_function(const char *symbol, void **function, int version, cuuint64_t flags,
+                              CUdriverProcAddressQueryResult *result) {
   const struct {
     const char *name;
     void *function;
   } offered[] = {
       {"cuCtxGetCurrent", (void *)get_context},
+      {"cuCtxSetCurrent", (void *)set_context},
       {"cuCtxGetId", (void *)get_context_id},
       {"cuLibraryLoadData", (void *)sim_load_library},
       {"cuLibraryUnload", (void *)sim_unload_library},
@@ -64,10 +67,24 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
       {"cuCtxGetDevResource", (void *)get_resource},
       {"cuStreamGetGreenCtx", (void *)get_green_context},
       {"cuGreenCtxGetDevResource", (void *)get_green_resource}};
-  *funcPtr = NULL;
+  if (sim_driver_version && version > sim_driver_version) return CUDA_ERROR_INVALID_VALUE;
+  *function = NULL;
   for (size_t i = 0; i < sizeof(offered) / sizeof(offered[0]); ++i) {
-    if (strcmp(symbol, offered[i].name) == 0) *funcPtr = offered[i].function;
+    if (strcmp(symbol, offered[i].name) == 0) *function = offered[i].function;
   }
+  return CUDA_SUCCESS;
+}
+
+// The library asks the runtime for cuGetProcAddress alone.
+#if CUDART_VERSION < 13000
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *driverStatus) {
+#else
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
+                                             unsigned cudaVersion, unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *driverStatus) {
+#endif
+  *funcPtr = (void *)find_function;
   return cudaSuccess;
 }
 

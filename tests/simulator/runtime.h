@@ -5,6 +5,7 @@
 #include <cuda.h>
 #include <stdatomic.h>
 
+#include "primitives/host/toolkit.h"
 #include "tests/simulator/simulator.h"
 
 struct CUstream_st {

@@ -41,7 +41,8 @@ typedef struct {
 } sim_shape;
 
 extern sim_shape sim_device;
-extern int sim_architecture;  // likewise, for NVRTC and as the newest PTX; 0: sm_90
+extern int sim_architecture;    // likewise, for NVRTC and as the newest PTX; 0: sm_90
+extern int sim_driver_version;  // as in CUDA_VERSION, and set before the first call; 0: the newest
 
 extern sim_settings sim_setup;
 extern sim_counts sim_count;
