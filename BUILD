@@ -16,10 +16,7 @@ SHARED_LINKOPTS = [
 # The library to depend on: #include <gpuprims.h>.
 cc_library(
     name = "gpuprims",
-    deps = [
-        "//primitives:api",
-        "//primitives:implementation",
-    ],
+    deps = ["//primitives:sealed"],
 )
 
 # For kernels: #include <gpuprims.cuh>, in a cuda_library from //third_party:cuda.bzl.
@@ -37,7 +34,7 @@ cc_binary(
     additional_linker_inputs = ["//primitives:exports.map"],
     linkopts = SHARED_LINKOPTS + ["-Wl,-soname,libgpuprims.so.0"],
     linkshared = True,
-    deps = [":gpuprims"],
+    deps = ["//primitives:implementation"],
 )
 
 # Optional, and the only targets that need NCCL: #include <gpuprims_nccl.h>.
@@ -47,6 +44,7 @@ cc_library(
     deps = [
         ":gpuprims",
         "//primitives:nccl",
+        "@gpuprims_nccl//:nccl",
     ],
 )
 
@@ -54,6 +52,7 @@ cc_binary(
     name = "libgpuprims_nccl.so",
     srcs = [":libgpuprims.so"],
     additional_linker_inputs = ["//primitives:exports.map"],
+    features = ["-runtime_library_search_directories"],  # they are the build's
     linkopts = SHARED_LINKOPTS + [
         "-Wl,-soname,libgpuprims_nccl.so.0",
         "-Wl,-rpath,$$ORIGIN",
@@ -63,7 +62,8 @@ cc_binary(
     deps = ["//primitives:nccl"],
 )
 
-# --archs=sm_90,compute_90: machine code (sm_) and PTX (compute_). Empty: the GPUs present.
+# --archs=sm_90,compute_90: machine code (sm_) and PTX (compute_), or `broad`. Empty: the
+# GPUs present.
 list_flag(
     name = "archs",
     build_setting_default = [],

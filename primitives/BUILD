@@ -2,10 +2,11 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//third_party:cuda.bzl", "cuda_library")
 load(":compiled/embed.bzl", "embedded_headers")
 load(":operators/catalog.bzl", "catalog_list")
+load(":sealed.bzl", "sealed_object")
 
 package(default_visibility = [
     "//:__pkg__",
-    "//primitives/package:__pkg__",
+    "//primitives:__subpackages__",
     "//tests:__subpackages__",
 ])
 
@@ -171,7 +172,11 @@ cuda_library(
 cc_library(
     name = "implementation",
     srcs = [":host_sources"],
-    copts = ["-O2"],  # whatever the depending workspace's mode: calls are short
+    # Whatever the depending workspace's mode: calls are short, and sealing takes machine code.
+    copts = [
+        "-O2",
+        "-fno-lto",
+    ],
     implementation_deps = [
         ":catalog",
         ":catalog_list",
@@ -179,6 +184,22 @@ cc_library(
         ":kernels",
         "//schemes:table",
     ],
+    deps = [
+        ":api",
+        "@gpuprims_cuda//:runtime",
+    ],
+    alwayslink = True,
+)
+
+sealed_object(
+    name = "sealed_object",
+    library = ":implementation",
+)
+
+cc_library(
+    name = "sealed",
+    srcs = [":sealed_object"],
+    linkstatic = True,
     deps = [
         ":api",
         "@gpuprims_cuda//:runtime",
@@ -201,7 +222,7 @@ cc_library(
     ],
     implementation_deps = [
         "@gpuprims_cuda//:headers",
-        "@gpuprims_nccl//:nccl",
+        "@gpuprims_nccl//:to_ship",
     ],
     tags = ["manual"],
     deps = [":nccl_api"],
@@ -214,10 +235,4 @@ filegroup(
         "gpuprims.cuh",
         "launch.h",
     ],
-)
-
-filegroup(
-    name = "host_objects",
-    srcs = [":implementation"],
-    output_group = "compilation_outputs",
 )

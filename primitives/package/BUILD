@@ -1,21 +1,12 @@
+load("@gpuprims_cuda//:toolkit.bzl", "CUDA_VERSION")
+
 # The release archive, which `./run install` unpacks. Nothing in it holds an absolute path.
 
-# One object with the CUDA runtime inside and only gpu_* visible: linking it needs no toolkit, and it
-# cannot clash with the program's own runtime.
 genrule(
     name = "static_library",
-    srcs = [
-        "//primitives:host_objects",
-        "//primitives:kernels_objects",
-        "//schemes:table_objects",
-        "@gpuprims_cuda//:libcudart_static.a",
-    ],
+    srcs = ["//primitives:sealed_object"],
     outs = ["libgpuprims.a"],
-    cmd = """
-        ld -r --force-group-allocation -o $(@D)/gpuprims.o $(SRCS)
-        objcopy --wildcard --keep-global-symbol='gpu_*' $(@D)/gpuprims.o
-        ar crsD $@ $(@D)/gpuprims.o
-    """,
+    cmd = "ar crsD $@ $<",
 )
 
 CONTENTS = [
@@ -35,7 +26,7 @@ CONTENTS = [
         name = name,
         srcs = CONTENTS + more,
         outs = [name + ".tar.gz"],
-        cmd = "$(location pack.sh) $@ $(location //primitives:gpuprims.h) $(SRCS)",
+        cmd = "$(location pack.sh) $@ $(location //primitives:gpuprims.h) {} $(SRCS)".format(CUDA_VERSION // 1000),
         tags = ["manual"] if more else [],
         tools = ["pack.sh"],
     )

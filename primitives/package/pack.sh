@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# usage: pack.sh ARCHIVE HEADER FILE...
+# usage: pack.sh ARCHIVE HEADER CUDA_MAJOR FILE...
 # Puts each file where an installation has it. HEADER gives the version.
 set -euo pipefail
 archive=$1
 number=$(sed -n 's/^#define GPU_VERSION //p' "$2")
 version=$((number / 10000)).$((number / 100 % 100)).$((number % 100))
-name=gpuprims-$version-linux-$(uname -m)
+name=gpuprims-$version-cuda$3-linux-$(uname -m)
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
@@ -18,7 +18,7 @@ put() {
     "$1" >"$stage/$name/$2/${1##*/}"
 }
 
-for file in "${@:3}"; do
+for file in "${@:4}"; do
   base=${file##*/}
   case $file in
     *.so)

@@ -83,8 +83,8 @@ cc_test(
     srcs = ["find_nvrtc_test.cc"],
     linkopts = ["-Wl,--wrap=dlopen"],
     deps = [
-        "//:gpuprims",
         "//primitives:host_headers",
+        "//primitives:implementation",
         "//tests/support:harness",
     ],
 )
