@@ -1,0 +1,131 @@
+"""Times the Python package beside PyTorch, its compiler and CuPy, and prints a table."""
+
+import argparse
+import random
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import cupy
+import gpuprims
+import torch
+
+FLUSH_L2_MULTIPLE = 5
+HOLD_CYCLES = 1_000_000  # longer than Python takes to queue a call
+LOOP_CALLS = 500
+MOST_SAMPLES, LEAST_SAMPLES, BUDGET_MICROSECONDS = 31, 3, 100_000
+COLUMNS = ["call", "shape", "axis", "gpuprims", "PyTorch", "compiled", "gpuprims on CuPy's", "CuPy"]
+
+Work = Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    operation: str
+    shape: tuple[int, ...]
+    axis: int | tuple[int, ...] | None = None
+
+
+LOOPED = [
+    *(Case(operation, (1024,)) for operation in ("sum", "mean", "argmax", "cumsum")),
+    Case("sum", (32, 32), 1),
+]
+COLD = [
+    *(Case(operation, (1 << 26,)) for operation in ("sum", "cumsum")),
+    *(
+        Case(operation, shape, axis)
+        for operation in ("sum", "argmax", "cumsum")
+        for shape in ((1 << 24, 4), (1 << 20, 64), (8192, 8192), (4, 1 << 24))
+        for axis in (0, 1)
+    ),
+    Case("sum", (64, 256, 64, 64), (0, 2, 3)),
+    Case("sum", (64, 64, 64, 256), (0, 1, 2)),
+    Case("sum", (4096, 128), 1),
+    Case("sum", (32, 4096), 1),
+    Case("argmax", (64, 131072), 1),
+]
+
+
+def time_cold(work: Work) -> float:
+    before, after = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+    l2_bytes = torch.cuda.get_device_properties().L2_cache_size
+    torch.ones(FLUSH_L2_MULTIPLE * l2_bytes // 4, device="cuda").sum()  # which evicts dirty lines
+    torch.cuda._sleep(HOLD_CYCLES)
+    before.record()
+    work()
+    after.record()
+    after.synchronize()
+    return float(before.elapsed_time(after)) * 1000
+
+
+def time_looped(work: Work) -> float:
+    start = time.perf_counter()
+    for _ in range(LOOP_CALLS):
+        work()
+    torch.cuda.synchronize()
+    return (time.perf_counter() - start) * 1e6 / LOOP_CALLS
+
+
+def median_times(contenders: list[Work], timer: Callable[[Work], float]) -> list[float]:
+    samples: list[list[float]] = [[] for _ in contenders]
+    turns = list(zip(contenders, samples, strict=True))
+    for _ in range(MOST_SAMPLES):
+        random.shuffle(turns)
+        for work, taken in turns:
+            if len(taken) < LEAST_SAMPLES or sum(taken) < BUDGET_MICROSECONDS:
+                taken.append(timer(work))
+    return [statistics.median(taken) for taken in samples]
+
+
+def contenders_of(case: Case) -> list[Work]:
+    def call(module: Any, x: Any) -> Work:
+        function, axis = getattr(module, case.operation), case.axis
+        if axis is None and module is torch and case.operation == "cumsum":
+            axis = 0
+        return (lambda: function(x)) if axis is None else (lambda: function(x, axis))
+
+    torch.compiler.reset()  # it stops compiling a function after a few shapes
+    x = torch.randint(-3, 4, case.shape, device="cuda").float()  # sums need no rounding
+    y, eager = cupy.from_dlpack(x), call(torch, x)
+    compiled = torch.compile(eager, dynamic=False)
+    contenders = [call(gpuprims, x), eager, compiled, call(gpuprims, y), call(cupy, y)]
+    expected = eager()
+    for name, work in zip(COLUMNS[3:], contenders, strict=True):
+        if not torch.equal(torch.from_dlpack(work()), expected):
+            sys.exit(f"{name} and PyTorch disagree on {case}")
+    return contenders
+
+
+def row_of(case: Case, style: str, times: list[float]) -> list[str]:
+    """A peer that beats gpuprims on the same kind of array is in bold."""
+    ours = [times[0]] * 3 + [times[3]] * 2
+    pairs = zip(times, ours, strict=True)
+    cells = [
+        f"**{us:,.1f}**" if round(us, 1) < round(own, 1) else f"{us:,.1f}" for us, own in pairs
+    ]
+    sides = (f"2^{n.bit_length() - 1}" if n > 1 << 16 else str(n) for n in case.shape)
+    axis = "all" if case.axis is None else str(case.axis).strip("()")
+    return [case.operation + style, " × ".join(sides), axis, *cells]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--short", action="store_true", help="time only the calls in a loop")
+    is_short = parser.parse_args().short
+    if not torch.cuda.is_available():
+        sys.exit("PyTorch finds no GPU")
+
+    peers = f"PyTorch {torch.__version__}, CuPy {cupy.__version__}"
+    print(f"{torch.cuda.get_device_name()}, {peers}. Microseconds, f32; results verified.\n")
+    print(f"| {' | '.join(COLUMNS)} |\n" + "| --- " * len(COLUMNS) + "|")
+    for case in LOOPED if is_short else LOOPED + COLD:
+        style, timer = (", loop", time_looped) if case in LOOPED else ("", time_cold)
+        times = median_times(contenders_of(case), timer)
+        print(f"| {' | '.join(row_of(case, style, times))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
