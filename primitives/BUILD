@@ -127,11 +127,13 @@ cc_library(
     deps = ["@gpuprims_cuda//:headers"],
 )
 
-# For tests of the host's side.
+# For the Python binding, and tests of the host's side.
 cc_library(
     name = "host_headers",
     hdrs = [
         "compiled/find_nvrtc.h",
+        "host/driver.h",
+        "host/error.h",
         "host/tuning.h",
         "nccl/shards.h",
     ],

@@ -1,0 +1,139 @@
+// Reads arrays through DLPack, and makes results for frameworks that lend no allocator.
+#include "primitives/python/binding.h"
+#include "primitives/python/dlpack.h"
+
+static PyObject *tuple_of(const int64_t *numbers, int count) {
+  if (count > 0 && !numbers) Py_RETURN_NONE;
+  PyObject *tuple = PyTuple_New(count);
+  for (int i = 0; tuple && i < count; ++i) {
+    PyObject *number = PyLong_FromLongLong(numbers[i]);
+    if (!number || PyTuple_SetItem(tuple, i, number) != 0) Py_CLEAR(tuple);
+  }
+  return tuple;
+}
+
+static PyObject *fields_of(const dl_tensor *tensor, bool is_writable) {
+  const uint64_t address = (uintptr_t)tensor->data + tensor->byte_offset;
+  const int type = tensor->lanes == 1 ? tensor->kind << 8 | tensor->bits : -1;
+  return Py_BuildValue("KNNiiiO", (unsigned long long)address,
+                       tuple_of(tensor->shape, tensor->ndim),
+                       tuple_of(tensor->strides, tensor->ndim), type, tensor->device_type,
+                       tensor->device, is_writable ? Py_True : Py_False);
+}
+
+static PyObject *read_capsule(PyObject *Py_UNUSED(module), PyObject *capsule) {
+  if (PyCapsule_IsValid(capsule, DL_UNVERSIONED))
+    return fields_of(PyCapsule_GetPointer(capsule, DL_UNVERSIONED), false);
+  const dl_versioned *managed = PyCapsule_GetPointer(capsule, DL_VERSIONED);
+  if (!managed) return NULL;
+  if (managed->major != DL_MAJOR)
+    return PyErr_Format(PyExc_BufferError, "DLPack %u is too new", managed->major);
+  return fields_of(&managed->tensor, !(managed->flags & DL_READ_ONLY));
+}
+
+static PyObject *can_exchange(PyObject *Py_UNUSED(module), PyObject *capsule) {
+  if (!PyCapsule_IsValid(capsule, DL_EXCHANGE)) Py_RETURN_FALSE;
+  const dl_exchange *exchange = PyCapsule_GetPointer(capsule, DL_EXCHANGE);
+  return PyBool_FromLong(exchange->major == DL_MAJOR && exchange->describe);
+}
+
+static int to_exchange(PyObject *capsule, void *exchange) {
+  *(void **)exchange = PyCapsule_GetPointer(capsule, DL_EXCHANGE);
+  return *(void **)exchange != NULL;
+}
+
+static PyObject *read_array(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  const dl_exchange *exchange = NULL;
+  PyObject *array = NULL;
+  dl_tensor tensor;
+  void *stream = NULL;
+  if (!PyArg_ParseTuple(arguments, "O&O", to_exchange, &exchange, &array) ||
+      exchange->describe(array, &tensor) != 0)
+    return NULL;
+  if (tensor.device_type == DL_CUDA &&
+      exchange->current_stream(DL_CUDA, tensor.device, &stream) != 0)
+    return NULL;
+  return Py_BuildValue("NN", fields_of(&tensor, true), PyLong_FromVoidPtr(stream));
+}
+
+typedef struct {
+  dl_unversioned managed;
+  gp_numbers shape;
+} own_array;
+
+// In any thread, with or without the GIL. cudaFree() waits for whatever still reads the array.
+static void release(dl_unversioned *managed) {
+  const gp_visit visit = gp_enter_device(managed->tensor.device);
+  if (visit.status == GPU_OK) (void)cudaFree(managed->tensor.data);
+  gp_leave_device(visit);
+  free(managed);
+}
+
+// Whoever takes the array over renames the capsule.
+static void release_if_not_taken(PyObject *capsule) {
+  if (PyCapsule_IsValid(capsule, DL_UNVERSIONED))
+    release(PyCapsule_GetPointer(capsule, DL_UNVERSIONED));
+}
+
+static gpu_status allocate_items(dl_tensor *tensor) {
+  size_t bytes = tensor->bits / 8;
+  for (int d = 0; d < tensor->ndim; ++d) bytes *= tensor->shape[d];
+  const cudaError_t error = cudaMalloc(&tensor->data, bytes ?: 1);
+  if (error != cudaErrorMemoryAllocation) return gp_cuda(error, "allocating a result");
+  return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY,
+                 "no room for a result of %zu bytes beside the framework's own memory", bytes);
+}
+
+static PyObject *new_array(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  int device = 0;
+  int type = 0;
+  own_array *array = calloc(1, sizeof(*array));
+  if (!array) return PyErr_NoMemory();
+  if (!PyArg_ParseTuple(arguments, "iO&i", &device, gp_to_numbers, &array->shape, &type)) {
+    free(array);
+    return NULL;
+  }
+  array->managed = (dl_unversioned){.tensor = {.device_type = DL_CUDA,
+                                               .device = device,
+                                               .ndim = (int32_t)array->shape.count,
+                                               .kind = type >> 8,
+                                               .bits = type & 0xff,
+                                               .lanes = 1,
+                                               .shape = array->shape.room},
+                                    .release = release};
+  PyObject *capsule = NULL;
+  if (GP_ON_DEVICE(device, allocate_items(&array->managed.tensor)))
+    capsule = PyCapsule_New(array, DL_UNVERSIONED, release_if_not_taken);
+  if (!capsule) release(&array->managed);
+  return capsule;
+}
+
+static PyObject *clear(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  int device = 0;
+  gpu_stream stream = NULL;
+  void *memory = NULL;
+  Py_ssize_t bytes = 0;
+  if (!PyArg_ParseTuple(arguments, "iO&O&n", &device, gp_to_pointer, &stream, gp_to_pointer,
+                        &memory, &bytes) ||
+      !GP_ON_DEVICE(device, gp_cuda(cudaMemsetAsync(memory, 0, bytes, stream), "clearing")))
+    return NULL;
+  Py_RETURN_NONE;
+}
+
+static PyObject *wait_for_default_stream(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  int device = 0;
+  if (!PyArg_ParseTuple(arguments, "i", &device) ||
+      !GP_ON_DEVICE(device, gp_cuda(cudaStreamSynchronize(NULL), "waiting for a result")))
+    return NULL;
+  Py_RETURN_NONE;
+}
+
+PyMethodDef gp_array_functions[] = {
+    {"read_capsule", read_capsule, METH_O, NULL},
+    {"can_exchange", can_exchange, METH_O, NULL},
+    {"read_array", read_array, METH_VARARGS, NULL},
+    {"new_array", new_array, METH_VARARGS, NULL},
+    {"clear", clear, METH_VARARGS, NULL},
+    {"wait_for_default_stream", wait_for_default_stream, METH_VARARGS, NULL},
+    {0},
+};

@@ -1,0 +1,208 @@
+// The C API, with a function for each layout.
+#include "primitives/python/binding.h"
+
+// Each function's first two arguments: the tuple that says what to do, and that which says where.
+typedef struct {
+  gpu_primitive primitive;
+  gpu_op op;
+  gpu_type in_type, out_type;
+  gpu_options options;
+  int device;
+  gpu_stream stream;
+  void *in, *out;
+} job;
+
+static int to_what(PyObject *tuple, void *into) {
+  job *j = into;
+  Py_ssize_t init_bytes = 0;
+  Py_ssize_t params_bytes = 0;
+  j->options = (gpu_options)GPU_OPTIONS_INIT;
+  const int is_read = PyArg_ParseTuple(
+      tuple, "iiiiIiz#z#", &j->primitive, &j->op, &j->in_type, &j->out_type, &j->options.flags,
+      &j->options.scheme, &j->options.init, &init_bytes, &j->options.params, &params_bytes);
+  j->options.params_bytes = Py_MIN(params_bytes, UINT32_MAX);
+  return is_read;
+}
+
+static int to_where(PyObject *tuple, void *into) {
+  job *j = into;
+  return PyArg_ParseTuple(tuple, "iO&O&O&", &j->device, gp_to_pointer, &j->stream, gp_to_pointer,
+                          &j->in, gp_to_pointer, &j->out);
+}
+
+#define READ_JOB(arguments, j, format, ...) \
+  PyArg_ParseTuple(arguments, "O&O&" format, to_what, j, to_where, j, __VA_ARGS__)
+
+// The one of a layout's functions that the job wants, among those that take the same arguments.
+#define OF_PRIMITIVE(j, reduce, scan)                        \
+  ((j)->primitive == GPU_REDUCE           ? (reduce)         \
+   : (j)->primitive == GPU_SCAN_INCLUSIVE ? scan##_inclusive \
+                                          : scan##_exclusive)
+
+static gpu_status call_flat(const job *j, size_t n) {
+  if (j->primitive == GPU_ARG_REDUCE)
+    return gpu_arg_reduce(j->in, j->in_type, NULL, j->out, n, j->op, &j->options, j->stream);
+  return OF_PRIMITIVE(j, gpu_reduce, gpu_scan)(j->in, j->in_type, j->out, j->out_type, n, j->op,
+                                               &j->options, j->stream);
+}
+
+static PyObject *flat(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  job j;
+  Py_ssize_t n = 0;
+  if (!READ_JOB(arguments, &j, "n", &n) || !GP_ON_DEVICE(j.device, call_flat(&j, n))) return NULL;
+  Py_RETURN_NONE;
+}
+
+static gpu_status call_along_axes(const job *j, const gpu_view *view) {
+  if (j->primitive == GPU_ARG_REDUCE)
+    return gpu_axis_arg_reduce(j->in, j->in_type, NULL, j->out, view, j->op, &j->options,
+                               j->stream);
+  return OF_PRIMITIVE(j, gpu_axis_reduce, gpu_axis_scan)(j->in, j->in_type, j->out, j->out_type,
+                                                         view, j->op, &j->options, j->stream);
+}
+
+static PyObject *along_axes(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  job j;
+  unsigned axes = 0;
+  gp_numbers shape;
+  gp_numbers strides;
+  gp_numbers out_strides;
+  gp_numbers second_strides;
+  if (!READ_JOB(arguments, &j, "IO&O&O&O&O&", &axes, gp_to_numbers, &shape, gp_to_numbers, &strides,
+                gp_to_numbers, &out_strides, gp_to_pointer, &j.options.second, gp_to_numbers,
+                &second_strides))
+    return NULL;
+  const gpu_view view = {sizeof(view),         shape.count,    axes,
+                         shape.values,         strides.values, out_strides.values,
+                         second_strides.values};
+  if (!GP_ON_DEVICE(j.device, call_along_axes(&j, &view))) return NULL;
+  Py_RETURN_NONE;
+}
+
+static int to_segments(PyObject *tuple, void *into) {
+  gpu_segments *segments = into;
+  return PyArg_ParseTuple(tuple, "nO&i", &segments->count, gp_to_pointer, &segments->offsets,
+                          &segments->offsets_type);
+}
+
+static gpu_status call_by_segments(const job *j, size_t n, const gpu_segments *segments) {
+  if (j->primitive == GPU_ARG_REDUCE) {
+    return gpu_segmented_arg_reduce(j->in, j->in_type, NULL, j->out, n, segments, j->op,
+                                    &j->options, j->stream);
+  }
+  return OF_PRIMITIVE(j, gpu_segmented_reduce, gpu_segmented_scan)(
+      j->in, j->in_type, j->out, j->out_type, n, segments, j->op, &j->options, j->stream);
+}
+
+static PyObject *by_segments(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  job j;
+  Py_ssize_t n = 0;
+  gpu_segments segments;
+  if (!READ_JOB(arguments, &j, "nO&", &n, to_segments, &segments) ||
+      !GP_ON_DEVICE(j.device, call_by_segments(&j, n, &segments)))
+    return NULL;
+  Py_RETURN_NONE;
+}
+
+static PyObject *first_bad_offset(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  job j;
+  Py_ssize_t n = 0;
+  gpu_segments segments;
+  int64_t first_bad = 0;
+  if (!PyArg_ParseTuple(arguments, "O&nO&", to_where, &j, &n, to_segments, &segments) ||
+      !GP_ON_DEVICE(j.device, gpu_check_segments(&segments, n, &first_bad, j.stream)))
+    return NULL;
+  return PyLong_FromLongLong(first_bad);
+}
+
+static gpu_status call_by_key(const job *j, size_t n, const void *keys, gpu_type key_type,
+                              void *out_keys) {
+  int64_t count = 0;
+  if (j->primitive == GPU_REDUCE) {
+    return gpu_reduce_by_key(keys, key_type, j->in, j->in_type, out_keys, j->out, j->out_type,
+                             &count, n, j->op, &j->options, j->stream);
+  }
+  return OF_PRIMITIVE(j, NULL, gpu_scan_by_key)(keys, key_type, j->in, j->in_type, j->out,
+                                                j->out_type, n, j->op, &j->options, j->stream);
+}
+
+static PyObject *by_key(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  job j;
+  Py_ssize_t n = 0;
+  void *keys = NULL;
+  gpu_type key_type = 0;
+  void *out_keys = NULL;
+  if (!READ_JOB(arguments, &j, "nO&iO&", &n, gp_to_pointer, &keys, &key_type, gp_to_pointer,
+                &out_keys) ||
+      !GP_ON_DEVICE(j.device, call_by_key(&j, n, keys, key_type, out_keys)))
+    return NULL;
+  Py_RETURN_NONE;
+}
+
+static PyObject *find_runs(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  job j = {.options = GPU_OPTIONS_INIT};
+  Py_ssize_t n = 0;
+  int64_t *lengths = NULL;
+  int64_t count = 0;
+  if (!PyArg_ParseTuple(arguments, "O&iniO&", to_where, &j, &j.options.scheme, &n, &j.in_type,
+                        gp_to_pointer, &lengths) ||
+      !GP_ON_DEVICE(j.device,
+                    gpu_runs(j.in, j.in_type, j.out, lengths, &count, n, &j.options, j.stream)))
+    return NULL;
+  return PyLong_FromLongLong(count);
+}
+
+static PyObject *select_items(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  job j = {.options = GPU_OPTIONS_INIT};
+  Py_ssize_t n = 0;
+  gpu_condition condition = {.size = sizeof(condition)};
+  Py_ssize_t value_bytes = 0;
+  Py_ssize_t item_bytes = 0;
+  int64_t *indices = NULL;
+  int64_t count = 0;
+  if (!PyArg_ParseTuple(arguments, "O&in(O&iiz#)nO&", to_where, &j, &j.options.scheme, &n,
+                        gp_to_pointer, &condition.tested, &condition.type, &condition.compare,
+                        &condition.value, &value_bytes, &item_bytes, gp_to_pointer, &indices) ||
+      !GP_ON_DEVICE(j.device, gpu_select(j.in, item_bytes, j.out, NULL, indices, &count, n,
+                                         &condition, &j.options, j.stream)))
+    return NULL;
+  return PyLong_FromLongLong(count);
+}
+
+static PyObject *compile_operator(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  const char *source = NULL;
+  gpu_op op = 0;
+  if (!PyArg_ParseTuple(arguments, "s", &source)) return NULL;
+  PyThreadState *thread = PyEval_SaveThread();
+  const gpu_status status = gpu_op_compile(source, &op);
+  PyEval_RestoreThread(thread);
+  return gp_succeeded(status) ? PyLong_FromLong(op) : NULL;
+}
+
+static PyObject *destroy_operator(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  gpu_op op = 0;
+  if (!PyArg_ParseTuple(arguments, "i", &op)) return NULL;
+  gpu_op_destroy(op);
+  Py_RETURN_NONE;
+}
+
+static PyObject *release_scratch(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  int device = 0;
+  if (!PyArg_ParseTuple(arguments, "i", &device) || !GP_ON_DEVICE(device, gpu_release_scratch()))
+    return NULL;
+  Py_RETURN_NONE;
+}
+
+PyMethodDef gp_call_functions[] = {
+    {"flat", flat, METH_VARARGS, NULL},
+    {"along_axes", along_axes, METH_VARARGS, NULL},
+    {"by_segments", by_segments, METH_VARARGS, NULL},
+    {"first_bad_offset", first_bad_offset, METH_VARARGS, NULL},
+    {"by_key", by_key, METH_VARARGS, NULL},
+    {"find_runs", find_runs, METH_VARARGS, NULL},
+    {"select_items", select_items, METH_VARARGS, NULL},
+    {"compile_operator", compile_operator, METH_VARARGS, NULL},
+    {"destroy_operator", destroy_operator, METH_VARARGS, NULL},
+    {"release_scratch", release_scratch, METH_VARARGS, NULL},
+    {0},
+};

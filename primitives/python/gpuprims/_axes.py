@@ -1,0 +1,97 @@
+"""Runs a job on a whole array, or along its axes."""
+
+import math
+from typing import Any
+
+import numpy
+
+from . import _binding
+from ._arrays import View
+from ._jobs import EXACT, Job, input_of, output_of
+from ._shapes import (
+    Axes,
+    Shape,
+    broadcast_strides,
+    is_contiguous,
+    one_axis,
+    reduction_of,
+    with_reduced_axes,
+)
+
+_MOST_DIMENSIONS = 8
+
+
+def _of_parts(strides: Shape) -> Shape:
+    return (*(2 * stride for stride in strides), 1)
+
+
+def _along(
+    job: Job,
+    x: View,
+    axes: int,
+    shape: Shape,
+    strides: Shape,
+    out: int,
+    out_strides: Shape | None,
+    second: View | None,
+) -> None:
+    if len(shape) + job.is_complex > _MOST_DIMENSIONS:
+        most = _MOST_DIMENSIONS - job.is_complex
+        raise ValueError(f"`a` has {len(shape)} dimensions; reshape it to {most} or fewer")
+    second_address = second_strides = None
+    if second:
+        second_address = second.address
+        second_strides = broadcast_strides(second.shape, second.strides, shape)
+    if job.is_complex:
+        shape, strides = (*shape, 2), _of_parts(strides)
+        out_strides = None if out_strides is None else _of_parts(out_strides)
+    where = x.device, x.stream, x.address, out
+    _binding.along_axes(
+        job.what, where, axes, shape, strides, out_strides, second_address, second_strides
+    )
+
+
+def _inputs(job: Job, x: View, second: View | None) -> tuple[View, Shape, Shape, View | None]:
+    x, shape, strides = input_of(job, x)
+    if not second:
+        return x, shape, strides, None
+    both = numpy.broadcast_shapes(shape, second.shape)
+    return x, both, broadcast_strides(shape, strides, both), second.converted(job.item)
+
+
+def reduce_axes(
+    job: Job, x: View, axis: Axes, out: Any, keepdims: bool, second: View | None = None
+) -> Any:
+    x, shape, strides, second = _inputs(job, x, second)
+    plan = reduction_of(shape, tuple(axis) if isinstance(axis, list) else axis, keepdims)
+    if plan.length == 0 and job.needs_items:
+        raise ValueError(f"{job.name} of no items has no result")
+    is_exact = job.what[4] & EXACT
+    if is_exact and not plan.is_whole:
+        raise ValueError("`exact` is for a sum of the whole array; leave `axis` out")
+    if is_exact:
+        x = x.contiguous()
+
+    result, address, out_strides = output_of(job, x, plan.result, out)
+    # A named axis takes the kernels of rows even if it is the only one, and so has a row's bits.
+    if is_exact or (axis is None and not job.is_complex and is_contiguous(shape, strides)):
+        _binding.flat(job.what, (x.device, x.stream, x.address, address), plan.length)
+    else:
+        if out_strides is not None and not keepdims:
+            out_strides = with_reduced_axes(out_strides, plan.axes)
+        _along(job, x, plan.axes, shape, strides, address, out_strides, second)
+    return x.framework.finish(x, result)
+
+
+def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None = None) -> Any:
+    x, shape, strides, second = _inputs(job, x, second)
+    if axis is None and len(shape) != 1:
+        x, shape, strides = x.contiguous(), (math.prod(shape),), (1,)
+    axes = 1 if axis is None else 1 << one_axis(axis, len(shape))
+
+    result, address, out_strides = output_of(job, x, shape, out)
+    if axis is None and not job.is_complex and strides == (1,) and out_strides in (None, (1,)):
+        _binding.flat(job.what, (x.device, x.stream, x.address, address), shape[0])
+    else:
+        _along(job, x, axes, shape, strides, address, out_strides, second)
+    return x.framework.finish(x, result)

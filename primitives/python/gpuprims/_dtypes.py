@@ -1,0 +1,87 @@
+"""The types of items, under NumPy's names and rules."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class DType:
+    name: str
+    kind: str  # NumPy's letter
+    size: int
+    code: int  # the gpu_type that holds it, or each part of a complex number
+    dlpack: int
+
+
+def _dtype(name: str, code: int, dlpack_kind: int) -> DType:
+    like = numpy.dtype("float16" if name == "bfloat16" else name)
+    return DType(name, like.kind, like.itemsize, code, dlpack_kind << 8 | 8 * like.itemsize)
+
+
+BY_NAME = {
+    dtype.name: dtype
+    for dtype in [
+        _dtype("bool", 1, 6),
+        _dtype("int8", 0, 0),
+        _dtype("uint8", 1, 1),
+        _dtype("int16", 2, 0),
+        _dtype("uint16", 3, 1),
+        _dtype("int32", 4, 0),
+        _dtype("uint32", 5, 1),
+        _dtype("int64", 6, 0),
+        _dtype("uint64", 7, 1),
+        _dtype("float16", 8, 2),
+        _dtype("bfloat16", 9, 4),
+        _dtype("float32", 10, 2),
+        _dtype("float64", 11, 2),
+        _dtype("complex64", 10, 5),
+        _dtype("complex128", 11, 5),
+    ]
+}
+BY_DLPACK = {dtype.dlpack: dtype for dtype in BY_NAME.values()}
+BOOL, INT32, INT64, UINT64, BFLOAT16, FLOAT32, FLOAT64 = (
+    BY_NAME[name] for name in "bool int32 int64 uint64 bfloat16 float32 float64".split()
+)
+
+
+def dtype_of(spelling: Any) -> DType:
+    """The type that NumPy, PyTorch or JAX means by this."""
+    name = str(spelling).removeprefix("torch.")
+    if name not in BY_NAME and type(spelling).__module__ != "torch":
+        name = numpy.dtype(spelling).name
+    if name not in BY_NAME:
+        raise TypeError(f"gpuprims has no dtype {name}; it has {', '.join(BY_NAME)}")
+    return BY_NAME[name]
+
+
+def promote(first: DType, second: DType) -> DType:
+    if first is second:
+        return first
+    names = ("float32" if dtype is BFLOAT16 else dtype.name for dtype in (first, second))
+    return BY_NAME[numpy.result_type(*names).name]
+
+
+def widens(given: DType, result: DType) -> bool:
+    """Whether a sum can read the one and write the other."""
+    if given.kind in "fc":
+        return result.kind == given.kind and result.size == 2 * given.size
+    return result.kind in "iu" and result.size >= 4 and result.size > given.size
+
+
+def encode(value: Any, dtype: DType, name: str) -> bytes:
+    """One item's bytes. A float is rounded, and an integer must fit."""
+    if dtype is BFLOAT16:
+        bits = int(numpy.float32(float(value)).view(numpy.uint32))
+        return ((bits + 0x7FFF + (bits >> 16 & 1)) >> 16).to_bytes(2, "little")
+    if dtype.kind == "f":
+        return numpy.array(float(value), dtype.name).tobytes()
+    if dtype.kind == "c":
+        raise TypeError(f"`{name}` cannot be given for complex items")
+    is_signed = dtype.kind == "i"
+    count = 2 if dtype is BOOL else 256**dtype.size
+    lowest = -count // 2 if is_signed else 0
+    if not float(value).is_integer() or not lowest <= int(value) < lowest + count:
+        raise ValueError(f"`{name}` is {value}, which {dtype.name} cannot hold")
+    return int(value).to_bytes(dtype.size, "little", signed=is_signed)

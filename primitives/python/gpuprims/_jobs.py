@@ -1,0 +1,229 @@
+"""Turns an operator, a type and keywords into what the C API is to do."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from . import _binding
+from ._arrays import View
+from ._dtypes import BOOL, FLOAT64, INT64, UINT64, DType, dtype_of, encode, widens
+from ._operator import Operator
+from ._shapes import Shape
+
+if TYPE_CHECKING:
+    from ._binding import What
+
+REDUCE, _ARG_REDUCE, _SCAN_INCLUSIVE, _SCAN_EXCLUSIVE = range(4)
+_SKIP_NAN, _REVERSE, EXACT, _WIDE, _SAMPLE = 1, 2, 4, 8, 16
+_CUSTOM = 12
+_SCHEMES: dict[str | None, int] = dict(_binding.SCHEMES)
+
+
+def scan_kind(exclusive: bool) -> int:
+    return _SCAN_EXCLUSIVE if exclusive else _SCAN_INCLUSIVE
+
+
+def flags_of(
+    skip_nan: bool, wide: bool = False, reverse: bool = False, exact: bool = False, ddof: int = 0
+) -> int:
+    if ddof not in (0, 1):
+        raise ValueError(f"`ddof` is {ddof}, and must be 0 or 1")
+    return (
+        (_SKIP_NAN if skip_nan else 0)
+        | (_WIDE if wide else 0)
+        | (_REVERSE if reverse else 0)
+        | (EXACT if exact else 0)
+        | (_SAMPLE if ddof else 0)
+    )
+
+
+def scheme_of(name: str | None) -> int:
+    if name is not None and name not in _SCHEMES:
+        raise ValueError(f"`scheme` is {name!r}; this build has {', '.join(map(repr, _SCHEMES))}")
+    return _SCHEMES.get(name, 0)
+
+
+def _summed(given: DType) -> DType:
+    return given if given.kind in "fc" else UINT64 if given.kind == "u" else INT64
+
+
+def _real(given: DType) -> DType:
+    return given if given.kind in "fc" else FLOAT64
+
+
+def _averages(given: DType, result: DType) -> bool:
+    return widens(given, result) if given.kind in "fc" else result.size >= 4 and result.kind == "f"
+
+
+@dataclass(frozen=True)
+class _Rule:
+    code: int  # its gpu_op
+    default: Callable[[DType], DType]  # the result for an input
+    kinds: str  # that a result may have
+    reads: Callable[[DType, DType], bool]  # an input of another type than the result, as it is
+    result_axis: Shape = ()
+
+
+def _keeping(code: int, kinds: str = "biuf", result_axis: Shape = ()) -> _Rule:
+    return _Rule(code, lambda given: given, kinds, lambda *_: False, result_axis)
+
+
+def _fixed(code: int, result: DType) -> _Rule:
+    return _Rule(code, lambda _: result, "", lambda *_: True)
+
+
+def _of_floats(code: int) -> _Rule:
+    return _Rule(code, _real, "f", widens)
+
+
+_RULES = {
+    "sum": _Rule(0, _summed, "biufc", widens),
+    "prod": _Rule(1, _summed, "biuf", widens),
+    "min": _keeping(2),
+    "max": _keeping(3),
+    "argmin": _fixed(2, INT64),
+    "argmax": _fixed(3, INT64),
+    "bitwise_and": _keeping(4, "biu"),
+    "bitwise_or": _keeping(5, "biu"),
+    "bitwise_xor": _keeping(6, "biu"),
+    "any": _fixed(7, BOOL),
+    "all": _fixed(8, BOOL),
+    "count_nonzero": _fixed(9, INT64),
+    "min_max": _keeping(10, "iuf", (2,)),
+    "sum_abs": _of_floats(11),
+    "max_abs": _of_floats(12),
+    "sum_squares": _of_floats(13),
+    "norm": _of_floats(14),
+    "vecdot": _of_floats(15),
+    "mean": _Rule(16, _real, "fc", _averages),
+    "var": _Rule(17, _real, "f", _averages),
+    "std": _Rule(18, _real, "f", _averages),
+    "mean_var": _Rule(19, _real, "f", _averages, (2,)),
+    "logsumexp": _of_floats(20),
+    "recurrence": _of_floats(21),
+}
+
+# Booleans are bytes to the library. These keep them 0 or 1, and so do their identities.
+_FOR_BOOLEANS = {"sum": "max", "min": "prod", "bitwise_and": "prod"}
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    name: str
+    what: What
+    item: DType  # to which the input must first be converted
+    result: DType
+    item_axis: Shape = ()  # the last one, if an item takes it up
+    result_axis: Shape = ()
+    is_complex: bool = False  # so each part is worked on by itself
+    needs_items: bool = False  # as NumPy has no result for none
+
+
+def _types(name: str, given: DType, dtype: Any) -> tuple[DType, DType]:
+    rule = _RULES[name]
+    if given.kind == "c" and "c" not in rule.kinds:
+        raise TypeError(f"{name} does not take {given.name}; only sums and means are complex")
+    result = rule.default(given)
+    if dtype is not None and not rule.kinds:
+        raise TypeError(f"{name} takes no `dtype`")
+    if dtype is not None:
+        result = dtype_of(dtype)
+    loses_a_part = given.kind == "c" and result.kind != "c"
+    if loses_a_part or (rule.kinds and result.kind not in rule.kinds):
+        raise TypeError(f"{name} of {given.name} cannot give {result.name}")
+    return (given if rule.reads(given, result) else result), result
+
+
+@functools.lru_cache(maxsize=1024)
+def _built_in(
+    primitive: int, name: str, given: DType, dtype: Any, scheme: str | None, flags: int
+) -> Job:
+    if name not in _RULES:
+        raise ValueError(f"`op` is {name!r}; it must be an Operator, or one of {', '.join(_RULES)}")
+    item, result = _types(name, given, dtype)
+    if item.kind == "c" and flags & (_SKIP_NAN | EXACT):
+        raise TypeError("`skip_nan` and `exact` do not apply to complex items")
+    finds_index = name in ("argmin", "argmax")
+    if finds_index and primitive != REDUCE:
+        raise ValueError(f"{name} only reduces")
+    rule = _RULES[_FOR_BOOLEANS.get(name, name) if result is BOOL else name]
+    primitive = _ARG_REDUCE if finds_index else primitive
+    what = (primitive, rule.code, item.code, result.code, flags, scheme_of(scheme), None, None)
+    needs_items = finds_index or name in ("min", "max", "min_max")
+    return Job(name, what, item, result, (), rule.result_axis, item.kind == "c", needs_items)
+
+
+def _compiled(
+    primitive: int, op: Operator, given: DType, scheme: str | None, flags: int, params: Any
+) -> Job:
+    (item, item_axis), (result, result_axis) = op._item, op._result
+    if given is not item:
+        raise TypeError(f"`a` is {given.name}, but the operator's item is {item.name}")
+    try:
+        packed = None if params is None else memoryview(params).tobytes()
+    except TypeError:
+        raise TypeError("`params` must have bytes, as numpy.float32(0.9) has") from None
+    what = (primitive, op._code, _CUSTOM, _CUSTOM, flags, scheme_of(scheme), None, packed)
+    return Job("an Operator", what, item, result, item_axis, result_axis)
+
+
+def job_for(
+    primitive: int,
+    op: str | Operator,
+    given: DType,
+    dtype: Any,
+    scheme: str | None,
+    flags: int,
+    initial: Any = None,
+    params: Any = None,
+) -> Job:
+    if isinstance(op, Operator):
+        if dtype is not None or initial is not None:
+            raise TypeError("an Operator takes neither `dtype` nor `initial`")
+        return _compiled(primitive, op, given, scheme, flags, params)
+    if params is not None:
+        raise TypeError("`params` is for an Operator")
+    job = _built_in(primitive, op, given, dtype, scheme, flags)
+    if initial is None:
+        return job
+    init = encode(initial, job.result, "initial")
+    return replace(job, what=(*job.what[:6], init, None), needs_items=False)
+
+
+def _as_items(view: View, axis: Shape) -> tuple[Shape, Shape] | None:
+    """The shape and strides with that last axis as one item, unless its strides forbid."""
+    *outer, last = view.strides
+    shape, size = view.shape[:-1], axis[0]
+    is_apart = any(n > 1 and stride % size for n, stride in zip(shape, outer, strict=True))
+    if 0 not in shape and (is_apart or (size > 1 and last != 1)):
+        return None
+    return shape, tuple(stride // size for stride in outer)
+
+
+def input_of(job: Job, x: View) -> tuple[View, Shape, Shape]:
+    """The array to read, with its shape and strides in the job's items."""
+    if x.dtype is not job.item:
+        x = x.converted(job.item)
+    if not job.item_axis:
+        return x, x.shape, x.strides
+    if x.shape[-1:] != job.item_axis:
+        raise ValueError(
+            f"`a` has shape {x.shape}, but an item is a last axis of {job.item_axis[0]}"
+        )
+    items = _as_items(x, job.item_axis)
+    return (x, *items) if items else input_of(job, x.copied())
+
+
+def output_of(job: Job, x: View, shape: Shape, out: Any) -> tuple[Any, int, Shape | None]:
+    """The result for finish(), its address, and its strides in the job's items if it is `out`."""
+    if out is None:
+        result, address = x.framework.empty(x, shape + job.result_axis, job.result)
+        return result, address, None
+    view = x.output(out, shape + job.result_axis, job.result)
+    items = _as_items(view, job.result_axis) if job.result_axis else (shape, view.strides)
+    if not items:
+        raise ValueError("the last axis of `out` is one result, and must be contiguous and aligned")
+    return out, view.address, items[1]

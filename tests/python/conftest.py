@@ -1,0 +1,90 @@
+"""Each test with `kit` runs on the simulator's arrays, or on those of all three frameworks."""
+
+import importlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+import simulated
+
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+
+@dataclass
+class Kit:
+    name: str
+    module: object
+    put: Callable
+    get: Callable
+    permute: Callable
+    rounds: int = 40  # of each random test
+    longest: int = 300_000
+    steps: tuple = (1, 1, 2, 3, -1, -2)
+    is_mutable: bool = True
+
+    def same(self, result, expected, tolerance=0):
+        """Asserts the kind of array, its type, its shape and its values."""
+        assert type(result) is type(self.put(np.zeros(1, "f4")))
+        actual, expected = self.get(result), np.asarray(expected)
+        assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
+        if tolerance:
+            np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=tolerance)
+        else:
+            np.testing.assert_array_equal(actual, expected)
+
+
+def on_a_gpu(name, has_gpu):
+    try:
+        module = importlib.import_module(name)
+        if has_gpu(module):
+            return module
+    except ImportError:
+        pass
+    is_required = "GPUPRIMS_REQUIRE_GPU" in os.environ and not simulated.IS_PRESENT
+    (pytest.fail if is_required else pytest.skip)(f"no {name} with a GPU")
+
+
+@pytest.fixture(scope="session")
+def torch():
+    return on_a_gpu("torch", lambda module: module.cuda.is_available())
+
+
+@pytest.fixture(scope="session")
+def cupy():
+    return on_a_gpu("cupy", lambda module: module.cuda.is_available())
+
+
+@pytest.fixture(scope="session")
+def jax():
+    module = on_a_gpu("jax", lambda module: module.default_backend() == "gpu")
+    module.config.update("jax_enable_x64", True)
+    return module
+
+
+@pytest.fixture(params=["simulated"] if simulated.IS_PRESENT else ["torch", "cupy", "jax"])
+def kit(request):
+    name = request.param
+    if name == "simulated":
+        get = lambda array: array.host  # noqa: E731
+        return Kit(name, simulated, simulated.asarray, get, simulated.permute_dims, 12, 3000)
+    module = request.getfixturevalue(name)
+    if name == "torch":
+        put = lambda values: module.from_numpy(np.array(values, order="C")).cuda()  # noqa: E731
+        get = lambda tensor: tensor.cpu().numpy()  # noqa: E731
+        return Kit(name, module, put, get, module.permute, steps=(1, 1, 2, 3))
+    if name == "cupy":
+        return Kit(name, module, module.array, module.asnumpy, module.transpose)
+    # JAX has no views, and compiles for each shape.
+    jnp = module.numpy
+    return Kit(name, jnp, module.device_put, np.asarray, jnp.transpose, 8, is_mutable=False)
+
+
+@pytest.fixture
+def rng(request):
+    return np.random.default_rng(list(request.node.name.encode()))
+
+
+# Tests of one framework cannot run on the simulator, whose binding has no use for a GPU's memory.
+collect_ignore = ["frameworks_test.py"] if simulated.IS_PRESENT else []

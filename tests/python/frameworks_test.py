@@ -1,0 +1,183 @@
+"""What is particular to each framework: streams, graphs, allocators and lazy views."""
+
+import gc
+import threading
+
+import gpuprims
+import numpy as np
+import pytest
+from gpuprims import _arrays
+
+N = 1 << 22
+A_WHILE = 200_000_000  # clocks
+
+
+@pytest.fixture(params=["by exchange", "by capsule"])
+def any_torch(request, torch, monkeypatch):
+    """Before 2.10, PyTorch has only __dlpack__."""
+    framework = _arrays.borrow(torch.ones(1, device="cuda")).framework
+    if request.param == "by capsule":
+        monkeypatch.setattr(framework, "exchange", None)
+    return torch
+
+
+def test_torch_stream(any_torch):
+    torch = any_torch
+    x = torch.zeros(N, device="cuda")
+    gpuprims.sum(x.fill_(0))  # loading a kernel may wait
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(A_WHILE)
+        total = gpuprims.sum(x.fill_(1))
+        assert not torch.cuda.current_stream().query()
+        assert total.item() == N
+
+
+def test_torch_graph(any_torch):
+    torch = any_torch
+    x, offsets = torch.ones(2048, 2048, device="cuda"), torch.tensor([0, 5, N], device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        results = [
+            gpuprims.sum(2 * x),
+            gpuprims.cumsum(x.T, 1, initial=3)[0, -1],
+            gpuprims.norm(x.int()),
+            gpuprims.recurrence(1.0, x)[0, -1],
+            gpuprims.segment_scan(x.view(-1), offsets, check=False)[-1],
+        ]
+    for value in (1, 2):
+        x.fill_(value)
+        graph.replay()
+        expected = [2 * N * value, 2048 * value + 3, 2048 * value, 2048 * value, (N - 5) * value]
+        assert [result.item() for result in results] == expected
+
+
+def test_a_call_that_waits_leaves_a_capture_whole(torch):
+    x, graph = torch.ones(N, device="cuda"), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        with pytest.raises((ValueError, RuntimeError), match="captur"):
+            gpuprims.flatnonzero(x)
+        total = gpuprims.sum(x)
+    graph.replay()
+    assert total.item() == N
+
+
+def test_torch_allocates_the_result_and_nothing_is_copied(torch):
+    x = torch.ones(2048, 2048, device="cuda").T[::2]
+    gc.collect()
+    torch.cuda.reset_peak_memory_stats()
+    before = torch.cuda.memory_allocated()
+    result = gpuprims.sum(x, 0)
+    assert torch.cuda.max_memory_allocated() - before == result.nbytes
+
+
+def test_torch_lazy_views(any_torch):
+    z = any_torch.tensor([1 + 2j, 3 + 4j], device="cuda")
+    assert gpuprims.sum(z.conj()).item() == 4 - 6j
+    assert gpuprims.sum(z.conj().imag).item() == -6
+    with pytest.raises(ValueError, match="conjugated"):
+        gpuprims.cumsum(z, out=any_torch.empty_like(z).conj())
+
+
+def test_torch_refusals(any_torch):
+    torch = any_torch
+    x = torch.ones(3, device="cuda")
+    for error, message, tensor in [
+        (RuntimeError, "requires gradients", torch.nn.Parameter(x)),
+        (ValueError, "on the CPU", x.cpu()),
+        (ValueError, "no CUDA GPU", x.to("meta")),
+        ((TypeError, BufferError), "float8", x.to(torch.float8_e5m2)),
+        ((RuntimeError, BufferError), "storage|strided|[sS]parse", x.to_sparse()),
+    ]:
+        with pytest.raises(error, match=message):
+            gpuprims.sum(tensor)
+
+
+def test_autograd_sees_a_write_to_out(torch):
+    weight, x = torch.ones(3, device="cuda", requires_grad=True), torch.ones(3, device="cuda")
+    loss = (weight * x).sum()
+    gpuprims.cumsum(x, out=x)
+    with pytest.raises(RuntimeError, match="inplace"):
+        loss.backward()
+    with torch.inference_mode():
+        y = torch.ones(3, device="cuda")
+        assert gpuprims.cumsum(y, out=y).tolist() == [1, 2, 3]
+
+
+def test_bfloat16(torch, jax):
+    x = torch.ones(1001, device="cuda", dtype=torch.bfloat16)
+    assert gpuprims.sum(x, dtype=torch.float32).item() == 1001
+    assert gpuprims.sum(x).dtype == torch.bfloat16
+    assert gpuprims.max(x, initial=1.7).item() == torch.tensor(1.7).bfloat16().item()
+    assert gpuprims.vecdot(x, x.half()).dtype == torch.float32
+    y = jax.numpy.ones(1001, jax.numpy.bfloat16)
+    assert gpuprims.sum(y, dtype=jax.numpy.bfloat16).dtype == jax.numpy.bfloat16
+    assert gpuprims.sum(y, dtype=jax.numpy.float32) == 1001
+
+
+def test_threads(torch):
+    x, totals = torch.ones(N, device="cuda"), []
+    torch.cuda.synchronize()
+
+    def work():
+        totals.extend(gpuprims.sum(x).item() for _ in range(200))
+
+    threads = [threading.Thread(target=work) for _ in range(8)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert totals == [N] * 1600
+
+
+def test_cupy_stream_and_pool(cupy):
+    spin = "for (long long start = clock64(); clock64() - start < clocks;) {} y = 1"
+    fill_late = cupy.ElementwiseKernel("int64 clocks", "float32 y", spin)
+    x = cupy.zeros(32, "f4")
+    gpuprims.sum(fill_late(0, x))
+    x.fill(0)
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        gc.collect()
+        before = cupy.get_default_memory_pool().used_bytes()
+        total = gpuprims.sum(fill_late(A_WHILE, x))
+        assert not stream.done and cupy.get_default_memory_pool().used_bytes() > before
+        assert total.item() == 32
+
+
+def test_cupy_managed_memory(cupy):
+    with cupy.cuda.using_allocator(cupy.cuda.malloc_managed):
+        assert gpuprims.cumsum(cupy.ones(3)).tolist() == [1, 2, 3]
+
+
+def test_mixed_frameworks(torch, cupy):
+    with pytest.raises(TypeError, match="`x2` is cupy's, but .* torch's"):
+        gpuprims.vecdot(torch.ones(3, device="cuda"), cupy.ones(3))
+
+
+def test_jax_waits_for_its_input_and_frees_its_results(jax, cupy):
+    jnp = jax.numpy
+    slow = jax.jit(lambda x: jax.lax.fori_loop(0, 1000, lambda _, y: y + 1, x))
+    assert gpuprims.min(slow(jnp.zeros(N, "f4"))) == 1000
+    x = jnp.ones(1 << 26, "f4")
+    free = cupy.cuda.runtime.memGetInfo()[0]
+    for _ in range(40):
+        assert gpuprims.cummax(x)[-1] == 1
+    assert free - cupy.cuda.runtime.memGetInfo()[0] < 10 * x.nbytes
+
+
+def test_jax_refusals(jax):
+    with pytest.raises(ValueError, match="on the CPU"):
+        gpuprims.sum(jax.device_put(np.ones(3), jax.devices("cpu")[0]))
+    with pytest.raises(TypeError, match="[Tt]race"):
+        jax.jit(gpuprims.sum)(np.ones(3))
+
+
+@pytest.mark.filterwarnings("ignore:Explicitly requested dtype")
+def test_jax_without_64_bit_types(jax):
+    with jax.enable_x64(False):
+        x = jax.numpy.arange(5)
+        assert (gpuprims.sum(x).dtype, gpuprims.sum(x), gpuprims.mean(x)) == ("int32", 10, 2)
+        assert gpuprims.flatnonzero(x).tolist() == [1, 2, 3, 4]
+        with pytest.raises(TypeError, match="64-bit types"):
+            gpuprims.norm(x)

@@ -1,0 +1,90 @@
+"""An array library on the simulator: NumPy's arrays in its memory, which say they are CUDA's."""
+
+import ctypes
+import os
+import sys
+import weakref
+
+import numpy as np
+from gpuprims import _binding
+
+# Global, as the kernels of compiled operators call back into it.
+_library = ctypes.CDLL(_binding.__file__, ctypes.RTLD_GLOBAL)
+IS_PRESENT = hasattr(_library, "sim_setup")
+os.environ.pop("LD_PRELOAD", None)  # for the compiler that builds those
+
+CPU, CUDA = 1, 2
+
+
+def __getattr__(name):
+    return getattr(np, name)  # the dtypes
+
+
+def _relabel(capsule, device_type, device=0):
+    api = ctypes.pythonapi
+    api.PyCapsule_GetName.restype = ctypes.c_char_p
+    api.PyCapsule_GetPointer.restype = ctypes.c_void_p
+    name = api.PyCapsule_GetName(ctypes.py_object(capsule))
+    tensor = api.PyCapsule_GetPointer(ctypes.py_object(capsule), name)
+    tensor += 32 if name == b"dltensor_versioned" else 0
+    (ctypes.c_int32 * 2).from_address(tensor + 8)[:] = device_type, device
+    return capsule
+
+
+class Array:
+    def __init__(self, host, device=0):
+        self.host, self.device, self.shape, self.dtype = host, device, host.shape, host.dtype
+
+    def __array_namespace__(self):
+        return sys.modules[__name__]
+
+    def __dlpack_device__(self):
+        return CUDA, self.device
+
+    def __dlpack__(self, **keywords):
+        return _relabel(self.host.__dlpack__(**keywords), CUDA, self.device)
+
+    def __getitem__(self, index):
+        return Array(self.host[index])
+
+    def __mul__(self, other):
+        return asarray(self.host * other.host)
+
+
+def asarray(values):
+    values = np.asarray(values)
+    memory = ctypes.c_void_p()
+    assert _library.cudaMalloc(ctypes.byref(memory), ctypes.c_size_t(max(values.nbytes, 1))) == 0
+    buffer = (ctypes.c_char * max(values.nbytes, 1)).from_address(memory.value)
+    weakref.finalize(buffer, _library.cudaFree, memory)
+    host = np.ndarray(values.shape, values.dtype, buffer)
+    host[...] = values
+    return Array(host)
+
+
+def from_dlpack(array):
+    class OnHost:
+        def __dlpack__(self, **_):
+            return _relabel(array.__dlpack__(), CPU)
+
+    return Array(np.from_dlpack(OnHost()))
+
+
+def astype(array, dtype):
+    return asarray(array.host.astype(dtype))
+
+
+def reshape(array, shape, copy=None):
+    return asarray(array.host.reshape(shape))
+
+
+def full(shape, value, dtype, device):
+    return asarray(np.full(shape, value, dtype))
+
+
+def permute_dims(array, order):
+    return Array(array.host.transpose(order))
+
+
+def broadcast_to(array, shape):
+    return Array(np.broadcast_to(array.host, shape))
