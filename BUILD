@@ -50,10 +50,12 @@ cc_library(
 
 cc_binary(
     name = "libgpuprims_nccl.so",
-    srcs = [":libgpuprims.so"],
-    additional_linker_inputs = ["//primitives:exports.map"],
-    features = ["-runtime_library_search_directories"],  # they are the build's
+    additional_linker_inputs = [
+        ":libgpuprims.so",
+        "//primitives:exports.map",
+    ],
     linkopts = SHARED_LINKOPTS + [
+        "$(location :libgpuprims.so)",  # in srcs, it would bring the build's paths into RUNPATH
         "-Wl,-soname,libgpuprims_nccl.so.0",
         "-Wl,-rpath,$$ORIGIN",
     ],

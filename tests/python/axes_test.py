@@ -130,7 +130,7 @@ def test_recurrence(kit, rng):
         factors = np.moveaxis(np.broadcast_to(host_a, shape), axis, 0)
         expected, state = np.moveaxis(host_b, axis, 0).astype("f8"), 2.0
         for i in range(len(expected))[:: -1 if reverse else 1]:
-            state = expected[i] = np.float64(factors[i]) * state + expected[i]
+            state = expected[i] = factors[i].astype("f8") * state + expected[i]
         call = functools.partial(gpuprims.recurrence, a, b, axis, initial=2, reverse=reverse)
         check_with_out(kit, rng, call, np.moveaxis(expected, 0, axis).astype(host_b.dtype))
 

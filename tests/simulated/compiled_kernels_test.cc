@@ -25,7 +25,7 @@ class CompiledKernels : public testing::Test {
 TEST_F(CompiledKernels, EachIsMadeOnceForEachArchitecture) {
   const CompiledOp op(source_of_sum(1000));
   EXPECT_EQ(sim_count.library_loads, 0U);
-  for (const int architecture : {75, 120, 75}) {
+  for (const int architecture : {75, CUDART_VERSION < 12080 ? 80 : 120, 75}) {
     become(architecture);
     std::list<std::thread> threads;
     for (int t = 0; t < 4; ++t) {
