@@ -14,7 +14,6 @@ cc_library(
         "baseline.h",
         "baseline_dispatch.cuh",
         "baseline_results.cuh",
-        "cub_extremes.cuh",
     ],
     deps = ["@gpuprims_cuda//:headers"],
 )
@@ -140,7 +139,6 @@ cuda_library(
 cc_library(
     name = "statistics_headers",
     hdrs = [
-        "cub_extremes.cuh",
         "plain_statistics.h",
         "statistics_peers.h",
     ],

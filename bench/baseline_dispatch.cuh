@@ -6,12 +6,12 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
+#include <cuda/functional>
 #include <cuda/std/functional>
 #include <limits>
 #include <type_traits>
 
 #include "bench/baseline.h"
-#include "bench/cub_extremes.cuh"
 
 namespace baseline {
 
@@ -70,8 +70,8 @@ cudaError_t with_extremum(const baseline_call &call, Visit visit) {
   using limits = std::numeric_limits<A>;
   const A highest = limits::has_infinity ? limits::infinity() : limits::max();
   const A lowest = limits::has_infinity ? static_cast<A>(-highest) : limits::lowest();
-  return call.op == BASE_MIN ? visit(in, out, cub_minimum<A>{}, highest)
-                             : visit(in, out, cub_maximum<A>{}, lowest);
+  return call.op == BASE_MIN ? visit(in, out, cuda::minimum<A>{}, highest)
+                             : visit(in, out, cuda::maximum<A>{}, lowest);
 }
 
 // visit(in, out, functor, identity) with typed pointers.

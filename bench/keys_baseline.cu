@@ -1,5 +1,4 @@
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/transform_iterator.h>
 
 #include <cub/device/device_partition.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -14,7 +13,7 @@ namespace {
 template <class T>
 struct below {
   T cut;
-  __host__ __device__ bool operator()(T item) const { return item < cut; }
+  __device__ bool operator()(T item) const { return item < cut; }
 };
 
 template <class Items, class T>
@@ -39,14 +38,8 @@ cudaError_t run(keys_call *c, cudaStream_t stream) {
       return cub::DeviceSelect::If(scratch, bytes, in, out, c->out_count, c->n, passes, stream);
     case SELECT_MASKED: return select_masked(c, in, out, stream);
     case INDICES_BELOW:
-#if CUB_VERSION < 200500
-      return cub::DeviceSelect::Flagged(scratch, bytes, indices,
-                                        thrust::make_transform_iterator(in, passes),
-                                        c->out_positions, c->out_count, c->n, stream);
-#else
       return cub::DeviceSelect::FlaggedIf(scratch, bytes, indices, in, c->out_positions,
                                           c->out_count, c->n, passes, stream);
-#endif
     case INDICES_MASKED: return select_masked(c, indices, c->out_positions, stream);
     case PARTITION_BELOW:
       return cub::DevicePartition::If(scratch, bytes, in, out, c->out_count, c->n, passes, stream);

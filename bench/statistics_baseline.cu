@@ -3,9 +3,9 @@
 
 #include <cmath>
 #include <cub/device/device_reduce.cuh>
+#include <cuda/functional>
 #include <limits>
 
-#include "bench/cub_extremes.cuh"
 #include "bench/statistics_peers.h"
 
 namespace {
@@ -39,7 +39,7 @@ struct products : adding<T> {
 
 template <class T>
 struct largest_magnitude : magnitudes<T> {
-  using join = cub_maximum<>;
+  using join = cuda::maximum<>;
 };
 
 // It serves any and all too.
