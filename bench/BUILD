@@ -59,6 +59,7 @@ cc_library(
 cuda_library(
     name = "kernels",
     srcs = ["kernels.cu"],
+    cub_flag = ":cub",
     deps = [
         ":baseline_headers",
         ":kernels_header",
@@ -73,6 +74,7 @@ cc_library(
 cuda_library(
     name = "plain_axes",
     srcs = ["plain_axes.cu"],
+    cub_flag = ":cub",
     deps = [
         ":baseline_headers",
         ":plain_axes_header",

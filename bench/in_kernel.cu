@@ -74,8 +74,9 @@ bool queue_rounds(in_kernel_job job, bool ours, unsigned blocks, float *memory, 
                                        {blocks, ROUND_THREADS, 0, stream}, memory) == GPU_OK;
   }
   void *arguments[] = {static_cast<void *>(&memory)};
-  return cudaLaunchCooperativeKernel(job == ALL_REDUCE ? peer_rounds<true> : peer_rounds<false>,
-                                     blocks, ROUND_THREADS, arguments, 0, stream) == cudaSuccess;
+  const auto kernel = job == ALL_REDUCE ? peer_rounds<true> : peer_rounds<false>;
+  return cudaLaunchCooperativeKernel(reinterpret_cast<const void *>(kernel), blocks, ROUND_THREADS,
+                                     arguments, 0, stream) == cudaSuccess;
 }
 
 gpu_status queue_header_sum(bool scans, const float *in, float *out, size_t n, gpu_stream stream) {
