@@ -60,4 +60,5 @@ for module in apple_support buildozer platforms protobuf rules_{cc,java,license,
   echo "module(name = '$module')" >"modules/$module/MODULE.bazel"
   overrides+=("--override_module=$module=$PWD/modules/$module")
 done
+echo 'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")' >>modules/platforms/MODULE.bazel
 build --enable_bzlmod --noenable_workspace --lockfile_mode=off "${overrides[@]}"
