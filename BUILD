@@ -4,7 +4,10 @@ load("//third_party:flags.bzl", "list_flag", "string_flag")
 
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["LICENSE"])
+exports_files([
+    "LICENSE",
+    "docs/python.md",
+])
 
 SHARED_LINKOPTS = [
     "-Wl,--version-script=$(location //primitives:exports.map)",

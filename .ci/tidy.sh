@@ -14,6 +14,7 @@ done
 for prefix in "$CUDA_PATH" "$CUDA_PATH"/targets/* ${GTEST_ROOT:-} ${GMP_ROOT:-} ${NCCL_ROOT:-} ${NVRTC_ROOT:-}; do
   flags+=(-isystem "$prefix/include" -isystem "$prefix/include/cccl")
 done
+flags+=(-isystem "$("$GPUPRIMS_PYTHON" -c 'import sysconfig; print(sysconfig.get_path("include"))')")
 flags+=(-idirafter /usr/include -idirafter "/usr/include/$(uname -m)-linux-gnu")
 case $1 in
   *.c) flags+=(-std=gnu11) ;;

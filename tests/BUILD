@@ -18,7 +18,7 @@ cuda_library(
     srcs = glob(["suites/*.cu"]),
     deps = [
         ":user_kernels_header",
-        "//:gpuprims_cuda",
+        "//primitives:cuda_api",
     ],
 )
 
@@ -54,9 +54,8 @@ cc_binary(
     deps = ["//:gpuprims"],
 )
 
-cc_test(
-    name = "gpu_test",
-    size = "large",
+cc_library(
+    name = "gpu_suites",
     srcs = glob(["gpu/*"]),
     copts = ["-O1"],
     data = [
@@ -64,18 +63,43 @@ cc_test(
         "//:libgpuprims.so",
         "//examples:programs",
     ],
-    tags = ["external"],  # never cached: a GPU may have come or gone
     deps = [
         ":suites",
-        ":user_kernels",
-        "//:gpuprims",
         "//bench:baseline",
         "//bench:keys_baseline",
         "//bench:keys_jobs",
         "//primitives:toolkit",
         "//tests/support:harness",
     ],
+    alwayslink = True,
 )
+
+[
+    cc_test(
+        name = name,
+        size = "large",
+        srcs = srcs,
+        tags = ["external"] + tags,  # never cached: a GPU may have come or gone
+        deps = deps + [
+            ":gpu_suites",
+            ":user_kernels",
+        ],
+    )
+    for name, srcs, deps, tags in [
+        (
+            "gpu_test",
+            [],
+            ["//:gpuprims"],
+            [],
+        ),
+        (
+            "shared_gpu_test",
+            ["//tests/released:libgpuprims.so.0"],
+            [],
+            ["manual"],
+        ),
+    ]
+]
 
 simulated_library(
     name = "test_kernels",

@@ -88,7 +88,7 @@ gpu_status gp_open_nvrtc(void **library) {
   return GP_FAIL(
       GPU_ERROR_UNSUPPORTED,
       "compiling an operator needs NVRTC, and %s was not found; install the CUDA Toolkit "
-      "%d, conda's cuda-nvrtc or pip's nvidia-cuda-nvrtc, or set GPUPRIMS_NVRTC to its "
+      "%d, conda's cuda-nvrtc or pip's nvidia-cuda-nvrtc%s, or set GPUPRIMS_NVRTC to its "
       "path",
-      name, MAJOR);
+      name, MAJOR, MAJOR == 12 ? "-cu12" : "");
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: bazel.sh DIRECTORY OTHER_TOOLKIT [FLAGS]
+# usage: bazel.sh DIRECTORY OTHER_TOOLKIT
 # Depends on the project's last commit through WORKSPACE and through MODULE.bazel. One program in
 # each has gpuprims alone, and two bring the other toolkit's runtime.
 set -euo pipefail
@@ -8,12 +8,13 @@ project=$(cd "$(dirname "$0")/../.." && pwd)
 commit=$(git -C "$project" rev-parse HEAD)
 mkdir "$1"
 cd "$1"
-bazel_flags=(--noshow_progress --@gpuprims//:archs=sm_90 --@gpuprims//:kernels=reduce.i32.sum "${@:3}")
+bazel_flags=(--noshow_progress --@gpuprims//:archs=sm_90 --@gpuprims//:kernels=reduce.i32.sum)
 # shellcheck source=third_party/toolchain.sh
 source "$project/third_party/toolchain.sh"
 need_compiler
 need_bazel
 need_cuda
+has_gpu || bazel_flags+=(--define=gpuprims_draft=1)
 
 cp "$project"/tests/install/{consumer,with_runtime}.c .
 cp "$project/tests/install/consumer.BUILD" BUILD

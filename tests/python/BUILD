@@ -29,6 +29,7 @@ cc_binary(
         args = ["$(location {})".format(binding)],
         data = glob(["*.py"]) + [
             binding,
+            "//:docs/python.md",
             "//primitives/python:package",
         ],
         tags = tags,

@@ -1,7 +1,9 @@
 """What is particular to each framework: streams, graphs, allocators and lazy views."""
 
 import gc
+import re
 import threading
+from pathlib import Path
 
 import gpuprims
 import numpy as np
@@ -181,3 +183,11 @@ def test_jax_without_64_bit_types(jax):
         assert gpuprims.flatnonzero(x).tolist() == [1, 2, 3, 4]
         with pytest.raises(TypeError, match="64-bit types"):
             gpuprims.norm(x)
+
+
+def test_the_manuals_examples(torch):
+    text = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    names = {}
+    for example in re.findall(r"```py\n(.*?)```", text, re.DOTALL):
+        exec(example, names)
+    assert names["spread"].shape == (64,) and abs(names["pi"] - np.pi) < 0.01

@@ -59,4 +59,5 @@ genrule(
     srcs = ["//:libgpuprims.so"],
     outs = ["libgpuprims.so.0"],
     cmd = "cp $< $@",
+    visibility = ["//tests:__pkg__"],
 )

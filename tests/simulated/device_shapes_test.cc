@@ -1,5 +1,6 @@
 // Calls give the right results, and the recorded bits, on devices of any size.
 #include "tests/simulator/simulator.h"
+#include "tests/support/children.h"
 #include "tests/support/densities.h"
 #include "tests/support/digest.h"
 
@@ -59,6 +60,19 @@ TEST_F(DeviceShapes, WorkersWithTheMostMarks) {
 TEST_F(DeviceShapes, TilesThatListTwice) {
   become({2, 63 << 10});
   check_every_density(GPU_U32, 1610001);
+}
+
+// In a process of its own, as the driver's functions are found once.
+TEST(OldDriver, DISABLED_Child) {
+  sim_driver_version = 12000;
+  const Stream stream;
+  Problem problem(GPU_REDUCE, {GPU_I32, GPU_I32, GPU_SUM}, 100000);
+  problem.call.stream = stream;
+  problem.check();
+}
+
+TEST(OldDriver, NeedNotKnowGreenContexts) {
+  expect_children_pass("OldDriver.DISABLED_Child", {{}});
 }
 
 }  // namespace

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Compiles with the oldest toolkit, in CUDA_PATH: the host's code, some kernels of each family, the
+# CUDA header and the simulator.
+set -euo pipefail
+
+./run bazel build --config=strict --noshow_progress --archs=sm_90 --platform_suffix=cuda_12 \
+  --symlink_prefix=bazel-cuda-12- --kernels=f32.sum,f32.max,i64.min \
+  //:libgpuprims.so //primitives/python:all //examples:dot_product //examples:conjugate_gradient \
+  //tests/build_checks:sm_75_cubin //tests/simulator
+
+# Its nvcc defaults to an architecture that is too old.
+log=$("$CUDA_PATH/bin/nvcc" -std=c++17 -E -I. -Ibazel-cuda-12-bin/schemes/list -x cu primitives/gpuprims.cuh 2>&1 >/dev/null) && exit 1
+grep -m1 "needs sm_75 or later" <<<"$log"
