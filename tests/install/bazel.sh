@@ -49,6 +49,7 @@ grep -Fx 'DEFAULT_ARCHS = ["compute_90", "sm_86"]' "$repositories/gpuprims_cuda/
 
 echo "== Bazel, with MODULE.bazel"
 cat >MODULE.bazel <<END
+bazel_dep(name = "rules_cc")
 bazel_dep(name = "gpuprims")
 git_override(module_name = "gpuprims", remote = "file://$project", commit = "$commit")
 END

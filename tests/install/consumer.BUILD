@@ -1,5 +1,7 @@
 # The BUILD file of someone else's workspace.
 
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_import", "cc_library")
+
 cc_binary(
     name = "consumer",
     srcs = ["consumer.c"],
