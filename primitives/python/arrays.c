@@ -2,33 +2,39 @@
 #include "primitives/python/binding.h"
 #include "primitives/python/dlpack.h"
 
-static PyObject *tuple_of(const int64_t *numbers, int count) {
+// Wrapping at 64 bits mends the negative strides of CuPy 14, which it divides as unsigned bytes.
+static int64_t wrapped(int64_t number, int item_bytes) {
+  return (int64_t)((uint64_t)number * item_bytes) / item_bytes;
+}
+
+static PyObject *tuple_of(const int64_t *numbers, int count, int item_bytes) {
   if (count > 0 && !numbers) Py_RETURN_NONE;
   PyObject *tuple = PyTuple_New(count);
   for (int i = 0; tuple && i < count; ++i) {
-    PyObject *number = PyLong_FromLongLong(numbers[i]);
+    PyObject *number = PyLong_FromLongLong(wrapped(numbers[i], item_bytes));
     if (!number || PyTuple_SetItem(tuple, i, number) != 0) Py_CLEAR(tuple);
   }
   return tuple;
 }
 
-static PyObject *fields_of(const dl_tensor *tensor, bool is_writable) {
-  const uint64_t address = (uintptr_t)tensor->data + tensor->byte_offset;
+static PyObject *reading_of(const dl_tensor *tensor, bool is_writable, void *stream,
+                            PyObject *owner) {
   const int type = tensor->lanes == 1 ? tensor->kind << 8 | tensor->bits : -1;
-  return Py_BuildValue("KNNiiiO", (unsigned long long)address,
-                       tuple_of(tensor->shape, tensor->ndim),
-                       tuple_of(tensor->strides, tensor->ndim), type, tensor->device_type,
-                       tensor->device, is_writable ? Py_True : Py_False);
+  return Py_BuildValue("KK(NNiiiO)O", (unsigned long long)tensor->data + tensor->byte_offset,
+                       (unsigned long long)stream, tuple_of(tensor->shape, tensor->ndim, 1),
+                       tuple_of(tensor->strides, tensor->ndim, tensor->bits / 8 ?: 1), type,
+                       tensor->device_type, tensor->device, is_writable ? Py_True : Py_False,
+                       owner);
 }
 
 static PyObject *read_capsule(PyObject *Py_UNUSED(module), PyObject *capsule) {
   if (PyCapsule_IsValid(capsule, DL_UNVERSIONED))
-    return fields_of(PyCapsule_GetPointer(capsule, DL_UNVERSIONED), false);
+    return reading_of(PyCapsule_GetPointer(capsule, DL_UNVERSIONED), false, NULL, capsule);
   const dl_versioned *managed = PyCapsule_GetPointer(capsule, DL_VERSIONED);
   if (!managed) return NULL;
   if (managed->major != DL_MAJOR)
     return PyErr_Format(PyExc_BufferError, "DLPack %u is too new", managed->major);
-  return fields_of(&managed->tensor, !(managed->flags & DL_READ_ONLY));
+  return reading_of(&managed->tensor, !(managed->flags & DL_READ_ONLY), NULL, capsule);
 }
 
 static PyObject *can_exchange(PyObject *Py_UNUSED(module), PyObject *capsule) {
@@ -53,7 +59,7 @@ static PyObject *read_array(PyObject *Py_UNUSED(module), PyObject *arguments) {
   if (tensor.device_type == DL_CUDA &&
       exchange->current_stream(DL_CUDA, tensor.device, &stream) != 0)
     return NULL;
-  return Py_BuildValue("NN", fields_of(&tensor, true), PyLong_FromVoidPtr(stream));
+  return reading_of(&tensor, true, stream, array);
 }
 
 typedef struct {

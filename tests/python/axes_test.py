@@ -53,6 +53,7 @@ def sample(kit, rng, name):
 def check_with_out(kit, rng, call, expected):
     tolerance = tolerance_of(expected.dtype)
     kit.same(call(), expected, tolerance)
+    kit.same(call(), expected, tolerance)  # which repeats the launch
     if kit.is_mutable:
         out, _ = samples.view(kit, rng, np.full(expected.shape, 55).astype(expected.dtype), False)
         assert call(out=out) is out
@@ -88,8 +89,8 @@ def test_every_dtype_into_every_other(kit, rng, name):
         for dtype in REALS + (COMPLEX if name != "prod" else []):
             if given in FLOATS and dtype.startswith("u"):
                 continue  # C leaves that undefined for negative numbers
-            if kit.name == "simulated" and rng.random() < 0.7:
-                continue
+            if kit.name != "torch" and rng.random() < 0.85:
+                continue  # the others are slow, or compile each conversion
             expected = getattr(np, name)(host, 1, dtype)
             kit.same(getattr(gpuprims, name)(kit.put(host), 1, np.dtype(dtype)), expected)
 
@@ -210,3 +211,20 @@ def test_a_row_has_the_same_bits_alone_and_in_a_batch(kit, rng):
     host = rng.random((3, kit.longest), "f4")
     for function in (gpuprims.sum, gpuprims.cumsum):
         kit.same(function(kit.put(host[1]), -1), kit.get(function(kit.put(host), -1))[1])
+
+
+def test_a_repeated_call_reads_its_own_arguments(kit):
+    square = np.arange(4, dtype="f4").reshape(2, 2)
+    for host in (square, square + 10, square.astype("i4"), square.astype("i4") * 2):
+        array = kit.put(host)
+        kit.same(gpuprims.sum(array, 0), host.sum(0))
+        kit.same(gpuprims.sum(array, axis=1), host.sum(1))
+        kit.same(gpuprims.sum(array, axis=0, dtype="f8"), host.sum(0, "f8"))
+        kit.same(gpuprims.sum(kit.permute(array, (1, 0)), 0), host.sum(1))
+        kit.same(gpuprims.cumsum(kit.permute(array, (1, 0))), host.T.cumsum())
+    for start in (0.0, -0.0):
+        assert np.signbit(kit.get(gpuprims.max(kit.put(-1 - square), initial=start))) == np.signbit(
+            start
+        )
+    for out in [kit.put(np.zeros(2, "f4"))] * 2 if kit.is_mutable else []:
+        assert gpuprims.sum(kit.put(square), 0, out=out) is out

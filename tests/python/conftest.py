@@ -75,10 +75,10 @@ def kit(request):
         get = lambda tensor: tensor.cpu().numpy()  # noqa: E731
         return Kit(name, module, put, get, module.permute, steps=(1, 1, 2, 3))
     if name == "cupy":
-        return Kit(name, module, module.array, module.asnumpy, module.transpose)
+        return Kit(name, module, module.array, module.asnumpy, module.transpose, 16)
     # JAX has no views, and compiles for each shape.
     jnp = module.numpy
-    return Kit(name, jnp, module.device_put, np.asarray, jnp.transpose, 8, is_mutable=False)
+    return Kit(name, jnp, module.device_put, np.asarray, jnp.transpose, 6, is_mutable=False)
 
 
 @pytest.fixture

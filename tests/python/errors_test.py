@@ -24,7 +24,7 @@ CASES = [
     (AxisError, "axis -3 is out of bounds", lambda x: g.cumsum(x, -3)),
     (AxisError, "axis -2 is out of bounds", lambda x, row: g.vecdot(x, row, axis=-2)),
     (ValueError, "names an axis twice", lambda x: g.sum(x, (1, -1))),
-    (TypeError, "integer", lambda x: (g.sum(x, 1), g.sum(x, 1.0))),
+    (TypeError, "integer", lambda x: g.sum(x, 0.5)),
     (TypeError, "integer", lambda x: g.cumsum(x, (0, 1))),
     (ValueError, "reshape it to 8", lambda deep: g.sum(deep, 0)),
     (ValueError, "max of no items", lambda none: g.max(none, 0)),

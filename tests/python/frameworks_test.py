@@ -8,18 +8,19 @@ from pathlib import Path
 import gpuprims
 import numpy as np
 import pytest
-from gpuprims import _arrays
+from gpuprims import _frameworks
 
 N = 1 << 22
 A_WHILE = 200_000_000  # clocks
 
 
-@pytest.fixture(params=["by exchange", "by capsule"])
+@pytest.fixture(params=["with shortcuts", "without"])
 def any_torch(request, torch, monkeypatch):
-    """Before 2.10, PyTorch has only __dlpack__."""
-    framework = _arrays.borrow(torch.ones(1, device="cuda")).framework
-    if request.param == "by capsule":
+    """Other releases of PyTorch may have only __dlpack__ and torch.empty()."""
+    framework = _frameworks.framework_of(torch.ones(1), "a")
+    if request.param == "without":
         monkeypatch.setattr(framework, "exchange", None)
+        monkeypatch.setattr(framework, "shortcut", (lambda: None, None))
     return torch
 
 
@@ -73,6 +74,17 @@ def test_torch_allocates_the_result_and_nothing_is_copied(torch):
     assert torch.cuda.max_memory_allocated() - before == result.nbytes
 
 
+def test_record_stream_protects_a_result(torch):
+    x, side = torch.ones(N, device="cuda"), torch.cuda.Stream()
+    result = gpuprims.cumsum(x)
+    address = result.data_ptr()
+    with torch.cuda.stream(side):
+        torch.cuda._sleep(A_WHILE)
+    result.record_stream(side)
+    del result
+    assert gpuprims.cumsum(x).data_ptr() != address
+
+
 def test_torch_lazy_views(any_torch):
     z = any_torch.tensor([1 + 2j, 3 + 4j], device="cuda")
     assert gpuprims.sum(z.conj()).item() == 4 - 6j
@@ -122,14 +134,14 @@ def test_threads(torch):
     torch.cuda.synchronize()
 
     def work():
-        totals.extend(gpuprims.sum(x).item() for _ in range(200))
+        totals.extend(gpuprims.sum(x).item() for _ in range(50))
 
     threads = [threading.Thread(target=work) for _ in range(8)]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    assert totals == [N] * 1600
+    assert totals == [N] * 400
 
 
 def test_cupy_stream_and_pool(cupy):

@@ -20,14 +20,17 @@ def __getattr__(name):
     return getattr(np, name)  # the dtypes
 
 
-def _relabel(capsule, device_type, device=0):
+def _tensor_in(capsule):
     api = ctypes.pythonapi
     api.PyCapsule_GetName.restype = ctypes.c_char_p
     api.PyCapsule_GetPointer.restype = ctypes.c_void_p
     name = api.PyCapsule_GetName(ctypes.py_object(capsule))
     tensor = api.PyCapsule_GetPointer(ctypes.py_object(capsule), name)
-    tensor += 32 if name == b"dltensor_versioned" else 0
-    (ctypes.c_int32 * 2).from_address(tensor + 8)[:] = device_type, device
+    return tensor + (32 if name == b"dltensor_versioned" else 0)
+
+
+def _relabel(capsule, device_type, device=0):
+    (ctypes.c_int32 * 2).from_address(_tensor_in(capsule) + 8)[:] = device_type, device
     return capsule
 
 
@@ -42,7 +45,11 @@ class Array:
         return CUDA, self.device
 
     def __dlpack__(self, **keywords):
-        return _relabel(self.host.__dlpack__(**keywords), CUDA, self.device)
+        capsule = _relabel(self.host.__dlpack__(**keywords), CUDA, self.device)
+        strides = ctypes.POINTER(ctypes.c_uint64).from_address(_tensor_in(capsule) + 32)
+        for d in range(self.host.ndim if strides else 0):  # as CuPy 14 spoils the negative ones
+            strides[d] = strides[d] * self.dtype.itemsize % 2**64 // self.dtype.itemsize
+        return capsule
 
     def __getitem__(self, index):
         return Array(self.host[index])

@@ -1,13 +1,13 @@
 """Runs a job on a whole array, or along its axes."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy
 
 from . import _binding
-from ._arrays import View
-from ._jobs import EXACT, Job, input_of, output_of
+from ._jobs import EXACT, Job, Output, input_of, output_of
 from ._shapes import (
     Axes,
     Shape,
@@ -17,6 +17,7 @@ from ._shapes import (
     reduction_of,
     with_reduced_axes,
 )
+from ._views import View
 
 _MOST_DIMENSIONS = 8
 
@@ -27,28 +28,33 @@ def _of_parts(strides: Shape) -> Shape:
 
 def _along(
     job: Job,
-    x: View,
     axes: int,
     shape: Shape,
     strides: Shape,
-    out: int,
     out_strides: Shape | None,
     second: View | None,
-) -> None:
+) -> tuple[object, ...]:
+    """The arguments of along_axes()."""
     if len(shape) + job.is_complex > _MOST_DIMENSIONS:
         most = _MOST_DIMENSIONS - job.is_complex
         raise ValueError(f"`a` has {len(shape)} dimensions; reshape it to {most} or fewer")
-    second_address = second_strides = None
-    if second:
-        second_address = second.address
-        second_strides = broadcast_strides(second.shape, second.strides, shape)
     if job.is_complex:
         shape, strides = (*shape, 2), _of_parts(strides)
         out_strides = None if out_strides is None else _of_parts(out_strides)
-    where = x.device, x.stream, x.address, out
-    _binding.along_axes(
-        job.what, where, axes, shape, strides, out_strides, second_address, second_strides
-    )
+    if not second:
+        return axes, shape, strides, out_strides, None, None
+    second_strides = broadcast_strides(second.shape, second.strides, shape)
+    return axes, shape, strides, out_strides, second.address, second_strides
+
+
+def _run(
+    job: Job, x: View, output: Output, run: Callable[..., None], rest: tuple[object, ...]
+) -> Any:
+    run(job.what, (x.device, x.stream, x.address, output.address), *rest)
+    # If `x` is a copy, nobody looks at it again.
+    if output.allocator and job.is_plain:
+        x.launch = output.allocator, run, job.what, rest
+    return x.finish(output.result)
 
 
 def _inputs(job: Job, x: View, second: View | None) -> tuple[View, Shape, Shape, View | None]:
@@ -72,15 +78,15 @@ def reduce_axes(
     if is_exact:
         x = x.contiguous()
 
-    result, address, out_strides = output_of(job, x, plan.result, out)
+    output = output_of(job, x, plan.result, out)
     # A named axis takes the kernels of rows even if it is the only one, and so has a row's bits.
     if is_exact or (axis is None and not job.is_complex and is_contiguous(shape, strides)):
-        _binding.flat(job.what, (x.device, x.stream, x.address, address), plan.length)
-    else:
-        if out_strides is not None and not keepdims:
-            out_strides = with_reduced_axes(out_strides, plan.axes)
-        _along(job, x, plan.axes, shape, strides, address, out_strides, second)
-    return x.framework.finish(x, result)
+        return _run(job, x, output, _binding.flat, (plan.length,))
+    out_strides = output.strides
+    if out_strides is not None and not keepdims:
+        out_strides = with_reduced_axes(out_strides, plan.axes)
+    view = _along(job, plan.axes, shape, strides, out_strides, second)
+    return _run(job, x, output, _binding.along_axes, view)
 
 
 def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None = None) -> Any:
@@ -89,9 +95,8 @@ def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None
         x, shape, strides = x.contiguous(), (math.prod(shape),), (1,)
     axes = 1 if axis is None else 1 << one_axis(axis, len(shape))
 
-    result, address, out_strides = output_of(job, x, shape, out)
-    if axis is None and not job.is_complex and strides == (1,) and out_strides in (None, (1,)):
-        _binding.flat(job.what, (x.device, x.stream, x.address, address), shape[0])
-    else:
-        _along(job, x, axes, shape, strides, address, out_strides, second)
-    return x.framework.finish(x, result)
+    output = output_of(job, x, shape, out)
+    if axis is None and not job.is_complex and strides == (1,) and output.strides in (None, (1,)):
+        return _run(job, x, output, _binding.flat, shape)
+    view = _along(job, axes, shape, strides, output.strides, second)
+    return _run(job, x, output, _binding.along_axes, view)

@@ -2,8 +2,10 @@
 from typing import TypeAlias
 
 Numbers: TypeAlias = tuple[int, ...]
-# address, shape, strides, DLPack's kind << 8 | bits, device type, device, whether it is writable
-Fields: TypeAlias = tuple[int, Numbers, Numbers | None, int, int, int, bool]
+# shape, strides, DLPack's kind << 8 | bits, device type, device, whether it is writable
+Layout: TypeAlias = tuple[Numbers, Numbers | None, int, int, int, bool]
+# address, stream, layout, and what keeps the memory alive
+Reading: TypeAlias = tuple[int, int, Layout, object]
 # primitive, op, in_type, out_type, flags, scheme, init, params
 What: TypeAlias = tuple[int, int, int, int, int, int, bytes | None, bytes | None]
 # device, stream, in, out
@@ -16,9 +18,9 @@ Condition: TypeAlias = tuple[int, int, int, bytes | None]
 SCHEMES: tuple[tuple[str, int], ...]
 VERSION: int
 
-def read_capsule(capsule: object, /) -> Fields: ...
+def read_capsule(capsule: object, /) -> Reading: ...  # in stream 0
 def can_exchange(exchange: object, /) -> bool: ...
-def read_array(exchange: object, array: object, /) -> tuple[Fields, int]: ...  # and the stream
+def read_array(exchange: object, array: object, /) -> Reading: ...
 def new_array(device: int, shape: Numbers, dlpack_type: int, /) -> object: ...  # a capsule
 def clear(device: int, stream: int, address: int, size: int, /) -> None: ...
 def wait_for_default_stream(device: int, /) -> None: ...

@@ -6,11 +6,11 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from . import _binding
-from ._arrays import Array, View, borrow
 from ._dtypes import INT32, INT64
 from ._jobs import REDUCE, Job, flags_of, input_of, job_for, output_of, scan_kind, scheme_of
 from ._operator import Operator
 from ._shapes import is_contiguous
+from ._views import Array, View, borrow
 
 if TYPE_CHECKING:
     from ._binding import Segments
@@ -26,7 +26,7 @@ def _items(job: Job, x: View) -> tuple[View, int]:
 
 
 def _output(job: Job, x: View, count: int, out: Any) -> tuple[Any, int]:
-    result, address, strides = output_of(job, x, (count,), out)
+    result, address, strides, _ = output_of(job, x, (count,), out)
     if strides and not is_contiguous((count,), strides):
         raise ValueError("with segments or keys, `out` must be contiguous")
     return result, address
@@ -73,7 +73,7 @@ def segment_reduce(
     _held, segments = _offsets(x, offsets, n, check)
     result, address = _output(job, x, segments[0], out)
     _binding.by_segments(job.what, (x.device, x.stream, x.address, address), n, segments)
-    return x.framework.finish(x, result)
+    return x.finish(result)
 
 
 def segment_scan(
@@ -107,7 +107,7 @@ def segment_scan(
             x.device, x.stream, address, n * math.prod(job.result_axis) * job.result.size
         )
     _binding.by_segments(job.what, (x.device, x.stream, x.address, address), n, segments)
-    return x.framework.finish(x, result)
+    return x.finish(result)
 
 
 def _keys(view: View, n: int | None = None) -> View:
@@ -131,10 +131,10 @@ def runs(keys: Array, *, scheme: str | None = None) -> tuple[Array, Array]:
     """The first key and the length of each run of equal keys. It waits for their number."""
     k = _keys(borrow(keys, "keys"))
     shape = (_find_runs(k, scheme),)
-    firsts, firsts_address = k.framework.empty(k, shape, k.dtype)
-    lengths, lengths_address = k.framework.empty(k, shape, INT64)
+    firsts, firsts_address = k.empty(shape, k.dtype)
+    lengths, lengths_address = k.empty(shape, INT64)
     _find_runs(k, scheme, firsts_address, lengths_address)
-    return k.framework.finish(k, firsts), k.framework.finish(k, lengths)
+    return k.finish(firsts), k.finish(lengths)
 
 
 def reduce_by_key(
@@ -162,11 +162,11 @@ def reduce_by_key(
     x, n = _items(job, x)
     k = _keys(x.beside(keys, "keys"), n)
     count = _find_runs(k, scheme)
-    firsts, firsts_address = k.framework.empty(k, (count,), k.dtype)
+    firsts, firsts_address = k.empty((count,), k.dtype)
     result, address = _output(job, x, count, None)
     where = x.device, x.stream, x.address, address
     _binding.by_key(job.what, where, n, k.address, k.dtype.code, firsts_address)
-    return x.framework.finish(x, firsts), x.framework.finish(x, result)
+    return x.finish(firsts), x.finish(result)
 
 
 def scan_by_key(
@@ -193,4 +193,4 @@ def scan_by_key(
     result, address = _output(job, x, n, out)
     where = x.device, x.stream, x.address, address
     _binding.by_key(job.what, where, n, k.address, k.dtype.code, None)
-    return x.framework.finish(x, result)
+    return x.finish(result)

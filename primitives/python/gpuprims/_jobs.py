@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _binding
-from ._arrays import View
 from ._dtypes import BOOL, FLOAT64, INT64, UINT64, DType, dtype_of, encode, widens
+from ._frameworks import Allocator
 from ._operator import Operator
 from ._shapes import Shape
+from ._views import View
 
 if TYPE_CHECKING:
     from ._binding import What
@@ -120,6 +121,7 @@ class Job:
     result_axis: Shape = ()
     is_complex: bool = False  # so each part is worked on by itself
     needs_items: bool = False  # as NumPy has no result for none
+    is_plain: bool = True  # it owes nothing to an argument that may change, or be destroyed
 
 
 def _types(name: str, given: DType, dtype: Any) -> tuple[DType, DType]:
@@ -167,7 +169,7 @@ def _compiled(
     except TypeError:
         raise TypeError("`params` must have bytes, as numpy.float32(0.9) has") from None
     what = (primitive, op._code, _CUSTOM, _CUSTOM, flags, scheme_of(scheme), None, packed)
-    return Job("an Operator", what, item, result, item_axis, result_axis)
+    return Job("an Operator", what, item, result, item_axis, result_axis, is_plain=False)
 
 
 def job_for(
@@ -190,7 +192,7 @@ def job_for(
     if initial is None:
         return job
     init = encode(initial, job.result, "initial")
-    return replace(job, what=(*job.what[:6], init, None), needs_items=False)
+    return replace(job, what=(*job.what[:6], init, None), needs_items=False, is_plain=False)
 
 
 def _as_items(view: View, axis: Shape) -> tuple[Shape, Shape] | None:
@@ -217,13 +219,19 @@ def input_of(job: Job, x: View) -> tuple[View, Shape, Shape]:
     return (x, *items) if items else input_of(job, x.copied())
 
 
-def output_of(job: Job, x: View, shape: Shape, out: Any) -> tuple[Any, int, Shape | None]:
-    """The result for finish(), its address, and its strides in the job's items if it is `out`."""
+class Output(NamedTuple):
+    result: Any  # for finish()
+    address: int
+    strides: Shape | None  # in the job's items, if it is the caller's `out`
+    allocator: Allocator | None  # otherwise
+
+
+def output_of(job: Job, x: View, shape: Shape, out: Any) -> Output:
     if out is None:
-        result, address = x.framework.empty(x, shape + job.result_axis, job.result)
-        return result, address, None
+        allocate = x.framework.allocator(x.device, shape + job.result_axis, job.result)
+        return Output(*allocate(), None, allocate)
     view = x.output(out, shape + job.result_axis, job.result)
     items = _as_items(view, job.result_axis) if job.result_axis else (shape, view.strides)
     if not items:
         raise ValueError("the last axis of `out` is one result, and must be contiguous and aligned")
-    return out, view.address, items[1]
+    return Output(out, view.address, items[1], None)

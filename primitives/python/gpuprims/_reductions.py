@@ -3,16 +3,18 @@
 import math
 from typing import Any
 
-from ._arrays import Array, borrow
 from ._axes import reduce_axes
 from ._dtypes import dtype_of, promote
 from ._jobs import REDUCE, flags_of, job_for
 from ._operator import Operator
+from ._repeating import repeatable
 from ._shapes import Axes, one_axis
+from ._views import Array, borrow
 
 _NORMS: dict[float | None, str] = {None: "norm", 2: "norm", 1: "sum_abs", math.inf: "max_abs"}
 
 
+@repeatable
 def reduce(
     a: Array,
     op: str | Operator,
@@ -49,6 +51,7 @@ def reduce(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def sum(
     a: Array,
     axis: Axes = None,
@@ -70,6 +73,7 @@ def sum(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def prod(
     a: Array,
     axis: Axes = None,
@@ -88,6 +92,7 @@ def prod(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def min(
     a: Array,
     axis: Axes = None,
@@ -104,6 +109,7 @@ def min(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def max(
     a: Array,
     axis: Axes = None,
@@ -120,6 +126,7 @@ def max(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def argmin(
     a: Array,
     axis: Axes = None,
@@ -135,6 +142,7 @@ def argmin(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def argmax(
     a: Array,
     axis: Axes = None,
@@ -150,6 +158,7 @@ def argmax(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def any(
     a: Array,
     axis: Axes = None,
@@ -165,6 +174,7 @@ def any(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def all(
     a: Array,
     axis: Axes = None,
@@ -180,6 +190,7 @@ def all(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def count_nonzero(
     a: Array,
     axis: Axes = None,
@@ -195,6 +206,7 @@ def count_nonzero(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def mean(
     a: Array,
     axis: Axes = None,
@@ -211,6 +223,7 @@ def mean(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def var(
     a: Array,
     axis: Axes = None,
@@ -228,6 +241,7 @@ def var(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def std(
     a: Array,
     axis: Axes = None,
@@ -245,6 +259,7 @@ def std(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def logsumexp(
     a: Array,
     axis: Axes = None,
@@ -262,6 +277,7 @@ def logsumexp(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@repeatable
 def norm(
     a: Array,
     ord: float | None = None,

@@ -4,13 +4,15 @@ import numbers
 import operator
 from typing import Any
 
-from ._arrays import Array, borrow
 from ._axes import scan_axis
 from ._dtypes import FLOAT64, promote
 from ._jobs import flags_of, job_for, scan_kind
 from ._operator import Operator
+from ._repeating import repeatable
+from ._views import Array, borrow
 
 
+@repeatable
 def scan(
     a: Array,
     op: str | Operator,
@@ -45,6 +47,7 @@ def scan(
     return scan_axis(job, x, axis, out)
 
 
+@repeatable
 def cumsum(
     a: Array,
     axis: int | None = None,
@@ -72,6 +75,7 @@ def cumsum(
     return scan_axis(job, x, axis, out)
 
 
+@repeatable
 def cumprod(
     a: Array,
     axis: int | None = None,
@@ -99,6 +103,7 @@ def cumprod(
     return scan_axis(job, x, axis, out)
 
 
+@repeatable
 def cummin(
     a: Array,
     axis: int | None = None,
@@ -124,6 +129,7 @@ def cummin(
     return scan_axis(job, x, axis, out)
 
 
+@repeatable
 def cummax(
     a: Array,
     axis: int | None = None,
@@ -149,6 +155,7 @@ def cummax(
     return scan_axis(job, x, axis, out)
 
 
+@repeatable
 def logcumsumexp(
     a: Array,
     axis: int | None = None,
@@ -194,7 +201,7 @@ def recurrence(
     """
     x = borrow(b, "b")
     if isinstance(a, numbers.Real):
-        a = x.framework.scalar(x, float(a), x.dtype if x.dtype.kind == "f" else FLOAT64)
+        a = x.framework.scalar(x.array, float(a), x.dtype if x.dtype.kind == "f" else FLOAT64)
     factors = x.beside(a, "a")
     common, flags = promote(x.dtype, factors.dtype), flags_of(False, wide, reverse)
     job = job_for(scan_kind(exclusive), "recurrence", common, dtype, scheme, flags, initial)

@@ -6,9 +6,9 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from . import _binding
-from ._arrays import Array, View, borrow
 from ._dtypes import INT64, encode
 from ._jobs import scheme_of
+from ._views import Array, View, borrow
 
 if TYPE_CHECKING:
     from ._binding import Condition
@@ -42,9 +42,9 @@ def flatnonzero(a: Array, *, scheme: str | None = None) -> Array:
     """The row-major indices of the items that are not zero. It waits for their number."""
     x = borrow(a).contiguous()
     condition = _condition(x, "!=", 0)
-    result, address = x.framework.empty(x, (_select(x, condition, scheme),), INT64)
+    result, address = x.empty((_select(x, condition, scheme),), INT64)
     _select(x, condition, scheme, indices=address)
-    return x.framework.finish(x, result)
+    return x.finish(result)
 
 
 def select(
@@ -72,7 +72,7 @@ def select(
     tested = tested.copied() if is_alias else tested.contiguous()
     condition = _condition(tested, compare, value)
     count = _select(tested, condition, scheme)
-    result, address = x.framework.empty(x, (count, *item_shape), x.dtype)
+    result, address = x.empty((count, *item_shape), x.dtype)
     if count * item_bytes > 0:
         _select(tested, condition, scheme, (x.address, address, item_bytes))
-    return x.framework.finish(x, result)
+    return x.finish(result)

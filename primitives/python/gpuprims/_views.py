@@ -1,0 +1,90 @@
+"""An array as one call sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from ._dtypes import BY_DLPACK, BY_NAME, DType
+from ._frameworks import Allocator, Framework, check_place, framework_of
+from ._shapes import Shape, is_contiguous, row_major
+
+if TYPE_CHECKING:
+    from ._binding import Reading, What
+
+Array = TypeVar("Array")
+
+# The result's allocator, a function of the binding, its `what`, and its arguments after `where`.
+Launch: TypeAlias = "tuple[Allocator, Callable[..., None], What, tuple[object, ...]]"
+
+
+class View:
+    """An array's memory, which stays valid while this lives, and the stream to use it in."""
+
+    def __init__(self, framework: Framework, array: Any, name: str, reading: Reading) -> None:
+        self.address, self.stream, layout, self.owner = reading
+        self.shape, strides, code, place, self.device, self.is_writable = layout
+        check_place(place, name)
+        if code not in BY_DLPACK:
+            raise TypeError(f"`{name}` is {array.dtype}, and gpuprims has {', '.join(BY_NAME)}")
+        if not self.address and 0 not in self.shape:
+            raise ValueError(f"`{name}` has no memory of its own")
+        self.strides = row_major(self.shape) if strides is None else strides
+        self.dtype = BY_DLPACK[code]
+        self.framework, self.array = framework, array
+        self.launch: Launch | None = None  # left for repeatable()
+
+    def beside(self, array: Any, name: str) -> View:
+        """Borrows another array of the same call."""
+        other = borrow(array, name)
+        if other.framework is not self.framework:
+            kinds = f"{other.framework.name}'s, but the call's others are {self.framework.name}'s"
+            raise TypeError(f"`{name}` is {kinds}; convert one with from_dlpack()")
+        if other.device != self.device:
+            places = f"device {other.device}, but the call's others are on device {self.device}"
+            raise ValueError(f"`{name}` is on {places}")
+        return other
+
+    def output(self, array: Any, shape: Shape, dtype: DType) -> View:
+        """Borrows the call's `out`."""
+        out = self.beside(array, "out")
+        if out.dtype is not dtype:
+            raise TypeError(f"`out` is {out.dtype.name}, but the result is {dtype.name}")
+        if out.shape != shape:
+            raise ValueError(f"`out` has shape {out.shape}, but the result has {shape}")
+        self.framework.before_writing(array, out.is_writable)
+        return out
+
+    def empty(self, shape: Shape, dtype: DType) -> tuple[Any, int]:
+        """A new result for finish(), and its address."""
+        return self.framework.allocator(self.device, shape, dtype)()
+
+    def finish(self, result: Any) -> Any:
+        return self.framework.finish(self.device, result)
+
+    def converted(self, dtype: DType) -> View:
+        if dtype is self.dtype:
+            return self
+        view = borrow(self.framework.convert(self.array, dtype))
+        if view.dtype is not dtype:
+            raise TypeError(
+                f"this call needs {dtype.name} items, but {self.framework.name} gives "
+                f"{view.dtype.name}; convert the array yourself, or turn on 64-bit types"
+            )
+        return view
+
+    def copied(self) -> View:
+        view = borrow(self.framework.copy(self.array))
+        if not is_contiguous(view.shape, view.strides):
+            raise ValueError("this call needs an array that is contiguous in row-major order")
+        return view
+
+    def contiguous(self) -> View:
+        return self if is_contiguous(self.shape, self.strides) else self.copied()
+
+
+def borrow(array: Any, name: str = "a") -> View:
+    if isinstance(array, View):
+        return array
+    framework = framework_of(array, name)
+    return View(framework, array, name, framework.read(array, name))
