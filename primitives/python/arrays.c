@@ -8,7 +8,7 @@ static int64_t wrapped(int64_t number, int item_bytes) {
 }
 
 static PyObject *tuple_of(const int64_t *numbers, int count, int item_bytes) {
-  if (count > 0 && !numbers) Py_RETURN_NONE;
+  if (count > 0 && !numbers) return Py_NewRef(Py_None);
   PyObject *tuple = PyTuple_New(count);
   for (int i = 0; tuple && i < count; ++i) {
     PyObject *number = PyLong_FromLongLong(wrapped(numbers[i], item_bytes));
@@ -38,7 +38,7 @@ static PyObject *read_capsule(PyObject *Py_UNUSED(module), PyObject *capsule) {
 }
 
 static PyObject *can_exchange(PyObject *Py_UNUSED(module), PyObject *capsule) {
-  if (!PyCapsule_IsValid(capsule, DL_EXCHANGE)) Py_RETURN_FALSE;
+  if (!PyCapsule_IsValid(capsule, DL_EXCHANGE)) return Py_NewRef(Py_False);
   const dl_exchange *exchange = PyCapsule_GetPointer(capsule, DL_EXCHANGE);
   return PyBool_FromLong(exchange->major == DL_MAJOR && exchange->describe);
 }
@@ -123,7 +123,7 @@ static PyObject *clear(PyObject *Py_UNUSED(module), PyObject *arguments) {
                         &memory, &bytes) ||
       !GP_ON_DEVICE(device, gp_cuda(cudaMemsetAsync(memory, 0, bytes, stream), "clearing")))
     return NULL;
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 static PyObject *wait_for_default_stream(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -131,7 +131,7 @@ static PyObject *wait_for_default_stream(PyObject *Py_UNUSED(module), PyObject *
   if (!PyArg_ParseTuple(arguments, "i", &device) ||
       !GP_ON_DEVICE(device, gp_cuda(cudaStreamSynchronize(NULL), "waiting for a result")))
     return NULL;
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 PyMethodDef gp_array_functions[] = {

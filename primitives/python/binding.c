@@ -65,7 +65,7 @@ static int fill_module(PyObject *module) {
   return has_failed ? -1 : 0;
 }
 
-PyMODINIT_FUNC PyInit__binding(void) {  // NOLINT(readability-identifier-naming): Python's name
+PyMODINIT_FUNC PyInit__binding(void) {
   static PyModuleDef_Slot slots[] = {{Py_mod_exec, (void *)fill_module}, {0}};
   static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "gpuprims._binding",
                                .m_slots = slots};

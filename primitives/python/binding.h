@@ -9,6 +9,11 @@
 
 #include "primitives/host/driver.h"
 
+// In the headers of 3.12 these take no reference, which an older Python would then lose.
+#undef Py_RETURN_NONE
+#undef Py_RETURN_TRUE
+#undef Py_RETURN_FALSE
+
 extern PyMethodDef gp_array_functions[], gp_call_functions[];
 
 // Converters for "O&". None is NULL.

@@ -50,7 +50,7 @@ static PyObject *flat(PyObject *Py_UNUSED(module), PyObject *arguments) {
   job j;
   Py_ssize_t n = 0;
   if (!READ_JOB(arguments, &j, "n", &n) || !GP_ON_DEVICE(j.device, call_flat(&j, n))) return NULL;
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 static gpu_status call_along_axes(const job *j, const gpu_view *view) {
@@ -76,7 +76,7 @@ static PyObject *along_axes(PyObject *Py_UNUSED(module), PyObject *arguments) {
                          shape.values,         strides.values, out_strides.values,
                          second_strides.values};
   if (!GP_ON_DEVICE(j.device, call_along_axes(&j, &view))) return NULL;
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 static int to_segments(PyObject *tuple, void *into) {
@@ -101,7 +101,7 @@ static PyObject *by_segments(PyObject *Py_UNUSED(module), PyObject *arguments) {
   if (!READ_JOB(arguments, &j, "nO&", &n, to_segments, &segments) ||
       !GP_ON_DEVICE(j.device, call_by_segments(&j, n, &segments)))
     return NULL;
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 static PyObject *first_bad_offset(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -136,7 +136,7 @@ static PyObject *by_key(PyObject *Py_UNUSED(module), PyObject *arguments) {
                 &out_keys) ||
       !GP_ON_DEVICE(j.device, call_by_key(&j, n, keys, key_type, out_keys)))
     return NULL;
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 static PyObject *find_runs(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -183,14 +183,14 @@ static PyObject *destroy_operator(PyObject *Py_UNUSED(module), PyObject *argumen
   gpu_op op = 0;
   if (!PyArg_ParseTuple(arguments, "i", &op)) return NULL;
   gpu_op_destroy(op);
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 static PyObject *release_scratch(PyObject *Py_UNUSED(module), PyObject *arguments) {
   int device = 0;
   if (!PyArg_ParseTuple(arguments, "i", &device) || !GP_ON_DEVICE(device, gpu_release_scratch()))
     return NULL;
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 PyMethodDef gp_call_functions[] = {
