@@ -1,7 +1,7 @@
 // The C API, with a function for each layout.
 #include "primitives/python/binding.h"
 
-// Each function's first two arguments: the tuple that says what to do, and that which says where.
+// From two tuples: one that says what to do, and one that says where.
 typedef struct {
   gpu_primitive primitive;
   gpu_op op;
@@ -39,18 +39,49 @@ static int to_where(PyObject *tuple, void *into) {
    : (j)->primitive == GPU_SCAN_INCLUSIVE ? scan##_inclusive \
                                           : scan##_exclusive)
 
+// A call on a whole array or along axes, read once, so that it is quick to launch again.
+typedef struct {
+  job job;  // without its `where`; it borrows the bytes of `what`
+  Py_ssize_t n;
+  gpu_view view;  // of size 0 if the call is flat
+  gp_numbers shape, strides, out_strides, second_strides;
+} plan;
+
+static const char plan_name[] = "gpuprims.plan";
+
+static void free_plan(PyObject *capsule) { free(PyCapsule_GetPointer(capsule, plan_name)); }
+
+static PyObject *own_plan(plan *made, bool is_read) {
+  PyObject *capsule = is_read ? PyCapsule_New(made, plan_name, free_plan) : NULL;
+  if (!capsule) free(made);
+  return capsule;
+}
+
+static PyObject *plan_flat(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  plan *p = calloc(1, sizeof(*p));
+  if (!p) return PyErr_NoMemory();
+  return own_plan(p, PyArg_ParseTuple(arguments, "O&n", to_what, &p->job, &p->n));
+}
+
+static PyObject *plan_along_axes(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  plan *p = calloc(1, sizeof(*p));
+  if (!p) return PyErr_NoMemory();
+  unsigned axes = 0;
+  const bool is_read =
+      PyArg_ParseTuple(arguments, "O&IO&O&O&O&O&", to_what, &p->job, &axes, gp_to_numbers,
+                       &p->shape, gp_to_numbers, &p->strides, gp_to_numbers, &p->out_strides,
+                       gp_to_pointer, &p->job.options.second, gp_to_numbers, &p->second_strides);
+  p->view = (gpu_view){sizeof(gpu_view),        p->shape.count,    axes,
+                       p->shape.values,         p->strides.values, p->out_strides.values,
+                       p->second_strides.values};
+  return own_plan(p, is_read);
+}
+
 static gpu_status call_flat(const job *j, size_t n) {
   if (j->primitive == GPU_ARG_REDUCE)
     return gpu_arg_reduce(j->in, j->in_type, NULL, j->out, n, j->op, &j->options, j->stream);
   return OF_PRIMITIVE(j, gpu_reduce, gpu_scan)(j->in, j->in_type, j->out, j->out_type, n, j->op,
                                                &j->options, j->stream);
-}
-
-static PyObject *flat(PyObject *Py_UNUSED(module), PyObject *arguments) {
-  job j;
-  Py_ssize_t n = 0;
-  if (!READ_JOB(arguments, &j, "n", &n) || !GP_ON_DEVICE(j.device, call_flat(&j, n))) return NULL;
-  return Py_NewRef(Py_None);
 }
 
 static gpu_status call_along_axes(const job *j, const gpu_view *view) {
@@ -61,21 +92,18 @@ static gpu_status call_along_axes(const job *j, const gpu_view *view) {
                                                          view, j->op, &j->options, j->stream);
 }
 
-static PyObject *along_axes(PyObject *Py_UNUSED(module), PyObject *arguments) {
-  job j;
-  unsigned axes = 0;
-  gp_numbers shape;
-  gp_numbers strides;
-  gp_numbers out_strides;
-  gp_numbers second_strides;
-  if (!READ_JOB(arguments, &j, "IO&O&O&O&O&", &axes, gp_to_numbers, &shape, gp_to_numbers, &strides,
-                gp_to_numbers, &out_strides, gp_to_pointer, &j.options.second, gp_to_numbers,
-                &second_strides))
+static PyObject *launch(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count) {
+  if (count != 5) return PyErr_Format(PyExc_TypeError, "launch() takes a plan and its `where`");
+  const plan *p = PyCapsule_GetPointer(arguments[0], plan_name);
+  if (!p) return NULL;
+  job j = p->job;
+  j.device = (int)PyLong_AsLong(arguments[1]);
+  j.stream = PyLong_AsVoidPtr(arguments[2]);
+  j.in = PyLong_AsVoidPtr(arguments[3]);
+  j.out = PyLong_AsVoidPtr(arguments[4]);
+  if (PyErr_Occurred() ||
+      !GP_ON_DEVICE(j.device, p->view.size ? call_along_axes(&j, &p->view) : call_flat(&j, p->n)))
     return NULL;
-  const gpu_view view = {sizeof(view),         shape.count,    axes,
-                         shape.values,         strides.values, out_strides.values,
-                         second_strides.values};
-  if (!GP_ON_DEVICE(j.device, call_along_axes(&j, &view))) return NULL;
   return Py_NewRef(Py_None);
 }
 
@@ -194,8 +222,9 @@ static PyObject *release_scratch(PyObject *Py_UNUSED(module), PyObject *argument
 }
 
 PyMethodDef gp_call_functions[] = {
-    {"flat", flat, METH_VARARGS, NULL},
-    {"along_axes", along_axes, METH_VARARGS, NULL},
+    {"plan_flat", plan_flat, METH_VARARGS, NULL},
+    {"plan_along_axes", plan_along_axes, METH_VARARGS, NULL},
+    {"launch", (PyCFunction)(void (*)(void))launch, METH_FASTCALL, NULL},
     {"by_segments", by_segments, METH_VARARGS, NULL},
     {"first_bad_offset", first_bad_offset, METH_VARARGS, NULL},
     {"by_key", by_key, METH_VARARGS, NULL},

@@ -1,7 +1,6 @@
 """Runs a job on a whole array, or along its axes."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy
@@ -26,34 +25,30 @@ def _of_parts(strides: Shape) -> Shape:
     return (*(2 * stride for stride in strides), 1)
 
 
-def _along(
+def _plan_along(
     job: Job,
     axes: int,
     shape: Shape,
     strides: Shape,
     out_strides: Shape | None,
     second: View | None,
-) -> tuple[object, ...]:
-    """The arguments of along_axes()."""
+) -> object:
     if len(shape) + job.is_complex > _MOST_DIMENSIONS:
         most = _MOST_DIMENSIONS - job.is_complex
         raise ValueError(f"`a` has {len(shape)} dimensions; reshape it to {most} or fewer")
     if job.is_complex:
         shape, strides = (*shape, 2), _of_parts(strides)
         out_strides = None if out_strides is None else _of_parts(out_strides)
-    if not second:
-        return axes, shape, strides, out_strides, None, None
-    second_strides = broadcast_strides(second.shape, second.strides, shape)
-    return axes, shape, strides, out_strides, second.address, second_strides
+    address = second.address if second else None
+    seconds = broadcast_strides(second.shape, second.strides, shape) if second else None
+    return _binding.plan_along_axes(job.what, axes, shape, strides, out_strides, address, seconds)
 
 
-def _run(
-    job: Job, x: View, output: Output, run: Callable[..., None], rest: tuple[object, ...]
-) -> Any:
-    run(job.what, (x.device, x.stream, x.address, output.address), *rest)
+def _run(job: Job, x: View, output: Output, plan: object) -> Any:
+    _binding.launch(plan, x.device, x.stream, x.address, output.address)
     # If `x` is a copy, nobody looks at it again.
     if output.allocator and job.is_plain:
-        x.launch = output.allocator, run, job.what, rest
+        x.launch = output.allocator, plan
     return x.finish(output.result)
 
 
@@ -69,24 +64,24 @@ def reduce_axes(
     job: Job, x: View, axis: Axes, out: Any, keepdims: bool, second: View | None = None
 ) -> Any:
     x, shape, strides, second = _inputs(job, x, second)
-    plan = reduction_of(shape, tuple(axis) if isinstance(axis, list) else axis, keepdims)
-    if plan.length == 0 and job.needs_items:
+    reduction = reduction_of(shape, tuple(axis) if isinstance(axis, list) else axis, keepdims)
+    if reduction.length == 0 and job.needs_items:
         raise ValueError(f"{job.name} of no items has no result")
     is_exact = job.what[4] & EXACT
-    if is_exact and not plan.is_whole:
+    if is_exact and not reduction.is_whole:
         raise ValueError("`exact` is for a sum of the whole array; leave `axis` out")
     if is_exact:
         x = x.contiguous()
 
-    output = output_of(job, x, plan.result, out)
+    output = output_of(job, x, reduction.result, out)
     # A named axis takes the kernels of rows even if it is the only one, and so has a row's bits.
     if is_exact or (axis is None and not job.is_complex and is_contiguous(shape, strides)):
-        return _run(job, x, output, _binding.flat, (plan.length,))
+        return _run(job, x, output, _binding.plan_flat(job.what, reduction.length))
     out_strides = output.strides
     if out_strides is not None and not keepdims:
-        out_strides = with_reduced_axes(out_strides, plan.axes)
-    view = _along(job, plan.axes, shape, strides, out_strides, second)
-    return _run(job, x, output, _binding.along_axes, view)
+        out_strides = with_reduced_axes(out_strides, reduction.axes)
+    plan = _plan_along(job, reduction.axes, shape, strides, out_strides, second)
+    return _run(job, x, output, plan)
 
 
 def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None = None) -> Any:
@@ -97,6 +92,6 @@ def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None
 
     output = output_of(job, x, shape, out)
     if axis is None and not job.is_complex and strides == (1,) and output.strides in (None, (1,)):
-        return _run(job, x, output, _binding.flat, shape)
-    view = _along(job, axes, shape, strides, output.strides, second)
-    return _run(job, x, output, _binding.along_axes, view)
+        return _run(job, x, output, _binding.plan_flat(job.what, shape[0]))
+    plan = _plan_along(job, axes, shape, strides, output.strides, second)
+    return _run(job, x, output, plan)

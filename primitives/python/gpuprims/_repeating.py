@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from . import _binding
 from ._frameworks import framework_of
 from ._views import Launch, View
 
@@ -30,10 +31,10 @@ def repeatable(function: Function) -> Function:
             key = launch = None
 
         if launch and address:
-            allocate, run, what, rest = launch
+            allocate, plan = launch
             device = layout[4]
             result, out = allocate()
-            run(what, (device, stream, address, out), *rest)
+            _binding.launch(plan, device, stream, address, out)
             return framework.finish(device, result)
 
         x = View(framework, a, "a", reading)

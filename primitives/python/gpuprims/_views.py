@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from ._dtypes import BY_DLPACK, BY_NAME, DType
@@ -10,12 +9,11 @@ from ._frameworks import Allocator, Framework, check_place, framework_of
 from ._shapes import Shape, is_contiguous, row_major
 
 if TYPE_CHECKING:
-    from ._binding import Reading, What
+    from ._binding import Reading
 
 Array = TypeVar("Array")
 
-# The result's allocator, a function of the binding, its `what`, and its arguments after `where`.
-Launch: TypeAlias = "tuple[Allocator, Callable[..., None], What, tuple[object, ...]]"
+Launch: TypeAlias = tuple[Allocator, object]  # the second is the binding's plan
 
 
 class View:
