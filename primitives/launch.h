@@ -33,6 +33,9 @@ typedef struct {
   uint32_t granted;
 } gp_grant;
 
+// A caller's kernel is a CUkernel, or else a CUfunction of the current context plus this.
+enum { GP_FUNCTION_TAG = 1 };
+
 typedef struct {
   const void *kernel;
   const void *second_kernel;  // takes the same arguments, or the first few

@@ -183,8 +183,13 @@ __device__ inline void end_bulk_loads([[maybe_unused]] uint64_t *barrier) {
       "mbarrier.arrive.shared::cta.b64 _, [%0];" : : "r"(shared_address(barrier)) : "memory");
 }
 
+// A whole warp calls.
 __device__ inline void bulk_wait([[maybe_unused]] uint64_t *barrier,
                                  [[maybe_unused]] uint32_t parity) {
+#if GP_COMPILER_VERSION < 1300
+  // 12.4 assembles this loop with no yield, which can starve the lane that is to ask for the loads.
+  __syncwarp();
+#endif
   // NOLINTNEXTLINE(bugprone-infinite-loop): the instruction sets `done`
   for (uint32_t done = !has_bulk_copy(); !done;) {
     GP_FROM_HOPPER(

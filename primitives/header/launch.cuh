@@ -41,9 +41,15 @@ struct user_launch {
   // handle.
   template <class Kernel>
   const void *handle_of(Kernel kernel) {
+#if CUDART_VERSION < 13000  // the driver refuses what 12.4's cudaGetKernel() gives
+    cudaFunction_t function = nullptr;
+    note(cudaGetFuncBySymbol(&function, kernel_address(kernel)));
+    return function ? reinterpret_cast<const char *>(function) + GP_FUNCTION_TAG : nullptr;
+#else
     cudaKernel_t handle = nullptr;
     note(cudaGetKernel(&handle, kernel_address(kernel)));
     return handle;
+#endif
   }
 
   // A call that is only described loads the kernels of other lengths too.

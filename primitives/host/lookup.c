@@ -59,6 +59,10 @@ gpu_status gp_look_up_lasting(const gp_context *context, gp_kept_function *kept,
 
 gpu_status gp_look_up_callers(const gp_context *context, gp_loaded_kernel *last,
                               const void **kernel) {
+  if ((uintptr_t)*kernel & GP_FUNCTION_TAG) {
+    *kernel = (const char *)*kernel - GP_FUNCTION_TAG;
+    return GPU_OK;
+  }
   gp_loaded_kernel forgotten = {0};
   if (!last) last = &forgotten;
   if (!answers(last, context, *kernel)) GP_TRY(load(context, find_by_handle, *kernel, last));

@@ -1,3 +1,4 @@
+load("@gpuprims_cuda//:toolkit.bzl", "CUDA_VERSION")
 load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 load("//tests/simulator:simulated.bzl", "simulated_library")
 load("//third_party:cuda.bzl", "cuda_library")
@@ -43,7 +44,7 @@ package(default_testonly = True)
         cc_test(
             name = commit + "_gpu_test",
             srcs = ["libgpuprims.so.0"],
-            tags = ["external"],
+            tags = ["external"] + (["manual"] if CUDA_VERSION < 13000 else []),  # its header is for 13
             deps = [
                 commit + "_kernels",
                 commit + "_tests",

@@ -157,6 +157,19 @@ TEST_F(HostCalls, AKernelIsLookedUpOnceInEachContext) {
   }
 }
 
+// As gpuprims.cuh gives it under CUDA 12.
+TEST_F(HostCalls, ACallersKernelMayComeAsItsFunction) {
+  const sim_kernel idle = {[] {}, nullptr, {}};
+  cudaFunction_t function = nullptr;
+  ASSERT_CUDA(cudaGetFuncBySymbol(&function, sim_register_kernel(&idle)));
+  gp_launch launch = {};
+  launch.kernel = reinterpret_cast<const char *>(function) + GP_FUNCTION_TAG;
+  launch.threads = 32;
+  uint32_t blocks = 0;
+  ASSERT_OK(gpu_internal_resident_blocks(&launch, &blocks));
+  EXPECT_GT(blocks, 0U);
+}
+
 TEST_F(HostCalls, WhetherAKernelCanOverlapIsAskedOnceInEachContext) {
   for (const int architecture : {90, 80, 90}) {
     sim_architecture = architecture;
