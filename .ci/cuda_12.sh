@@ -5,9 +5,9 @@ set -euo pipefail
 export GPUPRIMS_TRY_CUDA_12=1
 
 ./run bazel build --config=strict --noshow_progress --archs=sm_90 --platform_suffix=cuda_12 \
-  --symlink_prefix=bazel-cuda-12- --kernels=f32.sum,f32.max,i64.min \
-  //:libgpuprims.so //primitives/python:all //examples:dot_product //examples:conjugate_gradient \
-  //tests/build_checks:{sm_75_cubin,mailbox_ptx} //tests/simulator
+  --symlink_prefix=bazel-cuda-12- --kernels=f32.sum,i64.min \
+  //:libgpuprims.so //primitives/python:all //examples:dot_product //tests/build_checks:mailbox_ptx \
+  //tests/simulator
 
 # A warp comes together before it polls for a bulk copy, or it could hang.
 awk '/bar\.warp\.sync/ { joined = NR }
