@@ -166,8 +166,10 @@ TEST_F(HostCalls, ACallersKernelMayComeAsItsFunction) {
   launch.kernel = reinterpret_cast<const char *>(function) + GP_FUNCTION_TAG;
   launch.threads = 32;
   uint32_t blocks = 0;
+  sim_count = {};
   ASSERT_OK(gpu_internal_resident_blocks(&launch, &blocks));
   EXPECT_GT(blocks, 0U);
+  EXPECT_EQ(sim_count.kernel_loads, 0U);
 }
 
 TEST_F(HostCalls, WhetherAKernelCanOverlapIsAskedOnceInEachContext) {
