@@ -34,10 +34,9 @@ static int to_where(PyObject *tuple, void *into) {
   PyArg_ParseTuple(arguments, "O&O&" format, to_what, j, to_where, j, __VA_ARGS__)
 
 // The one of a layout's functions that the job wants, among those that take the same arguments.
-#define OF_PRIMITIVE(j, reduce, scan)                        \
-  ((j)->primitive == GPU_REDUCE           ? (reduce)         \
-   : (j)->primitive == GPU_SCAN_INCLUSIVE ? scan##_inclusive \
-                                          : scan##_exclusive)
+#define OF_SCAN(j, scan) \
+  ((j)->primitive == GPU_SCAN_INCLUSIVE ? scan##_inclusive : scan##_exclusive)
+#define OF_PRIMITIVE(j, reduce, scan) ((j)->primitive == GPU_REDUCE ? (reduce) : OF_SCAN(j, scan))
 
 // A call on a whole array or along axes, read once, so that it is quick to launch again.
 typedef struct {
@@ -150,8 +149,8 @@ static gpu_status call_by_key(const job *j, size_t n, const void *keys, gpu_type
     return gpu_reduce_by_key(keys, key_type, j->in, j->in_type, out_keys, j->out, j->out_type,
                              &count, n, j->op, &j->options, j->stream);
   }
-  return OF_PRIMITIVE(j, NULL, gpu_scan_by_key)(keys, key_type, j->in, j->in_type, j->out,
-                                                j->out_type, n, j->op, &j->options, j->stream);
+  return OF_SCAN(j, gpu_scan_by_key)(keys, key_type, j->in, j->in_type, j->out, j->out_type, n,
+                                     j->op, &j->options, j->stream);
 }
 
 static PyObject *by_key(PyObject *Py_UNUSED(module), PyObject *arguments) {

@@ -49,7 +49,6 @@ class Framework:
         self.name: str = module.__name__.partition(".")[0]
 
     def read(self, array: Any, name: str) -> Reading:
-        check_place(array.__dlpack_device__()[0], name)
         try:
             capsule = array.__dlpack__(max_version=(1, 0))
         except TypeError:  # DLPack's way to find a producer from before its version 1
