@@ -32,6 +32,7 @@ static void find_functions(void) {
       {"cuLaunchKernelEx", (void **)&gp_driver.launch, OLDEST},
       {"cuPointerGetAttributes", (void **)&gp_driver.get_pointer_attributes, OLDEST},
       {"cuStreamIsCapturing", (void **)&gp_driver.is_capturing, OLDEST},
+      {"cuStreamGetCaptureInfo", (void **)&gp_driver.get_capture, OLDEST},
       {"cuStreamGetId", (void **)&gp_driver.get_stream_id, OLDEST},
   };
   for (size_t i = 0; load_error == cudaSuccess && i < sizeof(wanted) / sizeof(wanted[0]); ++i) {

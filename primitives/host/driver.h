@@ -3,6 +3,7 @@
 #define PRIMITIVES_HOST_DRIVER_H_
 
 #include <cuda.h>
+#include <cudaTypedefs.h>
 
 #include "primitives/host/error.h"
 
@@ -25,6 +26,7 @@ typedef struct {
   __typeof__(cuLaunchKernelEx) *launch;
   __typeof__(cuPointerGetAttributes) *get_pointer_attributes;
   __typeof__(cuStreamIsCapturing) *is_capturing;
+  PFN_cuStreamGetCaptureInfo_v11030 get_capture;  // the later form needs a driver for 12.3
   __typeof__(cuStreamGetId) *get_stream_id;
 } gp_driver_functions;
 

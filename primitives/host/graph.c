@@ -4,14 +4,14 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
-#include "primitives/host/toolkit.h"
+#include "primitives/host/driver.h"
 
 gpu_status gp_find_graph(gpu_stream stream, cudaGraph_t *graph) {
-  enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  cudaError_t error = cudaStreamGetCaptureInfo(stream, &capture, NULL, graph, NULL, NULL, NULL);
-  if (error == cudaSuccess && capture != cudaStreamCaptureStatusActive)
-    error = cudaErrorStreamCaptureInvalidated;
-  return gp_cuda(error, "examining `stream`");
+  CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+  CUresult result = gp_driver.get_capture(stream, &capture, NULL, graph, NULL, NULL);
+  if (result == CUDA_SUCCESS && capture != CU_STREAM_CAPTURE_STATUS_ACTIVE)
+    result = CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+  return gp_from_driver(result, "examining `stream`");
 }
 
 // A graph may end after dlclose() of whichever object the library was linked into.

@@ -5,19 +5,14 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
-#if CUDART_VERSION < 13000
-#undef cudaStreamGetCaptureInfo
-#define cudaStreamGetCaptureInfo cudaStreamGetCaptureInfo_v3
-#endif
-
 // Sets *function to the driver's `name` as CUDA `version` has it, or to NULL if the driver is
 // older. Through the runtime, so that a program loads on a machine with no driver.
 static inline cudaError_t gp_find_in_driver(const char *name, int version, void **function) {
   __typeof__(cuGetProcAddress) *find = NULL;
-#if CUDART_VERSION < 13000
+#if CUDART_VERSION < 12050
   const cudaError_t error =
       cudaGetDriverEntryPoint("cuGetProcAddress", (void **)&find, cudaEnableDefault, NULL);
-#else
+#else  // the call above asks for the runtime's own version, which an older driver may refuse
   const cudaError_t error = cudaGetDriverEntryPointByVersion("cuGetProcAddress", (void **)&find,
                                                              12000, cudaEnableDefault, NULL);
 #endif

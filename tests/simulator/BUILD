@@ -43,7 +43,7 @@ cc_library(
         "-pthread",
         "-Wl,--export-dynamic-symbol=sim_*",
     ],
-    deps = ["//primitives:toolkit"],
+    deps = ["@gpuprims_cuda//:headers"],
 )
 
 simulated_library(

@@ -63,6 +63,7 @@ static CUresult find_function(const char *symbol, void **function, int version, 
       {"cuLaunchKernelEx", (void *)sim_launch},
       {"cuPointerGetAttributes", (void *)sim_get_pointer_attributes},
       {"cuStreamIsCapturing", (void *)cudaStreamIsCapturing},  // alike but for the types' names
+      {"cuStreamGetCaptureInfo", version < 12030 ? (void *)sim_get_capture : NULL},
       {"cuStreamGetId", (void *)cudaStreamGetId},
       {"cuCtxGetDevResource", (void *)get_resource},
       {"cuStreamGetGreenCtx", (void *)get_green_context},
@@ -76,7 +77,7 @@ static CUresult find_function(const char *symbol, void **function, int version, 
 }
 
 // The library asks the runtime for cuGetProcAddress alone.
-#if CUDART_VERSION < 13000
+#if CUDART_VERSION < 12050
 cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags,
                                     enum cudaDriverEntryPointQueryResult *driverStatus) {
 #else

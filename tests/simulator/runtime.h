@@ -3,9 +3,9 @@
 #define TESTS_SIMULATOR_RUNTIME_H_
 
 #include <cuda.h>
+#include <cuda_runtime_api.h>
 #include <stdatomic.h>
 
-#include "primitives/host/toolkit.h"
 #include "tests/simulator/simulator.h"
 
 struct CUstream_st {
@@ -50,6 +50,8 @@ cudaError_t sim_launch_now(const cudaLaunchConfig_t *config, const sim_kernel *k
                            void **arguments);
 void sim_capture_launch(const cudaLaunchConfig_t *config, const sim_kernel *kernel,
                         void **arguments);
+CUresult sim_get_capture(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
+                         CUgraph *graph, const CUgraphNode **dependencies, size_t *count);
 void sim_capture_memset(cudaStream_t stream, void *memory, int value, size_t bytes);
 
 // Makes pointer queries answer with `kind`.
