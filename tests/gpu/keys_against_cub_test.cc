@@ -31,7 +31,8 @@ std::vector<Bytes> outputs_of(keys_call call, bool by_cub) {
 
   std::vector<Bytes> all = {out.read(), out_keys.read(), positions.read(), count.read()};
   if (!by_cub && call.job == PARTITION_BELOW) {
-    for (int64_t i = 0; i < call.n - count.at<int64_t>(0); ++i) {
+    const int64_t rest = call.n - count.at<int64_t>(0);
+    for (int64_t i = 0; i < rest; ++i) {
       std::swap_ranges(&all[1][i * call.item_bytes], &all[1][i * call.item_bytes] + call.item_bytes,
                        &all[0][bytes - (i + 1) * call.item_bytes]);
     }
