@@ -1,4 +1,4 @@
-load("@gpuprims_cuda//:toolkit.bzl", "KNOWN_ARCHS")
+load("@gpuprims_cuda//:toolkit.bzl", "CUDA_VERSION", "KNOWN_ARCHS")
 load("@rules_cc//cc:defs.bzl", "cc_test")
 load("//primitives:operators/catalog.bzl", "catalog_list")
 load("//schemes:schemes.bzl", "SCHEMES", "auto_table", "scheme_list")
@@ -65,6 +65,8 @@ config_setting(
             "archs",
             "//:libgpuprims.so",
         ],
+        # The budget is for CUDA 13's compression.
+        tags = ["manual"] if measure == "bytes" and CUDA_VERSION < 13000 else [],
         # A draft's bytes say nothing of the real library's.
         target_compatible_with = select({
             ":draft": [":never"] if measure == "bytes" else [],

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./run's choice of a toolkit, and its check of the driver, on machines that are made up here.
+# ./run's choice of a toolkit and its NVRTC, and its check of the driver, on machines that are made up here.
 set -euo pipefail
 shopt -s inherit_errexit
 cd "$(dirname "$0")/../.."
@@ -25,11 +25,6 @@ expect() {
 # shellcheck disable=SC2016
 choose=(bash -c 'source third_party/toolchain.sh; conda_toolkit() { echo "conda $1"; }; need_cuda; echo "$CUDA_PATH"')
 installed='^(/usr/local/cuda|conda )'
-unset GPUPRIMS_TRY_CUDA_12
-expect "$installed" 13.0 12.8 "${choose[@]}"
-expect "or set GPUPRIMS_TRY_CUDA_12=1$" 12.8 13.0 ./run quickstart
-
-export GPUPRIMS_TRY_CUDA_12=1
 expect "^$fakes/toolkit$" 12.2 12.4 "${choose[@]}"
 expect "^$fakes/toolkit$" 13.0 12.8 "${choose[@]}"
 expect "^$fakes/toolkit$" 13.0 13.1 "${choose[@]}"
@@ -37,6 +32,14 @@ expect "$installed" 13.0 12.3 "${choose[@]}"
 expect "$installed-?12" 12.8 13.0 "${choose[@]}"
 for command in quickstart test bench "install $fakes/prefix" binding; do
   read -ra words <<<"$command"
-  expect "580 or later$" 11.8 12.4 ./run "${words[@]}"
+  expect "525 or later$" 11.8 12.4 ./run "${words[@]}"
   expect "is CUDA 13, but the driver runs CUDA 12" 12.8 13.0 env "CUDA_PATH=$fakes/toolkit" ./run "${words[@]}"
 done
+
+# shellcheck disable=SC2016
+choose=(env -u NVRTC_ROOT "CUDA_PATH=$fakes/toolkit" bash -c
+  'source third_party/toolchain.sh; conda_prefix() { echo "conda $2"; }; need_nvrtc; echo "$NVRTC_ROOT"')
+fake toolkit/include/nvrtc.h ""
+fake toolkit/lib64/libnvrtc.so.12 ""
+expect "^$fakes/toolkit$" 13.0 12.8 "${choose[@]}"
+expect "^conda cuda-nvrtc-dev=99.1$" 99.1 99.1 "${choose[@]}"
