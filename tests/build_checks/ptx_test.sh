@@ -45,11 +45,13 @@ check has "$marked" ' st\.relaxed\.gpu\.global\.v2\.u64' "words are posted in pa
 check has "$marked" ' ld\.relaxed\.gpu\.global\.v2\.u64' "words are read in pairs"
 check has exact_finish_kernel "$peek" "partials are read as atomic words"
 
+own_shared=cta
+! grep -q 'release 12\.[4-7],' "$2" || own_shared=cluster # as GP_OWN_SHARED
 fence=' fence\.proxy\.async\.shared::cta'
 check has "$staged" " mbarrier\.init[^ ]*$fence" "the copy engine sees its barrier initialized"
 check has "$scans" "$fence bar\.sync.* cp\.async\.bulk\.global" "the copy engine sees the outputs"
 check has "segmented_kernel.*Lb0EEEv|$marked" "(.*$fence){2}" "a tile is fenced before the next overwrites it"
-check has "$staged" ' cp\.async\.bulk\.shared::(cta|cluster).* mbarrier\.try_wait' "bulk loads are awaited"
+check has "$staged" " cp\.async\.bulk\.shared::$own_shared.* mbarrier\.try_wait" "bulk loads are awaited"
 check has "$scans" ' cp\.async\.bulk\.wait_group\.read' "shared memory outlasts the bulk store"
 check has "$staged|held_scan_kernel" ' cp\.async\.bulk\.prefetch' "tiles are prefetched"
 check has 'axes_kernel|dense_rows_kernel' ' cp\.async\.cg.* cp\.async\.wait_all bar\.sync' "copies are awaited before a tile is shared"

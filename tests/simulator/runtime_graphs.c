@@ -78,8 +78,7 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
 CUresult sim_get_capture(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
                          CUgraph *graph, const CUgraphNode **dependencies, size_t *count) {
   *graph = stream->capture;
-  *status = *graph ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
-  return CUDA_SUCCESS;
+  return (CUresult)cudaStreamIsCapturing(stream, (enum cudaStreamCaptureStatus *)status);
 }
 
 static node *add_node(cudaStream_t stream, node added) {
