@@ -17,6 +17,7 @@ static const char source[] =
     "typedef struct { item low, high; } state;\n"
     "typedef state result;\n"
     "typedef char params;  /* none */\n"
+    "enum { commutes = 1 };\n"
     "\n"
     "state identity(void) {\n"
     "  state empty = {{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}};\n"

@@ -42,9 +42,10 @@ struct launch_config {
 inline namespace GP_RELEASE_NAMESPACE {
 
 // ---- Operators ----
-// An Op is a struct like this one: a value of up to 64 bytes that copies as bytes, an identity, and
-// an associative combine(). Calls keep its operands in order, with one exception for speed:
-// reduce() reorders the items of an array, unless the Op has `commutes = false`.
+// An Op is a struct: a value of up to 64 bytes that copies as bytes, an identity, and
+// an associative combine(). Calls keep its operands in order. If their order does not matter, give
+// it `static constexpr bool commutes = true`, and short reductions of an array are a little
+// quicker.
 
 // An Op from any binary functor and its identity, whose type is the value's. It is no constructor,
 // because from a const lambda nvcc deduces one class for the host and another for the device.
@@ -220,7 +221,8 @@ struct grid_reduction {
     Scheme::begin(block);
     if (threadIdx.x == 0)
       internal::partial_slots<typename Op::value>::of(internal_.args)[blockIdx.x].post(of_block);
-    if (Scheme::finishes(block)) internal::finish_reduction(internal_.args, internal_.op);
+    if (internal::finishes_reduction<Scheme>(internal_.args.grid, block))
+      internal::finish_reduction(internal_.args, internal_.op);
   }
 
   internal::fused_reduction<Op> internal_;
@@ -237,7 +239,7 @@ gpu_status launch_reducing(void (*kernel)(grid_reduction<Scheme, Op>, Parameters
   user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
   user.launch.scratch_bytes = gp_slot_scratch_bytes(user.launch.blocks, sizeof(*out));
   const gp_reduce_args args = {
-      {nullptr, user.launch.scratch_bytes, 0, user.launch.blocks, 0, 0}, 0, 0, false, false, 1, 0};
+      {nullptr, user.launch.scratch_bytes, 0, user.launch.blocks, 0, 0}, 0, 0, false, 1, 0};
   grid_reduction<Scheme, Op> reduction = {{args, {{{}, op}, {}, {{{}, out}}, {}, {}}}};
   gp_use_scheme(internal::launch_flags_of<Scheme>(), &user.launch);
   if constexpr (Scheme::needs_second_launch)

@@ -8,12 +8,12 @@
  * - Arrays are device, managed or pinned memory, aligned to their element, of any length.
  * - It is asynchronous and can be captured in a graph, unless its result is in plain host memory.
  *   Two instances of one capture share scratch, and can HANG or go wrong if they run at once.
- * - The first call of each kind loads its kernel, and CUDA may then wait for the whole device;
- *   gpu_describe() beforehand does the loading. The first capture can wait too. Nothing else waits
- *   for other streams' work.
- * - The same values, shape and library version give the same bits: on any GPU for a reduction of
- *   an array or of rows, and otherwise on any of one architecture. A row's bits do not depend on
- *   the other rows, their number or its place among them.
+ * - The first call of each kind loads its kernels, and CUDA may then wait for the whole device;
+ *   gpu_describe() beforehand does the loading. So may the first capture, gpu_op_compile() and
+ *   gpu_release_scratch(). Otherwise only GPU_SCHEME_COOPERATIVE waits for other streams' work.
+ * - The same values, shape and library version give the same bits on every GPU of one architecture.
+ *   A reduction of an array or of rows, other than a logsumexp, gives them on any GPU. In a call
+ *   along axes, a row's bits do not depend on the other rows, their number or its place among them.
  * - Any thread may call at any time, on any stream. The library provides its own scratch.
  * - Bad input returns a status before anything is launched or written. */
 #ifndef GPUPRIMS_H_
@@ -27,7 +27,7 @@ extern "C" {
 #endif
 
 /* major * 10000 + minor * 100 + patch */
-#define GPU_VERSION 200
+#define GPU_VERSION 300
 
 /* A cudaStream_t or CUstream passes without a cast. */
 typedef struct CUstream_st *gpu_stream;
@@ -65,7 +65,9 @@ typedef enum {
 
 /* docs/statistics.md has what those from GPU_ANY on take, and their error bounds. */
 typedef enum {
-  /* Integers wrap. Min and max propagate NaN and order -0 below +0. The bitwise take integers. */
+  /* Integers wrap. A running sum of floats falls only at a negative item, and repeats itself at a
+   * zero. A float product overflows or underflows only if its result does. Min and max propagate
+   * NaN and order -0 below +0. The bitwise take integers. */
   GPU_SUM = 0,
   GPU_PROD = 1,
   GPU_MIN = 2,
@@ -111,7 +113,7 @@ enum {
   GPU_SKIP_NAN = 1, /* NaN items count as absent; allowed, and idle, on integers */
   GPU_REVERSE = 2,  /* a scan runs from the last item to the first */
   GPU_EXACT = 4,    /* a flat float GPU_SUM gives the true sum, rounded once to nearest-even */
-  GPU_WIDE = 8,     /* a float sum, product, dot or recurrence works in f64, and is rounded once */
+  GPU_WIDE = 8,     /* a float sum or recurrence works in f64, as products and dots always do */
   GPU_SAMPLE = 16   /* a variance or deviation divides by one less than the count */
 };
 
@@ -130,8 +132,9 @@ typedef struct {
    * follows it. */
   const void *length;
   gpu_type length_type; /* GPU_I32 or GPU_I64; 0: GPU_I64 */
-  /* For an operator from gpu_op_compile(): its sizeof(params), and host bytes that are copied
-   * before the call returns. NULL: all zero. */
+  /* Host bytes, which are copied before the call returns. For an operator from gpu_op_compile()
+   * they are its params, and NULL means zeros. For GPU_RECURRENCE they may be one double, which is
+   * then the factor of every step, in place of `second`. */
   uint32_t params_bytes;
   const void *params;
 } gpu_options;
@@ -411,9 +414,10 @@ gpu_status gpu_exact_round(const gpu_exact_sum *sum, void *out, gpu_type out_typ
  *   the types item, state and result, of up to 64 bytes, and params, of up to 256
  *   state identity(void)
  *   state load(item x, int64_t index, const params *p)  index: x's offset from `in`, in items
- *   state combine(state earlier, state later)           associative; for reductions, commutative
+ *   state combine(state earlier, state later)           associative
  *   result finish(state s, const params *p)
  *
+ * Operands stay in order, unless the code also has `enum { commutes = 1 };`.
  * *op then serves every reduction and scan that takes in_type and out_type, with GPU_CUSTOM for
  * both. `init` is a state, and if `in` is NULL then x is zero. This needs NVRTC, and reports any
  * mistake in the source. It may wait for the device, to unload destroyed operators. Each kernel
@@ -501,7 +505,8 @@ gpu_status gpu_select_describe(size_t item_bytes, size_t n, const gpu_condition 
 /* ---- Scratch: optional, for callers who manage all their memory ---- */
 
 /* Makes a workspace of `bytes` (see gpu_describe) of device memory aligned to 16 bytes, and clears
- * it in `stream`. It serves one stream at a time. Leave the memory alone while it lives. */
+ * it in `stream`. It serves one stream at a time, on that memory's device. Leave the memory alone
+ * while it lives. */
 gpu_status gpu_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace,
                                 gpu_stream stream);
 

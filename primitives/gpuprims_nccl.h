@@ -7,10 +7,11 @@
  * - Use a thread or process for each rank. Do not call between ncclGroupStart() and ncclGroupEnd():
  *   NCCL would put the exchange off until after the kernel that needs it.
  * - A call allocates and loads what it needs before its exchange, never after. To load it
- *   earlier, gpu_describe() the call, and for a scan the same reduction too. For GPU_MEAN
- *   describe GPU_VARIANCE, and for GPU_RECURRENCE or a compiled operator's scan make one call.
+ *   earlier, make one such call.
  * - A workspace needs sizeof(gpu_exact_sum) more for each rank than gpu_describe() says.
- * - A failure in NCCL returns GPU_ERROR_NCCL, and gpu_last_error() has NCCL's message. */
+ * - A failure in NCCL returns GPU_ERROR_NCCL, and gpu_last_error() has NCCL's message. So does an
+ *   exchange that is aborted after it was queued, if the result is in plain host memory. Results on
+ *   the device then have every bit set but each number's highest: NaN, for a float. */
 #ifndef GPUPRIMS_NCCL_H_
 #define GPUPRIMS_NCCL_H_
 

@@ -37,6 +37,15 @@ struct built_schemes : scheme {
   }
 };
 
+template <>
+inline constexpr bool is_built_in<built_schemes> = true;
+
+#define GP_BUILT_IN(name, constant) \
+  template <>                       \
+  inline constexpr bool is_built_in<name> = true;
+GP_FOR_EACH_SCHEME(GP_BUILT_IN)
+#undef GP_BUILT_IN
+
 }  // namespace gpuprims::internal
 
 #endif  // SCHEMES_BUILT_CUH_

@@ -7,8 +7,9 @@
 //   static __device__ bool finishes(completion &block);
 //
 // Every thread of a block calls that once, after the block's last use of scratch; uses by other
-// warps than the first are behind a __syncthreads() by then. It returns true in the first warp of
-// exactly one block, or nowhere if a second launch finishes.
+// warps than the first are behind a __syncthreads() by then. It returns true in thread 0 of
+// exactly one block, or nowhere if a second launch finishes. That thread's warp then has the job.
+// docs/schemes.md has the other rules.
 #ifndef SCHEMES_SCHEME_CUH_
 #define SCHEMES_SCHEME_CUH_
 
@@ -20,7 +21,7 @@ namespace gpuprims {
 
 // A thread's state for one launch.
 struct completion {
-  uint32_t *counter;  // the grid's; zero at launch, and the scheme leaves it zero
+  uint32_t *counter;  // the grid's; zero at launch
   uint32_t kept;      // the scheme's own, from begin() to finishes()
   uint32_t chosen;    // the library's: the bit of the call's scheme, where a kernel holds several
 };
@@ -49,6 +50,33 @@ namespace gpuprims::internal {
 
 __device__ inline completion completion_of(const gp_grid &grid) {
   return {grid.scratch ? &grid.scratch->scheme_counter : nullptr, 0, opaque_bit(grid.scheme)};
+}
+
+// The library's own schemes answer alike throughout the first warp, and leave their counter zero.
+// A user's is not trusted to, since its slip would spoil other calls.
+template <class Scheme>
+constexpr bool is_built_in = false;
+
+// Whether this warp has the finishing job.
+template <class Scheme>
+__device__ bool finishes(completion &block) {
+  const bool answer = Scheme::finishes(block);
+  if constexpr (is_built_in<Scheme>) return answer;
+  return warp_index() == 0 && shuffle_from(answer, 0);
+}
+
+// The same for a reduction, whose finishing job does not clear all of its scratch.
+template <class Scheme>
+__device__ bool finishes_reduction(const gp_grid &grid, completion &block) {
+  const bool has_job = finishes<Scheme>(block);
+  if constexpr (!is_built_in<Scheme>) {
+    __syncthreads();  // the block's uses of the counter come before thread 0's release
+    // Each block's release pairs with the last one's acquire. The count wraps to zero.
+    const uint32_t last = gridDim.x - 1;
+    if (threadIdx.x == 0 && increment_acquire_release(&grid.scratch->blocks_done, last) == last)
+      *block.counter = 0;
+  }
+  return has_job;
 }
 
 template <class Scheme>

@@ -32,8 +32,12 @@ static void list_scan_buffers(gp_call *call) {
 }
 
 static gp_axes_work work_of(const gp_call *call, gp_device device, gp_sizes sizes) {
-  return (gp_axes_work){sizes, call->shape.primitive,    call->options.flags,
-                        true,  call->operands.source.in, call->options.second,
+  return (gp_axes_work){sizes,
+                        call->shape.primitive,
+                        call->options.flags,
+                        !call->keeps_order,
+                        call->operands.source.in,
+                        call->options.second,
                         device};
 }
 

@@ -22,7 +22,12 @@ __device__ inline bool readers_clear(const gp_axes_args &args) {
 template <class T, bool scans>
 struct chain {
   // The slots polled at once.
-  static constexpr unsigned batch_bits = is_bulky<T> ? 0 : sizeof(T) <= 8 ? 2 : 1;
+  static constexpr unsigned batch_bits = is_bulky<T> || (scans && sizeof(T) > 12) ? 0
+                                         : sizeof(T) <= 8                         ? 2
+                                                                                  : 1;
+  // Each lane reads all of so short a chain of scaled values itself, which spares the team a scan.
+  // No chain of this length has a second level.
+  static constexpr unsigned most_unshared_links = 4;
 
   const gp_axes_args &args;
   const team &lanes;
@@ -99,10 +104,20 @@ struct chain {
   // which includes lane 0.
   template <class Op, class Join>
   __device__ T pass_on(const Op &op, const T &total, Join join) const {
+    T earlier = op.identity();
+    if (scans && is_scaled<T> && args.links.count <= most_unshared_links) {
+      post(total);
+      GP_NO_UNROLL
+      for (uint32_t poster = 0; poster < link; ++poster) {
+        const auto read = [&](int) { return slot_of(poster).read(); };
+        earlier =
+            op.combine(earlier, wait_for_slots<1>(op, read, [&](int) { return has_line; }, tag));
+      }
+      return earlier;
+    }
     unsigned ended = 0;
     unsigned levels = 0;
     count_levels(ended, levels);
-    T earlier = op.identity();
     GP_NO_UNROLL
     for (int turn = 0; turn <= int{scans || is_last()}; ++turn) {
       const unsigned low = turn == 0 ? 0 : ended;

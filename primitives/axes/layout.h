@@ -84,7 +84,7 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.second > 0);
   const uint64_t input_bytes =
       gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * gp_weight_of_item(work);
-  const bool has_large_tiles = scans && sizes.input >= 4 && sizes.value <= 8 &&
+  const bool has_large_tiles = scans && sizes.input >= 4 && sizes.value <= 16 &&
                                work.device.shared_bytes >= GP_AXES_LARGE_SM_BYTES;
   const uint64_t most = gp_usual_tile_bytes(sizes) +
                         (has_large_tiles ? GP_AXES_LARGE_SHARED_BYTES - GP_AXES_SHARED_BYTES : 0);

@@ -3,8 +3,8 @@
 #ifndef PRIMITIVES_AXES_SCAN_CUH_
 #define PRIMITIVES_AXES_SCAN_CUH_
 
-#include "primitives/axes/chain.cuh"
 #include "primitives/axes/inputs.cuh"
+#include "primitives/axes/nested_chain.cuh"
 #include "primitives/axes/turns.cuh"
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/scanner.cuh"
@@ -49,17 +49,15 @@ class output_share {
 };
 
 // The second pass over a run.
-template <bool is_short, class Op, class Item, class Output, class T>
+template <bool is_short, class Op, class Item, class Output, class Scanner>
 __device__ void write_run(const gp_axes_args &args, const Op &op, const part_place &part,
                           const box &at, const run_place &run, Item *staged, Output *outputs,
-                          const T &prefix, const T &first_output) {
+                          Scanner scan) {
   constexpr int batch = sizeof(Item) < 4 ? 8 : 4;
   const auto items = run.items<is_short>(args, staged);
   const auto where = run.places(args, op.source, at);
-  scanner<Op> scan;
-  scan.restart(op, prefix, first_output);
   const auto next = [&](const Item &item, int i) {
-    return scan.next(op, op.source.map(item, where(i)), args.exclusive);
+    return scan.next(op, item, where(i), args.exclusive);
   };
   if (!is_short && args.writes_through) {
     const int64_t step = args.side[GP_ALONG].out;
@@ -83,6 +81,41 @@ __device__ void write_run(const gp_axes_args &args, const Op &op, const part_pla
   });
 }
 
+// Calls use(prefix) with the seed and the items of a line that come before a lane's run. An
+// operator that nests gets only the levels that the call has, as each is an addition for every
+// item.
+template <class Op, class T, class Fold, class Use>
+__device__ void with_prefix_in_line(const gp_axes_args &args, const Op &op, const part_place &part,
+                                    uint32_t tag, bool is_chained, bool has_line,
+                                    const T &first_operand, Fold fold_run, Use use) {
+  const team lanes = {args.across_bits, args.lane_bits};
+  if constexpr (Op::nests) {
+    if (lanes.lane_bits == 0 && !is_chained) return use(as_prefix(first_operand));
+    const T of_run = fold_run();
+    const auto in_tile = lanes.scan_nested(op, of_run);
+    if (!is_chained)
+      return with_fewest_addends(op, nest(op, as_prefix(first_operand), in_tile.before), of_run,
+                                 use);
+    const nested_chain<T> links(args, lanes, part, tag, has_line);
+    const auto earlier = links.pass_on(op, first_operand, in_tile.total);
+    if (Op::sink_type::rounds || lanes.columns() < kWarpSize)
+      return with_fewest_addends(op, nest(op, earlier, in_tile.before), of_run, use);
+    use(nest(op, earlier, as_prefix(in_tile.before.addend[2])));  // no lanes share a warp
+  } else {
+    T before = op.identity();
+    if (lanes.lane_bits > 0 || is_chained) {
+      const auto in_tile = lanes.scan(op, fold_run());
+      before = in_tile.before.addend[0];
+      if (is_chained) {
+        const auto join = [&](const T &of_lane) { return lanes.scan(op, of_lane).total; };
+        const chain<T, true> links(args, lanes, part, tag, has_line);
+        before = op.combine(links.pass_on(op, in_tile.total, join), before);
+      }
+    }
+    use(as_prefix(op.combine(first_operand, before)));
+  }
+}
+
 template <class Op>
 __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   using item = typename Op::item;
@@ -96,30 +129,31 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
     prefetch_part(args, op.source, own.tile + args.parts_ahead);
   output *outputs = is_same<item, output> ? reinterpret_cast<output *>(staged)
                                           : tile_transfer<true>{args, at}.room<output>(op.sink);
-  const seed<value> start = op.start();
+  const seed<value> &start = start_fetching_seed(op);
   await_tile();
 
+  const auto scan_run = [&](const run_place &run, bool is_chained) {
+    with_prefix_in_line(
+        args, op, part, own.tag, is_chained, run.has_line, start.first_operand,
+        [&] { return run.items<false>(args, staged).fold(op, run.places(args, op.source, at)); },
+        [&](const auto &before) {
+          write_run<false>(args, op, part, at, run, staged, outputs,
+                           scanner_after(op, before, part.link == 0 && run.begin == 0, start));
+        });
+  };
+  // A chain and the loop of turns would together spill the registers of these operators.
+  constexpr bool parts_chains = Op::nests || sizeof(value) > 8;
+  const bool is_chained = args.links.count > 1;
   if (args.has_short_lines) {
     for_each_run<true>(args, {args.across_bits, 0}, at, [&](const run_place &run) {
-      write_run<true>(args, op, part, at, run, staged, outputs, start.first_operand,
-                      start.when_empty);
+      write_run<true>(args, op, part, at, run, staged, outputs,
+                      scanner_after(op, as_prefix(start.first_operand), true, start));
     });
+  } else if (parts_chains && is_chained) {
+    for_each_run<false, true>(args, lanes, at, [&](const run_place &run) { scan_run(run, true); });
   } else {
-    for_each_run<false>(args, lanes, at, [&](const run_place &run) {
-      value prefix = start.first_operand;
-      if (lanes.lane_bits > 0 || args.links.count > 1) {
-        const auto in_tile = lanes.scan(
-            op, run.items<false>(args, staged).fold(op, run.places(args, op.source, at)));
-        if (args.links.count > 1) {
-          const auto join = [&](const value &of_lane) { return lanes.scan(op, of_lane).total; };
-          const chain<value, true> links(args, lanes, part, own.tag, run.has_line);
-          prefix = op.combine(prefix, links.pass_on(op, in_tile.total, join));
-        }
-        prefix = op.combine(prefix, in_tile.before);
-      }
-      write_run<false>(args, op, part, at, run, staged, outputs, prefix,
-                       chosen(part.link == 0 && run.begin == 0, start.when_empty, prefix));
-    });
+    for_each_run<false>(args, lanes, at,
+                        [&](const run_place &run) { scan_run(run, !parts_chains && is_chained); });
   }
   __syncthreads();  // for the scheme too
   if (!args.writes_through) store_tile(args, op.sink, at, outputs);

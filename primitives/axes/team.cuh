@@ -4,7 +4,7 @@
 #define PRIMITIVES_AXES_TEAM_CUH_
 
 #include "primitives/axes/arguments.h"
-#include "primitives/device/block.cuh"
+#include "primitives/device/prefix.cuh"
 
 namespace gpuprims::internal {
 
@@ -68,11 +68,31 @@ struct team {
     }
   }
 
+  // Scans a value for each of the team's warps, which counts in the warp's last lane.
+  template <class Op, class T>
+  __device__ block_prefix<T> scan_across_warps(const Op &op, const T &of_warp) const {
+    if (lane_bits == 0 || span() <= kWarpSize) return {op.identity(), of_warp};
+    const T *last_lanes = share(of_warp) + slab() * span() + warp_step() - columns() + column();
+    const unsigned own_step = threadIdx.x & (span() - warp_step());
+    if constexpr (is_scaled<T>) {
+      constexpr unsigned warps = GP_AXES_THREADS / kWarpSize;
+      if (span() == GP_AXES_THREADS && columns() == 1)
+        return scan_warps_by_lanes<warps>(op, last_lanes[lane_index() % warps * kWarpSize]);
+    }
+    block_prefix<T> warps = {op.identity(), last_lanes[0]};
+    GP_NO_UNROLL
+    for (unsigned step = warp_step(); step < span(); step += warp_step()) {
+      if (step == own_step) warps.before = warps.total;
+      warps.total = op.combine(warps.total, last_lanes[step]);
+    }
+    return warps;
+  }
+
   // The total counts only where the team has one lane, or more than one warp.
   template <class Op, class T>
-  __device__ block_prefix<T> scan(const Op &op, T value) const {
-    block_prefix<T> prefix = {op.identity(), value};
-    if (lane_bits == 0) return prefix;
+  __device__ scanned<T, 1> scan(const Op &op, T value) const {
+    T before = op.identity();
+    if (lane_bits == 0) return {{{before}}, value};
     if (columns() < kWarpSize) {
       const unsigned in_warp = lane_index() & (span() - 1);
       GP_NO_UNROLL
@@ -81,19 +101,21 @@ struct team {
         if (in_warp >= distance) value = op.combine(earlier, value);
       }
       const T earlier = shuffle_up(value, columns());
-      if (in_warp >= columns()) prefix.before = earlier;
+      if (in_warp >= columns()) before = earlier;
     }
-    if (span() <= kWarpSize) return prefix;
+    if (span() <= kWarpSize) return {{{before}}, value};
+    const auto warps = scan_across_warps(op, value);
+    return {{{op.combine(warps.before, before)}}, warps.total};
+  }
 
-    const T *last_lanes = share(value) + slab() * span() + warp_step() - columns() + column();
-    const unsigned own_step = threadIdx.x & (span() - warp_step());
-    prefix.total = last_lanes[0];
-    GP_NO_UNROLL
-    for (unsigned step = warp_step(); step < span(); step += warp_step()) {
-      if (step == own_step) prefix.before = op.combine(prefix.total, prefix.before);
-      prefix.total = op.combine(prefix.total, last_lanes[step]);
-    }
-    return prefix;
+  // The same for an operator that nests.
+  template <class Op, class T>
+  __device__ scanned<T, 3> scan_nested(const Op &op, const T &value) const {
+    scanned<T, 2> lanes = {no_prefix<2>(op), value};
+    const unsigned in_warp = smaller(span(), kWarpSize) >> across_bits;
+    if (in_warp > 1) lanes = scan_lanes_nested(op, value, anew(columns()), in_warp);
+    const auto warps = scan_across_warps(op, lanes.total);
+    return {nest(op, as_prefix(warps.before), lanes.before), warps.total};
   }
 };
 

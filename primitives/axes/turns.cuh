@@ -46,8 +46,8 @@ struct run_place {
 };
 
 // Every thread makes the same number of visits, some of which may be to no line, unless the lines
-// are short: see has_short_lines.
-template <bool is_short, class Visit>
+// are short: see has_short_lines. The tile of a chain has one turn.
+template <bool is_short, bool has_one_turn = false, class Visit>
 __device__ void for_each_run(const gp_axes_args &args, const team &lanes, const box &at,
                              Visit visit) {
   const int columns = at.extent(args, GP_ACROSS);
@@ -84,6 +84,7 @@ __device__ void for_each_run(const gp_axes_args &args, const team &lanes, const 
       run.has_line = done < own_end;
       run.count = run.has_line ? count : 0;
       visit(run);
+      if (has_one_turn) return;
       run.across += across_step;
       run.outer += outer_step;
       run.staged += staged_step;

@@ -110,6 +110,8 @@ gpu_status gp_check_second_strides(const gp_call *call) {
   uint32_t long_ones = 0;
   classify(&call->view, &empty, &long_ones);
   if (empty || !gp_operator_has(call->shape.op, GP_TAKES_SECOND)) return GPU_OK;
+  if (call->options.params && call->view.second_strides)
+    return GP_INVALID("view.second_strides is set, but options.params stands in for `second`");
   return check_reach(&call->view, "second_strides", call->view.second_strides, long_ones);
 }
 

@@ -27,7 +27,7 @@ gpu_status gp_check_compiled(gp_call *call) {
   }
   if (call->options.second)
     return GP_INVALID("options.second is for the built-in operators; point to it in `params`");
-  call->keeps_order = gp_is_scan(shape->primitive);
+  call->keeps_order = !call->program->facts.commutes;
   return check_params(&call->options, call->program->facts.params.bytes);
 }
 
@@ -53,7 +53,7 @@ gpu_status gp_look_up_compiled(const gp_call *call, const void *kernel, gp_funct
   const gp_kernel_names names = call->family->name_kernels(call, sizes_of(call));
   if (kernel != names.kernel && kernel != names.short_kernel)
     return gp_look_up_own(call->context, kernel, found);
-  const gp_wanted_kernel wanted = {names.header, kernel, input_of(call), call->keeps_order};
+  const gp_wanted_kernel wanted = {names.header, kernel, input_of(call)};
   return gp_load_kernel(&call->program->kernels, wanted, call->context, found);
 }
 

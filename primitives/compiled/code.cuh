@@ -16,6 +16,7 @@ using state = gp_type;
 using result = gp_type;
 using params = gp_type;
 extern gp_type identity, load, combine, finish;
+constexpr bool commutes = false;
 }  // namespace gp_absent
 
 template <class T>
@@ -63,6 +64,8 @@ struct gp_code {
                       "state combine(state earlier, state later)");
   GP_REQUIRE_FUNCTION(finish, GP_HAS_TYPE(finish, result(state, const params *)),
                       "result finish(state s, const params *p)");
+
+  static constexpr bool commutes = gp_user::commutes;
 
   template <size_t gp_item, size_t gp_state, size_t gp_result, size_t gp_params>
   static constexpr bool gp_has_sizes = sizeof(item) == gp_item && sizeof(state) == gp_state &&

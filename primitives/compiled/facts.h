@@ -25,6 +25,7 @@ typedef struct {
     uint32_t in, source_params, out, sink_params, carry, init_copy;
   } offset;
   bool result_is_state;
+  bool commutes;
   bool load_reads_memory;  // the host finds this out
 } gp_facts;
 

@@ -12,7 +12,36 @@
 
 #include "primitives/host/error.h"
 
-enum { MAJOR = CUDART_VERSION / 1000 };
+// The kernels' source needs 12.4. An older NVRTC would report its errors as the user's.
+enum { MAJOR = CUDART_VERSION / 1000, OLDEST_VERSION = 12040 };
+
+static _Thread_local int passed_over;  // the version of the last one that was too old
+
+int gp_nvrtc_version(void *library) {
+  int (*get_version)(int *major, int *minor) = NULL;
+  *(void **)&get_version = dlsym(library, "nvrtcVersion");
+  int major = 0;
+  int minor = 0;
+  return get_version && get_version(&major, &minor) == 0 ? 1000 * major + 10 * minor : 0;
+}
+
+// What has no version is no NVRTC, and the caller finds that out.
+static void *open_if_new_enough(const char *path) {
+  void *library = dlopen(path, RTLD_NOW);
+  const int version = library ? gp_nvrtc_version(library) : 0;
+  if (version == 0 || version >= OLDEST_VERSION) return library;
+  passed_over = version;
+  (void)dlclose(library);
+  return NULL;
+}
+
+static gpu_status refuse_old(void) {
+  return GP_FAIL(
+      GPU_ERROR_UNSUPPORTED,
+      "compiling an operator needs NVRTC 12.4 or later, and only %d.%d was found; install "
+      "a newer one, and set GPUPRIMS_NVRTC to its path",
+      passed_over / 1000, passed_over % 1000 / 10);
+}
 
 // Within a prefix: a toolkit's folders, conda's and pip's.
 #define FOLDERS "{lib64,lib,lib/python3*/*-packages/nvidia/*/lib}"
@@ -37,7 +66,7 @@ static void *open_matching(const char *prefix, const char *folders, const char *
   (void)glob(opened, GLOB_BRACE, NULL, &found);
   for (size_t i = 0; !library && i < found.gl_pathc; ++i) {
     (void)snprintf(opened, PATH_MAX, "%s", found.gl_pathv[i]);
-    library = dlopen(opened, RTLD_NOW);
+    library = open_if_new_enough(opened);
   }
   globfree(&found);
   return library;
@@ -62,8 +91,9 @@ static void *open_in(const char *prefix, const char *folders) {
 static gpu_status open_chosen(const char *chosen, void **library) {
   char path[PATH_MAX];
   (void)snprintf(path, sizeof(path), "%s", chosen);
-  *library = open_in(chosen, "{.," FOLDERS "}") ?: with_builtins(dlopen(path, RTLD_NOW), path);
+  *library = open_in(chosen, "{.," FOLDERS "}") ?: with_builtins(open_if_new_enough(path), path);
   if (*library) return GPU_OK;
+  if (passed_over) return refuse_old();
   return GP_FAIL(
       GPU_ERROR_UNSUPPORTED,
       "GPUPRIMS_NVRTC is neither libnvrtc.so.%d nor its folder (%s); correct or unset it", MAJOR,
@@ -71,6 +101,7 @@ static gpu_status open_chosen(const char *chosen, void **library) {
 }
 
 gpu_status gp_open_nvrtc(void **library) {
+  passed_over = 0;
   const char *chosen = secure_getenv("GPUPRIMS_NVRTC");
   if (chosen && *chosen) return open_chosen(chosen, library);
 
@@ -80,11 +111,12 @@ gpu_status gp_open_nvrtc(void **library) {
   const char *const prefixes[] = {secure_getenv("VIRTUAL_ENV"), secure_getenv("CONDA_PREFIX"),
                                   program_prefix(of_program),   secure_getenv("CUDA_PATH"),
                                   secure_getenv("CUDA_HOME"),   "/usr/{local/cuda*,local,.}"};
-  *library = dlopen(name, RTLD_NOW);
+  *library = open_if_new_enough(name);
   for (size_t i = 0; !*library && i < sizeof(prefixes) / sizeof(prefixes[0]); ++i)
     *library = open_in(prefixes[i], FOLDERS);
   if (!*library) *library = open_in(secure_getenv("HOME"), ".local/" FOLDERS);
   if (*library) return GPU_OK;
+  if (passed_over) return refuse_old();
   return GP_FAIL(
       GPU_ERROR_UNSUPPORTED,
       "compiling an operator needs NVRTC, and %s was not found; install the CUDA Toolkit "

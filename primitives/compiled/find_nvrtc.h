@@ -7,4 +7,7 @@
 // Sets *library as dlopen() does, or says what to install.
 gpu_status gp_open_nvrtc(void **library);
 
+// As in CUDA_VERSION, or 0 if the library does not say.
+int gp_nvrtc_version(void *library);
+
 #endif  // PRIMITIVES_COMPILED_FIND_NVRTC_H_

@@ -21,7 +21,7 @@ typedef struct gp_cached_kernel {
 
 static bool is_for(const gp_cached_kernel *kernel, gp_wanted_kernel wanted, int architecture) {
   return kernel->wanted.name == wanted.name && kernel->wanted.input == wanted.input &&
-         kernel->wanted.keeps_order == wanted.keeps_order && kernel->architecture == architecture;
+         kernel->architecture == architecture;
 }
 
 static gp_cached_kernel *find_or_add(gp_kernel_cache *cache, gp_wanted_kernel wanted,
@@ -66,10 +66,10 @@ static gpu_status compile_and_load(const gp_kernel_cache *cache, gp_cached_kerne
       "#include \"schemes/built.cuh\"\n"
       "#include \"primitives/compiled/code.cuh\"\n"
       "using namespace gpuprims::internal;\n"
-      "using gp_op = compiled_op<gp_code, %d, %d>;\n"
+      "using gp_op = compiled_op<gp_code, %d>;\n"
       "static_assert(gp_code::gp_has_sizes<%u, %u, %u, %u>, \"its types changed size\");\n",
-      wanted->header, wanted->input, wanted->keeps_order, facts->item.bytes, facts->state.bytes,
-      facts->result.bytes, facts->params.bytes);
+      wanted->header, wanted->input, facts->item.bytes, facts->state.bytes, facts->result.bytes,
+      facts->params.bytes);
   gp_compiled made;
   gpu_status status = gp_run_nvrtc(
       (gp_compilation){text, cache->source, wanted->name, kernel->architecture}, &made);

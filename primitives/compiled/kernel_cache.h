@@ -18,7 +18,6 @@ typedef struct {
   const char *header;
   const char *name;  // a constant, in which the operator is gp_op
   gp_input_kind input;
-  bool keeps_order;
 } gp_wanted_kernel;
 
 gpu_status gp_load_kernel(gp_kernel_cache *cache, gp_wanted_kernel wanted,

@@ -12,7 +12,7 @@
 
 // What is used of nvrtc.h, which the library builds without. Each function returns 0 or an error.
 typedef struct nvrtc_program *nvrtc_program;
-enum { INVALID_OPTION = 5, COMPILATION_ERROR = 6 };
+enum { INVALID_OPTION = 5, COMPILATION_ERROR = 6, FIRST_VERSION_WITH_CACHE = 12090 };
 
 typedef struct {
   int (*get_size)(nvrtc_program program, size_t *bytes);
@@ -28,6 +28,7 @@ static struct {
   int (*destroy)(nvrtc_program *program);
   const char *(*describe)(int error);
   product log, ptx, code;
+  int version;
 } nvrtc;
 
 static gpu_status find_functions(void) {
@@ -50,6 +51,7 @@ static gpu_status find_functions(void) {
   };
   void *library = NULL;
   GP_TRY(gp_open_nvrtc(&library));
+  nvrtc.version = gp_nvrtc_version(library);
   for (size_t i = 0; i < sizeof(wanted) / sizeof(wanted[0]); ++i) {
     *wanted[i].function = dlsym(library, wanted[i].name);
     if (!*wanted[i].function)
@@ -94,9 +96,14 @@ static gpu_status compile(nvrtc_program program, gp_compilation job, gp_compiled
       "-include=primitives/compiled/standard.cuh",
       "-w",
       "-diag-error=117,940",  // a function returns no value
+      "-no-cache",            // stays last
   };
+  // NVRTC's cache starts the driver. A program may examine a source and then fork, or set
+  // CUDA_VISIBLE_DEVICES, so only kernels use it: the driver is running by then.
+  const bool avoids_cache = !job.kernel && nvrtc.version >= FIRST_VERSION_WITH_CACHE;
+  const int option_count = (int)(sizeof(options) / sizeof(options[0])) - !avoids_cache;
   if (job.kernel) GP_TRY(from_nvrtc(nvrtc.instantiate(program, job.kernel)));
-  const int error = nvrtc.compile(program, sizeof(options) / sizeof(options[0]), options);
+  const int error = nvrtc.compile(program, option_count, options);
   if (error == COMPILATION_ERROR) return copy_out(program, nvrtc.log, &made->errors);
   if (error == INVALID_OPTION) {
     return GP_FAIL(GPU_ERROR_UNSUPPORTED,

@@ -8,9 +8,8 @@
 namespace gpuprims::internal {
 
 // `in` streams or is staged as any array is, and load() runs on the items where they arrive.
-template <class Code, bool keeps_order>
+template <class Code>
 struct compiled_array : source_defaults {
-  static constexpr bool may_reverse = keeps_order;
   using item = typename Code::item;
   const item *in;
   typename Code::params params;
@@ -24,9 +23,9 @@ struct compiled_array : source_defaults {
 // load() runs first, once for each item and in neighbouring threads for neighbouring items. That is
 // for a call with no `in`, and for a load() that reads memory. A test of `in` here would keep the
 // compiler from starting all of a thread's loads together.
-template <class Code, bool has_input, bool keeps_order>
+template <class Code, bool has_input>
 struct compiled_fetches : source_defaults {
-  static constexpr bool is_array = false, may_reverse = keeps_order;
+  static constexpr bool is_array = false;
   using item = typename Code::state;
   const typename Code::item *in;
   typename Code::params params;
@@ -40,10 +39,10 @@ struct compiled_fetches : source_defaults {
   __device__ item map(const item &loaded, place) const { return loaded; }
 };
 
-template <class Code, bool keeps_order>
+template <class Code>
 struct compiled_monoid : monoid_defaults {
-  static constexpr bool commutes = !keeps_order;
   using value = typename Code::state;
+  static constexpr bool commutes = Code::commutes, nests = is_one_of<value, float, double>;
 
   static __device__ value identity() { return Code::identity(); }
   static __device__ value combine(const value &a, const value &b) { return Code::combine(a, b); }
@@ -65,11 +64,10 @@ struct compiled_sink : sink_defaults {
   }
 };
 
-template <class Code, int input_kind, bool keeps_order>
-using compiled_op =
-    operator_of<either<input_kind == GP_ARRAY_INPUT, compiled_array<Code, keeps_order>,
-                       compiled_fetches<Code, input_kind != GP_NO_INPUT, keeps_order>>,
-                compiled_monoid<Code, keeps_order>, compiled_sink<Code>>;
+template <class Code, int input_kind>
+using compiled_op = operator_of<either<input_kind == GP_ARRAY_INPUT, compiled_array<Code>,
+                                       compiled_fetches<Code, input_kind != GP_NO_INPUT>>,
+                                compiled_monoid<Code>, compiled_sink<Code>>;
 
 }  // namespace gpuprims::internal
 

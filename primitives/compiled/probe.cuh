@@ -4,7 +4,7 @@
 
 #include "primitives/compiled/code.cuh"
 
-using gp_probed = gpuprims::internal::compiled_op<gp_code, GP_ARRAY_INPUT, false>;
+using gp_probed = gpuprims::internal::compiled_op<gp_code, GP_ARRAY_INPUT>;
 static_assert(sizeof(gp_probed) <= GP_MAX_COMPILED_BYTES);
 
 #define GP_EXTENT(name) {sizeof(gp_code::name), alignof(gp_code::name)}
@@ -18,10 +18,11 @@ __device__ gp_facts gp_probed_facts = {
     GP_EXTENT(result),
     GP_EXTENT(params),
     gpuprims::internal::kSizes<gp_probed>,
-    gpuprims::internal::kSizes<gpuprims::internal::compiled_op<gp_code, GP_NO_INPUT, false>>,
+    gpuprims::internal::kSizes<gpuprims::internal::compiled_op<gp_code, GP_NO_INPUT>>,
     {GP_OFFSET(source.in), GP_OFFSET(source.params), GP_OFFSET(sink.out), GP_OFFSET(sink.params),
      GP_OFFSET(carry), GP_OFFSET(init_copy)},
     gpuprims::internal::is_same<gp_code::result, gp_code::state>,
+    gp_code::commutes,
     false};
 
 // Whatever memory this reads, load() does.

@@ -9,7 +9,8 @@
 // calls: whoever writes to it arranges for the clearing.
 typedef struct {
   uint32_t scheme_counter;
-  uint32_t padding[29];  // the counters are busy at once, so each has its own cache line
+  uint32_t blocks_done;  // with a user's scheme; see finishes_reduction()
+  uint32_t padding[28];  // the counters are busy at once, so each has its own cache line
   uint64_t used_bytes;   // tells a second launch how much a length on the device left to clear
   uint64_t ticket;       // the next tile, below the number of the call
   uint32_t more_padding[30];
@@ -52,10 +53,11 @@ typedef struct {
 // family has a form of its own. Its alignment rounds the size of a kernel's parameters:
 // the driver takes 0.2 microseconds longer to launch with an odd number of 8-byte words.
 typedef struct __attribute__((aligned(16))) {
-  void *partial_out;  // unless NULL, a flat reduction writes its total here and not to its sink
+  void *partial_out;  // unless NULL, a flat call writes its total here, and nothing to its sink
   uint32_t partial_count;
   bool has_init;
-  bool partials_descend;  // they count from the last to the first, if the order matters
+  bool partials_descend;   // they count from the last to the first
+  uint16_t partial_pitch;  // the bytes from one of them to the next
   // Few calls read the rest, and each line of parameters that a kernel reads is a cache miss.
   const void *init;      // on the device, or NULL for the operator's init_copy
   const void *partials;  // totals that come between `init` and the items

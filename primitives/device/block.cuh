@@ -35,6 +35,15 @@ struct block_prefix {
   T total;
 };
 
+// Of a value for each warp, which every warp has in the lane of that number. This takes fewer
+// combinations than one after another would, but each waits for a shuffle.
+template <unsigned warps, class Op, class T>
+__device__ block_prefix<T> scan_warps_by_lanes(const Op &op, const T &of_warp) {
+  const T through = warp_scan<warps>(op, of_warp);
+  const T before = shuffle_from(through, (warp_index() - 1) % warps);
+  return {chosen(warp_index() == 0, op.identity(), before), shuffle_from(through, warps - 1)};
+}
+
 // Of a value for each warp, which counts in its last lane. A __syncthreads() must separate two
 // calls.
 template <unsigned threads, class Op, class T = typename Op::value>
@@ -42,9 +51,12 @@ __device__ block_prefix<T> scan_warps(const Op &op, const T &of_warp) {
   auto &totals = block_shared<warp_totals<T>>();
   if (lane_index() == kWarpSize - 1) totals.of_warp[warp_index()] = of_warp;
   __syncthreads();
+  constexpr unsigned warps = threads / kWarpSize;
+  if constexpr (is_scaled<T>)
+    return scan_warps_by_lanes<warps>(op, totals.of_warp[lane_index() % warps]);
   block_prefix<T> prefix = {op.identity(), totals.of_warp[0]};
   GP_UNROLL
-  for (unsigned warp = 1; warp < threads / kWarpSize; ++warp) {
+  for (unsigned warp = 1; warp < warps; ++warp) {
     if (warp == warp_index()) prefix.before = prefix.total;
     prefix.total = op.combine(prefix.total, totals.of_warp[warp]);
   }

@@ -44,16 +44,18 @@ __device__ T meet_and_reduce(gp_scratch *scratch, uint32_t meetings, const Op &o
     }
     __syncwarp();
     constexpr unsigned in_flight = sizeof(T) <= 8 ? 5 : 2;  // 5 covers a block on each SM
+    // Each lane folds a share of neighbouring blocks, which keeps them in order.
+    const unsigned share = (gridDim.x + kWarpSize - 1) / kWarpSize;
+    const unsigned end = smaller((lane_index() + 1) * share, gridDim.x);
     value = op.identity();
     GP_NO_UNROLL
-    for (unsigned first = lane_index(); first < gridDim.x; first += in_flight * kWarpSize) {
+    for (unsigned first = lane_index() * share; first < end; first += in_flight) {
       T partials[in_flight];
       GP_UNROLL
-      for (unsigned i = 0; i < in_flight; ++i)
-        partials[i] = row[smaller(first + i * kWarpSize, gridDim.x - 1)];
+      for (unsigned i = 0; i < in_flight; ++i) partials[i] = row[smaller(first + i, end - 1)];
       GP_UNROLL
       for (unsigned i = 0; i < in_flight; ++i) {
-        if (first + i * kWarpSize < gridDim.x) value = op.combine(value, partials[i]);
+        if (first + i < end) value = op.combine(value, partials[i]);
       }
     }
     value = warp_reduce(op, value);

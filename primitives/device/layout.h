@@ -116,8 +116,9 @@ static inline uint32_t gp_tiles_ahead(uint64_t traffic) {
 
 GP_EVERYWHERE uint64_t gp_lookback_slots(uint32_t parts) {
   uint64_t slots = 0;
-  for (uint32_t nodes = parts; nodes > 0; nodes >>= GP_LOOKBACK_DIGIT_BITS) {
+  for (uint32_t level = 0, nodes = parts; level < GP_LOOKBACK_LEVELS && nodes > 0; ++level) {
     slots += (uint64_t)(nodes | ((1 << GP_LOOKBACK_DIGIT_BITS) - 1)) + 1;
+    nodes >>= GP_LOOKBACK_DIGIT_BITS;
   }
   return slots;
 }

@@ -1,14 +1,15 @@
 // Decoupled lookback in a fixed order: the total of all tiles before this one.
 //
 // The slots form a tree. Level 0 has each tile's total; the last tile of each 32 posts that group's
-// at level 1, and so on upward. A tile reads the last few groups straight from level 0, which saves
-// waiting for their totals to be passed up. For everything older it writes the group's index in
-// base 32, and takes at each level the siblings before that digit. Which values are combined, and
-// in what order, thus depends on the tile's index alone. docs/architecture.md argues why it cannot
-// hang.
+// at level 1, and so on upward. A node of the top level has the total of every tile up to its end.
+// A tile reads the last few groups straight from level 0, which saves waiting for their totals to
+// be passed up. For everything older it writes the group's index in base 32, and takes at each
+// level the siblings before that digit. Which values are combined, and in what order, thus depends
+// on the tile's index alone. docs/architecture.md argues why it cannot hang.
 #ifndef PRIMITIVES_DEVICE_LOOKBACK_CUH_
 #define PRIMITIVES_DEVICE_LOOKBACK_CUH_
 
+#include "primitives/device/prefix.cuh"
 #include "primitives/device/slot.cuh"
 #include "primitives/device/tuning.h"
 
@@ -26,6 +27,7 @@ struct lookback {
   using slot_type = polled_slot<T, slot_words>;
   static constexpr unsigned radix = 1U << digit_bits;
   static constexpr unsigned recent = GP_LOOKBACK_RECENT_GROUPS;
+  static constexpr unsigned top = GP_LOOKBACK_LEVELS - 1;
 
   // A piece is what one warp reads at once. The lower its number, the later its tiles.
   struct pieces {
@@ -49,39 +51,50 @@ struct lookback {
     if (tile % radix == radix - 1) prefetch_line(row(grid, 1) + tile / radix);
   }
 
-  // The total of the first `count` nodes in the group of `node`, in lane 0.
-  template <class Op>
+  // How many of the nodes just before `node` are read at its level.
+  static __device__ unsigned siblings_before(unsigned level, unsigned node) {
+    return level == top ? smaller(node, 1U) : node % radix;
+  }
+
+  // The total of the `count` nodes before `end`, in lane 0.
+  template <bool nests, class Op>
   static __device__ T fold(const Op &op, const gp_grid &grid, ticket own, unsigned level,
-                           unsigned node, unsigned count) {
-    const unsigned first = node / radix * radix;
-    const bool is_needed = first + lane_index() >= own.first_needed >> level * digit_bits;
-    slot_type *of_lane = row(grid, level) + first + lane_index();
-    return warp_reduce(op, wait_for_slots<1>(
-                               op, [=](int) { return of_lane->read(); },
-                               [=](int) { return is_needed && lane_index() < count; }, own.tag));
+                           unsigned end, unsigned count) {
+    const unsigned node = end - count + lane_index();
+    const bool is_needed = node >= own.first_needed >> level * digit_bits;
+    slot_type *of_lane = row(grid, level) + node;
+    const T value = wait_for_slots<1>(
+        op, [=](int) { return of_lane->read(); },
+        [=](int) { return is_needed && lane_index() < count; }, own.tag);
+    if constexpr (nests) return warp_reduce_serially(op, value, count);
+    return warp_reduce(op, value);
   }
 
   // Posts the tile's total, then that of each group which ends with it. Returns piece 0.
-  template <class Op>
+  template <bool nests, class Op>
   static __device__ T climb(const Op &op, const gp_grid &grid, ticket own, T total) {
     T first_piece = total;
+    unsigned node = own.tile;
     GP_NO_UNROLL
-    for (unsigned level = 0, node = own.tile;; ++level, node /= radix) {
-      if (lane_index() == 0) row(grid, level)[node].post(total, own.tag);
-      const bool ends_group = node % radix == radix - 1;
-      if (level > 0 && !ends_group) return first_piece;
-      const T siblings = fold(op, grid, own, level, node, node % radix);
+    for (unsigned level = 0;; ++level, node /= radix) {
+      if (level < top && lane_index() == 0) row(grid, level)[node].post(total, own.tag);
+      const bool goes_on = node % radix == radix - 1 || level == top;
+      if (level > 0 && !goes_on) return first_piece;
+      const T siblings = fold<nests>(op, grid, own, level, node, siblings_before(level, node));
       if (level == 0) first_piece = siblings;
-      if (!ends_group) return first_piece;
+      if (!goes_on) return first_piece;
       total = op.combine(siblings, total);
+      if (level == top) break;
     }
+    if (lane_index() == 0) row(grid, top)[node].post(total, own.tag);
+    return first_piece;
   }
 
   // Whether later tiles rely on this one's looking back.
   static __device__ bool relays(ticket own) { return own.tile % radix == radix - 1; }
 
-  // Posts the tile's total as prefix() does, and returns that of the previous tile alone. A tile
-  // that relays must call prefix() too, and any other may.
+  // Posts the tile's total as total_before() does, and returns that of the previous tile alone. A
+  // tile that relays must look back over all too, and any other may.
   static __device__ T previous(const gp_grid &grid, ticket own, const T &total) {
     T &found = block_shared<neighbour>().total;
     if (threadIdx.x == 0) {
@@ -92,37 +105,109 @@ struct lookback {
     return found;
   }
 
-  // The total of the earlier tiles. Every thread calls; `total`, the tile's own, counts in thread
-  // 0.
-  template <class Op>
-  static __device__ T prefix(const Op &op, const gp_grid &grid, ticket own, T total) {
-    if (!grid.scratch) return op.identity();
+  // Posts, and leaves the totals of the tile's pieces in shared memory. Returns their number.
+  template <bool nests, class Op>
+  static __device__ unsigned read_pieces(const Op &op, const gp_grid &grid, ticket own, T total) {
     pieces &found = block_shared<pieces>();
     const unsigned group = own.tile / radix;
     const unsigned older = group - smaller(group, recent);
     unsigned count = group - older + 1;
-    for (unsigned node = older; node > 0; node /= radix) ++count;
+    GP_UNROLL
+    for (unsigned level = 0; level < top; ++level) count += older >> level * digit_bits > 0;
 
     // Each piece has a warp of its own, if there are enough, so that the waits overlap.
     if (warp_index() == 0) {
-      total = climb(op, grid, own, total);
+      total = climb<nests>(op, grid, own, total);
       if (lane_index() == 0) found.total[0] = total;
     } else {
       GP_NO_UNROLL
       for (unsigned piece = warp_index(); piece < count; piece += blockDim.x / kWarpSize - 1) {
         const unsigned level = piece - smaller(piece, recent);
-        const unsigned node =
-            level == 0 ? (group - piece) * radix : older >> (level - 1) * digit_bits;
-        total = fold(op, grid, own, level, node, level == 0 ? radix : node % radix);
+        const unsigned end =
+            level == 0 ? (group - piece + 1) * radix : older >> (level - 1) * digit_bits;
+        total = fold<nests>(op, grid, own, level, end,
+                            level == 0 ? radix : siblings_before(level, end));
         if (lane_index() == 0) found.total[piece] = total;
       }
     }
     __syncthreads();
+    return count;
+  }
 
+  // The total of the earlier tiles. Every thread calls; `total`, the tile's own, counts in thread
+  // 0.
+  template <class Op>
+  static __device__ T total_before(const Op &op, const gp_grid &grid, ticket own, T total) {
+    if (!grid.scratch) return op.identity();
+    unsigned count = read_pieces<false>(op, grid, own, total);
+    const pieces &found = block_shared<pieces>();
+    if constexpr (is_scaled<T>) {  // as in scan_warps_by_lanes()
+      total = found.total[count - 1 - smaller(lane_index(), count - 1)];
+      return shuffle_from(warp_scan<recent + GP_LOOKBACK_LEVELS>(op, total), count - 1);
+    }
     total = found.total[--count];
     GP_NO_UNROLL
     while (count > 0) total = op.combine(total, found.total[--count]);
     return total;
+  }
+
+  template <class Op>
+  using prefix_type = prefix<T, Op::nests ? GP_LOOKBACK_LEVELS : 1>;
+
+  // The prefix of no tiles but those whose total is given.
+  template <class Op>
+  static __device__ prefix_type<Op> prefix_of(const Op &op, const T &total) {
+    auto before = no_prefix<Op::nests ? GP_LOOKBACK_LEVELS : 1>(op);
+    before.addend[0] = total;
+    return before;
+  }
+
+  // total_before() as a scan needs it: with an addend for each level, if the operator nests.
+  template <class Op>
+  static __device__ prefix_type<Op> prefix_before(const Op &op, const gp_grid &grid, ticket own,
+                                                  const T &total) {
+    if constexpr (Op::nests) {
+      if (!grid.scratch) return prefix_of(op, op.identity());
+      return sort_into_levels(op, own.tile / radix, read_pieces<true>(op, grid, own, total));
+    } else {
+      return as_prefix(total_before(op, grid, own, total));
+    }
+  }
+
+  // The recent groups are added to their older siblings, as the tiles that post would add them.
+  // Where that completes a node, the node is added to its own older siblings, a level up.
+  template <class Op>
+  static __device__ prefix_type<Op> sort_into_levels(const Op &op, unsigned group, unsigned count) {
+    static_assert(radix > recent, "the recent groups would complete several nodes");
+    const pieces &found = block_shared<pieces>();
+    const auto piece = [&](unsigned i) { return i < count ? found.total[i] : op.identity(); };
+    const unsigned older = group - smaller(group, recent);
+    auto before = prefix_of(op, found.total[0]);
+    if (older == 0) {  // the same for a short call, in less code
+      GP_NO_UNROLL
+      while (--count > 0) before.addend[1] = op.combine(before.addend[1], found.total[count]);
+      return before;
+    }
+    GP_UNROLL
+    for (unsigned level = 1; level <= top; ++level) before.addend[level] = piece(recent + level);
+
+    T of_next_node = op.identity();
+    GP_UNROLL
+    for (unsigned i = recent; i > 0; --i) {
+      const T of_group = found.total[i];
+      if ((group - i) / radix == older / radix) {
+        before.addend[1] = op.combine(before.addend[1], of_group);
+      } else {
+        of_next_node = op.combine(of_next_node, of_group);
+      }
+    }
+    GP_UNROLL
+    for (unsigned level = 1; level < top; ++level) {
+      if (group >> level * digit_bits == older >> level * digit_bits) break;
+      before.addend[level + 1] = op.combine(before.addend[level + 1], before.addend[level]);
+      before.addend[level] = level == 1 ? of_next_node : op.identity();
+    }
+    return before;
   }
 };
 

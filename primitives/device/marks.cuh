@@ -94,11 +94,11 @@ struct marked_tile {
     return marks & all_marks();
   }
 
-  // As lookback::prefix(), but always with a __syncthreads().
+  // As lookback::total_before(), but always with a __syncthreads().
   template <class Lookback, class Op, class T>
   __device__ T look_back(const Op &op, const T &total) const {
     if (!tiles.grid.scratch) __syncthreads();
-    return Lookback::prefix(op, tiles.grid, own, total);
+    return Lookback::total_before(op, tiles.grid, own, total);
   }
 };
 

@@ -5,7 +5,7 @@
 #define PRIMITIVES_DEVICE_NAMESPACE_CUH_
 
 // Changes with each release that changes a kernel's arguments or scratch.
-#define GP_RELEASE_NAMESPACE v2
+#define GP_RELEASE_NAMESPACE v3
 
 namespace gpuprims {
 inline namespace GP_RELEASE_NAMESPACE {

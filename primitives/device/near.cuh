@@ -11,6 +11,7 @@ namespace gpuprims::internal {
 template <class Op, class Source = typename Op::source_type>
 struct near_op {
   using value = typename Op::value;
+  static constexpr bool nests = Op::nests;
   const Op &op;
 
   __device__ value identity() const { return op.identity(); }

@@ -2,7 +2,7 @@
 #ifndef PRIMITIVES_DEVICE_OPEN_SEGMENT_CUH_
 #define PRIMITIVES_DEVICE_OPEN_SEGMENT_CUH_
 
-#include "primitives/device/warp.cuh"
+#include "primitives/device/prefix.cuh"
 
 namespace gpuprims::internal {
 
@@ -22,11 +22,14 @@ struct open_segment {
 
 template <class T, class Ends>
 inline constexpr bool is_bulky<open_segment<T, Ends>> = is_bulky<T>;
+template <class T, class Ends>
+inline constexpr bool is_scaled<open_segment<T, Ends>> = is_scaled<T>;
 
 // Associative, and not commutative.
 template <class Op, class Ends = any_end>
 struct open_segment_op {
   using value = open_segment<typename Op::value, Ends>;
+  static constexpr bool nests = Op::nests;
 
   const Op &op;
 
@@ -36,6 +39,20 @@ struct open_segment_op {
     return {b.ends.exist() ? b.total : op.combine(a.total, b.total), a.ends.then(b.ends)};
   }
 };
+
+// The prefix of only those items that follow the last end.
+template <class Op, class T, class Ends, int levels>
+__device__ prefix<T, levels> since_last_end(const Op &op,
+                                            const prefix<open_segment<T, Ends>, levels> &before) {
+  prefix<T, levels> open;
+  bool has_ended = false;
+  GP_UNROLL
+  for (int i = 0; i < levels; ++i) {
+    open.addend[i] = chosen(has_ended, op.identity(), before.addend[i].total);
+    has_ended |= before.addend[i].ends.exist();
+  }
+  return open;
+}
 
 }  // namespace gpuprims::internal
 

@@ -20,6 +20,7 @@
 
 #include "primitives/device/layout.h"
 #include "primitives/device/near.cuh"
+#include "primitives/device/prefix.cuh"
 #include "primitives/device/stream.cuh"
 #include "primitives/device/traits.cuh"
 
@@ -42,8 +43,6 @@ struct source_defaults {
   static constexpr bool is_paired = false;
   // It has fold_run(run, where), for the total of a staged_run.
   static constexpr bool folds_runs = false;
-  // A flat reduction that keeps the order can take it backwards, for a shard that is scanned so.
-  static constexpr bool may_reverse = false;
 
   // Returns fold(op), or the like of an operator whose choices the compiler knows.
   template <class Op, class Fold>
@@ -77,6 +76,14 @@ struct monoid_defaults {
   static constexpr bool empty_is_zero = false;
   // combine() takes several instructions, though the value is narrow.
   static constexpr bool is_slow = false;
+  // combine() rounds, and scans must not let that put their outputs out of order; see prefix.cuh.
+  static constexpr bool nests = false;
+
+  // total_with(), for each output of a scan. A monoid may have a quicker way.
+  template <class Op, class T, int levels>
+  static __device__ T add_prefix(const Op &op, const prefix<T, levels> &before, const T &later) {
+    return total_with(op, before, later);
+  }
 };
 
 struct sink_defaults {
@@ -89,6 +96,8 @@ struct sink_defaults {
   static constexpr bool init_is_value = false;
   // resume(finish(value)) leads to the same outputs as the value does.
   static constexpr bool is_lossless = false;
+  // Outputs are floats of less precision than the values.
+  static constexpr bool rounds = false;
   // An output stands for one of a type that only the call knows. read(address) gets one from
   // memory, and write(at, output) puts it there.
   static constexpr bool converts = false;
@@ -132,6 +141,12 @@ __device__ Output read_output(const Sink &sink, const void *address) {
   } else {
     return *static_cast<const Output *>(address);
   }
+}
+
+template <class Partial>
+__device__ const Partial &partial_of(const gp_carry &carry, unsigned index) {
+  return *reinterpret_cast<const Partial *>(static_cast<const char *>(carry.partials) +
+                                            size_t{index} * carry.partial_pitch);
 }
 
 // What precedes the items, and the result if there are none.
@@ -182,6 +197,13 @@ struct operator_of : Monoid {
            (carry.has_init | (carry.partial_count > 0) | (carry.partial_out != nullptr));
   }
 
+  // Whether the call is to give its total as a partial, and write nothing else.
+  __device__ bool gives_partial() const { return Sink::carries && carry.partial_out; }
+
+  __device__ void store_partial(bool has_items, const value &total) const {
+    *static_cast<gp_partial *>(carry.partial_out) = {has_items, bits_as<gp_state>(total)};
+  }
+
   // The result of items that follow a seed's first operand.
   __device__ value seeded(const value &first_operand, const value &total) const {
     if constexpr (Sink::carries) return this->combine(first_operand, total);
@@ -200,9 +222,8 @@ struct operator_of : Monoid {
       }
       GP_NO_UNROLL
       for (unsigned i = 0; i < carry.partial_count; ++i) {
-        const bool descends = !Monoid::commutes && carry.partials_descend;
-        const gp_partial &partial = static_cast<const gp_partial *>(
-            carry.partials)[descends ? carry.partial_count - 1 - i : i];
+        const auto &partial =
+            partial_of<gp_partial>(carry, carry.partials_descend ? carry.partial_count - 1 - i : i);
         if (partial.has_items) first = this->combine(first, bits_as<value>(partial.state));
         is_empty &= !partial.has_items;
       }

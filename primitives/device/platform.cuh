@@ -23,6 +23,7 @@
 #define GP_PRAGMA(text) _Pragma(#text)
 #define GP_UNROLL_BY(times) GP_PRAGMA(unroll times)
 #define GP_NO_UNROLL _Pragma("unroll 1")
+#define GP_NO_INLINE __noinline__
 
 #define GP_COMPILER_VERSION (100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__)
 
@@ -87,6 +88,12 @@ __device__ inline bool usually(bool condition) {
 __device__ inline uint32_t opaque_bit(uint32_t place) {
   asm("shl.b32 %0, 1, %0;" : "+r"(place));
   return place;
+}
+
+// Keeps nvcc from working out ahead of a loop what follows from `number`, and so holding registers.
+__device__ inline uint32_t anew(uint32_t number) {
+  asm volatile("" : "+r"(number));
+  return number;
 }
 
 // ---- Loads of 16 aligned bytes ----
@@ -304,9 +311,9 @@ __device__ inline void let_next_kernel_start() {
 // ---- Min and max that propagate NaN and order -0 below +0, where one instruction does it ----
 
 #if __CUDA_ARCH__ >= 800
-constexpr bool kHasNanMinMax = true;
+__device__ constexpr bool has_nan_min_max() { return true; }
 #else
-constexpr bool kHasNanMinMax = false;
+__device__ constexpr bool has_nan_min_max() { return false; }
 #endif
 
 __device__ inline float nan_min(float a, float b) {

@@ -6,28 +6,153 @@
 
 namespace gpuprims::internal {
 
-// Turns a run of items into outputs.
-template <class Op, class T = typename Op::value>
-struct scanner {
-  // Floats keep the run's total apart from the prefix: added straight onto a large prefix, every
-  // item would be rounded at that size.
-  static constexpr bool keeps_apart = is_one_of<T, float, double>;
-  T prefix, of_run, latest;
+// A thread with no other errand fetches the seed while the tile loads. It may be read once the tile
+// may.
+template <class Op>
+__device__ const seed<typename Op::value> &start_fetching_seed(const Op &op) {
+  auto &start = block_shared<seed<typename Op::value>>();
+  if (threadIdx.x == GP_TILE_THREADS - 2 * kWarpSize) start = op.start();
+  return start;
+}
 
-  // `first_output` is the exclusive scan's.
-  __device__ void restart(const Op &op, const T &new_prefix, const T &first_output) {
-    prefix = new_prefix;
-    of_run = keeps_apart ? op.identity() : new_prefix;
-    latest = first_output;
+// Turns a run of items into outputs.
+template <class Op, int levels, class T = typename Op::value>
+struct scanner {
+  // An exclusive scan holds each result back for one item, in whichever form takes fewer registers.
+  static constexpr bool holds_outputs = sizeof(T) > 8 && sizeof(typename Op::output) < sizeof(T);
+  using held = either<holds_outputs, typename Op::output, T>;
+
+  prefix<T, levels> before;
+  T total;  // of the run so far, and unless the operator nests, of `before` too
+  held latest;
+  T restarted_from;  // the seed's first operand, if it has_restarted
+  bool has_restarted = false;
+  bool is_incomplete = false;  // outputs lack the earlier tiles until it restarts; see scan_run()
+
+  static __device__ held hold(const Op &op, const T &result) {
+    if constexpr (holds_outputs) {
+      return op.sink.finish(result);
+    } else {
+      return result;
+    }
   }
 
-  __device__ typename Op::output next(const Op &op, const T &value, bool exclusive) {
-    const T earlier = latest;
-    of_run = op.combine(of_run, value);
-    latest = keeps_apart ? op.combine(prefix, of_run) : of_run;
-    return op.sink.finish(chosen(exclusive, earlier, latest));
+  // If no item comes before the run, an exclusive scan's first output is that of an empty call.
+  __device__ scanner(const Op &op, const prefix<T, levels> &of_run, bool follows_nothing,
+                     const seed<T> &start)
+      : before(of_run),
+        total(Op::nests ? op.identity() : of_run.addend[0]),
+        latest(hold(op, chosen(follows_nothing, start.when_empty, total_of(op, of_run)))),
+        restarted_from(start.first_operand) {}
+
+  // Begins the next segment.
+  __device__ void restart(const Op &op, const seed<T> &start) {
+    total = Op::nests ? op.identity() : start.first_operand;
+    latest = hold(op, start.when_empty);
+    has_restarted = true;
+  }
+
+  template <class Place>
+  __device__ typename Op::output next(const Op &op, const typename Op::item &item, const Place &at,
+                                      bool exclusive) {
+    T result = total = Op::source_type::fold_item(op, total, item, at);
+    if constexpr (Op::nests)
+      result =
+          has_restarted ? op.combine(restarted_from, total) : Op::add_prefix(op, before, total);
+    const held earlier = latest;
+    latest = hold(op, result);
+    const held wanted = chosen(exclusive, earlier, latest);
+    if constexpr (is_same<T, typename Op::output>) {
+      if (is_incomplete & !has_restarted) return wanted;
+    }
+    if constexpr (holds_outputs) {
+      return wanted;
+    } else {
+      return op.sink.finish(wanted);
+    }
   }
 };
+
+template <class Op, class T, int levels>
+__device__ scanner<Op, levels> scanner_after(const Op &op, const prefix<T, levels> &before,
+                                             bool follows_nothing, const seed<T> &start) {
+  return {op, before, follows_nothing, start};
+}
+
+// Calls use(prefix) with `before`, or with one addend that serves as well. Where outputs are
+// rounded, one nearly always takes a run whose total is `of_run` to the same last output as all of
+// them do.
+template <class Op, class T, int levels, class Use>
+__device__ void with_fewest_addends(const Op &op, const prefix<T, levels> &before, const T &of_run,
+                                    Use use) {
+  if constexpr (Op::sink_type::rounds && levels > 1) {
+    const auto last_output = [&](const auto &addends) {
+      return bits_as<uint32_t>(op.sink.finish(total_with(op, addends, of_run)));
+    };
+    const auto merged = as_prefix(total_of(op, before));
+    if (usually(last_output(merged) == last_output(before))) return use(merged);
+  }
+  use(before);
+}
+
+// What comes before a run in its segment, either within its tile or in the earlier tiles.
+template <class T, int levels>
+struct preceding {
+  prefix<T, levels> items;
+  bool is_nothing;  // the run begins its segment, as far as is known there
+};
+
+template <class T, int levels>
+__device__ preceding<T, levels> preceded_by(const prefix<T, levels> &items, bool is_nothing) {
+  return {items, is_nothing};
+}
+
+// The items of a run, up to its first end, that are in the segment which is open at the tile's
+// start.
+struct continued_items {
+  int begin, end;
+};
+
+// Writes a worker's outputs to shared memory. walk(scanner) puts its items through the scanner, and
+// look_back() gives what precedes the tile. Every thread calls. The first warp has no items.
+//
+// `of_run` is the total of a run that has no end, and otherwise the identity.
+//
+// Addends make a run slow to scan. So where the outputs can hold unfinished values, the run is
+// scanned while the tile would be waiting for the earlier ones, and those are added afterwards.
+template <class Op, class T, int levels, class Walk, class LookBack>
+__device__ void scan_run(const Op &op, const seed<T> &start, bool exclusive,
+                         const preceding<T, levels> &in_tile, const T &of_run,
+                         continued_items continued, const staged<typename Op::output> &outputs,
+                         Walk walk, LookBack look_back) {
+  const bool continues = continued.begin < continued.end;
+  if constexpr (Op::nests && is_same<T, typename Op::output>) {
+    const auto first = as_prefix(chosen(continues, op.identity(), start.first_operand));
+    auto scan =
+        scanner_after(op, nest(op, first, in_tile.items), !continues && in_tile.is_nothing, start);
+    scan.is_incomplete = continues;
+    if (warp_index() > 0) walk(scan);
+    const auto earlier = look_back();
+    const auto before = nest(op, as_prefix(start.first_operand), earlier.items);
+    outputs.for_each(continued.begin, continued.end, [&](const T &unfinished, int i) {
+      outputs[i] = op.sink.finish(Op::add_prefix(op, before, unfinished));
+    });
+    if (exclusive & continues & earlier.is_nothing)
+      outputs[continued.begin] = op.sink.finish(start.when_empty);
+  } else {
+    auto earlier = look_back();
+    if (warp_index() == 0) return;
+    GP_UNROLL
+    for (T &addend : earlier.items.addend) addend = chosen(continues, addend, op.identity());
+    const auto before =
+        nest(op, nest(op, as_prefix(start.first_operand), earlier.items), in_tile.items);
+    with_fewest_addends(op, before, of_run, [&](const auto &addends) {
+      auto scan =
+          scanner_after(op, addends, continues ? earlier.is_nothing : in_tile.is_nothing, start);
+      walk(scan);
+    });
+  }
+}
 
 // Outputs replace the staged items if they are of the same type, and otherwise go at `spare`.
 template <class Sink, class Item, class Out = typename Sink::output>

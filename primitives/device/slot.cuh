@@ -115,9 +115,10 @@ __device__ inline void back_off(unsigned tries) {
 }
 
 // Each lane of a warp waits for the slot that read(i) reads, for each i below `batch` that
-// is_wanted(i), and returns their total.
-template <int batch, class Op, class Read, class IsWanted, class T = typename Op::value>
-__device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_t tag) {
+// is_wanted(i), and sets values[i]. The other values become the identity.
+template <class Op, class Read, class IsWanted, class T, int batch>
+__device__ void wait_for_each(const Op &op, Read read, IsWanted is_wanted, uint32_t tag,
+                              T (&values)[batch]) {
   tagged<T> seen[batch];
   GP_UNROLL
   for (int i = 0; i < batch; ++i) seen[i] = tagged<T>::of(op.identity(), is_wanted(i) ? ~tag : tag);
@@ -131,9 +132,15 @@ __device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_
     for (const auto &one : seen) have_arrived &= one.has(tag);
     if (warp_is_done_polling(have_arrived)) break;
   }
-  T values[batch];
   GP_UNROLL
   for (int i = 0; i < batch; ++i) values[i] = seen[i].value();
+}
+
+// The same, but it returns the total of the values.
+template <int batch, class Op, class Read, class IsWanted, class T = typename Op::value>
+__device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_t tag) {
+  T values[batch];
+  wait_for_each(op, read, is_wanted, tag, values);
   return fold_tree(values, [&](const T &a, const T &b) { return op.combine(a, b); });
 }
 

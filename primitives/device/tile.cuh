@@ -134,7 +134,7 @@ __device__ void for_each_tile(const gp_grid &grid, Prepare prepare, Work work) {
   }
 
   if (grid.scratch &&
-      (grid.granted ? retire_number(grid, block, own, draws) : Scheme::finishes(block)))
+      (grid.granted ? retire_number(grid, block, own, draws) : finishes<Scheme>(block)))
     clear_scratch(grid);
 }
 

@@ -38,9 +38,10 @@ enum {
   GP_BYTES_PER_CLOCK = 1600,
   // Bulk copies are slow unless both sides lie alike within a cache line.
   GP_LINE_BYTES = 128,
-  // A level of the lookback is as wide as a warp, and 7 levels cover any grid.
+  // A level of the lookback is as wide as a warp. Each is one more addend for a float sum's
+  // outputs.
   GP_LOOKBACK_DIGIT_BITS = 5,
-  GP_LOOKBACK_LEVELS = 7,
+  GP_LOOKBACK_LEVELS = 4,
   // Each costs a warp's read; together they cover the time a group's total takes to be passed up.
   GP_LOOKBACK_RECENT_GROUPS = 4,
 };

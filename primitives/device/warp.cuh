@@ -80,11 +80,16 @@ __device__ T shuffle_from(const T &value, unsigned lane) {
   return move_words(value, [=](uint32_t w) { return __shfl_sync(kAllLanes, w, lane); });
 }
 
-// Inclusive.
-template <class Op>
+template <class T>
+__device__ T shuffle_across(const T &value, unsigned lane_bit) {
+  return move_words(value, [=](uint32_t w) { return __shfl_xor_sync(kAllLanes, w, lane_bit); });
+}
+
+// Inclusive, and right in the first `lanes` lanes.
+template <unsigned lanes = kWarpSize, class Op>
 __device__ typename Op::value warp_scan(const Op &op, typename Op::value value) {
   GP_UNROLL
-  for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
+  for (unsigned distance = 1; distance < lanes; distance *= 2) {
     const auto earlier = shuffle_up(value, distance);
     if (lane_index() >= distance) value = op.combine(earlier, value);
   }
@@ -95,6 +100,10 @@ __device__ typename Op::value warp_scan(const Op &op, typename Op::value value) 
 // and registers. Kernels do it as seldom as they can, and have few copies of the code.
 template <class T>
 constexpr bool is_bulky = false;
+
+// Such a value keeps an exponent apart, which makes combining it dearer than a shuffle.
+template <class T>
+constexpr bool is_scaled = false;
 
 // The result is in lane 0.
 template <class Op>

@@ -38,7 +38,7 @@ __device__ inline void finish_exact(const gp_exact_args &args, const gp_operands
     for_each_word([&](unsigned round, unsigned i) { others[round] = state ? state[i] : 0; });
     GP_NO_UNROLL
     for (unsigned k = 0; k < carry.partial_count; ++k) {
-      const int64_t *words = static_cast<const gpu_exact_sum *>(carry.partials)[k].words;
+      const int64_t *words = partial_of<gpu_exact_sum>(carry, k).words;
       for_each_word([&](unsigned round, unsigned i) { others[round] += words[i]; });
     }
     for_each_word([&](unsigned round, unsigned i) { total.word[i] += others[round]; });

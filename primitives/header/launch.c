@@ -101,8 +101,9 @@ static gpu_status prepare(gp_call *call, const gp_launch_call *given, gpu_stream
     return GP_INVALID("the call needs more blocks than a grid can have");
   gp_function first;
   gp_function second = {0};
+  const bool is_first = !given->last_loaded || given->last_loaded->context != call->context->id;
   GP_TRY(look_up(call->context, given->last_loaded, launch->kernel, &first));
-  if (launch->flags & GP_LAUNCH_TWICE || (given->plan && launch->second_kernel))
+  if (launch->flags & GP_LAUNCH_TWICE || (is_first && launch->second_kernel))
     GP_TRY(look_up(call->context, NULL, launch->second_kernel, &second));
   GP_TRY(gp_prepare_launch(call->context, first, second, launch, stream));
   if (launch->blocks > 0) return GPU_OK;

@@ -52,13 +52,12 @@ struct user_launch {
 #endif
   }
 
-  // A call that is only described loads the kernels of other lengths too.
+  // A failure is left for a call that needs the kernel to report.
   template <class Kernel>
   void load(Kernel kernel) {
     const gp_launch other = {handle_of(kernel), nullptr, nullptr, nullptr, 0, 1, kWarpSize, 0, 0};
     uint32_t blocks = 0;
-    (void)gpu_internal_resident_blocks_in(&other, nullptr,
-                                          &blocks);  // run() meets any failure again
+    (void)gpu_internal_resident_blocks_in(&other, nullptr, &blocks);
   }
 
   // No blocks means as many as can be resident.
@@ -113,6 +112,9 @@ static gp_loaded_kernel *last_loaded() {
 struct user_call : user_launch {
   gpu_call shape;
   const call_settings &settings;
+  // Once queued: this thread had made no such call in the context, so it is to load the kernels
+  // that other lengths would take. A later call could deadlock in doing that.
+  bool was_first = false;
 
   user_call(gpu_primitive primitive, size_t n, const gpu_segments *segments,
             const call_settings &given)
@@ -172,7 +174,10 @@ struct user_call : user_launch {
     }
     checks.call.last_loaded = last_loaded<Scheme, Args, Op>();
     checks.call.length_argument = static_cast<void *>(&op.carry.length);
-    return run(grid.scratch, settings.stream, args, op);
+    const uint64_t earlier_context = checks.call.last_loaded->context;
+    const gpu_status status = run(grid.scratch, settings.stream, args, op);
+    was_first = checks.call.last_loaded->context != earlier_context;
+    return status;
   }
 };
 

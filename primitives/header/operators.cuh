@@ -20,16 +20,33 @@ struct unchanged {
   }
 };
 
+template <class T>
+constexpr bool is_real = std::is_floating_point_v<T> || is_one_of<T, __half, __nv_bfloat16>;
+
+// Whether a T cannot hold every Item. The two types that a plain 0 and 0.f give are the usual
+// slips.
+template <class Item, class T>
+__host__ __device__ constexpr bool narrows() {
+  if constexpr (std::is_integral_v<Item> && std::is_integral_v<T>) {
+    return sizeof(T) < sizeof(Item) || (is_same<T, int> && is_same<Item, unsigned>);
+  } else if constexpr (is_real<Item> && is_real<T>) {
+    return sizeof(T) <= sizeof(Item) && !is_same<Item, T>;
+  }
+  return false;
+}
+
 template <class T, class Item>
 __device__ T converted_to(const Item &item) {
-  constexpr bool from_float =
-      std::is_floating_point_v<Item> || is_one_of<Item, __half, __nv_bfloat16>;
-  static_assert(!(from_float && std::is_integral_v<T>),
+  static_assert(!(is_real<Item> && std::is_integral_v<T>),
                 "floats would be cut to integers; write the identity as a float, such as 0.0f");
+  static_assert(
+      !narrows<Item, T>(),
+      "items would be cut to a narrower type; give the identity their type, such as 0L or "
+      "0.0, or cast each item in load(i) or a transform");
   return item;
 }
 
-template <class In, class T, class Transform = unchanged, bool may_cut = false>
+template <class In, class T, class Transform = unchanged>
 struct array_source : source_defaults {
   static_assert(std::is_trivially_copyable_v<In>, "items move as bytes");
   using item = In;
@@ -37,13 +54,7 @@ struct array_source : source_defaults {
   Transform transform;
 
   __device__ const In *array() const { return in; }
-  __device__ T map(const In &one, place) const {
-    if constexpr (may_cut) {
-      return transform(one);
-    } else {
-      return converted_to<T>(transform(one));
-    }
-  }
+  __device__ T map(const In &one, place) const { return converted_to<T>(transform(one)); }
 };
 
 template <class Load, class T>
@@ -59,7 +70,6 @@ struct load_source : source_defaults {
 template <class Combine, class T>
 struct functor_op {
   using value = T;
-  static constexpr bool commutes = false;  // for all that is known
   Combine functor;
   T neutral;
 
@@ -67,15 +77,8 @@ struct functor_op {
   __device__ T combine(const T &earlier, const T &later) const { return functor(earlier, later); }
 };
 
-// A struct spells its value's type out, where an identity of 0 may be a slip for 0.0f.
-template <class Op>
-constexpr bool names_its_value = true;
-
-template <class Combine, class T>
-inline constexpr bool names_its_value<functor_op<Combine, T>> = false;
-
 template <class Op, class = void>
-constexpr bool says_it_commutes = true;  // by saying nothing
+constexpr bool says_it_commutes = false;
 
 template <class Op>
 inline constexpr bool says_it_commutes<Op, std::void_t<decltype(Op::commutes)>> = Op::commutes;
@@ -84,7 +87,7 @@ template <class Op, bool may_reorder = true>
 struct user_monoid : monoid_defaults {
   using value = typename Op::value;
   static_assert(std::is_trivially_copyable_v<value>, "values move as bytes");
-  static constexpr bool commutes = may_reorder && says_it_commutes<Op>;
+  static constexpr bool commutes = may_reorder && says_it_commutes<Op>, nests = is_real<value>;
   Op op;
 
   __device__ value identity() const { return op.identity(); }
@@ -161,10 +164,9 @@ using unless_arrays =
 template <class In, class Op, class Last, class T = typename Op::value>
 auto user_op(const In *in, T *out, const Op &op, const Last &last) {
   if constexpr (std::is_base_of_v<gpu_options, Last>) {
-    return join(array_source<In, T, unchanged, names_its_value<Op>>{{}, in, {}}, op,
-                sink_of<T>(out));
+    return user_op(in, out, op);
   } else {
-    return join(array_source<In, T, Last, names_its_value<Op>>{{}, in, last}, op, sink_of<T>(out));
+    return join(array_source<In, T, Last>{{}, in, last}, op, sink_of<T>(out));
   }
 }
 

@@ -1,9 +1,9 @@
 #include "primitives/host/allocation.h"
 
 gpu_status gp_allocate(gp_context *context, size_t bytes, void **memory) {
-  const enum cudaStreamCaptureMode mode = gp_relax_capture();
+  const gp_errand errand = gp_begin_errand(context);
   const cudaError_t error = cudaMalloc(memory, bytes);
-  gp_restore_capture(mode);
+  gp_end_errand(errand);
   if (error == cudaSuccess) context->scratch_bytes += bytes;
   return gp_cuda(error, "allocating scratch");
 }

@@ -47,13 +47,13 @@ void *gp_carve(gp_context *context, gp_arena_part part, size_t bytes) {
   gp_arena *arena = &context->arena;
   const size_t whole_lines = gp_divide_up(bytes, GP_LINE_BYTES) * GP_LINE_BYTES;
   void *piece = NULL;
-  const enum cudaStreamCaptureMode mode = gp_relax_capture();
+  const gp_errand errand = gp_begin_errand(context);
   pthread_mutex_lock(&arena->lock);
   if (whole_lines <= parts[part].bytes - arena->used[part] && is_ready(context, arena)) {
     piece = (char *)arena->memory + parts[part].start + arena->used[part];
     arena->used[part] += whole_lines;
   }
   pthread_mutex_unlock(&arena->lock);
-  gp_restore_capture(mode);
+  gp_end_errand(errand);
   return piece;
 }

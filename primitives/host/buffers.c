@@ -25,7 +25,7 @@ gp_buffer *gp_add_input(gp_call *call) {
 }
 
 gp_buffer *gp_add_second(gp_call *call) {
-  if (!gp_operator_has(call->shape.op, GP_TAKES_SECOND)) return NULL;
+  if (!gp_operator_has(call->shape.op, GP_TAKES_SECOND) || call->options.params) return NULL;
   return gp_add_buffer(call, (gp_buffer){.name = "options.second",
                                          .address = call->options.second,
                                          .count = call->shape.n,
@@ -63,13 +63,11 @@ gp_buffer *gp_add_init(gp_call *call) {
 }
 
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count) {
-  const gp_extent one =
-      call->program ? call->program->facts.result : gp_extent_of(call->shape.out_type);
-  const bool is_pair = gp_operator_has(call->shape.op, GP_GIVES_PAIRS);
+  const gp_extent one = gp_result_of(call);
   return gp_add_buffer(call, (gp_buffer){.name = name,
                                          .address = call->operands.sink.out,
                                          .count = count,
-                                         .item_bytes = is_pair ? 2 * one.bytes : one.bytes,
+                                         .item_bytes = one.bytes,
                                          .alignment = one.alignment,
                                          .is_written = true,
                                          .argument = (void *)&call->operands.sink.out});
@@ -107,7 +105,8 @@ void gp_add_workspace(gp_call *call) {
                                   .address = workspace->memory,
                                   .count = workspace->bytes,
                                   .item_bytes = 1,
-                                  .is_written = true});
+                                  .is_written = true,
+                                  .is_scratch = true});
 }
 
 void gp_add_array_to_value(gp_call *call) {
@@ -160,26 +159,45 @@ static gpu_status check_params(const gpu_options *options, gpu_stream stream) {
       "options.params is device memory; keep it on the host, and point from it to the device's");
 }
 
+// Blocks meet in scratch by atomics whose scope is one device, so a peer's memory will not do.
+static gpu_status locate(const gp_call *call, gp_buffer *buffer, gpu_stream stream) {
+  GP_TRY(gp_locate(buffer, stream));
+  if (!buffer->is_scratch || buffer->device == call->context->ordinal) return GPU_OK;
+  return GP_INVALID("`%s` is on device %d, and the call runs on device %d; give each its own",
+                    buffer->name, buffer->device, call->context->ordinal);
+}
+
+// The kernel stages a second input whatever it then multiplies by. The first is in the L2 already.
+static void bind_factor(gp_source *source, const void *factor) {
+  source->has_factor = true;
+  memcpy(&source->factor, factor, sizeof(source->factor));
+  source->second = source->in;
+}
+
 gpu_status gp_bind(gp_call *call, gpu_stream stream) {
   if (call->options.params) GP_TRY(check_params(&call->options, stream));
-  for (int i = 0; i < call->buffer_count; ++i) GP_TRY(gp_locate(&call->buffers[i], stream));
+  for (int i = 0; i < call->buffer_count; ++i) GP_TRY(locate(call, &call->buffers[i], stream));
   GP_TRY(check_overlaps(call->buffers, call->buffers + call->buffer_count));
   for (int i = 0; i < call->buffer_count; ++i) {
     const gp_buffer *buffer = &call->buffers[i];
     void *address = buffer->on_device;
     if (is_host_result(buffer)) {
       if (!call->host_result)
-        GP_TRY(gp_borrow_host_result(call->context, stream, &call->host_result));
+        GP_TRY(gp_borrow_host_result(call->context->home, stream, &call->host_result));
       address = gp_expect_host_result(call->host_result, buffer->item_bytes);
     } else if (gp_is_plain(buffer)) {
       memcpy(buffer->copy, buffer->address, buffer->item_bytes);
     }
     if (buffer->argument) memcpy(buffer->argument, (const void *)&address, sizeof(address));
   }
+  if (call->options.params && !call->program)
+    bind_factor(&call->operands.source, call->options.params);
   return GPU_OK;
 }
 
-void gp_unbind(gp_call *call) { gp_return_host_result(call->context, call->host_result); }
+void gp_unbind(gp_call *call) {
+  if (call->host_result) gp_return_host_result(call->context->home, call->host_result);
+}
 
 // Whether the caller could tell that the kernel is still ending.
 static bool must_see_the_end(const gp_call *call) {

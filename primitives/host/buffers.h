@@ -7,7 +7,7 @@
 // Each returns the call's own entry, which the family may adjust. Inputs come first.
 gp_buffer *gp_add_buffer(gp_call *call, gp_buffer buffer);
 gp_buffer *gp_add_input(gp_call *call);
-gp_buffer *gp_add_second(gp_call *call);  // NULL if the operator has none
+gp_buffer *gp_add_second(gp_call *call);  // NULL if the call has none
 gp_buffer *gp_add_init(gp_call *call);
 gp_buffer *gp_add_value(gp_call *call, const char *name, const void *value);  // in place of `init`
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count);

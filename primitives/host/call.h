@@ -60,7 +60,7 @@ struct gp_call {
   // Checking sets these.
   gpu_options options;
   gp_program *program;  // NULL unless the operator is compiled; left when the call is over
-  bool keeps_order;     // that need not commute
+  bool keeps_order;     // its operator is compiled, and does not say that it commutes
   bool is_empty;        // it has nothing to write
   int buffer_count;
   gp_buffer buffers[GP_MAX_BUFFERS];
@@ -87,6 +87,13 @@ static inline gp_extent gp_extent_of(gpu_type type) {
 
 static inline gp_extent gp_item_of(const gp_call *call) {
   return call->program ? call->program->facts.item : gp_extent_of(call->shape.in_type);
+}
+
+static inline gp_extent gp_result_of(const gp_call *call) {
+  if (call->program) return call->program->facts.result;
+  gp_extent result = gp_extent_of(call->shape.out_type);
+  if (gp_operator_has(call->shape.op, GP_GIVES_PAIRS)) result.bytes *= 2;
+  return result;
 }
 
 #define GP_SET_ARGS(call, made)                                                      \

@@ -83,8 +83,11 @@ gpu_status gp_check_for_family(gp_call *call, uint32_t flags_taken) {
     if (refused & flags[i].flag) return GP_INVALID("%s", flags[i].refusal);
   }
   if (refused) return GP_INVALID("options.flags has unknown bits, 0x%x", refused);
-  if (call->options.params && !call->program)
-    return GP_INVALID("options.params is only for an `op` from gpu_op_compile(); leave it NULL");
+  if (call->options.params && !call->program && call->shape.op != GPU_RECURRENCE) {
+    return GP_INVALID(
+        "options.params is only for an `op` from gpu_op_compile(), and for GPU_RECURRENCE; leave "
+        "it NULL");
+  }
   if (call->options.length) GP_TRY(check_length(call));
   if (call->family->check) GP_TRY(call->family->check(call));
   call->is_empty = call->family->is_empty && call->family->is_empty(call);

@@ -47,27 +47,49 @@ static cudaError_t read_device(gp_context *context) {
 }
 
 // Where the driver cannot say, it has no green contexts.
-static uint32_t count_own_multiprocessors(uint32_t of_device) {
-  CUcontext current = NULL;
+static uint32_t count_own_multiprocessors(const gp_context *context) {
+  const uint32_t of_device = context->device.multiprocessors;
   CUdevResource share;
   const bool is_known =
-      gp_driver.get_resource && gp_driver.get_context(&current) == CUDA_SUCCESS &&
-      gp_driver.get_resource(current, &share, CU_DEV_RESOURCE_TYPE_SM) == CUDA_SUCCESS;
+      gp_driver.get_resource &&
+      gp_driver.get_resource(context->handle, &share, CU_DEV_RESOURCE_TYPE_SM) == CUDA_SUCCESS;
   return is_known ? (uint32_t)gp_min(share.sm.smCount, of_device) : of_device;
 }
 
-static gpu_status find_or_add(unsigned long long id, gp_context **found) {
-  for (*found = contexts; *found; *found = (*found)->next) {
-    if ((*found)->id == id) return GPU_OK;
-  }
+// Only a stream can say. To ask stream 0 would ruin the capture of any blocking stream.
+static bool current_is_green(void) {
+  CUgreenCtx green = NULL;
+  cudaStream_t stream = NULL;
+  if (!gp_driver.get_green_context || !gp_driver.retain_primary ||
+      cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess)
+    return false;
+  (void)gp_driver.get_green_context(stream, &green);
+  (void)cudaStreamDestroy(stream);
+  return green != NULL;
+}
+
+static gp_context *find(unsigned long long id) {
+  gp_context *context = contexts;
+  while (context && context->id != id) context = context->next;
+  return context;
+}
+
+// `home` is NULL for a context that is its own.
+static gpu_status find_or_add(CUcontext handle, gp_context *home, gp_context **found) {
+  unsigned long long id = 0;
+  GP_TRY(gp_from_driver(gp_driver.get_context_id(handle, &id), "examining a context"));
+  *found = find(id);
+  if (*found) return GPU_OK;
   gp_context *context = calloc(1, sizeof(*context));
   if (!context) return GP_OUT_OF_HOST_MEMORY;
+  context->handle = handle;
+  context->home = home ?: context;
   const cudaError_t error = read_device(context);
   if (error != cudaSuccess) {
     free(context);
     return gp_cuda(error, "reading the device's properties");
   }
-  context->own_multiprocessors = count_own_multiprocessors(context->device.multiprocessors);
+  context->own_multiprocessors = count_own_multiprocessors(context);
   pthread_mutex_init(&context->lock, NULL);
   pthread_mutex_init(&context->arena.lock, NULL);
   context->id = id;
@@ -76,13 +98,34 @@ static gpu_status find_or_add(unsigned long long id, gp_context **found) {
   return GPU_OK;
 }
 
+// A green context keeps its primary one alive, so there is no need to hold on to that.
+static gpu_status find_primary(gp_context **found) {
+  int ordinal = 0;
+  CUcontext primary = NULL;
+  GP_TRY(gp_cuda(cudaGetDevice(&ordinal), "finding the device"));
+  GP_TRY(gp_from_driver(gp_driver.retain_primary(&primary, ordinal), "examining a context"));
+  const gpu_status status = find_or_add(primary, NULL, found);
+  (void)gp_driver.release_primary(ordinal);
+  return status;
+}
+
+static gpu_status find_current(unsigned long long id, gp_context **found) {
+  *found = find(id);
+  if (*found) return GPU_OK;
+  CUcontext current = NULL;
+  gp_context *home = NULL;
+  GP_TRY(gp_from_driver(gp_driver.get_context(&current), "examining a context"));
+  if (current_is_green()) GP_TRY(find_primary(&home));
+  return find_or_add(current, home, found);
+}
+
 gpu_status gp_current_context(gp_context **context) {
   unsigned long long id = 0;
   GP_TRY(current_id(&id));
   gpu_status status = GPU_OK;
   if (!most_recent || most_recent->id != id) {
     pthread_mutex_lock(&contexts_lock);
-    status = find_or_add(id, &most_recent);
+    status = find_current(id, &most_recent);
     pthread_mutex_unlock(&contexts_lock);
   }
   *context = most_recent;
@@ -97,6 +140,19 @@ enum cudaStreamCaptureMode gp_relax_capture(void) {
 
 void gp_restore_capture(enum cudaStreamCaptureMode mode) {
   (void)cudaThreadExchangeStreamCaptureMode(&mode);
+}
+
+gp_errand gp_begin_errand(const gp_context *home) {
+  gp_errand errand = {gp_relax_capture(), NULL};
+  (void)gp_driver.get_context(&errand.callers);
+  if (errand.callers == home->handle) errand.callers = NULL;
+  if (errand.callers) (void)gp_driver.set_context(home->handle);
+  return errand;
+}
+
+void gp_end_errand(gp_errand errand) {
+  if (errand.callers) (void)gp_driver.set_context(errand.callers);
+  gp_restore_capture(errand.mode);
 }
 
 gpu_status gp_count_multiprocessors(const gp_context *context, gpu_stream stream, uint32_t *count) {

@@ -3,6 +3,7 @@
 #ifndef PRIMITIVES_HOST_CONTEXT_H_
 #define PRIMITIVES_HOST_CONTEXT_H_
 
+#include <cuda.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -23,6 +24,10 @@ typedef struct {
 typedef struct gp_context {
   struct gp_context *next;
   unsigned long long id;
+  CUcontext handle;
+  // The context that holds this one's scratch. A green context's memory is its primary context's,
+  // and outlives it, so that is its home. Any other is its own.
+  struct gp_context *home;
   gp_device device;
   uint32_t own_multiprocessors;  // fewer than the device's, in a green context
   int ordinal;
@@ -47,6 +52,16 @@ gpu_status gp_current_context(gp_context **context);
 // Returns the mode to restore.
 enum cudaStreamCaptureMode gp_relax_capture(void);
 void gp_restore_capture(enum cudaStreamCaptureMode mode);
+
+// A time in which the library makes or frees what a home context owns. That context is current, and
+// the rule on captures is relaxed.
+typedef struct {
+  enum cudaStreamCaptureMode mode;
+  CUcontext callers;  // NULL if it was the home already
+} gp_errand;
+
+gp_errand gp_begin_errand(const gp_context *home);
+void gp_end_errand(gp_errand errand);
 
 // How many of the device's the stream's kernels may use.
 gpu_status gp_count_multiprocessors(const gp_context *context, gpu_stream stream, uint32_t *count);

@@ -4,7 +4,7 @@
 
 #include "primitives/host/toolkit.h"
 
-enum { OLDEST = 12000, OLDEST_WITH_GREEN_CONTEXTS = 12040 };
+enum { OLDEST = 12000, OLDEST_TO_CAPTURE_OVERLAP = 12030, OLDEST_WITH_GREEN_CONTEXTS = 12040 };
 
 gp_driver_functions gp_driver;
 static cudaError_t load_error;
@@ -22,6 +22,9 @@ static void find_functions(void) {
       {"cuGreenCtxGetDevResource", (void **)&gp_driver.get_green_resource,
        OLDEST_WITH_GREEN_CONTEXTS},
       {"cuCtxGetDevResource", (void **)&gp_driver.get_resource, OLDEST_WITH_GREEN_CONTEXTS},
+      {"cuDevicePrimaryCtxRetain", (void **)&gp_driver.retain_primary, OLDEST_WITH_GREEN_CONTEXTS},
+      {"cuDevicePrimaryCtxRelease", (void **)&gp_driver.release_primary,
+       OLDEST_WITH_GREEN_CONTEXTS},
       {"cuLibraryLoadData", (void **)&gp_driver.load_library, OLDEST},
       {"cuLibraryUnload", (void **)&gp_driver.unload_library, OLDEST},
       {"cuLibraryGetKernel", (void **)&gp_driver.get_kernel, OLDEST},
@@ -40,6 +43,9 @@ static void find_functions(void) {
     if (load_error == cudaSuccess && !*wanted[i].function && wanted[i].since == OLDEST)
       load_error = cudaErrorInsufficientDriver;
   }
+  int version = 0;
+  if (load_error == cudaSuccess) load_error = cudaDriverGetVersion(&version);
+  gp_driver.captures_overlap = version >= OLDEST_TO_CAPTURE_OVERLAP;
 }
 
 gpu_status gp_load_driver(void) {

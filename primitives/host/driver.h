@@ -4,6 +4,7 @@
 
 #include <cuda.h>
 #include <cudaTypedefs.h>
+#include <stdbool.h>
 
 #include "primitives/host/error.h"
 
@@ -11,10 +12,12 @@ typedef struct {
   __typeof__(cuCtxGetCurrent) *get_context;
   __typeof__(cuCtxSetCurrent) *set_context;
   __typeof__(cuCtxGetId) *get_context_id;
-  // These three are NULL if the driver is too old to have green contexts.
+  // These five are NULL if the driver is too old to have green contexts.
   __typeof__(cuStreamGetGreenCtx) *get_green_context;
   __typeof__(cuGreenCtxGetDevResource) *get_green_resource;
   __typeof__(cuCtxGetDevResource) *get_resource;
+  __typeof__(cuDevicePrimaryCtxRetain) *retain_primary;
+  __typeof__(cuDevicePrimaryCtxRelease) *release_primary;
 
   __typeof__(cuLibraryLoadData) *load_library;
   __typeof__(cuLibraryUnload) *unload_library;
@@ -28,6 +31,8 @@ typedef struct {
   __typeof__(cuStreamIsCapturing) *is_capturing;
   PFN_cuStreamGetCaptureInfo_v11030 get_capture;  // the later form needs a driver for 12.3
   __typeof__(cuStreamGetId) *get_stream_id;
+
+  bool captures_overlap;  // a graph can hold a kernel that starts before the previous one ends
 } gp_driver_functions;
 
 // Set once gp_load_driver() has succeeded, as it has for whoever holds a gp_context.

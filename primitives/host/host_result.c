@@ -23,9 +23,9 @@ gpu_status gp_borrow_host_result(gp_context *context, gpu_stream stream, gp_host
   }
   *result = take_spare(context);
   if (!*result) {
-    const enum cudaStreamCaptureMode mode = gp_relax_capture();
+    const gp_errand errand = gp_begin_errand(context);
     const cudaError_t error = cudaHostAlloc((void **)result, sizeof(**result), cudaHostAllocMapped);
-    gp_restore_capture(mode);
+    gp_end_errand(errand);
     GP_TRY(gp_cuda(error, "allocating pinned memory"));
   }
   (*result)->count = 0;
@@ -77,7 +77,6 @@ gpu_status gp_wait_for_host_result(const gp_host_result *result, bool may_poll, 
 }
 
 void gp_return_host_result(gp_context *context, gp_host_result *result) {
-  if (!result) return;
   pthread_mutex_lock(&context->lock);
   result->next = context->spare_host_results;
   context->spare_host_results = result;

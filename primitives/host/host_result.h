@@ -23,7 +23,7 @@ void *gp_expect_host_result(gp_host_result *result, size_t bytes);
 // Polling returns once the values are there, some microseconds before the kernel is known to end.
 gpu_status gp_wait_for_host_result(const gp_host_result *result, bool may_poll, gpu_stream stream);
 
-void gp_return_host_result(gp_context *context, gp_host_result *result);  // or NULL
+void gp_return_host_result(gp_context *context, gp_host_result *result);
 gpu_status gp_release_host_results(gp_context *context);
 
 #endif  // PRIMITIVES_HOST_HOST_RESULT_H_

@@ -55,8 +55,10 @@ gpu_status gp_prepare_launch(const gp_context *context, gp_function first, gp_fu
                              gp_launch *launch, gpu_stream stream) {
   launch->kernel = first.handle;
   launch->second_kernel = second.handle;
-  if (!first.can_overlap) launch->flags &= ~GP_LAUNCH_OVERLAPS;
-  if (second.can_overlap) launch->flags |= GP_LAUNCH_SECOND_OVERLAPS;
+  bool must_not_overlap = false;
+  if (!gp_driver.captures_overlap && stream) GP_TRY(gp_is_capturing(stream, &must_not_overlap));
+  if (!first.can_overlap || must_not_overlap) launch->flags &= ~GP_LAUNCH_OVERLAPS;
+  if (second.can_overlap && !must_not_overlap) launch->flags |= GP_LAUNCH_SECOND_OVERLAPS;
   return launch->flags & GP_LAUNCH_RESIDENT ? fit_resident_grid(context, launch, stream)
                                             : allow_shared_memory(context, launch);
 }

@@ -26,14 +26,14 @@ static gpu_status load(const gp_context *context, finder *find, const void *kern
 gpu_status gp_examine_function(const void *handle, gp_function *found) {
   int version = 0;
   GP_TRY(gp_ask_kernel(handle, CU_FUNC_ATTRIBUTE_PTX_VERSION, &version));
-  *found = (gp_function){handle, version >= 90};
+  *found = (gp_function){handle, version >= 90, false};
   return GPU_OK;
 }
 
 static gpu_status look_up(const gp_context *context, finder *find, gp_kept_function *kept,
                           const void *kernel, gp_function *found) {
   if (answers(&kept->loaded, context, kernel)) {
-    *found = (gp_function){kept->loaded.function, kept->can_overlap};
+    *found = (gp_function){kept->loaded.function, kept->can_overlap, true};
     return GPU_OK;
   }
   gp_loaded_kernel loaded;
@@ -59,12 +59,13 @@ gpu_status gp_look_up_lasting(const gp_context *context, gp_kept_function *kept,
 
 gpu_status gp_look_up_callers(const gp_context *context, gp_loaded_kernel *last,
                               const void **kernel) {
-  if ((uintptr_t)*kernel & GP_FUNCTION_TAG) {
-    *kernel = (const char *)*kernel - GP_FUNCTION_TAG;
-    return GPU_OK;
-  }
   gp_loaded_kernel forgotten = {0};
   if (!last) last = &forgotten;
+  if ((uintptr_t)*kernel & GP_FUNCTION_TAG) {
+    *kernel = (const char *)*kernel - GP_FUNCTION_TAG;
+    last->context = context->id;  // the header asks whether that changed
+    return GPU_OK;
+  }
   if (!answers(last, context, *kernel)) GP_TRY(load(context, find_by_handle, *kernel, last));
   *kernel = last->function;
   return GPU_OK;

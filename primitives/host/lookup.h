@@ -9,6 +9,7 @@
 typedef struct {
   const void *handle;
   bool can_overlap;  // its code has the wait for the kernel before it
+  bool was_kept;     // so this is not its first use
 } gp_function;
 
 typedef struct {

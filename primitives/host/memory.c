@@ -1,7 +1,9 @@
 #include "primitives/host/memory.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "primitives/host/context.h"
@@ -10,16 +12,15 @@
 // Larger is a struct that was never initialized, and reading that far could fault.
 enum { MAX_STRUCT_BYTES = 4096 };
 
-// The system reads the byte for us, and answers with an error where we would crash.
-static gpu_status try_reading(const void *address, bool *is_readable) {
-  int ends[2];
-  if (pipe(ends) != 0)
-    return GP_FAIL(GPU_ERROR_OUT_OF_MEMORY,
-                   "no file descriptors are left to examine a pointer with");
-  *is_readable = write(ends[1], address, 1) == 1;
-  (void)close(ends[0]);
-  (void)close(ends[1]);
-  return GPU_OK;
+// The system reads the word for us, and answers with an error where we would crash. This call reads
+// its signal mask before it finds that there is no such operation as -1, and so changes nothing.
+static bool is_readable(const char *address) {
+  const char *word = address - (uintptr_t)address % sizeof(uint64_t);
+  const int earlier_error = errno;
+  (void)syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t));
+  const bool has_faulted = errno == EFAULT;
+  errno = earlier_error;
+  return word && !has_faulted;
 }
 
 static bool is_reserved(const char *address) {
@@ -46,17 +47,19 @@ static gpu_status examine(const void *address, pointer_facts *facts) {
   return GPU_OK;
 }
 
-// Until its graph is first launched, what a captured cudaMallocAsync() gave answers every query as
-// plain host memory does. It differs in being an address that is reserved but cannot be read.
-static gpu_status recognize_graph_memory(const gp_buffer *buffer, gpu_stream stream,
-                                         pointer_facts *facts) {
+// The driver calls any address that it does not know plain host memory. One that cannot be read is
+// either a stale pointer, or what a captured cudaMallocAsync() gave: until its graph is first
+// launched, that is only reserved.
+static gpu_status examine_unknown(const gp_buffer *buffer, gpu_stream stream,
+                                  pointer_facts *facts) {
+  if (is_readable(buffer->address)) return GPU_OK;
   bool capturing = false;
-  bool is_readable = true;
   GP_TRY(gp_is_capturing(stream, &capturing));
-  if (capturing) GP_TRY(try_reading(buffer->address, &is_readable));
-  if (is_readable) return GPU_OK;
-  if (!is_reserved(buffer->address))
-    return GP_INVALID("`%s` (%p) points to no memory at all", buffer->name, buffer->address);
+  if (!capturing || !is_reserved(buffer->address)) {
+    return GP_INVALID("`%s` (%p) points to no memory at all; it may have been freed", buffer->name,
+                      buffer->address);
+  }
+  GP_TRY(gp_cuda(cudaGetDevice(&facts->device), "finding the device"));
   facts->type = cudaMemoryTypeDevice;
   facts->on_device = (void *)buffer->address;
   return GPU_OK;
@@ -86,9 +89,9 @@ gpu_status gp_locate(gp_buffer *buffer, gpu_stream stream) {
 
   pointer_facts facts = {0};
   GP_TRY(examine(buffer->address, &facts));
-  if (facts.type == cudaMemoryTypeUnregistered)
-    GP_TRY(recognize_graph_memory(buffer, stream, &facts));
+  if (facts.type == cudaMemoryTypeUnregistered) GP_TRY(examine_unknown(buffer, stream, &facts));
   buffer->kind = facts.type;
+  buffer->device = facts.device;
   if (facts.type == cudaMemoryTypeUnregistered) {
     // Even where the system lets a GPU read it, so that a program behaves the same everywhere.
     if (buffer->may_be_plain) return GPU_OK;

@@ -13,13 +13,14 @@ typedef struct gp_buffer {
   size_t below;  // how many of those items lie before `address`
   size_t item_bytes;
   size_t alignment;  // a power of two; 0: item_bytes
-  bool is_written, may_be_plain;
+  bool is_written, may_be_plain, is_scratch;
   // Inputs that this output may coincide with exactly.
   const struct gp_buffer *may_be, *may_also_be;
   void *argument;  // NULL, or the pointer among a kernel's arguments that receives on_device
   void *copy;      // among them too: receives an input that is in plain host memory
   // Set by gp_locate:
   enum cudaMemoryType kind;
+  int device;
   void *on_device;  // NULL for plain host memory
 } gp_buffer;
 

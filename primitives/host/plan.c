@@ -54,6 +54,15 @@ static gpu_status look_up(const gp_call *call, const void *kernel, gp_function *
                        : gp_look_up_own(call->context, kernel, found);
 }
 
+// Loading a kernel may wait for the whole device, which a program allows for in its first call of a
+// kind. So that call also loads the kernels that other lengths and schemes would take.
+static gpu_status load_other_kernels(const gp_call *call, const gp_kernels *kernels) {
+  const void *unused = call->is_short ? kernels->kernel : kernels->short_kernel;
+  gp_function loaded;
+  if (unused) GP_TRY(look_up(call, unused, &loaded));
+  return kernels->second_kernel ? look_up(call, kernels->second_kernel, &loaded) : GPU_OK;
+}
+
 static gpu_status make_plan(gp_call *call, gp_kernels *kernels, gpu_stream stream) {
   const gpu_call *shape = &call->shape;
   gp_launch *launch = &call->launch;
@@ -79,6 +88,8 @@ static gpu_status make_plan(gp_call *call, gp_kernels *kernels, gpu_stream strea
   gp_function first;
   gp_function second = {0};
   GP_TRY(look_up(call, call->is_short ? kernels->short_kernel : kernels->kernel, &first));
+  // Another thread may have been first with a compiled kernel, and still be at the others.
+  if (!first.was_kept || call->program) GP_TRY(load_other_kernels(call, kernels));
   if (launch->flags & GP_LAUNCH_TWICE) GP_TRY(look_up(call, kernels->second_kernel, &second));
   return gp_prepare_launch(call->context, first, second, launch, stream);
 }
@@ -89,16 +100,11 @@ gpu_status gp_make_plan(gp_call *call, gpu_stream stream) {
   return make_plan(call, &kernels, stream);
 }
 
-// Plans the call, loads its kernels for other lengths and schemes, and raises *scratch to what
-// any of them needs.
+// Plans the call, and raises *scratch to what it needs for any data.
 static gpu_status prepare_for_any_data(gp_call *call, size_t *scratch) {
   gp_kernels kernels;
   call->launch = (gp_launch){0};
   GP_TRY(make_plan(call, &kernels, NULL));
-  const void *unused = call->is_short ? kernels.kernel : kernels.short_kernel;
-  gp_function loaded;
-  if (unused) GP_TRY(look_up(call, unused, &loaded));
-  if (kernels.second_kernel) GP_TRY(look_up(call, kernels.second_kernel, &loaded));
   *scratch = gp_max(*scratch, call->launch.scratch_bytes);
   if (call->family->most_scratch)
     *scratch = gp_max(*scratch, call->family->most_scratch(call, kernels.sizes));

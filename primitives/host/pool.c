@@ -77,8 +77,10 @@ static gp_pool_block *claim(gp_context *context, unsigned long long stream_id, g
 }
 
 static gpu_status equip(gp_context *context, gp_pool_block *block) {
-  GP_TRY(gp_cuda(cudaEventCreateWithFlags(&block->last_use, cudaEventDisableTiming),
-                 "creating an event"));
+  const gp_errand errand = gp_begin_errand(context);
+  const cudaError_t error = cudaEventCreateWithFlags(&block->last_use, cudaEventDisableTiming);
+  gp_end_errand(errand);
+  GP_TRY(gp_cuda(error, "creating an event"));
   const gpu_status status = gp_allocate(context, block->bytes, &block->memory);
   if (status != GPU_OK) (void)cudaEventDestroy(block->last_use);
   return status;
@@ -112,6 +114,13 @@ static void let_go(gp_pool_block *block) {
   --block->borrowers;  // the last touch, as the block may now be freed
 }
 
+// The event comes first because it refuses a stream of another context. The memset would take one,
+// and nothing could then tell when it had run.
+static cudaError_t start_clearing(const gp_pool_block *block, gpu_stream stream) {
+  return cudaEventRecord(block->last_use, stream)
+             ?: cudaMemsetAsync(block->memory, 0, block->bytes, stream);
+}
+
 gpu_status gp_borrow_from_pool(gp_context *context, gp_need need, gpu_stream stream,
                                gp_loan *loan) {
   unsigned long long stream_id = 0;
@@ -120,8 +129,7 @@ gpu_status gp_borrow_from_pool(gp_context *context, gp_need need, gpu_stream str
   if (!block) GP_TRY(add_claimed(context, stream_id, need, &block));
 
   pthread_mutex_lock(&block->lock);
-  const cudaError_t error =
-      block->is_clear ? cudaSuccess : cudaMemsetAsync(block->memory, 0, block->bytes, stream);
+  const cudaError_t error = block->is_clear ? cudaSuccess : start_clearing(block, stream);
   if (error != cudaSuccess) {
     let_go(block);
     return gp_cuda(error, "clearing scratch");
@@ -157,18 +165,15 @@ static gp_pool_block *remove_unborrowed(gp_context *context) {
   return removed;
 }
 
-static gpu_status unequip(gp_context *context, const gp_pool_block *block) {
-  GP_TRY(gp_cuda(block->is_kept ? cudaDeviceSynchronize() : cudaEventSynchronize(block->last_use),
-                 "waiting to free scratch"));
-  (void)cudaEventDestroy(block->last_use);
-  return gp_free(context, block->memory, block->bytes);
-}
-
+// cudaFree() waits for whatever still uses the block. To wait for the device beforehand would ruin
+// any capture that another thread has under way.
 gpu_status gp_release_pool(gp_context *context) {
   gpu_status status = GPU_OK;
   for (gp_pool_block *block = remove_unborrowed(context), *next; block; block = next) {
     next = block->next;
-    if (status == GPU_OK) status = unequip(context, block);
+    const gpu_status freed = gp_free(context, block->memory, block->bytes);
+    if (status == GPU_OK) status = freed;
+    (void)cudaEventDestroy(block->last_use);
     free(block);
   }
   return status;

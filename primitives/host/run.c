@@ -12,10 +12,9 @@
 gpu_status gp_queue(const gp_call *call, gpu_stream stream) {
   if (call->is_empty) return GPU_OK;
   nvtxRangePushA(call->name);  // a test of a null pointer, unless a profiler is attached
-  gpu_status status = call->program ? gp_queue_compiled(call, stream)
-                                    : gp_queue_launch(call->context, &call->launch,
-                                                      call->options.workspace, stream);
-  if (status == GPU_OK) status = gp_deliver(call, stream);
+  const gpu_status status = call->program ? gp_queue_compiled(call, stream)
+                                          : gp_queue_launch(call->context, &call->launch,
+                                                            call->options.workspace, stream);
   nvtxRangePop();
   return status;
 }
@@ -23,6 +22,7 @@ gpu_status gp_queue(const gp_call *call, gpu_stream stream) {
 gpu_status gp_run_planned(gp_call *call, gpu_stream stream) {
   gpu_status status = gp_bind(call, stream);
   if (status == GPU_OK) status = gp_queue(call, stream);
+  if (status == GPU_OK) status = gp_deliver(call, stream);
   gp_unbind(call);
   return status;
 }

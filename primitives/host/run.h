@@ -10,7 +10,7 @@ gpu_status gp_run(gp_call *call, const gpu_options *options, gpu_stream stream);
 // The steps after planning.
 gpu_status gp_run_planned(gp_call *call, gpu_stream stream);
 
-// The last, for a call that is bound. Given a workspace, it loads and allocates nothing.
+// Launches a call that is bound. Given a workspace, it loads and allocates nothing.
 gpu_status gp_queue(const gp_call *call, gpu_stream stream);
 
 #endif  // PRIMITIVES_HOST_RUN_H_

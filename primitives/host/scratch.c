@@ -21,8 +21,8 @@ gpu_status gp_borrow_scratch(gp_context *context, gp_need need, gpu_workspace *w
   // Ask about capture first: the pool asks for the stream's id, which would ruin one.
   bool capturing = false;
   GP_TRY(gp_is_capturing(stream, &capturing));
-  return capturing ? gp_give_to_graph(context, need, stream, loan)
-                   : gp_borrow_from_pool(context, need, stream, loan);
+  return capturing ? gp_give_to_graph(context->home, need, stream, loan)
+                   : gp_borrow_from_pool(context->home, need, stream, loan);
 }
 
 gpu_status gp_return_scratch(const gp_loan *loan, gpu_stream stream) {
@@ -34,18 +34,18 @@ gpu_status gpu_scratch_bytes(size_t *bytes) {
   if (!bytes) return GP_INVALID("`bytes` is NULL");
   gp_context *context = NULL;
   GP_TRY(gp_current_context(&context));
-  *bytes = context->scratch_bytes;
+  *bytes = context->home->scratch_bytes;
   return GPU_OK;
 }
 
 gpu_status gpu_release_scratch(void) {
   gp_context *context = NULL;
   GP_TRY(gp_current_context(&context));
-  const enum cudaStreamCaptureMode mode = gp_relax_capture();
-  gpu_status status = gp_release_pool(context);
-  if (status == GPU_OK) status = gp_release_graph_blocks(context);
-  if (status == GPU_OK) status = gp_release_host_results(context);
-  gp_restore_capture(mode);
+  const gp_errand errand = gp_begin_errand(context->home);
+  gpu_status status = gp_release_pool(context->home);
+  if (status == GPU_OK) status = gp_release_graph_blocks(context->home);
+  if (status == GPU_OK) status = gp_release_host_results(context->home);
+  gp_end_errand(errand);
   gp_unload_idle_programs();
   return status;
 }

@@ -9,14 +9,6 @@
 
 namespace gpuprims::internal {
 
-// A thread with no other errand fetches it while the tile loads. It may be read once the tile may.
-template <class Op>
-__device__ const seed<typename Op::value> &start_fetching_seed(const Op &op) {
-  auto &start = block_shared<seed<typename Op::value>>();
-  if (threadIdx.x == GP_TILE_THREADS - 2 * kWarpSize) start = op.start();
-  return start;
-}
-
 // Each run is finished by a thread of its own, so neighbouring threads write neighbouring outputs.
 template <class Op, class AwaitLoads>
 __device__ void reduce_tile_by_key(const gp_key_args &args, const Op &op, const marked_tile &tile,
@@ -71,17 +63,17 @@ struct latest_end {
 // The run that is open at a tile's start. If the tile has an end, then so most likely has the
 // previous one, and no other need be waited for.
 template <class Op, class Open>
-__device__ Open run_before(const Op &op, const marked_tile &tile, const Open &of_tile) {
+__device__ auto run_before(const Op &op, const marked_tile &tile, const Open &of_tile) {
   using Lookback = key_lookback<Op, latest_end>;
   const open_segment_op<Op, latest_end> open_op = {op};
   const gp_grid &grid = tile.tiles.grid;
-  if (!grid.scratch) return open_op.identity();
+  if (!grid.scratch) return Lookback::prefix_of(open_op, open_op.identity());
   const bool may_hurry = grid.parts <= GP_MOST_HURRYING_TILES || tile.share == GP_MOST_MARKS;
   if (may_hurry && of_tile.ends.exist() && tile.own.tile > 0 && !Lookback::relays(tile.own)) {
     const Open previous = Lookback::previous(grid, tile.own, of_tile);
-    if (previous.ends.exist()) return previous;
+    if (previous.ends.exist()) return Lookback::prefix_of(open_op, previous);
   }
-  return Lookback::prefix(open_op, grid, tile.own, of_tile);
+  return Lookback::prefix_before(open_op, grid, tile.own, of_tile);
 }
 
 template <class Op, class AwaitLoads>
@@ -97,23 +89,31 @@ __device__ void scan_tile_by_key(const gp_key_args &args, const Op &op, const ma
 
   uint64_t ends = keys.ends();
   const open_segment_op<Op, latest_end> open_op = {op};
-  const auto in_tile = block_scan<GP_TILE_THREADS>(
-      open_op, {fold_items(op, items, after_last_end(tile, ends), tile.end, where),
-                latest_end::of(tile, ends)});
-  const auto earlier = open_op.combine(run_before(op, tile, in_tile.total), in_tile.before);
-  if (warp_index() == 0) return;
-
+  const auto left_open = fold_items(op, items, after_last_end(tile, ends), tile.end, where);
+  const auto in_tile =
+      block_prefixes<GP_TILE_THREADS>(open_op, {left_open, latest_end::of(tile, ends)});
+  const latest_end before_run = total_of(open_op, in_tile.before).ends;
+  const int to_first_end = ends ? tile.begin + __ffsll(static_cast<int64_t>(ends)) : tile.end;
   const auto start = fetched_start;
-  const auto prefix = op.combine(start.first_operand, earlier.total);
   const auto outputs = stage_outputs(op.sink, tiles, tile.range, items, spare);
-  scanner<Op> scan;
-  scan.restart(op, prefix, chosen(earlier.ends.leaves_a_run_open(), prefix, start.when_empty));
-  items.for_each(tile.begin, tile.end, [&](const typename Op::item &one, int i) {
-    outputs[i] = scan.next(op, op.source.map(one, where(i)), args.exclusive);
-    if (ends & 1) scan.restart(op, start.first_operand, start.when_empty);
-    ends >>= 1;
-  });
-  store_staged(op.sink, tiles, tile.range, outputs);
+  scan_run(
+      op, start, args.exclusive,
+      preceded_by(since_last_end(op, in_tile.before), !before_run.leaves_a_run_open()),
+      chosen(ends != 0, op.identity(), left_open),
+      {tile.begin, before_run.exist() ? tile.begin : to_first_end}, outputs,
+      [&](auto &scan) {
+        items.for_each(tile.begin, tile.end, [&](const typename Op::item &one, int i) {
+          outputs[i] = scan.next(op, one, where(i), args.exclusive);
+          if (ends & 1) scan.restart(op, start);
+          ends >>= 1;
+        });
+      },
+      [&] {
+        const auto earlier = run_before(op, tile, in_tile.total);
+        const latest_end before_all = total_of(open_op, earlier).ends.then(before_run);
+        return preceded_by(since_last_end(op, earlier), !before_all.leaves_a_run_open());
+      });
+  if (warp_index() > 0) store_staged(op.sink, tiles, tile.range, outputs);
 }
 
 template <class Scheme, class Op, bool scans>

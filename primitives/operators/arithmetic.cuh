@@ -68,7 +68,7 @@ struct arithmetic : monoid_defaults {
 // Sums and products of integers use unsigned types, so they wrap.
 template <class A>
 struct sum : arithmetic<A> {
-  static constexpr bool empty_is_zero = is_float<A>;
+  static constexpr bool empty_is_zero = is_float<A>, nests = is_float<A>;
   static __device__ A identity() { return -A{0}; }  // x + -0 is x, even for x = -0
   static __device__ A combine(A a, A b) { return a + b; }
 };
@@ -77,11 +77,29 @@ struct sum : arithmetic<A> {
 // its identity is a marker: a signalling NaN, which no addition returns.
 template <class A>
 struct sum_of_present : arithmetic<A> {
+  static constexpr bool nests = true;
+
   static __device__ A identity() {
     return bits_as<A>(static_cast<bits_of<A>>(sizeof(A) == 8 ? 0x7ff0000000000001 : 0x7f800001));
   }
   static __device__ bool is_absent(A value) { return same_bits(value, identity()); }
   static __device__ A combine(A a, A b) { return is_absent(a) ? b : is_absent(b) ? a : a + b; }
+
+  // In this form the compiler tests the addends once for a whole run, and not for each output.
+  template <class Op, int levels>
+  static __device__ A add_prefix(const Op &, const prefix<A, levels> &before, A later) {
+    const auto or_zero = [](A value) { return is_absent(value) ? sum<A>::identity() : value; };
+    bool are_absent = true;
+    A total = later;
+    A of_addends = sum<A>::identity();
+    GP_UNROLL
+    for (const A addend : before.addend) {
+      are_absent &= is_absent(addend);
+      total = or_zero(addend) + total;
+      of_addends = or_zero(addend) + of_addends;
+    }
+    return !is_absent(later) ? total : are_absent ? identity() : of_addends;
+  }
 };
 
 template <class A>
@@ -107,9 +125,10 @@ struct extremum : arithmetic<A> {
   static __device__ A combine(A a, A b) {
     if constexpr (!is_float<T>) {
       return is_min ? smaller(a, b) : larger(a, b);
-    } else if constexpr (sizeof(A) == 4 && kHasNanMinMax) {
-      return is_min ? nan_min(a, b) : nan_max(a, b);
     } else {
+      if constexpr (sizeof(A) == 4) {
+        if (has_nan_min_max()) return is_min ? nan_min(a, b) : nan_max(a, b);
+      }
       const bool a_wins = (is_min ? a < b : a > b) | is_nan(a);
       const auto winner = bits_as<bits_of<A>>(a_wins ? a : b);
       // Of two zeros that was the second, so the first's sign still has a say.

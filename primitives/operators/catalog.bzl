@@ -45,7 +45,7 @@ def _family(operators, types = _TYPES):
 
 # NAME.cu, in the family's folder, instantiates GP_ROWS_<NAME>.
 _FAMILIES = {
-    "reduce": _family(_OPERATORS),  # a scan across GPUs needs each shard's total
+    "reduce": _family(_REDUCING),
     "arg_reduce": _family(["min", "max"]),
     "scan": _family(_SCANNING),
     "axis_reduce": _family(_REDUCING),

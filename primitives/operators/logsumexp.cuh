@@ -60,14 +60,15 @@ struct logsumexp : monoid_defaults, statistic_defaults {
   // The lower peak of the two may be -infinity.
   static __device__ value combine(value a, value b) {
     const A factor = exp_of(-magnitude_of(a.peak - b.peak));
-    if constexpr (sizeof(A) == 4 && kHasNanMinMax) {
-      return {nan_max(a.peak, b.peak),
-              b.peak > a.peak ? fmaf(a.sum, factor, b.sum) : fmaf(b.sum, factor, a.sum)};
-    } else {
-      const bool b_is_higher = is_higher(b.peak, a.peak);
-      return {b_is_higher ? b.peak : a.peak,
-              multiply_add(b_is_higher ? a.sum : b.sum, factor, b_is_higher ? b.sum : a.sum)};
+    if constexpr (sizeof(A) == 4) {
+      if (has_nan_min_max()) {
+        return {nan_max(a.peak, b.peak),
+                b.peak > a.peak ? fmaf(a.sum, factor, b.sum) : fmaf(b.sum, factor, a.sum)};
+      }
     }
+    const bool b_is_higher = is_higher(b.peak, a.peak);
+    return {b_is_higher ? b.peak : a.peak,
+            multiply_add(b_is_higher ? a.sum : b.sum, factor, b_is_higher ? b.sum : a.sum)};
   }
 
   static __device__ value add(const gp_source &, const value &total, A number) {

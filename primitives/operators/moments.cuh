@@ -82,7 +82,7 @@ struct moments : monoid_defaults, statistic_defaults {
   // The variance.
   static __device__ double finish_second(const gp_sink &sink, const value &of_all) {
     const double about_mean = fma(-of_all.sum, of_all.sum / of_all.count, of_all.squares);
-    return (about_mean < 0 ? 0 : about_mean) / (of_all.count - sink.is_sample);
+    return (about_mean <= 0 ? 0 : about_mean) / (of_all.count - sink.is_sample);
   }
 };
 

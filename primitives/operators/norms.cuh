@@ -8,7 +8,7 @@
 namespace gpuprims::internal {
 
 // GPU_SUM_ABS, GPU_SUM_SQUARES, GPU_NORM of narrower floats than f64, and GPU_SUM with GPU_WIDE. It
-// serves GPU_MEAN too where the host knows the count. The mask says to square.
+// serves GPU_MEAN of those floats too, where the host knows the count. The mask says to square.
 struct sum_of_terms : sum<double>, statistic_defaults {
   static constexpr bool adds = true, branches_on_mask = true;
   using result = double;

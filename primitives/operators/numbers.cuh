@@ -57,6 +57,7 @@ struct number_sink : gp_sink, sink_defaults {
   using output = Out;
   using value = typename Monoid::value;
   static constexpr bool is_lossless = !is_float<Out>;
+  static constexpr bool rounds = is_float<Out> && sizeof(Out) < sizeof(value);
   static constexpr bool marks_absence = is_same<Monoid, sum_of_present<value>>;
 
   __device__ Out *array() const { return static_cast<Out *>(out); }

@@ -7,8 +7,12 @@
 typedef struct {
   const void *in;
   uint64_t mask;
-  uint64_t limit;  // for a map that compares
-  bool skip_nan;
+  union {
+    uint64_t limit;  // for a map that compares
+    double factor;   // of every step of a recurrence, if it has_factor; `second` is then unused
+  };
+  bool skip_nan, has_factor;
+  bool is_hasty;     // only a kernel sets it; see statistic.cuh
   uint8_t type, op;  // the call's, for a kernel that serves several
   const void *second;
 } gp_source;

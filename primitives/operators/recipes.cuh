@@ -7,6 +7,7 @@
 
 #include "primitives/operators/norms.cuh"
 #include "primitives/operators/numbers.cuh"
+#include "primitives/operators/products.cuh"
 #include "primitives/operators/wide.cuh"
 
 namespace gpuprims::internal {
@@ -72,22 +73,18 @@ struct sums {
 
 struct products {
   template <class T, bool scans, class Use>
-  static gp_kernels widely([[maybe_unused]] bool widens, Use use) {
-    if constexpr (scans && sizeof(T) >= 4) {
-      if (!widens) return use(scan_op<T, T, wide_product>{});
-    }
-    return use(either<scans, any_type_op<wide_product>, reduction_op<T, wide_product>>{});
-  }
-
-  template <class T, bool scans, class Use>
-  static gp_kernels choose(const gp_operation &operation, Use use) {
-    const bool widens = operation.out_type != operation.in_type;
+  static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
+    [[maybe_unused]] const bool widens = operation.out_type != operation.in_type;
     if constexpr (!is_float<T>) {
-      if (widens) return use(any_type_op<wrapping_product>{});
-    } else if (widens || operation.flags & GPU_WIDE) {
-      return widely<T, scans>(widens, use);
+      return widens ? use(any_type_op<wrapping_product>{}) : use(same_type_op<T, product>{});
+    } else if constexpr (sizeof(T) == 8) {
+      return use(either<scans, scan_op<T, T, f64_product>, reduction_op<T, f64_product>>{});
+    } else if constexpr (scans) {
+      return widens ? use(any_type_op<narrow_product<true>>{})
+                    : use(scan_op<T, T, narrow_product<false>>{});
+    } else {
+      return use(reduction_op<T, narrow_product<true>>{});
     }
-    return use(same_type_op<T, product>{});
   }
 };
 

@@ -89,11 +89,17 @@ gpu_status gp_check_operator(const gpu_call *shape, const gpu_options *options) 
         "GPU_RECURRENCE",
         op->name);
   }
+  if (options->params && (options->second || options->params_bytes != sizeof(double))) {
+    return GP_INVALID(
+        "options.params is a recurrence's one factor; point it at a double, make "
+        "options.params_bytes 8, and leave options.second NULL");
+  }
   return GPU_OK;
 }
 
 gpu_status gp_check_second_is_given(const gpu_call *shape, const gpu_options *options) {
-  if (options->second || shape->n == 0 || !gp_operator_has(shape->op, GP_TAKES_SECOND))
+  if (options->second || options->params || shape->n == 0 ||
+      !gp_operator_has(shape->op, GP_TAKES_SECOND))
     return GPU_OK;
   return GP_INVALID("%s has two inputs; set options.second to the other, of in's type",
                     gp_operators[shape->op].name);

@@ -24,6 +24,10 @@ struct statistic_defaults {
   // The source's mask is 0 or 1, and chooses what to do with each item.
   static constexpr bool branches_on_mask = false;
 
+  // While the source is_hasty, add() and append() leave out their rare cases, and give a value that
+  // is_spoiled() if they meet one. The items are then folded again, without haste.
+  static constexpr bool may_hasten = false;
+
   // Readies a total for add(), given the next number.
   template <class Value, class Number>
   static __device__ Value open(const gp_source &, const Value &total, const Number &) {
@@ -56,7 +60,7 @@ struct any_input : gp_source, source_defaults {
 
 template <class Input, class T = typename Input::item>
 struct paired_input : Input {
-  static constexpr bool is_paired = true, may_reverse = true;
+  static constexpr bool is_paired = true;
 
   __device__ Input other() const {
     Input of_second = *this;
@@ -126,6 +130,7 @@ struct statistic_source : Input {
     GP_UNROLL
     for (int i = 1; i < items.count; ++i)
       of_pack = op.source.add(of_pack, op.source.number_of(items.item[i], at));
+    if constexpr (Statistic::may_hasten) return Statistic::append(op.source, total, of_pack);
     return op.combine(total, of_pack);
   }
 
@@ -145,18 +150,27 @@ struct statistic_source : Input {
   // One branch here spares each item several instructions.
   template <class Op, class Fold>
   static __device__ auto with_constants(const Op &op, Fold fold) {
-    const auto fold_with = [&](bool skip_nan, uint64_t mask) {
+    const auto fold_with = [&](bool skip_nan, uint64_t mask, bool is_hasty = false) {
       Op known = op;
       known.source.skip_nan = skip_nan;
       known.source.mask = mask;
+      known.source.is_hasty = is_hasty;
       return fold(known);
     };
-    if (__builtin_expect(Input::may_have_nan && Statistic::may_skip && op.source.skip_nan, 0))
-      return fold_with(true, op.source.mask);
-    if constexpr (Statistic::branches_on_mask) {
-      if (op.source.mask) return fold_with(false, 1);
+    if constexpr (Statistic::may_hasten) {  // a whole warp folds, and so folds again
+      if (usually(!op.source.skip_nan)) {
+        const value total = fold_with(false, 0, true);
+        if (usually(!__any_sync(kAllLanes, Statistic::is_spoiled(total)))) return total;
+      }
+      return fold_with(op.source.skip_nan, 0);
+    } else {
+      if (__builtin_expect(Input::may_have_nan && Statistic::may_skip && op.source.skip_nan, 0))
+        return fold_with(true, op.source.mask);
+      if constexpr (Statistic::branches_on_mask) {
+        if (op.source.mask) return fold_with(false, 1);
+      }
+      return fold_with(false, Statistic::branches_on_mask ? 0 : op.source.mask);
     }
-    return fold_with(false, Statistic::branches_on_mask ? 0 : op.source.mask);
   }
 };
 

@@ -1,12 +1,11 @@
-// The recipes of the statistics; see recipes.cuh. The reduction and the scan of one call must have
-// values of one form, which ranks exchange.
+// The recipes of the statistics; see recipes.cuh.
 #ifndef PRIMITIVES_OPERATORS_STATISTIC_RECIPES_CUH_
 #define PRIMITIVES_OPERATORS_STATISTIC_RECIPES_CUH_
 
 #include "primitives/operators/counts.cuh"
 #include "primitives/operators/extremes.cuh"
+#include "primitives/operators/f64_moments.cuh"
 #include "primitives/operators/logsumexp.cuh"
-#include "primitives/operators/moments.cuh"
 #include "primitives/operators/recipes.cuh"
 #include "primitives/operators/recurrence.cuh"
 
@@ -104,14 +103,16 @@ struct dots {
 struct spreads {
   template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &, Use use) {
-    return use_with_sign<T, moments>(use);
+    return use_with_sign<T, either<is_same<T, double>, f64_moments, moments>>(use);
   }
 };
 
 struct means {
   template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &operation, Use use) {
-    if constexpr (is_float<T>) {
+    if constexpr (is_same<T, double>) {
+      if (operation.count != UINT64_MAX) return use(reduction_op<T, f64_mean>{});
+    } else if constexpr (is_float<T>) {
       if (operation.count != UINT64_MAX) return sums_of_terms::choose<T, scans>(operation, use);
     }
     return spreads::choose<T, scans>(operation, use);

@@ -2,8 +2,6 @@
 #ifndef PRIMITIVES_REDUCE_HEADER_CUH_
 #define PRIMITIVES_REDUCE_HEADER_CUH_
 
-#include <utility>
-
 #include "primitives/header/launch.cuh"
 #include "primitives/header/operators.cuh"
 #include "primitives/reduce/kernel.cuh"
@@ -14,14 +12,18 @@ template <class Scheme, class Op>
 gpu_status run_reduce(Op op, size_t n, const call_settings &settings) {
   user_call call(GPU_REDUCE, n, nullptr, settings);
   gp_reduce_args args = gp_lay_out_reduce(Op::sizes(), n, &settings.options, &call.launch);
-  auto *kernel = reduce_kernel<Scheme, Op>;
+  const auto long_kernel = reduce_kernel<Scheme, Op>;
+  auto short_kernel = long_kernel;
+  bool is_short = false;
   if constexpr (kStreams<Op>) {
-    auto *other = short_reduce_kernel<Op>;
-    if (gp_is_short_reduction(&args, op.source.in)) std::swap(kernel, other);
-    if (settings.plan) call.load(other);
+    short_kernel = short_reduce_kernel<Op>;
+    is_short = gp_is_short_reduction(&args, op.source.in);
   }
-  call.launch.kernel = call.launch.second_kernel = call.handle_of(kernel);
-  return call.queue<Scheme>(args, args.grid, op, 1);
+  call.launch.kernel = call.launch.second_kernel =
+      call.handle_of(is_short ? short_kernel : long_kernel);
+  const gpu_status status = call.queue<Scheme>(args, args.grid, op, 1);
+  if (call.was_first) call.load(is_short ? long_kernel : short_kernel);
+  return status;
 }
 
 // A caller's kernel that ends in a reduction has its values already, and no options.

@@ -18,8 +18,8 @@ __device__ void store_total(const gp_reduce_args &args, const Op &op,
   if (is_plain || (args.n > 0 && !op.has_carry())) return op.sink.store(0, total, 0);
   const auto start = op.start();
   const auto result = args.n == 0 ? start.when_empty : op.combine(start.first_operand, total);
-  if (Op::sink_type::carries && op.carry.partial_out) {
-    *static_cast<gp_partial *>(op.carry.partial_out) = {args.n > 0, bits_as<gp_state>(result)};
+  if (op.gives_partial()) {
+    op.store_partial(args.n > 0, result);
   } else {
     op.sink.store(0, result, 0);
   }
@@ -59,7 +59,7 @@ __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
     if (is_plain || part >= grid.parts) break;
   }
   if (may_group && args.groups > 0 && warp_index() == 0) fold_groups(args, op, earlier_starts);
-  return Scheme::finishes(block);
+  return finishes_reduction<Scheme>(grid, block);
 }
 
 // Leaves out the parts that a length on the device gives no items.
@@ -72,7 +72,8 @@ __device__ void cut_reduction(gp_reduce_args &args, const Op &op) {
         decltype(streamed_by(op.source))::loads * decltype(streamed_by(op.source))::width;
     pieces = (args.n / of_thread >> (__ffs(args.threads) - 1)) + 1;
   } else {
-    args.stretch = gp_stretch(larger<uint64_t>(args.n, 1), args.grid.parts, args.threads);
+    args.stretch = gp_stretch(larger<uint64_t>(args.n, 1), args.grid.parts, args.threads,
+                              GP_ORDERED_UNIT(kSizes<Op>));
     pieces = args.n / (args.stretch * (args.threads / kWarpSize)) + 1;
   }
   args.grid.parts = smaller<uint64_t>(args.grid.parts, pieces);

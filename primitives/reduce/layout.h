@@ -32,9 +32,11 @@ enum {
   GP_REDUCE_MOST_SLOT_BYTES = 256 << 10,
   // The parts that a warp folds in a trip or two to L2.
   GP_REDUCE_GROUP = 256,
-  // The items that a warp of an ordered reduction has in flight. Its stretch is a multiple of this,
-  // because a ragged step's loads wait for each other.
+  // The items that a warp of an ordered reduction has in flight, if it reads them one by one.
   GP_ORDERED_STEP = 256,
+  // The neighbouring packs that a lane folds, if it reads those: a sector. One would take twice the
+  // shuffles, and four would scatter the warp's loads.
+  GP_ORDERED_PACKS = 2,
 };
 
 // The slots that a finishing lane polls at once, as far as registers allow: in one trip, a wave's
@@ -50,11 +52,16 @@ enum {
 // item, and more trips through the L1.
 #define GP_ORDERED_RUN(value_bytes) ((value_bytes) <= 4 ? 2 : (value_bytes) <= 8 ? 4 : 8)
 
+// The items in a step of either kind. A warp's stretch is a multiple of this, because the loads of
+// a ragged step wait for each other.
+#define GP_ORDERED_UNIT(sizes)                                           \
+  ((sizes).fetches || 8 % (sizes).input != 0 ? (uint32_t)GP_ORDERED_STEP \
+                                             : 32 * GP_STREAM_LOADS * 16 / (sizes).input)
+
 typedef struct {
   gp_grid grid;
   uint32_t groups;   // 0: the finishing job folds the parts themselves
   uint16_t threads;  // of the first launch
-  bool reverse;      // for the total of a shard that is scanned so
   bool is_plain;     // it has 1 to INT32_MAX items, and no groups, length or carry
   uint64_t n;
   uint64_t stretch;  // the items of each warp, where they are kept in order
@@ -91,8 +98,8 @@ static inline uint64_t gp_cut_reduction(gp_sizes sizes, uint64_t n, uint32_t *th
                 GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4)));
 }
 
-GP_EVERYWHERE uint64_t gp_stretch(uint64_t n, uint32_t parts, uint32_t threads) {
-  return gp_divide_up(n, (uint64_t)parts * (threads / 32) * GP_ORDERED_STEP) * GP_ORDERED_STEP;
+GP_EVERYWHERE uint64_t gp_stretch(uint64_t n, uint32_t parts, uint32_t threads, uint32_t unit) {
+  return gp_divide_up(n, (uint64_t)parts * (threads / 32) * unit) * unit;
 }
 
 static inline gp_reduce_args gp_lay_out_reduce(gp_sizes sizes, uint64_t n,
@@ -105,10 +112,9 @@ static inline gp_reduce_args gp_lay_out_reduce(gp_sizes sizes, uint64_t n,
       gp_launch_parts(parts, parts + 2 * groups, sizes.value, launch),
       groups,
       (uint16_t)launch->threads,
-      (options->flags & GPU_REVERSE) != 0,
       n > 0 && n <= INT32_MAX && groups == 0 && !options->length && !options->init,
       n,
-      gp_stretch(n, parts, launch->threads)};
+      gp_stretch(n, parts, launch->threads, GP_ORDERED_UNIT(sizes))};
   args.grid.length_bytes = gp_length_bytes(options);
   return args;
 }

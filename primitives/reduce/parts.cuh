@@ -30,42 +30,121 @@ __device__ typename Op::value fold_stream(const Op &op, Index n, unsigned part, 
   return total;
 }
 
-// Any source, in order, reading each item once. A warp walks a stretch of its own, and in each of
-// its rows a lane folds a short run of neighbours.
-template <class Op, class T = typename Op::value>
-__device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned part) {
-  constexpr unsigned run = GP_ORDERED_RUN(sizeof(T));
+// The next two add a warp's items from `first` on to `total`, which counts in lane 0, and keep them
+// in order. In each row of a step a lane folds a run of neighbours, and the warp joins its runs.
+
+// Takes an array by whole packs, for as long as whole steps are left before `end`.
+template <bool is_aligned, class Op, class T>
+__device__ void fold_packs_in_order(const Op &op, uint64_t n, uint64_t &first, uint64_t end,
+                                    T &total) {
+  using item = typename Op::item;
+  constexpr unsigned run = GP_ORDERED_PACKS;
+  constexpr unsigned width = pack<item>::count;
+  constexpr unsigned step = kWarpSize * GP_STREAM_LOADS * width;
+  GP_NO_UNROLL
+  for (; first + step <= end; first += step) {
+    const uint64_t of_lane = first + lane_index() * run * width;
+    const auto for_each_load = [&](auto visit) {
+      GP_UNROLL
+      for (unsigned i = 0; i < GP_STREAM_LOADS; ++i) {
+        const uint64_t at = of_lane + (i / run * run * kWarpSize + i % run) * width;
+        const bool is_at_an_end =
+            (i == 0 && at == 0) || (i == GP_STREAM_LOADS - 1 && at + 2 * width > n);
+        visit(i, at, is_at_an_end);
+      }
+    };
+    pack_load<item, is_aligned> loads[GP_STREAM_LOADS] = {};
+    for_each_load([&](unsigned i, uint64_t at, bool is_at_an_end) {
+      loads[i].start(op.source.array() + at, is_at_an_end);
+    });
+    end_batch_of_loads();
+    T of_run = op.identity();
+    for_each_load([&](unsigned i, uint64_t at, bool is_at_an_end) {
+      // An end is read here, as finish() would take a register for each of its bytes.
+      pack<item> items = loads[i].finish(op.source.array() + at, false);
+      if (!is_aligned && is_at_an_end) {
+        GP_UNROLL
+        for (unsigned k = 0; k < width; ++k) items.item[k] = op.source.array()[at + k];
+      }
+      of_run = Op::source_type::fold_pack(op, of_run, items, {at, at});
+      if (i % run < run - 1) return;
+      total = op.combine(total, warp_reduce(op, of_run));
+      of_run = op.identity();
+    });
+  }
+}
+
+// Takes any source item by item, up to `end`, and reads each item once.
+template <class Op, class T>
+__device__ void fold_items_in_order(const Op &op, uint64_t first, uint64_t end, T &total) {
+  using item = typename Op::item;
+  // Items that fill no pack, such as three floats, still fill whole vectors four at a time.
+  constexpr bool has_vectors = Op::source_type::is_array && !pack<item>::is_vector &&
+                               sizeof(item) % 4 == 0 && sizeof(item) <= 24;
+  constexpr unsigned run = has_vectors ? 4 : GP_ORDERED_RUN(sizeof(T));
   constexpr unsigned step = GP_ORDERED_STEP;
   constexpr unsigned rows = step / (kWarpSize * run);
-  const uint64_t warp = uint64_t{part} * (blockDim.x / kWarpSize) + warp_index();
-  uint64_t first = smaller(warp * args.stretch, args.n);
-  const uint64_t end = smaller(first + args.stretch, args.n);
-
-  T total = op.identity();
-  const auto take_step = [&](auto exists) {
+  const auto take_step = [&](auto exists, auto item_of) {
     T of_row[rows];
     GP_UNROLL
     for (unsigned row = 0; row < rows; ++row) {
       GP_UNROLL
       for (unsigned i = 0; i < run; ++i) {
         const unsigned at = (row * kWarpSize + lane_index()) * run + i;
-        const bool reverse = Op::source_type::may_reverse && args.reverse;
-        const place where = {reverse ? args.n - 1 - first - at : first + at, first + at};
-        const T next =
-            exists(at)
-                ? op.source.map(item_at(op.source, cursor_of(op.source, where.offset)), where)
-                : op.identity();
+        const T next = exists(at) ? op.source.map(item_of(row, i, at), {first + at, first + at})
+                                  : op.identity();
         of_row[row] = i == 0 ? next : op.combine(of_row[row], next);
       }
     }
     GP_UNROLL
     for (const T &of_run : of_row) total = op.combine(total, warp_reduce(op, of_run));
   };
+  const auto all = [](unsigned) { return true; };
+  const auto read = [&](unsigned, unsigned, unsigned at) {
+    return item_at(op.source, cursor_of(op.source, first + at));
+  };
+  if constexpr (has_vectors) {
+    constexpr unsigned vectors = run * sizeof(item) / sizeof(uint4);
+    struct run_items {
+      item at[run];
+    };
+    const bool is_aligned = misalignment(op.source.array()) == 0;
+    GP_NO_UNROLL
+    for (; is_aligned && first + step <= end; first += step) {
+      const auto *from = reinterpret_cast<const uint4 *>(op.source.array() + first);
+      uint4 loaded[rows][vectors];
+      GP_UNROLL
+      for (unsigned i = 0; i < rows * vectors; ++i) {
+        loaded[i / vectors][i % vectors] =
+            load_cached(from + (i / vectors * kWarpSize + lane_index()) * vectors + i % vectors);
+      }
+      take_step(all, [&](unsigned row, unsigned i, unsigned) {
+        return bits_as<run_items>(loaded[row]).at[i];
+      });
+    }
+  }
   // Whole steps have no branches, which could make one load wait for the last.
   GP_NO_UNROLL
-  for (; first + step <= end; first += step) take_step([](unsigned) { return true; });
+  for (; first + step <= end; first += step) take_step(all, read);
   const unsigned left = end - first;
-  if (left > 0) take_step([=](unsigned at) { return at < left; });
+  if (left > 0) take_step([=](unsigned at) { return at < left; }, read);
+}
+
+// For operands that must stay in order. Each warp walks a stretch of the items of its own.
+template <class Op, class T = typename Op::value>
+__device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned part) {
+  const uint64_t warp = uint64_t{part} * (blockDim.x / kWarpSize) + warp_index();
+  uint64_t first = smaller(warp * args.stretch, args.n);
+  const uint64_t end = smaller(first + args.stretch, args.n);
+  T total = op.identity();
+  if constexpr (Op::source_type::is_array && pack<typename Op::item>::is_vector) {
+    if (usually(misalignment(op.source.array()) == 0)) {
+      fold_packs_in_order<true>(op, args.n, first, end, total);
+    } else {
+      fold_packs_in_order<false>(op, args.n, first, end, total);
+    }
+  }
+  fold_items_in_order(op, first, end, total);
   return lane_index() == 0 ? total : op.identity();
 }
 

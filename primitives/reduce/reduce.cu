@@ -7,7 +7,7 @@ using namespace gpuprims::internal;
 gp_kernels gp_reduce_kernels(gp_operation operation) {
   return rows<GP_ROWS_REDUCE>::with_operator(operation, [](auto op) {
     using Op = decltype(op);
-    if constexpr (!Op::sizes().converts && Op::commutes) {
+    if constexpr (!Op::sizes().converts) {
       return kernels_of(reduce_kernel<built_schemes, Op>, short_reduce_kernel<Op>);
     } else {
       return kernels_of(reduce_kernel<built_schemes, Op>);

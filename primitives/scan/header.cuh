@@ -2,6 +2,8 @@
 #ifndef PRIMITIVES_SCAN_HEADER_CUH_
 #define PRIMITIVES_SCAN_HEADER_CUH_
 
+#include <initializer_list>
+
 #include "primitives/header/launch.cuh"
 #include "primitives/scan/kernel.cuh"
 
@@ -13,13 +15,16 @@ gpu_status run_scan(gpu_primitive primitive, Op op, size_t n, const call_setting
   gp_scan_args args =
       gp_lay_out_scan(call.device(), Op::sizes(), &call.shape, &settings.options, &call.launch);
   const auto short_kernel = scan_kernel<Scheme, Op, true, lengths::none>();
-  const auto long_kernel = settings.options.length
-                               ? scan_kernel<Scheme, Op, false, lengths::all>()
-                               : scan_kernel<Scheme, Op, false, lengths::none>();
-  const bool is_short = gp_holds_tiles(Op::sizes(), n, &settings.options);
-  call.use_tiled_kernel<Scheme>(is_short ? short_kernel : long_kernel);
-  if (settings.plan) call.load(is_short ? long_kernel : short_kernel);
-  return call.queue<Scheme>(args, args.tiles.grid, op, n);
+  const auto long_kernel = scan_kernel<Scheme, Op, false, lengths::none>();
+  const auto length_kernel = scan_kernel<Scheme, Op, false, lengths::all>();
+  call.use_tiled_kernel<Scheme>(settings.options.length                             ? length_kernel
+                                : gp_holds_tiles(Op::sizes(), n, &settings.options) ? short_kernel
+                                                                                    : long_kernel);
+  const gpu_status status = call.queue<Scheme>(args, args.tiles.grid, op, n);
+  if (call.was_first) {
+    for (const auto kernel : {short_kernel, long_kernel, length_kernel}) call.load(kernel);
+  }
+  return status;
 }
 
 }  // namespace gpuprims::internal

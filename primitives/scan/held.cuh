@@ -6,6 +6,7 @@
 #include "primitives/device/block.cuh"
 #include "primitives/device/tile.cuh"
 #include "primitives/scan/rows.cuh"
+#include "primitives/scan/total.cuh"
 
 namespace gpuprims::internal {
 
@@ -18,15 +19,23 @@ __device__ void scan_held_tile(const gp_scan_args &args, const Op &op, ticket ow
   if (threadIdx.x == 0 && tiles.grid.parts > tiles.early_parts)
     prefetch_items(op.source, tiles, held.range.begin + tiles.prefetch_distance, tiles.items);
   const auto in_tile = scan_warps<GP_TILE_THREADS>(op, held.scan(args.exclusive));
-  const value earlier = lookback<value>::prefix(op, tiles.grid, own, in_tile.total);
+  const auto of_tiles = lookback<value>::prefix_before(op, tiles.grid, own, in_tile.total);
+  const bool has_carry = op.has_carry();
+  if (!usually(!has_carry) && op.gives_partial())
+    return store_last_output(op, tiles, own.tile, of_tiles, in_tile.total);
 
   const seed<value> start = op.start();
-  const value prefix = op.combine(op.combine(start.first_operand, earlier), in_tile.before);
-  const bool has_nothing_before = args.exclusive && own.tile == 0 && threadIdx.x == 0;
-  held.store([&](int row, int i) {
-    if (row == 0 && i == 0 && has_nothing_before) return start.when_empty;
-    return op.combine(prefix, held.values[row][i]);
-  });
+  const auto before =
+      nest(op, nest(op, as_prefix(start.first_operand), of_tiles), as_prefix(in_tile.before));
+  // A short scan's addends are the identity, but for its warps' and two levels of the lookback.
+  constexpr int short_levels = Op::nests ? 3 : 1;
+  held.template add<0, short_levels>(before);
+  if constexpr (Op::nests) {
+    if (!usually(!has_carry & (own.tile < 1U << 2 * GP_LOOKBACK_DIGIT_BITS)))
+      held.template add<short_levels, GP_LOOKBACK_LEVELS + 2>(before);
+  }
+  if (args.exclusive && own.tile == 0 && threadIdx.x == 0) held.values[0][0] = start.when_empty;
+  held.store();
 }
 
 template <class Scheme, class Op>

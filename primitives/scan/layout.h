@@ -9,6 +9,8 @@ enum {
   // An array's scan in one region does better with one more than other tiles, above all between 8
   // and 64 MiB.
   GP_SCAN_BLOCKS_PER_SM = 5,
+  // A wider value would spill from the registers that this leaves.
+  GP_SCAN_NARROW_VALUE_BYTES = 8,
   // Eighths of the first wave that may be loading at once. Fewer leave DRAM idle.
   GP_PACE_EIGHTHS = 3,
 
@@ -83,9 +85,10 @@ static inline gp_scan_args gp_lay_out_staged_scan(gp_device device, gp_sizes siz
   const uint32_t output_bytes = sizes.output_is_input ? 0 : sizes.output;
   const uint32_t item_bytes = GP_STAGED_ITEM_BYTES(sizes);
   const uint64_t unit = GP_RUN_UNIT(sizes);
-  const uint32_t usual_blocks = sizes.output_is_input && !sizes.fetches
-                                    ? (uint32_t)GP_SCAN_BLOCKS_PER_SM
-                                    : (uint32_t)GP_TILE_BLOCKS_PER_SM;
+  const uint32_t usual_blocks =
+      sizes.output_is_input && !sizes.fetches && sizes.value <= GP_SCAN_NARROW_VALUE_BYTES
+          ? (uint32_t)GP_SCAN_BLOCKS_PER_SM
+          : (uint32_t)GP_TILE_BLOCKS_PER_SM;
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(usual_blocks, sizes.value);
   const uint64_t fit =
       gp_tile_bytes(device, blocks_per_sm, n * item_bytes) / (GP_TILE_WORKERS * unit * item_bytes);

@@ -111,6 +111,38 @@ struct held_rows {
     load_singly([=](int step) { return step < left; });
   }
 
+  // These two put the earlier rows and lanes in front of a lane's values in one row, and return the
+  // row's total. Their second argument is the lane's own total.
+  __device__ value scan_lanes(value (&own)[run], const value &of_lane,
+                              const value &of_earlier_rows) const {
+    const value through_lane = warp_scan(op, of_lane);
+    const value before_lane = shuffle_up(through_lane, 1);
+    const value before =
+        lane_index() > 0 ? op.combine(of_earlier_rows, before_lane) : of_earlier_rows;
+    GP_UNROLL
+    for (value &one : own) one = op.combine(before, one);
+    return shuffle_from(through_lane, kWarpSize - 1);
+  }
+
+  // Each level joins two groups of lanes. A lane has too few values for wider levels to pay.
+  __device__ value scan_lanes_in_pairs(value (&own)[run], value of_group,
+                                       const value &of_earlier_rows) const {
+    constexpr int levels = 5;
+    prefix<value, levels + 1> before;
+    GP_UNROLL
+    for (int level = 0; level < levels; ++level) {
+      const value of_other = shuffle_across(of_group, 1U << level);
+      const bool is_later = lane_index() >> level & 1;
+      const bool swaps = !Op::commutes && is_later;
+      before.addend[level] = chosen(is_later, of_other, op.identity());
+      of_group = op.combine(chosen(swaps, of_other, of_group), chosen(swaps, of_group, of_other));
+    }
+    before.addend[levels] = of_earlier_rows;
+    GP_UNROLL
+    for (value &one : own) one = Op::add_prefix(op, before, one);
+    return of_group;
+  }
+
   // Turns the values into their scan, and returns their total.
   __device__ value scan(bool exclusive) {
     value total = op.identity();
@@ -118,27 +150,37 @@ struct held_rows {
       value(&own)[run] = values[row];
       GP_UNROLL
       for (int i = 1; i < run; ++i) own[i] = op.combine(own[i - 1], own[i]);
-      const value through_lane = warp_scan(op, own[run - 1]);
-      const value before_lane = shuffle_up(through_lane, 1);
-      const value before = lane_index() > 0 ? op.combine(total, before_lane) : total;
-      total = op.combine(total, shuffle_from(through_lane, kWarpSize - 1));
+      const value of_lane = own[run - 1];
       GP_UNROLL
-      for (int i = run - 1; i >= 0; --i) {
-        const value previous = i > 0 ? own[i - 1] : op.identity();
-        own[i] = op.combine(before, exclusive ? previous : own[i]);
+      for (int i = run - 1; i > 0; --i) own[i] = chosen(exclusive, own[i - 1], own[i]);
+      own[0] = chosen(exclusive, op.identity(), own[0]);
+      if constexpr (Op::nests) {
+        total = op.combine(total, scan_lanes_in_pairs(own, of_lane, total));
+      } else {
+        total = op.combine(total, scan_lanes(own, of_lane, total));
       }
     });
     return total;
   }
 
-  // result(row, i) gives each value to write.
-  template <class Result>
-  __device__ void store(Result result) const {
+  // Puts the levels [low, high) of a prefix in front of every value.
+  template <int low, int high, int levels>
+  __device__ void add(const prefix<value, levels> &before) {
+    prefix<value, high - low> some;
+    GP_UNROLL
+    for (int i = low; i < high; ++i) some.addend[i - low] = before.addend[i];
+    for_each_row([&](int row) {
+      GP_UNROLL
+      for (value &one : values[row]) one = Op::add_prefix(op, some, one);
+    });
+  }
+
+  __device__ void store() const {
     using runs = run_of<output, run>;
     const auto finished = [&](int row) {
       runs outputs;
       GP_UNROLL
-      for (int i = 0; i < run; ++i) outputs.item[i] = op.sink.finish(result(row, i));
+      for (int i = 0; i < run; ++i) outputs.item[i] = op.sink.finish(values[row][i]);
       return outputs;
     };
     if constexpr (Op::sink_type::is_array) {

@@ -9,18 +9,23 @@
 #include "primitives/device/scanner.cuh"
 #include "primitives/device/tile.cuh"
 #include "primitives/scan/layout.h"
+#include "primitives/scan/total.cuh"
 
 namespace gpuprims::internal {
 
-// A sink that puts the earlier tiles in front of each result.
-template <class Op>
+// A sink that puts the seed and the earlier tiles in front of each result.
+template <class Op, class Prefix>
 struct prefixing_sink : sink_defaults {
   static constexpr bool is_array = false;
   const Op &op;
-  typename Op::value earlier;
+  Prefix earlier;
+  bool starts_empty;  // the result at `first` is of no items, and is complete as it is
+  uint64_t first;
 
   __device__ void store(uint64_t at, const typename Op::value &in_tile, uint64_t origin) const {
-    op.sink.store(at, op.combine(earlier, in_tile), origin);
+    op.sink.store(
+        at, chosen(starts_empty && at == first, in_tile, Op::add_prefix(op, earlier, in_tile)),
+        origin);
   }
 };
 
@@ -45,35 +50,40 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   const int run = static_cast<int>(tiles.items / GP_TILE_WORKERS);
   const int begin = smaller(larger(worker_index(), 0) * run, range.count);
   const int end = smaller((worker_index() + 1) * run, range.count);
-
-  // The seed stands in front of the first tile's items, as thread 0's total.
-  auto total = tile == 0 && threadIdx.x == 0 ? op.start().first_operand : op.identity();
+  const seed<value> &start = start_fetching_seed(op);
   finish_loads(round);
   __syncthreads();
+  auto total = op.identity();
   fold_into(total, op, items, begin, end, where);
 
-  const auto in_tile = block_scan<GP_TILE_THREADS>(op, total);
+  const auto in_tile = block_prefixes<GP_TILE_THREADS>(op, total);
   const auto outputs =
       stage_outputs(op.sink, tiles, range, items,
                     dynamic_shared() + input_room<typename Op::source_type>(tiles.items));
-  const auto scan_run = [&](const value &prefix) {
-    scanner<Op> scan;
-    scan.restart(op, prefix, tile == 0 && worker_index() == 0 ? op.start().when_empty : prefix);
+  const bool follows_nothing = tile == 0 && worker_index() == 0;
+  const auto walk = [&](auto &scan) {
     items.for_each(begin, end, [&](const item &one, int i) {
-      outputs[i] = scan.next(op, op.source.map(one, where(i)), args.exclusive);
+      outputs[i] = scan.next(op, one, where(i), args.exclusive);
     });
+  };
+  const auto look_back = [&] {
+    const auto earlier = lookback<value>::prefix_before(op, tiles.grid, own, in_tile.total);
+    if (op.gives_partial()) store_last_output(op, tiles, tile, earlier, in_tile.total);
+    return preceded_by(earlier, follows_nothing);
   };
 
   // Results that leave one by one can get their prefix then, so that their scan fills the wait.
-  constexpr bool scans_first = !Op::sink_type::is_array && !Op::sink_type::converts;
-  if (scans_first) scan_run(in_tile.before);
-  const value earlier = lookback<value>::prefix(op, tiles.grid, own, in_tile.total);
-  if (warp_index() == 0) return;
-  if constexpr (scans_first) {
-    store_staged(prefixing_sink<Op>{{}, op, earlier}, tiles, range, outputs);
+  if constexpr (!Op::sink_type::is_array && !Op::sink_type::converts) {
+    auto scan = scanner_after(op, in_tile.before, follows_nothing, start);
+    walk(scan);
+    const auto earlier = nest(op, as_prefix(start.first_operand), look_back().items);
+    const prefixing_sink<Op, decltype(earlier)> sink = {
+        {}, op, earlier, args.exclusive && tile == 0, range.place_of(0, tiles).offset};
+    if (warp_index() > 0) store_staged(sink, tiles, range, outputs);
   } else {
-    scan_run(op.combine(earlier, in_tile.before));
-    store_staged(op.sink, tiles, range, outputs);
+    scan_run(op, start, args.exclusive, preceded_by(in_tile.before, false), total, {begin, end},
+             outputs, walk, look_back);
+    if (warp_index() > 0 && !op.gives_partial()) store_staged(op.sink, tiles, range, outputs);
   }
 }
 
@@ -87,7 +97,9 @@ __device__ void cut_scan(gp_scan_args &args, const Op &op) {
 
 template <class Op>
 constexpr int kScanBlocksPerSm = GP_BLOCKS_FOR_VALUE(
-    Op::source_type::is_array ? int{GP_SCAN_BLOCKS_PER_SM} : int{GP_TILE_BLOCKS_PER_SM},
+    Op::source_type::is_array && sizeof(typename Op::value) <= GP_SCAN_NARROW_VALUE_BYTES
+        ? int{GP_SCAN_BLOCKS_PER_SM}
+        : int{GP_TILE_BLOCKS_PER_SM},
     sizeof(typename Op::value));
 
 template <class Scheme, class Op, lengths calls = lengths::some>

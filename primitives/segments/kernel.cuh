@@ -22,8 +22,8 @@ __device__ inline bool starts_at(const path_tile &tile, const staged_ends &ends,
                      : index == 0 && tile.first_segment_start == tile.range.begin;
 }
 
-// Folds each worker's run, calling on_end(the segment's total within the run) at each end, and
-// scans what is left open across the block.
+// Folds each worker's run, calling on_end(the segment's total within the run) at each end.
+// Returns what is left open.
 template <class Op, class Item, class Where, class OnEnd>
 __device__ auto fold_runs(const near_op<Op> &near, const path_run<Item> &run,
                           const staged<Item> &items, const staged_ends &ends, Where where,
@@ -35,7 +35,7 @@ __device__ auto fold_runs(const near_op<Op> &near, const path_run<Item> &run,
         on_end(total);
         total = near.identity();
       });
-  return block_scan<GP_TILE_THREADS>(open_segment_op<near_op<Op>>{near}, {total, {run.has_an_end}});
+  return open_segment<decltype(total)>{total, {run.has_an_end}};
 }
 
 // Where residence is granted, the last part must look back over all the others.
@@ -85,8 +85,10 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
 
     const path_run<input> run(tile, ends);
     near_value *next_total = totals + run.segment;
-    const auto in_tile = fold_runs(near, run, items, ends, where,
-                                   [&](const near_value &total) { *next_total++ = total; });
+    const auto in_tile = block_scan<GP_TILE_THREADS>(
+        open_segment_op<near_op<Op>>{near},
+        fold_runs(near, run, items, ends, where,
+                  [&](const near_value &total) { *next_total++ = total; }));
     // Only the first segment to end in a run can have items before it.
     if (run.has_an_end)
       totals[run.segment] = near.combine(in_tile.before.total, totals[run.segment]);
@@ -124,7 +126,8 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
                           args.tiles.grid.granted & GP_GRANTED_RESIDENCE;
   own.first_needed = looks_back ? first_needed_part<item_cost>(args) : UINT32_MAX;
   const path_cut first = block_shared<part_cuts>().at[0];
-  const T earlier = open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, open).total;
+  const T earlier =
+      open_segment_lookback<Op>::total_before(open_op, args.tiles.grid, own, open).total;
   if (first_waits)
     op.sink.store(first.segment, op.seeded(start.first_operand, op.combine(earlier, first_total)),
                   first.segment_start);
@@ -151,33 +154,39 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
     prefetch_range(args.offsets, args.segments + 1, args.offset_bytes,
                    tile.first_segment + args.prefetch_segments, tile.ends, is_reverse(args.tiles));
   }
+  const auto &fetched_start = start_fetching_seed(op);
   finish_loads(round);
   __syncthreads();
 
   const open_segment_op<Op> open_op = {op};
   const path_run<input> run(tile, ends);
-  const auto in_tile = fold_runs(near_op<Op>{op}, run, items, ends, where, [](const auto &) {});
+  const auto of_run = fold_runs(near_op<Op>{op}, run, items, ends, where, [](const auto &) {});
+  const auto in_tile = block_prefixes<GP_TILE_THREADS>(open_op, of_run);
   own.first_needed = first_needed_part<item_cost>(args);
-  const auto earlier = open_op.combine(
-      open_segment_lookback<Op>::prefix(open_op, args.tiles.grid, own, in_tile.total),
-      in_tile.before);
-  if (warp_index() == 0) return;
-
-  const auto start = op.start();
-  const auto prefix = op.combine(start.first_operand, earlier.total);
+  const auto start = fetched_start;
   const auto outputs = stage_outputs(op.sink, args.tiles, tile.range, items, spare);
-  shared_pointer<typename Op::output> next_output = &outputs[run.item];
-  scanner<Op> scan;
-  scan.restart(op, prefix,
-               chosen(starts_at(tile, ends, run.segment, run.item), start.when_empty, prefix));
-  run.walk(
-      items, ends,
-      [&](const input &item, int i) {
-        *next_output = scan.next(op, op.source.map(item, where(i)), args.exclusive);
-        next_output += outputs.step;
+  const bool follows_nothing = starts_at(tile, ends, run.segment, run.item);
+  const int continued = run.segment == 0 ? smaller(ends[0] - run.item, run.steps) : 0;
+  scan_run(
+      op, start, args.exclusive, preceded_by(since_last_end(op, in_tile.before), follows_nothing),
+      chosen(run.has_an_end, op.identity(), of_run.total), {run.item, run.item + continued},
+      outputs,
+      [&](auto &scan) {
+        shared_pointer<typename Op::output> next_output = &outputs[run.item];
+        run.walk(
+            items, ends,
+            [&](const input &item, int i) {
+              *next_output = scan.next(op, item, where(i), args.exclusive);
+              next_output += outputs.step;
+            },
+            [&] { scan.restart(op, start); });
       },
-      [&] { scan.restart(op, start.first_operand, start.when_empty); });
-  store_staged(op.sink, args.tiles, tile.range, outputs);
+      [&] {
+        const auto earlier =
+            open_segment_lookback<Op>::prefix_before(open_op, args.tiles.grid, own, in_tile.total);
+        return preceded_by(since_last_end(op, earlier), follows_nothing);
+      });
+  if (warp_index() > 0) store_staged(op.sink, args.tiles, tile.range, outputs);
 }
 
 template <class Scheme, class Op, bool scans>

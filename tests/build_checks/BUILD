@@ -83,7 +83,7 @@ cc_test(
     name = "find_nvrtc_test",
     size = "small",
     srcs = ["find_nvrtc_test.cc"],
-    linkopts = ["-Wl,--wrap=dlopen"],
+    linkopts = ["-Wl,--wrap=dlopen,--wrap=dlsym,--wrap=dlclose"],
     deps = [
         "//primitives:host_headers",
         "//primitives:implementation",

@@ -19,6 +19,13 @@ const std::string kName = "libnvrtc.so." + std::to_string(CUDART_VERSION / 1000)
 std::vector<fs::path> opened;
 bool is_on_loaders_path = false;
 
+// A file under a prefix named "old" is NVRTC 12.1.
+int get_version(int *major, int *minor) {
+  *major = 12;
+  *minor = opened.back().parent_path().parent_path().filename() == "old" ? 1 : 4;
+  return 0;
+}
+
 fs::path root() { return fs::path(testing::TempDir()) / "a prefix"; }
 
 class FindNvrtc : public testing::Test {
@@ -78,6 +85,18 @@ TEST_F(FindNvrtc, TheVariableComesFirstAndThenTheLoadersPath) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "GPUPRIMS_NVRTC is neither", gpu_last_error());
 }
 
+TEST_F(FindNvrtc, AnOldOneIsPassedOverOrNamed) {
+  install("old/lib");
+  setenv("VIRTUAL_ENV", (root() / "old").c_str(), true);
+  EXPECT_EQ(find(), GPU_ERROR_UNSUPPORTED);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "only 12.1 was found", gpu_last_error());
+
+  const fs::path newer = install("lib");
+  setenv("CUDA_PATH", root().c_str(), true);
+  EXPECT_EQ(find(), GPU_OK);
+  EXPECT_EQ(opened.back(), newer);
+}
+
 TEST_F(FindNvrtc, WithoutItTheMessageSaysWhatToInstall) {
   install("lib", "libnvrtc.so.11.2");
   setenv("CUDA_PATH", root().c_str(), true);
@@ -88,10 +107,17 @@ TEST_F(FindNvrtc, WithoutItTheMessageSaysWhatToInstall) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 extern "C" void *__wrap_dlopen(const char *name, int) {
   const bool is_ours = std::string(name).rfind(root(), 0) == 0 && fs::is_regular_file(name);
   if (!is_ours && !(is_on_loaders_path && name == kName)) return nullptr;
   opened.push_back(fs::path(name).lexically_normal());
   return &opened;
 }
+
+extern "C" void *__wrap_dlsym(void *, const char *) {
+  return reinterpret_cast<void *>(get_version);
+}
+
+extern "C" int __wrap_dlclose(void *) { return 0; }
+// NOLINTEND(bugprone-reserved-identifier)

@@ -45,6 +45,11 @@ check has "$marked" ' st\.relaxed\.gpu\.global\.v2\.u64' "words are posted in pa
 check has "$marked" ' ld\.relaxed\.gpu\.global\.v2\.u64' "words are read in pairs"
 check has exact_finish_kernel "$peek" "partials are read as atomic words"
 
+# The simulator has stand-ins for these two instructions, so it would not see them swapped.
+if ! grep -q 'min\.NaN' "${@:2}" || grep -q 'max\.NaN' "${@:2}"; then
+  echo "the samples take minima of floats and no maxima, so they must have min.NaN alone" && failed=1
+fi
+
 own_shared=cta
 ! grep -q 'release 12\.[4-7],' "$2" || own_shared=cluster # as GP_OWN_SHARED
 fence=' fence\.proxy\.async\.shared::cta'

@@ -11,6 +11,9 @@ using namespace gpuprims;
 struct keep_first { template <class T> __device__ T operator()(T a, T) const { return a; } };
 struct load_float { __device__ float operator()(size_t) const { return 0.5F; } };
 struct halve { __device__ float operator()(int x) const { return x * 0.5F; } };
+struct to_int { __device__ int operator()(float x) const { return static_cast<int>(x); } };
+struct load_long { __device__ long operator()(size_t) const { return 3000000000; } };
+struct ignore { __device__ void operator()(size_t, long) const {} };
 struct int_sum {
   using value = int;
   __device__ int identity() const { return 0; }
@@ -18,7 +21,7 @@ struct int_sum {
 };
 struct polls_only : mailbox { static constexpr bool numbers_states = false; };
 struct big { char bytes[65]; };
-void call(float *floats, int *ints, double *doubles, __half *halves, big *bigs) { $1; }
+void call(float *floats, int *ints, long *longs, double *doubles, __half *halves, big *bigs) { $1; }
 END
 }
 
@@ -31,8 +34,9 @@ refuses() {
   fi
 }
 
-# The program around the mistakes is sound, and a struct may ask for integers from floats.
-compile 'reduce(load_float{}, floats, 1, monoid(keep_first{}, 0.0F)); reduce(floats, ints, 1, int_sum{})'
+# The program around the mistakes is sound, and items may widen, or be cast by a transform.
+compile 'reduce(load_float{}, floats, 1, monoid(keep_first{}, 0.0F));
+  reduce(ints, longs, 1, monoid(keep_first{}, 0L)); reduce(floats, ints, 1, int_sum{}, nullptr, to_int{})'
 
 refuses "up to 64 bytes" 'reduce(bigs, bigs, 1, monoid(keep_first{}, big{}))'
 refuses "floats would be cut" 'reduce(load_float{}, ints, 1, monoid(keep_first{}, 0))'
@@ -40,5 +44,9 @@ refuses "floats would be cut" 'reduce(floats, ints, 1, monoid(keep_first{}, 0))'
 refuses "floats would be cut" 'scan_inclusive(halves, ints, 1, monoid(keep_first{}, 0))'
 refuses "floats would be cut" 'reduce(ints, ints, 1, monoid(keep_first{}, 0), nullptr, halve{})'
 refuses "floats would be cut" 'segmented_reduce(floats, ints, 1, {}, monoid(keep_first{}, 0))'
+refuses "floats would be cut" 'reduce(floats, ints, 1, int_sum{})'
+refuses "a narrower type" 'scan_inclusive(load_long{}, ignore{}, 4, monoid(keep_first{}, 0))'
+refuses "a narrower type" 'reduce(doubles, floats, 1, monoid(keep_first{}, 0.0F))'
+refuses "a narrower type" 'reduce(longs, ints, 1, int_sum{})'
 refuses "the identity's type" 'reduce(load_float{}, doubles, 1, monoid(keep_first{}, 0.0F))'
 refuses "flat reductions only" 'scan_inclusive<polls_only>(floats, floats, 1, monoid(keep_first{}, 0.0F))'

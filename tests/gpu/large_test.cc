@@ -107,14 +107,9 @@ void scan_ones(gpu_type in_type, gpu_type out_type, size_t n, uint32_t flags) {
 }
 
 TEST_F(Large, ScansSegmentsAndKeysHaveTheSimulatorsBits) {
-  int shared_bytes = 0;
-  ASSERT_CUDA(
-      cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
-  if (shared_bytes != kLongCallsSharedBytes)
-    GTEST_SKIP() << "no bits are recorded for this architecture";
-  digest_of_long_calls().expect(kLongCalls);
-  digest_of_statistics().expect(kStatistics);
-  digest_by_key().expect(kByKey);
+  const auto recorded = kTiledDigests.find(shared_bytes_of_a_multiprocessor());
+  ASSERT_NE(recorded, kTiledDigests.end()) << "let the simulator record this GPU's shared memory";
+  recorded->second.expect();
 }
 
 TEST_F(Large, ScansPast32Bits) {

@@ -110,6 +110,21 @@ TEST_F(Stall, DescribingIsWarmUpEnoughForEveryScheme) {
   for (const Tally &tally : tallies) tally.expect_result();
 }
 
+TEST_F(Stall, AShortCallIsWarmUpEnoughForALongOne) {
+  ASSERT_CUDA(cudaDeviceReset());
+  const Stream stream;
+  std::list<Tally> tallies;
+  for (const Kind kind : kKinds) {
+    Tally(kind, 1 << 12).run_and_check(1, stream);
+    tallies.emplace_back(kind, 1 << 26).fill(2, stream);
+  }
+  {
+    const Blockade blockade;
+    for (Tally &tally : tallies) EXPECT_OK(tally.queue(stream));
+  }
+  for (const Tally &tally : tallies) tally.expect_result();
+}
+
 // More than the arena holds, and with or without a capture beforehand.
 TEST_F(Stall, Captures) {
   for (const bool captured_before : {true, false}) {

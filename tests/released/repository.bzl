@@ -11,7 +11,7 @@ and is kept in the tree so that the tests need no history.
 """
 
 # Each release, with its schemes.
-RELEASES = {"70ddb8f": ["last_block", "second_launch", "cooperative", "mailbox"]}
+RELEASES = {commit: ["last_block", "second_launch", "cooperative", "mailbox"] for commit in ["70ddb8f", "92a51f9"]}
 
 _BUILD = """
 package(default_visibility = ["//visibility:public"])
@@ -23,10 +23,13 @@ filegroup(name = "tests", srcs = glob(["released/**/*.c", "released/**/*.cc"]))
 def _release_impl(ctx):
     ctx.extract(ctx.attr.archive, "released")
     ctx.file("BUILD", _BUILD)
-    ctx.file("released/scheme_list.cuh", "\n".join(
-        ['#include "schemes/{}.cuh"'.format(name) for name in ctx.attr.schemes] +
-        ["#define GP_FOR_EACH_SCHEME(X) " + " ".join(["X({}, 0)".format(name) for name in ctx.attr.schemes]), ""],
-    ))
+    constants = {name: "GPU_SCHEME_" + name.upper() for name in ctx.attr.schemes}
+    ctx.file("released/scheme_list.cuh", "\n".join(['#include "schemes/{}.cuh"'.format(name) for name in constants] + [
+        "#define GP_FOR_EACH_SCHEME(X) " + " ".join(["X({}, {})".format(*pair) for pair in constants.items()]),
+        "#define GP_ALL_SCHEMES " + ", ".join(constants.values()),
+        "#define GP_DEFAULT_SCHEME GPU_SCHEME_AUTO",
+        "",
+    ]))
 
     # Under other paths and another namespace, so that none of today's code can stand in for them.
     edits = [

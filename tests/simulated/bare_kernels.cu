@@ -3,6 +3,7 @@
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/tile.cuh"
 #include "primitives/header/operators.cuh"
+#include "primitives/operators/arithmetic.cuh"
 #include "primitives/reduce/kernel.cuh"
 #include "schemes/last_block.cuh"
 #include "schemes/mailbox.cuh"
@@ -19,7 +20,6 @@ struct looping : gpuprims::last_block {
 
 struct compose {
   using value = affine;
-  static constexpr bool commutes = false;
   static affine identity() { return {1, 0}; }
   static affine combine(affine first, affine then) {
     return {then.scale * first.scale, then.scale * first.shift + then.shift};
@@ -31,13 +31,31 @@ __global__ void lookback_kernel(gp_grid grid, const affine *maps, affine *prefix
   for_each_tile<looping>(
       grid, [] {},
       [&](ticket own, unsigned) {
-        const affine prefix = lookback<affine, words<affine>::count, digit_bits>::prefix(
+        const affine prefix = lookback<affine, words<affine>::count, digit_bits>::total_before(
             compose{}, grid, own, maps[own.tile]);
         if (threadIdx.x == blockDim.x - 1) prefixes[own.tile] = prefix;
       });
 }
 
+// With groups of eight, few tiles reach every level.
+__global__ void nested_kernel(gp_grid grid, const float *items, float *sums) {
+  const sum<float> add = {};
+  for_each_tile<looping>(
+      grid, [] {},
+      [&](ticket own, unsigned) {
+        const auto before = lookback<float, 1, 3>::prefix_before(add, grid, own, items[own.tile]);
+        if (threadIdx.x == blockDim.x - 1)
+          sums[own.tile] = total_with(add, before, items[own.tile]);
+      });
+}
+
 }  // namespace
+
+cudaError_t sum_by_looking_back(const float *items, float *sums, unsigned tiles, void *scratch) {
+  const gp_grid grid = {
+      static_cast<gp_scratch *>(scratch), size_t{40} * tiles + 8192, 0, tiles, 0, 0};
+  return launch(nested_kernel, 40, 4 * kWarpSize, grid, items, sums);
+}
 
 cudaError_t look_back_over(const affine *maps, affine *prefixes, unsigned tiles, int digit_bits,
                            void *scratch) {
@@ -54,7 +72,6 @@ cudaError_t compose_in_groups(const affine *maps, affine *all, size_t n, unsigne
   const gp_reduce_args args = {{static_cast<gp_scratch *>(scratch), 0, 0, parts, 0, 0},
                                uint32_t(gp_divide_up(parts, GP_REDUCE_GROUP)),
                                GP_REDUCE_FEWEST_THREADS,
-                               false,
                                false,
                                n,
                                GP_ORDERED_STEP};

@@ -59,10 +59,10 @@ TEST_F(CompiledKernels, ADescribedCallLoadsNothing) {
 TEST_F(CompiledKernels, ADestroyedOperatorStaysLoadedUntilOthersCrowdItOut) {
   const CompiledSum sum;
   for (int i = 0; i < 100; ++i) ASSERT_OK(sum.run(CompiledOp(source_of_sum(1001))));
-  EXPECT_EQ(sim_count.library_loads, 1U);
+  EXPECT_EQ(sim_count.library_loads, 2U);  // the kernels for short calls and for long ones
   EXPECT_EQ(sim_count.library_unloads, 0U);
   crowd_out_idle_sources();
-  EXPECT_EQ(sim_count.library_unloads, 1U);
+  EXPECT_EQ(sim_count.library_unloads, 2U);
 }
 
 TEST_F(CompiledKernels, AGpuTooNewForNvrtcIsRefused) {

@@ -3,6 +3,7 @@
 #include "tests/support/children.h"
 #include "tests/support/densities.h"
 #include "tests/support/digest.h"
+#include "tests/support/tally.h"
 
 namespace {
 
@@ -25,34 +26,30 @@ TEST_F(DeviceShapes, DoNotChangeReductionsShortScansOrAxes) {
   }
 }
 
-TEST_F(DeviceShapes, LongScansAndSegmentsDoNotDependOnTheNumberOfMultiprocessors) {
-  for (const int multiprocessors : {2, 132}) {
-    become({multiprocessors, kLongCallsSharedBytes});
-    digest_of_long_calls().expect(kLongCalls);
-    digest_of_statistics().expect(kStatistics);
-  }
+class SharedMemory : public DeviceShapes, public testing::WithParamInterface<int> {};
+
+// An H100 has 132 multiprocessors, and its test expects the same digests.
+TEST_P(SharedMemory, AloneSettlesTheBitsOfLongScansSegmentsAndKeys) {
+  const auto &[shared_bytes, digests] = *std::next(kTiledDigests.begin(), GetParam());
+  become({2 + 12 * GetParam(), shared_bytes});
+  digests.expect();
 }
+
+INSTANTIATE_TEST_SUITE_P(, SharedMemory, testing::Range(0, int(kTiledDigests.size())));
 
 TEST_F(DeviceShapes, CallsByKeyDoNotDependOnTheNumberOfMultiprocessors) {
   for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
     const KeyedProblem problem({primitive, {GPU_F32, GPU_F32, GPU_SUM}, 40001},
                                {GPU_I32, Lengths::kOneGiant, 40001});
-    become({2, kLongCallsSharedBytes});
+    become({2, kHopperSharedBytes});
     const Outputs on_two = problem.check(0);
-    become({132, kLongCallsSharedBytes});
+    become({132, kHopperSharedBytes});
     EXPECT_TRUE(problem.run(GPU_SCHEME_DEFAULT) == on_two);
   }
 }
 
-TEST_F(DeviceShapes, CallsByKeyHaveTheRecordedBits) {
-  for (const int multiprocessors : {2, 132}) {
-    become({multiprocessors, kLongCallsSharedBytes});
-    digest_by_key().expect(kByKey);
-  }
-}
-
 TEST_F(DeviceShapes, WorkersWithTheMostMarks) {
-  become({2, kLongCallsSharedBytes});
+  become({2, kHopperSharedBytes});
   check_every_density(GPU_U8, 1800001);
 }
 
@@ -69,9 +66,16 @@ TEST(OldDriver, DISABLED_Child) {
   Problem problem(GPU_REDUCE, {GPU_I32, GPU_I32, GPU_SUM}, 100000);
   problem.call.stream = stream;
   problem.check();
+
+  Tally tally(Kind::kReduce, kSeveralBlocks);
+  sim_count = {};
+  const Graph graph([&](cudaStream_t captured) { EXPECT_OK(tally.queue(captured)); });
+  EXPECT_EQ(sim_count.overlapping_launches, 0U);
+  ASSERT_OK(tally.queue(stream));
+  EXPECT_EQ(sim_count.overlapping_launches, 1U);
 }
 
-TEST(OldDriver, NeedNotKnowGreenContexts) {
+TEST(OldDriver, NeedNotKnowGreenContextsOrCaptureKernelsThatOverlap) {
   expect_children_pass("OldDriver.DISABLED_Child", {{}});
 }
 

@@ -14,7 +14,7 @@ class HostCalls : public testing::Test {
   void SetUp() override { ASSERT_CUDA(cudaDeviceReset()); }
   void TearDown() override {
     sim_setup = {};
-    sim_architecture = 0;
+    sim_architecture = sim_ordinal = 0;
   }
 
   static unsigned waits() { return sim_count.synchronizations + sim_count.event_waits; }
@@ -74,12 +74,14 @@ TEST_F(HostCalls, AStreamThatKeepsCallingKeepsItsBlockAndRecordsNoEvents) {
   const auto call_in = [&](cudaStream_t stream) {
     return summarize_thread_indices(0, 1, 32, out.get<summary>(), stream);
   };
+  constexpr unsigned of_clearing = 1;  // a new block
   for (unsigned kept = 0; kept <= GP_MAX_KEPT_BLOCKS; ++kept) {
     const Stream stream;
     sim_count = {};
     for (unsigned i = 0; i < GP_USES_TO_KEEP + 2; ++i) ASSERT_OK(call_in(stream));
     EXPECT_EQ(sim_count.allocations, 1U) << "no other stream may have a kept block";
-    EXPECT_EQ(sim_count.event_records, GP_USES_TO_KEEP + (kept < GP_MAX_KEPT_BLOCKS ? 0U : 2U));
+    EXPECT_EQ(sim_count.event_records,
+              of_clearing + GP_USES_TO_KEEP + (kept < GP_MAX_KEPT_BLOCKS ? 0U : 2U));
   }
   sim_count = {};
   ASSERT_OK(call_in(Stream()));
@@ -88,7 +90,7 @@ TEST_F(HostCalls, AStreamThatKeepsCallingKeepsItsBlockAndRecordsNoEvents) {
   ASSERT_OK(shim_release_scratch());
   sim_count = {};
   for (unsigned i = 0; i < GP_USES_TO_KEEP + 2; ++i) ASSERT_OK(call_in(nullptr));
-  EXPECT_EQ(sim_count.event_records, GP_USES_TO_KEEP);
+  EXPECT_EQ(sim_count.event_records, of_clearing + GP_USES_TO_KEEP);
 }
 
 TEST_F(HostCalls, AHostResultIsPolledForUnlessOtherMemoryIsWritten) {
@@ -137,6 +139,40 @@ TEST_F(HostCalls, DescribingACallLoadsItForEveryLengthAndScheme) {
     }
     EXPECT_EQ(sim_count.kernel_loads, 0U);
   }
+}
+
+TEST_F(HostCalls, AFirstCallLoadsItsKernelsForEveryLengthAndScheme) {
+  for (const Kind kind : kKinds) {
+    ASSERT_CUDA(cudaDeviceReset());
+    ASSERT_OK(Tally(kind, 1).queue(nullptr));
+    Tally longer(kind, kind == Kind::kScan ? 1100000 : 100000);
+    sim_count = {};
+    for (const gpu_scheme scheme : {GPU_SCHEME_DEFAULT, GPU_SCHEME_SECOND_LAUNCH}) {
+      longer.call.options.scheme = scheme;
+      ASSERT_OK(longer.queue(nullptr));
+    }
+    EXPECT_EQ(sim_count.kernel_loads, 0U) << int(kind);
+  }
+}
+
+TEST_F(HostCalls, AFirstCallByTheCudaHeaderLoadsItsKernelsForEveryLength) {
+  constexpr size_t n = 1100000;
+  const DeviceArray in(std::vector<float>(n, 1));
+  const DeviceArray out((n + 1) * sizeof(float));
+  ASSERT_OK(sum_and_scan_floats(in.get<float>(), out.get<float>(), 10));
+  sim_count = {};
+  ASSERT_OK(sum_and_scan_floats(in.get<float>(), out.get<float>(), n));
+  EXPECT_EQ(sim_count.kernel_loads, 0U);
+}
+
+TEST_F(HostCalls, AWorkspaceOnAnotherDeviceIsRefused) {
+  sim_ordinal = 1;
+  Tally tally(Kind::kReduce, kSeveralBlocks);
+  const DeviceArray memory(1 << 16);
+  ASSERT_OK(shim_workspace_create(memory.get(), 1 << 16, &tally.call.options.workspace));
+  expect_refusal(tally.queue(nullptr), GPU_ERROR_INVALID_ARGUMENT,
+                 "is on device 0, and the call runs on device 1");
+  shim_workspace_destroy(tally.call.options.workspace);
 }
 
 TEST_F(HostCalls, AKernelIsLookedUpOnceInEachContext) {

@@ -4,11 +4,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include <cstddef>
 #include <cstdint>
 
-// The library's reduction under a scheme whose counter never wraps. `scratch` starts as zeros.
-cudaError_t sum_without_counter_reset(const uint32_t *in, uint32_t *out, size_t n, void *scratch);
 // Each thread reads the item after its own.
 cudaError_t read_one_too_far(const uint32_t *in, uint32_t *out, unsigned n);
 // Each block waits for the one with the index before its own. `flags` start as zeros.

@@ -8,6 +8,7 @@
 
 #include "tests/simulator/simulator.h"
 #include "tests/support/compiled_sum.h"
+#include "tests/support/in_order.h"
 #include "tests/support/sharded.h"
 #include "tests/support/tally.h"
 
@@ -35,27 +36,79 @@ const char *copy_between_threads(void *transport, void *all, size_t bytes, gpu_s
   return nullptr;
 }
 
+// Calls work(rank, run) in a thread for each rank. `run` makes a call across them all.
+template <class Work>
+void on_each_rank(int ranks, Work work) {
+  Meeting meeting = {{}, std::vector<char *>(ranks)};
+  pthread_barrier_init(&meeting.barrier, nullptr, ranks);
+  std::vector<std::thread> threads;
+  for (int rank = 0; rank < ranks; ++rank) {
+    threads.emplace_back([&, rank] {
+      const Stream stream;
+      Member member = {&meeting, rank};
+      const gp_shards shards = {rank, ranks, copy_between_threads, &member, nullptr};
+      work(rank, [&](const shim_call &call) {
+        return gpu_internal_run_sharded(&call.shape, call.in, call.out, &call.options, &shards,
+                                        stream);
+      });
+    });
+  }
+  for (std::thread &thread : threads) thread.join();
+  pthread_barrier_destroy(&meeting.barrier);
+}
+
 TEST(Shards, OneTwoAndFourRanks) {
   for (const int ranks : {1, 2, 4}) {
-    Meeting meeting = {{}, std::vector<char *>(ranks)};
-    pthread_barrier_init(&meeting.barrier, nullptr, ranks);
-    std::vector<std::thread> threads;
-    for (int rank = 0; rank < ranks; ++rank) {
-      threads.emplace_back([&meeting, rank, ranks] {
-        const Stream stream;
-        Member member = {&meeting, rank};
-        const gp_shards shards = {rank, ranks, copy_between_threads, &member, nullptr};
-        const auto run = [&](const shim_call &call) {
-          return gpu_internal_run_sharded(&call.shape, call.in, call.out, &call.options, &shards,
-                                          stream);
-        };
-        check_sharded_calls(rank, ranks, run);
-        check_compiled_shards(rank, ranks, run);
-      });
-    }
-    for (std::thread &thread : threads) thread.join();
-    pthread_barrier_destroy(&meeting.barrier);
+    on_each_rank(ranks, [=](int rank, const auto &run) {
+      check_sharded_calls(rank, ranks, run);
+      check_compiled_shards(rank, ranks, run);
+    });
   }
+}
+
+// Each shard begins and ends with a zero, where the sum must not move.
+TEST(Shards, ARunningSumFollowsItsItemsFromOneToTheNext) {
+  constexpr int ranks = 8;
+  constexpr size_t share = 9001;
+  Values items = masked_weights(ranks * share, GPU_F32);
+  for (size_t i = 0; i < items.size(); i += share) items[i] = items[i + share - 1] = 0;
+  const DeviceArray in(encode(GPU_F32, items));
+  const DeviceArray out(items.size() * sizeof(float));
+  for (const bool reverse : {false, true}) {
+    on_each_rank(ranks, [&](int rank, const auto &run) {
+      shim_call call = shim_call_of(GPU_SCAN_INCLUSIVE, GPU_F32, GPU_F32, GPU_SUM, share);
+      call.in = in.get<float>() + rank * share;
+      call.out = out.get<float>() + rank * share;
+      call.options.flags = reverse ? GPU_REVERSE : 0;
+      EXPECT_OK(run(call));
+    });
+    const std::vector<float> sums = out.read<float>();
+    EXPECT_TRUE(
+        follows_its_items(items, {sums.begin(), sums.end()}, 0, items.size(), false, reverse));
+  }
+}
+
+// As when the communicator is aborted after the exchange was queued.
+TEST(Shards, AnExchangeThatNeverCameGivesNoPlausibleValue) {
+  int transport = 0;
+  const gp_shards shards = {
+      1, 2, [](void *, void *, size_t, gpu_stream) -> const char * { return nullptr; }, &transport,
+      nullptr};
+  const DeviceArray in(std::vector<float>(300, 1));
+  for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
+    const shim_call call = shim_call_of(primitive, GPU_F32, GPU_F32, GPU_SUM, 300);
+    const DeviceArray out(output_count_of(&call.shape) * sizeof(float));
+    ASSERT_OK(
+        gpu_internal_run_sharded(&call.shape, in.get(), out.get(), nullptr, &shards, nullptr));
+    for (const float result : out.read<float>()) ASSERT_TRUE(std::isnan(result));
+  }
+  float on_host = 7;
+  const shim_call call = shim_call_of(GPU_REDUCE, GPU_F32, GPU_F32, GPU_SUM, 300);
+  expect_refusal(
+      gpu_internal_run_sharded(&call.shape, in.get(), &on_host, nullptr, &shards, nullptr),
+      GPU_ERROR_NCCL, "without every rank's total");
+  EXPECT_EQ(on_host, 7);
+  Tally(Kind::kScan, 90000).run_and_check(2);
 }
 
 // The other ranks are by then waiting on the device, and either could wait for them.

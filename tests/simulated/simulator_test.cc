@@ -5,7 +5,7 @@
 #include "primitives/reduce/layout.h"
 #include "tests/simulated/bare_kernels.h"
 #include "tests/simulated/planted_faults.h"
-#include "tests/support/keyed_problem.h"
+#include "tests/support/in_order.h"
 #include "tests/support/selection.h"
 
 namespace {
@@ -23,18 +23,6 @@ TEST_F(SimulatorDeathTest, CatchesAPlantedIndexingFault) {
   EXPECT_CUDA(read_one_too_far(in.data(), &out, 31));
   EXPECT_EQ(out, 31U);
   EXPECT_DEATH((void)read_one_too_far(in.data(), &out, 32), "heap-buffer-overflow");
-}
-
-TEST_F(Simulator, CatchesACounterThatIsNotReset) {
-  const DeviceArray in(std::vector<uint32_t>(30000, 1));
-  const DeviceArray scratch(Bytes(1024, 0));
-  for (const uint32_t expected : {30000U, 0xababababU}) {  // the second call never finishes
-    const DeviceArray out(sizeof(uint32_t));
-    ASSERT_CUDA(
-        sum_without_counter_reset(in.get<uint32_t>(), out.get<uint32_t>(), 30000, scratch.get()));
-    EXPECT_EQ(out.at<uint32_t>(0), expected);
-    EXPECT_FALSE(scratch.read() == Bytes(1024, 0));
-  }
 }
 
 TEST_F(Simulator, ReportsDeadlocks) {
@@ -168,10 +156,50 @@ TEST_F(Simulator, TheLookbackKeepsOrderAtEveryLevel) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     sim_setup = {seed, sim_order(seed % 3), 1 + seed * seed % 40, 1 + seed * 7, false, false, false,
                  false};
-    check_lookback(1, 127);  // all seven levels of a binary tree
+    check_lookback(1, 127);  // a binary tree, whose top level has 15 nodes
   }
   sim_setup = {};
-  check_lookback(GP_LOOKBACK_DIGIT_BITS, 32 * 32 * 32 + 1100);  // four of the real one
+  check_lookback(GP_LOOKBACK_DIGIT_BITS, 32 * 32 * 32 + 1100);  // the top of the real one
+}
+
+TEST_F(Simulator, ARunningSumFollowsItsItemsAtEveryLevelOfTheLookback) {
+  constexpr unsigned tiles = 5 * 8 * 8 * 8 + 77;
+  const Values items = masked_weights(tiles, GPU_F32);
+  const std::vector<float> floats(items.begin(), items.end());
+  std::vector<float> sums(tiles);
+  Bytes scratch(size_t{40} * tiles + 8192);
+  ASSERT_CUDA(sum_by_looking_back(floats.data(), sums.data(), tiles, scratch.data()));
+  EXPECT_TRUE(follows_its_items(items, {sums.begin(), sums.end()}, 0, tiles));
+  long double total = 0;
+  for (unsigned i = 0; i < tiles; ++i) ASSERT_NEAR(sums[i], double(total += items[i]), 1e-4) << i;
+}
+
+// With 32 columns a tile has few rows, so these lines have over 512 links.
+TEST_F(Simulator, ARunningSumFollowsItsItemsAtEveryLevelOfAChain) {
+  const View view = {{180000, 32}, 1};
+  const Values items = masked_weights(view.items(), GPU_F64);
+  const ViewProblem columns(Problem(GPU_SCAN_INCLUSIVE, in_f64(GPU_SUM), items).with_init(0.3L),
+                            view);
+  gpu_plan plan;
+  const gpu_view described = view.get();
+  shim_call call = columns.rows.call;
+  call.shape.segments = nullptr;
+  call.view = &described;
+  ASSERT_OK(shim_describe(&call, &plan));
+  EXPECT_GT(plan.blocks, 1024U);
+  const Values sums = values_of(columns.rows, columns.check(0));
+  for (size_t first = 0; first < items.size(); first += view.shape[0])
+    ASSERT_TRUE(follows_its_items(items, sums, first, first + view.shape[0]));
+}
+
+TEST_F(Simulator, MinimaAndMaximaAgreeWithAndWithoutTheirInstruction) {
+  for (const gpu_op op : {GPU_MIN, GPU_MAX}) {
+    const Problem problem(GPU_SCAN_INCLUSIVE, in_f32(op), {0, -0.0, 0, 1, -2, 3, NAN, 4});
+    const Outputs by_instruction = problem.check();
+    sim_setup.before_hopper = true;
+    EXPECT_TRUE(problem.run(GPU_SCHEME_DEFAULT) == by_instruction);
+    sim_setup = {};
+  }
 }
 
 }  // namespace

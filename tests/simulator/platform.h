@@ -17,6 +17,7 @@
 #define GP_UNROLL
 #define GP_UNROLL_BY(times)
 #define GP_NO_UNROLL
+#define GP_NO_INLINE
 #define threadIdx (sim_here->thread)
 #define blockIdx (sim_here->block)
 #define blockDim (sim_here->block_size)
@@ -38,6 +39,10 @@ inline uint32_t __shfl_down_sync(unsigned, uint32_t value, unsigned distance) {
 inline uint32_t __shfl_up_sync(unsigned, uint32_t value, unsigned distance) {
   const unsigned lane = threadIdx.x % 32;
   return sim_exchange(value)[lane >= distance ? lane - distance : lane];
+}
+
+inline uint32_t __shfl_xor_sync(unsigned, uint32_t value, unsigned lane_bits) {
+  return sim_exchange(value)[(threadIdx.x ^ lane_bits) % 32];
 }
 
 inline uint32_t __ballot_sync(unsigned, bool vote) {
@@ -130,6 +135,8 @@ inline bool usually(bool condition) { return condition; }
 
 inline uint32_t opaque_bit(uint32_t place) { return 1U << place; }
 
+inline uint32_t anew(uint32_t number) { return number; }
+
 inline void end_batch_of_loads() {}
 
 inline bool has_bulk_copy() { return !sim_setup.before_hopper; }
@@ -208,10 +215,17 @@ inline void grid_sync() { sim_sync_grid(); }
 inline void follow_previous_kernel() {}
 inline void let_next_kernel_start() {}
 
-// The simulator takes the portable min and max, as sm_75 does.
-constexpr bool kHasNanMinMax = false;
-float nan_min(float a, float b);
-float nan_max(float a, float b);
+// As PTX defines min.NaN and max.NaN. An older GPU takes the portable code, as sm_75 does.
+inline bool has_nan_min_max() { return !sim_setup.before_hopper; }
+
+inline float nan_min_or_max(float a, float b, bool is_min) {
+  if (std::isnan(a) || std::isnan(b)) return __builtin_nanf("0x3fffff");
+  const bool a_is_lower = a < b || (a == b && std::signbit(a));
+  return a_is_lower == is_min ? a : b;
+}
+
+inline float nan_min(float a, float b) { return nan_min_or_max(a, b, true); }
+inline float nan_max(float a, float b) { return nan_min_or_max(a, b, false); }
 
 inline float quick_exp2(float x) { return exp2f(x); }
 inline float quick_log2(float x) { return log2f(x); }

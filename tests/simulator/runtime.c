@@ -8,6 +8,7 @@
 sim_counts sim_count;
 sim_shape sim_device = {SIM_MULTIPROCESSORS, SIM_SHARED_BYTES};
 int sim_architecture;
+int sim_ordinal;
 int sim_driver_version;
 
 // ---- The device ----
@@ -89,6 +90,11 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
   return cudaSuccess;
 }
 
+cudaError_t cudaDriverGetVersion(int *driverVersion) {
+  *driverVersion = sim_driver_version ?: CUDA_VERSION;
+  return cudaSuccess;
+}
+
 cudaError_t cudaDeviceReset(void) {
   sim_free_all_memory();
   sim_context_id = ++last_id;
@@ -101,13 +107,16 @@ cudaError_t cudaGetDeviceCount(int *count) {
 }
 
 cudaError_t cudaGetDevice(int *device) {
-  *device = 0;
+  *device = sim_ordinal;
   return cudaSuccess;
 }
 
 cudaError_t cudaSetDevice(int device) { return cudaSuccess; }
 cudaError_t cudaGetLastError(void) { return cudaSuccess; }
-cudaError_t cudaDeviceSynchronize(void) { return cudaStreamSynchronize(NULL); }
+
+cudaError_t cudaDeviceSynchronize(void) {
+  return sim_refuse_any_capture() ?: cudaStreamSynchronize(NULL);
+}
 
 const char *cudaGetErrorString(cudaError_t error) {
   return error == cudaErrorLaunchTimeout ? "deadlock on the simulator" : "refused by the simulator";

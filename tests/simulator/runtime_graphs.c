@@ -40,10 +40,12 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode
   return cudaSuccess;
 }
 
+cudaError_t sim_refuse_any_capture(void) {
+  return captures > 0 ? cudaErrorStreamCaptureUnsupported : cudaSuccess;
+}
+
 cudaError_t sim_refuse_beside_capture(void) {
-  return captures > 0 && thread_mode != cudaStreamCaptureModeRelaxed
-             ? cudaErrorStreamCaptureUnsupported
-             : cudaSuccess;
+  return thread_mode == cudaStreamCaptureModeRelaxed ? cudaSuccess : sim_refuse_any_capture();
 }
 
 cudaError_t sim_refuse_in_capture(cudaStream_t stream) {

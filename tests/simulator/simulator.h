@@ -20,7 +20,7 @@ typedef struct {
   sim_order order;          // in which blocks start
   unsigned resident_limit;  // blocks that run at once
   unsigned stalled_block;   // the k-th to start, from 1, freezes until no other can move
-  bool before_hopper;       // no bulk copies
+  bool before_hopper;       // no bulk copies, and no instruction for a minimum
   bool streams_are_busy;    // what is queued from now on does not count as done
   bool out_of_memory;
   bool streams_have_failed;  // and run nothing more
@@ -42,6 +42,7 @@ typedef struct {
 
 extern sim_shape sim_device;
 extern int sim_architecture;    // likewise, for NVRTC and as the newest PTX; 0: sm_90
+extern int sim_ordinal;         // likewise, of the current device; all memory is on device 0
 extern int sim_driver_version;  // as in CUDA_VERSION, and set before the first call; 0: the newest
 
 extern sim_settings sim_setup;

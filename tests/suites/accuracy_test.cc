@@ -1,59 +1,9 @@
 // Data on which the obvious way to a statistic fails.
-#include <cmath>
-
-#include "tests/support/view_problem.h"
+#include "tests/support/every_layout.h"
 
 namespace {
 
 using Accuracy = DeviceTest;
-using Values = std::vector<long double>;
-
-constexpr Operation in_f32(gpu_op op) { return {GPU_F32, GPU_F32, op}; }
-constexpr Operation in_f64(gpu_op op) { return {GPU_F64, GPU_F64, op}; }
-
-template <class Item>
-Values made_of(size_t n, Item item) {
-  Values values(n);
-  for (size_t i = 0; i < n; ++i) values[i] = item(i);
-  return values;
-}
-
-Values values_of(const Problem &problem, const Outputs &outputs) {
-  const gpu_type type = problem.call.shape.out_type;
-  return made_of(outputs.values.size() / number_types[type].bytes,
-                 [&](size_t i) { return number_at(type, outputs.values.data(), i); });
-}
-
-// The line flat, as a row, by offsets and as a strided axis. Each is held to the reference.
-std::vector<Values> in_every_layout(const Problem &flat) {
-  const auto n = int64_t(flat.call.shape.n);
-  const auto solved = [](const Problem &problem) {
-    const Outputs outputs = problem.run(GPU_SCHEME_DEFAULT);
-    EXPECT_TRUE(problem.is_solved_by(outputs));
-    return values_of(problem, outputs);
-  };
-  return {solved(flat), solved(Problem(flat).with_rows(1)),
-          solved(Problem(flat).with_offsets({0, n})),
-          values_of(flat, ViewProblem(flat, {{n}, 1, {3}}).check(0))};
-}
-
-// To within `ulps` of the output's type.
-void expect_everywhere(const Problem &flat, const Values &expected, int ulps = 0) {
-  const gpu_type type = flat.call.shape.out_type;
-  int layout = 0;
-  for (const Values &got : in_every_layout(flat)) {
-    ASSERT_EQ(got.size(), expected.size());
-    for (size_t i = 0; i < got.size(); ++i) {
-      const long double right = round_to(type, expected[i]);
-      const long double slack =
-          ulps * std::ldexp(std::fabs(right), 1 - number_types[type].precision);
-      ASSERT_TRUE(is_same_number(got[i], right) ||
-                  (ulps > 0 && std::isfinite(right) && std::fabs(got[i] - right) <= slack))
-          << "layout " << layout << " has " << got[i] << " at " << i << ", not " << right;
-    }
-    ++layout;
-  }
-}
 
 TEST_F(Accuracy, NothingOverflowsOrUnderflowsOnTheWay) {
   const Values large = made_of(1000, [](size_t i) { return i % 2 ? 6e19L : 4e19L; });
@@ -182,27 +132,6 @@ TEST_F(Accuracy, InitIsAResultAndNoItem) {
   expect_everywhere(
       Problem(GPU_REDUCE, {GPU_F32, GPU_I64, GPU_COUNT_NONZERO}, {1, 0}).with_init(0x1p40),
       {0x1p40 + 1});
-}
-
-TEST_F(Accuracy, OnlyTheResultOfAWideProductOverflows) {
-  for (const auto &[o, n] : {std::pair{in_f32(GPU_PROD), 200}, {in_f64(GPU_PROD), 2000}}) {
-    const Values factors = made_of(n, [](size_t i) { return i ? 1000 : 0; });
-    expect_everywhere(Problem(GPU_SCAN_INCLUSIVE, o, factors).with_flags(GPU_WIDE), Values(n, 0));
-  }
-  expect_everywhere(Problem(GPU_SCAN_INCLUSIVE, in_f64(GPU_PROD),
-                            {0x1p1000, -0x1p1000, 0x1p-1074, 0x1p-1074, 0x1p-1074, 0x1p1000})
-                        .with_flags(GPU_WIDE),
-                    {0x1p1000, -INFINITY, -0x1p926, -0x1p-148, -0.0, -0x1p-222});
-}
-
-TEST_F(Accuracy, AWideProductDoesNotDrift) {
-  uint64_t seed = 1;
-  const Values factors = made_of(scaled(500000, 20000), [&](size_t) {
-    return round_to(GPU_F32, 1 + 2e-4L * (0x1p-63L * next_random(&seed) - 1));
-  });
-  long double product = 1;
-  for (const long double factor : factors) product *= factor;
-  expect_everywhere(Problem(GPU_REDUCE, in_f32(GPU_PROD), factors).with_flags(GPU_WIDE), {product});
 }
 
 TEST_F(Accuracy, AWideRunningTotalIsRoundedOnce) {

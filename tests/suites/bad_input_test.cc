@@ -1,4 +1,6 @@
 // Bad input gets a status and a message, the output stays as it was, and the next call works.
+#include <sys/mman.h>
+
 #include <memory>
 #include <thread>
 
@@ -51,6 +53,26 @@ class BadInput : public DeviceTest {
 
   std::unique_ptr<DeviceArray> in_, out_;
 };
+
+// The library would otherwise take the address for plain host memory, and use it there.
+TEST_F(BadInput, APointerToMemoryThatIsGone) {
+  void *gone = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  refused(GPU_REDUCE, "may have been freed", [=](shim_call &c) { c.out = gone; });
+  refused(GPU_REDUCE, "may have been freed", [=](shim_call &c) { c.options.init = gone; });
+  munmap(gone, 4096);
+}
+
+TEST_F(BadInput, ARecurrencesOneFactor) {
+  const double factor = 0.5;
+  for (const bool has_second : {false, true}) {
+    refused(GPU_SCAN_INCLUSIVE, "a recurrence's one factor", [&](shim_call &c) {
+      c.shape.op = GPU_RECURRENCE;
+      c.options.params = &factor;
+      c.options.params_bytes = has_second ? sizeof(double) : sizeof(float);
+      c.options.second = has_second ? c.in : nullptr;
+    });
+  }
+}
 
 TEST_F(BadInput, Pointers) {
   std::vector<float> pageable(kLength);

@@ -29,7 +29,7 @@ TEST_F(BadSource, AMistakeComesWithItsLine) {
   expect_source_refused(edited("return earlier + later;", ""), "source(5): error: missing return");
   expect_source_refused(edited("return 0; }", "return 0;"), "source(4): error");
   expect_source_refused("#include <stdio.h>\n", "source(1): catastrophic error");
-  expect_source_refused(source_of_sum() + "\n/* open", "source(8): error: comment unclosed");
+  expect_source_refused(source_of_sum() + "\n/* open", "source(9): error: comment unclosed");
   expect_source_refused(edited("0; }", "0 }") + std::string(3000, '@'), "source(3): error");
 }
 

@@ -1,7 +1,5 @@
 // Digests of the result bits of a seeded matrix of calls. A change that is meant to leave the order
 // of operations alone leaves these alone.
-#include <map>
-
 #include "tests/suites/user_kernels.h"
 #include "tests/support/digest.h"
 #include "tests/support/segmentations.h"
@@ -33,33 +31,33 @@ void absorb_calls_of(gpu_primitive primitive, bool segmented, const std::vector<
   }
 }
 
-// Flat calls: one digest serves the simulator and every GPU.
-class FlatBits : public DeviceTest {
+// Calls this short are cut alike on every device, so one digest serves the simulator and any GPU.
+class Bits : public DeviceTest {
  protected:
   const std::vector<size_t> lengths_ = {0, 777, 40003};
   Digest digest_;
 };
 
-TEST_F(FlatBits, OfReductions) {
+TEST_F(Bits, OfReductions) {
   absorb_calls_of(GPU_REDUCE, false, lengths_, &digest_);
-  digest_.expect(0xb2b7cf15518db1eb);
+  digest_.expect(0x924b9dbf878d0abf);
   digest_of_every_layout(GPU_REDUCE).expect(kEveryReductionLayout);
 }
 
-TEST_F(FlatBits, OfAReductionInGroupsOfParts) {
+TEST_F(Bits, OfAReductionInGroupsOfParts) {
   digest_.absorb_results_of(Problem(GPU_REDUCE, {GPU_F64, GPU_F64, GPU_SUM}, 17000003))
       .expect(0xeadab7398f9622e9);
 }
 
-TEST_F(FlatBits, OfScans) {
+TEST_F(Bits, OfScans) {
   absorb_calls_of(GPU_SCAN_INCLUSIVE, false, lengths_, &digest_);
   absorb_calls_of(GPU_SCAN_EXCLUSIVE, false, lengths_, &digest_);
-  digest_.expect(0xcd30d6165b4c8db6);
+  digest_.expect(0xdb58c2927f4ec1c9);
   digest_of_every_layout(GPU_SCAN_INCLUSIVE).expect(kEveryScanLayout);
 }
 
 // One instruction makes them from sm_80 on, and portable code before that.
-TEST_F(FlatBits, OfTheNanThatAMinimumGives) {
+TEST_F(Bits, OfTheNanThatAMinimumGives) {
   for (const gpu_op op : {GPU_MIN, GPU_MAX}) {
     Problem problem(GPU_REDUCE, {GPU_F32, GPU_F32, op}, {1, 2, 3});
     problem.input[6] = problem.input[7] = 0xff;
@@ -67,70 +65,47 @@ TEST_F(FlatBits, OfTheNanThatAMinimumGives) {
   }
 }
 
-TEST_F(FlatBits, OfTheCudaHeadersArrayForms) {
+TEST_F(Bits, OfTheCudaHeadersArrayForms) {
   for (const size_t n : lengths_) {
     const DeviceArray in(Problem(GPU_REDUCE, {GPU_F32, GPU_F32, GPU_SUM}, n).input);
     const DeviceArray out((n + 1) * sizeof(float));
     ASSERT_OK(sum_and_scan_floats(in.get<float>(), out.get<float>(), n));
     digest_.absorb(out.read());
   }
-  digest_.expect(0x1a20609e707ac2ec);
+  digest_.expect(0x7d91a07428f5a763);
 }
 
-using AxesBits = DeviceTest;
-
-TEST_F(AxesBits, AreTheSameOnEveryDevice) { digest_along_axes().expect(kAlongAxes); }
-
-enum Group { kArgReduce, kSegmentedReduce, kSegmentedScan, kExact, kGroups };
-
-struct Device {
-  std::vector<size_t> lengths;
-  uint64_t digests[kGroups];
-};
-
-// The others, by the number of multiprocessors: the simulator, and an H100 SXM.
-const std::map<size_t, Device> kDevices = {
-    {3,
-     {{0, 777, 40003},
-      {0x9bea0ed0500826d6, 0x59bd655e52bf742d, 0x34d9b0a7c34fea0d, 0x568725df1115e0e6}}},
-    {132,
-     {{0, 1, 777, 40003, 1000003, 9000011},
-      {0xf636936cab2a93d1, 0x6d6375cc6af72439, 0x297a9c1d63788e96, 0x3d34478313d4f413}}},
-};
-
-class Bits : public DeviceTest {
- protected:
-  void SetUp() override {
-    DeviceTest::SetUp();
-    if (IsSkipped() || HasFatalFailure()) return;
-    if (!kDevices.count(multiprocessors())) GTEST_SKIP() << "no bits are recorded for this GPU";
-  }
-
-  static const Device &device() { return kDevices.at(multiprocessors()); }
-
-  Digest digest_;
-};
+TEST_F(Bits, AlongAxes) { digest_along_axes().expect(kAlongAxes); }
 
 TEST_F(Bits, OfArgReductions) {
-  absorb_calls_of(GPU_ARG_REDUCE, false, device().lengths, &digest_);
-  absorb_calls_of(GPU_ARG_REDUCE, true, device().lengths, &digest_);
-  digest_.expect(device().digests[kArgReduce]);
+  absorb_calls_of(GPU_ARG_REDUCE, false, lengths_, &digest_);
+  absorb_calls_of(GPU_ARG_REDUCE, true, lengths_, &digest_);
+  digest_.expect(0x9bea0ed0500826d6);
 }
 
+// These lengths are beyond the simulator, and their tiles depend on an SM's shared memory.
+const std::vector<size_t> kLongLengths = {1000003, 9000011};
+
 TEST_F(Bits, OfSegmentedReductions) {
-  absorb_calls_of(GPU_REDUCE, true, device().lengths, &digest_);
-  digest_.expect(device().digests[kSegmentedReduce]);
+  absorb_calls_of(GPU_REDUCE, true, lengths_, &digest_);
+  digest_.expect(0x12c8b1ce1e314fdc);
+  if (shared_bytes_of_a_multiprocessor() != kHopperSharedBytes) return;
+  absorb_calls_of(GPU_REDUCE, true, kLongLengths, &digest_);
+  digest_.expect(0x389eb49a65a35d9a);
 }
 
 TEST_F(Bits, OfSegmentedScans) {
-  absorb_calls_of(GPU_SCAN_INCLUSIVE, true, device().lengths, &digest_);
-  absorb_calls_of(GPU_SCAN_EXCLUSIVE, true, device().lengths, &digest_);
-  digest_.expect(device().digests[kSegmentedScan]);
+  absorb_calls_of(GPU_SCAN_INCLUSIVE, true, lengths_, &digest_);
+  absorb_calls_of(GPU_SCAN_EXCLUSIVE, true, lengths_, &digest_);
+  digest_.expect(0x874595dd174af64d);
+  if (shared_bytes_of_a_multiprocessor() != kHopperSharedBytes) return;
+  absorb_calls_of(GPU_SCAN_INCLUSIVE, true, kLongLengths, &digest_);
+  digest_.expect(0x7bf500d398c42d8e);
 }
 
 TEST_F(Bits, OfExactSums) {
   for (const gpu_type type : {GPU_F16, GPU_BF16, GPU_F32, GPU_F64}) {
-    for (const size_t n : device().lengths) {
+    for (const size_t n : lengths_) {
       Problem problem(GPU_REDUCE, {type, type, GPU_SUM}, n);
       digest_.absorb_results_of(problem.with_flags(GPU_EXACT).with_init(0.5));
       const DeviceArray in(problem.input);
@@ -140,7 +115,7 @@ TEST_F(Bits, OfExactSums) {
       digest_.absorb(sum.read<int64_t>());
     }
   }
-  digest_.expect(device().digests[kExact]);
+  digest_.expect(0x568725df1115e0e6);
 }
 
 }  // namespace

@@ -17,6 +17,9 @@ std::vector<Recipe> recipes() {
       {{8, 8}, {8, 8}, {8, 8}},        {{1, 3}, {2, 5}, {1, 7}},        {{4, 3}, {4, 6}, {4, 6}},
       {{4, 16}, {4, 1}, {8, 8}, true}, {{1, 1}, {4, 16}, {2, 1}, true}, {{4, 4}, {8, 4}, {8, 2}},
       {{4, 1}, {4, 2}, {4, 1}}};
+  for (size_t i = 0; i < all.size(); i += 2) all[i].reductions_commute = true;
+  all.push_back({{4, 1}, {4, 1}, {4, 1}});
+  all.push_back({{1, 1}, {1, 1}, {1, 1}});
   all.resize(scaled(all.size(), 2));
   return all;
 }
@@ -137,6 +140,7 @@ TEST_F(CompiledCases, ASumHasTheBuiltInSumsBits) {
     #include <math.h>
     #include <stdint.h>
     typedef float item, state, result, params;
+    enum { commutes = 1 };
     state identity(void) { return -0.0f; }
     state load(item x, int64_t index, const params *p) { return x < INFINITY ? x : NAN; }
     state combine(state earlier, state later) { return earlier + later; }

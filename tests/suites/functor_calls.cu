@@ -135,5 +135,6 @@ gpu_status multiply_in_halves(const widest *in, widest *out, size_t n, void *par
   gp_carry from_partials = {};
   from_partials.partials = partials;
   from_partials.partial_count = 2;
+  from_partials.partial_pitch = sizeof(gp_partial);
   return status == GPU_OK ? reduce(in, 0, from_partials) : status;
 }

@@ -142,6 +142,23 @@ TEST_F(Scratch, MayBeReleasedWhileOtherThreadsCall) {
   releasing.join();
 }
 
+TEST_F(Scratch, MayBeReleasedWhileAnotherThreadCaptures) {
+  Tally tally(Kind::kReduce, kSeveralBlocks);
+  const Graph first([&](cudaStream_t stream) { EXPECT_OK(tally.queue(stream)); });
+  ASSERT_OK(shim_release_scratch());
+  const size_t before = shim_scratch_bytes();
+  const Stream keeper;
+  for (int i = 0; i <= GP_USES_TO_KEEP; ++i) ASSERT_OK(tally.queue(keeper));
+  const Graph graph([&](cudaStream_t stream) {
+    EXPECT_OK(tally.queue(stream));
+    std::thread([] { EXPECT_OK(shim_release_scratch()); }).join();
+  });
+  EXPECT_EQ(shim_scratch_bytes(), before);
+  tally.fill(2, nullptr);
+  graph.replay(nullptr);
+  tally.expect_result();
+}
+
 // Captured calls lie side by side with no slack, where gpu_describe() would round up.
 TEST_F(Scratch, ACallStaysWithinTheBytesThatItAsksFor) {
   const Operation sum = {GPU_F64, GPU_F64, GPU_SUM};

@@ -21,6 +21,19 @@ struct fenced_last_block : gpuprims::scheme {
   }
 };
 
+// It leaves its counter set, and answers true in every thread of the last block.
+struct careless_last_block : gpuprims::scheme {
+  static __device__ bool finishes(gpuprims::completion &block) {
+    bool &is_last = gpuprims::internal::block_shared<bool>();
+    __threadfence();  // this block's writes, before its count
+    __syncthreads();
+    if (threadIdx.x == 0) is_last = atomicAdd(block.counter, 1U) == gridDim.x - 1;
+    __syncthreads();
+    __threadfence();  // the count, before reading the others' writes
+    return is_last;
+  }
+};
+
 struct behind_a_barrier : gpuprims::scheme {
   static constexpr bool needs_resident_grid = true;
   static __device__ bool finishes(gpuprims::completion &block) {
@@ -51,6 +64,7 @@ struct to_matrix {
 
 struct merge {
   using value = summary;
+  static constexpr bool commutes = true;
   __device__ summary identity() const { return {0, UINT32_MAX, 0}; }
   __device__ summary combine(summary x, summary y) const {
     return {x.sum + y.sum, x.lowest < y.lowest ? x.lowest : y.lowest,
@@ -60,9 +74,31 @@ struct merge {
 
 struct add {
   using value = float;
+  static constexpr bool commutes = true;
   __device__ float identity() const { return 0; }
   __device__ float combine(float a, float b) const { return a + b; }
 };
+
+// The last item that is not zero. Like `multiply`, it does not say whether it commutes.
+template <class T>
+struct last_nonzero {
+  using value = T;
+  __device__ T identity() const { return 0; }
+  __device__ T combine(T earlier, T later) const { return later ? later : earlier; }
+};
+
+struct last_summary {
+  using value = summary;
+  __device__ summary identity() const { return {}; }
+  __device__ summary combine(summary earlier, summary later) const {
+    return later.sum ? later : earlier;
+  }
+};
+
+__global__ void product_kernel(gpuprims::persistent_grid grid, matrix *out) {
+  const matrix all = grid.all_reduce(multiply{}, {blockIdx.x * blockDim.x + threadIdx.x, 1, 1, 0});
+  if (blockIdx.x == 0 && threadIdx.x == 0) *out = all;
+}
 
 struct scaled_by {
   uint32_t scale;
@@ -173,4 +209,26 @@ gpu_status renumber_scratch(uint32_t number, numbered_scratch *before, gpu_strea
 
 gpu_status scan_matrices_behind_a_barrier(const matrix *in, matrix *out, size_t n) {
   return gpuprims::scan_inclusive<behind_a_barrier>(in, out, n, multiply{});
+}
+
+gpu_status find_last_nonzero(const void *in, void *out, size_t item_bytes, size_t n) {
+  const auto find = [=](auto op) {
+    using T = typename decltype(op)::value;
+    return gpuprims::reduce(static_cast<const T *>(in), static_cast<T *>(out), n, op);
+  };
+  if (item_bytes == sizeof(summary)) return find(last_summary{});
+  return item_bytes == 1 ? find(last_nonzero<uint8_t>{}) : find(last_nonzero<uint32_t>{});
+}
+
+gpu_status multiply_matrices(const matrix *in, matrix *out, size_t n) {
+  return gpuprims::reduce(in, out, n, multiply{});
+}
+
+gpu_status multiply_across_a_grid(unsigned blocks, matrix *out) {
+  return gpuprims::launch_persistent(product_kernel, {blocks, 64, 0, nullptr}, out);
+}
+
+gpu_status use_a_careless_scheme(const float *in, float *out, size_t n, bool scans) {
+  return scans ? gpuprims::scan_inclusive<careless_last_block>(in, out, n, add{})
+               : gpuprims::reduce<careless_last_block>(in, out, n, add{});
 }

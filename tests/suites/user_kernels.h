@@ -34,6 +34,17 @@ gpu_status merge_summaries(const summary *in, summary *out, size_t n, gpu_stream
 // out[0] is the sum, and the inclusive scan follows it.
 gpu_status sum_and_scan_floats(const float *in, float *out, size_t n);
 
+// By structs that do not say that they commute. An item has 1, 4 or 12 bytes, and counts as zero if
+// its first byte or word is.
+gpu_status find_last_nonzero(const void *in, void *out, size_t item_bytes, size_t n);
+gpu_status multiply_matrices(const matrix *in, matrix *out, size_t n);
+
+// The all-reduce of {i, 1, 1, 0} from each thread i, in blocks of 64.
+gpu_status multiply_across_a_grid(unsigned blocks, matrix *out);
+
+// A sum or a running one, under a scheme that leaves its counter set and finishes in a whole block.
+gpu_status use_a_careless_scheme(const float *in, float *out, size_t n, bool scans);
+
 // Every thread contributes its index in the grid.
 gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out,
                                     gpu_stream stream = nullptr);

@@ -45,6 +45,58 @@ TEST_F(UserKernels, ScansKeepOperandOrder) {
   }
 }
 
+TEST_F(UserKernels, ReductionsKeepOperandOrderUnlessTheyCommute) {
+  for (const size_t n : {size_t{3}, size_t{5001}, scaled(5000003, 90003)}) {
+    for (const size_t bytes : {size_t{1}, size_t{4}, sizeof(summary)}) {
+      for (const size_t last : {n / 3, n - 2}) {
+        Bytes items(n * bytes);
+        for (size_t i = 0; i <= last; ++i) items[i * bytes] = i == last ? 255 : i % 251;
+        const DeviceArray in(items, last % 2 * std::min<size_t>(bytes, 4));
+        const DeviceArray out(bytes);
+        ASSERT_OK(find_last_nonzero(in.get(), out.get(), bytes, n));
+        EXPECT_EQ(out.read()[0], 255) << n << " items of " << bytes;
+      }
+    }
+  }
+}
+
+TEST_F(UserKernels, MatricesAreMultipliedInOrderByAReductionAndAcrossAGrid) {
+  const DeviceArray out(sizeof(matrix));
+  const auto factors_to = [](size_t n, matrix &m) {
+    std::vector<matrix> factors;
+    m = {1, 0, 0, 1};
+    for (uint32_t x = 0; x < n; ++x) {
+      factors.push_back({x, 1, 1, 0});
+      m = {m.a * x + m.b, m.a, m.c * x + m.d, m.c};
+    }
+    return factors;
+  };
+  matrix product = {};
+  const size_t n = scaled(3000001, 30001);
+  const DeviceArray in(factors_to(n, product));
+  ASSERT_OK(multiply_matrices(in.get<matrix>(), out.get<matrix>(), n));
+  EXPECT_TRUE(out.at<matrix>(0) == product);
+
+  factors_to(64 * multiprocessors(), product);
+  ASSERT_OK(multiply_across_a_grid(multiprocessors(), out.get<matrix>()));
+  EXPECT_TRUE(out.at<matrix>(0) == product);
+}
+
+TEST_F(UserKernels, ACarelessSchemeSpoilsNoCall) {
+  const size_t n = scaled(3000001, 60001);
+  const DeviceArray in(std::vector<float>(n, 1));
+  for (const bool scans : {false, false, true, true}) {
+    const DeviceArray out(n * sizeof(float));
+    ASSERT_OK(use_a_careless_scheme(in.get<float>(), out.get<float>(), n, scans));
+    EXPECT_EQ(out.at<float>(scans ? n - 1 : 0), n);
+    for (const gpu_scheme scheme : built_schemes()) {
+      Tally next(Kind::kReduce, kSeveralBlocks);
+      next.call.options.scheme = scheme;
+      next.run_and_check(1);
+    }
+  }
+}
+
 TEST_F(UserKernels, ReductionsOfOddlySizedValues) {
   const DeviceArray out(sizeof(summary));
   for (const size_t n : {size_t{0}, size_t{5}, scaled(3000001, 50001)}) {

@@ -7,13 +7,13 @@
 
 namespace {
 
-// In a scan, each pair of a state's words is a map from x to scale * x + shift. An odd one out
-// keeps the latest value that is not zero.
+// Where order tells, each pair of a state's words is a map from x to scale * x + shift. An odd one
+// out keeps the latest value that is not zero.
 constexpr char kFunctions[] = R"(
 typedef struct { const uint32_t *table; uint32_t salt; } params;
 
-static bool is_scale(int k) { return SCANS && k % 2 == 0 && k + 1 < STATE; }
-static bool is_latest(int k) { return SCANS && k % 2 == 0 && k + 1 == STATE; }
+static bool is_scale(int k) { return ORDERED && k % 2 == 0 && k + 1 < STATE; }
+static bool is_latest(int k) { return ORDERED && k % 2 == 0 && k + 1 == STATE; }
 
 state identity(void) {
   state s;
@@ -35,7 +35,7 @@ state combine(state earlier, state later) {
     const uint64_t a = earlier.w[k], b = later.w[k];
     if (is_scale(k)) earlier.w[k] = a * b;
     else if (is_latest(k)) earlier.w[k] = b ? b : a;
-    else earlier.w[k] = (SCANS ? later.w[k - 1] : 1) * a + b;
+    else earlier.w[k] = (ORDERED ? later.w[k - 1] : 1) * a + b;
   }
   return earlier;
 }
@@ -60,8 +60,8 @@ class Model {
  public:
   using Value = std::array<uint64_t, 64>;
 
-  Model(const Recipe &recipe, bool scans, uint32_t salt)
-      : recipe_(recipe), scans_(scans), salt_(salt) {}
+  Model(const Recipe &recipe, bool is_ordered, uint32_t salt)
+      : recipe_(recipe), is_ordered_(is_ordered), salt_(salt) {}
 
   static void write(const Value &value, Words words, unsigned char *to) {
     for (size_t k = 0; k < words.count; ++k)
@@ -89,7 +89,7 @@ class Model {
       if (is_scale(k)) {
         scale = word | 1;
         total[k] = total[k] * scale & mask;
-      } else if (scans_ && k % 2 == 0) {
+      } else if (is_ordered_ && k % 2 == 0) {
         if (mixed % 8 == 0 && word != 0) total[k] = word;
       } else {
         total[k] = (total[k] * scale + word) & mask;
@@ -106,10 +106,10 @@ class Model {
   }
 
  private:
-  bool is_scale(size_t k) const { return scans_ && k % 2 == 0 && k + 1 < recipe_.state.count; }
+  bool is_scale(size_t k) const { return is_ordered_ && k % 2 == 0 && k + 1 < recipe_.state.count; }
 
   Recipe recipe_;
-  bool scans_;
+  bool is_ordered_;
   uint32_t salt_;
 };
 
@@ -129,6 +129,10 @@ Numbers rising(size_t count) {
   Numbers numbers(count);
   std::iota(numbers.begin(), numbers.end(), 0);
   return numbers;
+}
+
+bool is_ordered(const CompiledProblem &problem) {
+  return is_scan(&problem.shape) || !problem.recipe.reductions_commute;
 }
 
 Lines lines_of(const CompiledProblem &problem) {
@@ -152,7 +156,7 @@ struct Data {
     fill_numbers(GPU_U8, GPU_SUM, DATA_MIXED, in.count, items.data(), items.size());
     fill_numbers(GPU_U32, GPU_SUM, DATA_MIXED, in.count + 1, table.data(), table.size());
     if (problem.is_in_place) expected = items;
-    const Model model(problem.recipe, is_scan(&problem.shape), problem.has_params ? kSalt : 0);
+    const Model model(problem.recipe, is_ordered(problem), problem.has_params ? kSalt : 0);
     Model::Value first = model.identity();
     if (problem.init) model.add(first, nullptr, 8 * 77 - kSalt, 0);
     Model::write(first, problem.recipe.state, init.data());
@@ -205,7 +209,7 @@ std::string text_of(Words words) {
 void run_and_compare(const CompiledProblem &problem, const Data &data, int64_t first, size_t n,
                      const Bytes &expected, const CompiledProblem::Run &run) {
   const Recipe &recipe = problem.recipe;
-  const CompiledOp op(recipe.source(is_scan(&problem.shape)));
+  const CompiledOp op(recipe.source(is_ordered(problem)));
   const DeviceArray in(data.items, problem.misalignment * recipe.item.each);
   const DeviceArray out(expected.size(), problem.misalignment * recipe.result.each);
   const DeviceArray table(data.table);
@@ -255,19 +259,20 @@ state identity(void) { return 0; }
 state load(item x, int64_t index, const params *p) { return x + p->more; }
 state combine(state earlier, state later) { return earlier + later; }
 result finish(state s, const params *p) { return s + )" +
-         std::to_string(extra) + "U; }\n";
+         std::to_string(extra) + "U; }\nenum { commutes = 1 };\n";
 }
 
 std::string Recipe::name() const {
   return text_of(item) + "_" + text_of(state) + "_" + text_of(result) +
-         (reads_table ? "_reading" : "");
+         (reads_table ? "_reading" : "") + (reductions_commute ? "_commuting" : "");
 }
 
-std::string Recipe::source(bool scans) const {
-  std::string text =
-      "enum { SCANS = " + std::to_string(scans) + ", READS = " + std::to_string(reads_table) +
-      ", ITEM = " + std::to_string(item.count) + ", STATE = " + std::to_string(state.count) +
-      ", RESULT = " + std::to_string(result.count) + " };\n";
+std::string Recipe::source(bool is_ordered) const {
+  std::string text = "enum { ORDERED = " + std::to_string(is_ordered) +
+                     ", commutes = !ORDERED, READS = " + std::to_string(reads_table) +
+                     ", ITEM = " + std::to_string(item.count) +
+                     ", STATE = " + std::to_string(state.count) +
+                     ", RESULT = " + std::to_string(result.count) + " };\n";
   for (const auto &[name, words] :
        {std::pair{"item", item}, {"state", state}, {"result", result}}) {
     const std::string type = "words" + text_of(words);

@@ -30,13 +30,14 @@ struct Words {
   size_t bytes() const { return each * count; }
 };
 
-// Every item, index and param tells in the results, and in a scan so does their order. Types with
-// the same words are one type.
+// Every item, index and param tells in the results, and so does their order, but in a reduction
+// that commutes. Types with the same words are one type.
 struct Recipe {
   Words item, state, result;
   bool reads_table = false;  // load() does, by the index
+  bool reductions_commute = false;
   std::string name() const;
-  std::string source(bool scans) const;
+  std::string source(bool is_ordered) const;
 };
 
 // It starts as a flat call. Each other layout is chosen once, before it runs.

@@ -2,6 +2,8 @@
 #ifndef TESTS_SUPPORT_DIGEST_H_
 #define TESTS_SUPPORT_DIGEST_H_
 
+#include <map>
+
 #include "tests/support/keyed_problem.h"
 #include "tests/support/view_problem.h"
 
@@ -37,7 +39,7 @@ inline Digest digest_of_every_layout(gpu_primitive primitive) {
 }
 
 constexpr uint64_t kEveryReductionLayout = 0xa31b9e0da2b80749;
-constexpr uint64_t kEveryScanLayout = 0x9db4c24a26d45365;
+constexpr uint64_t kEveryScanLayout = 0x2a6f5991e7d891cb;
 
 // Rows and columns, short and long.
 inline Digest digest_along_axes() {
@@ -52,9 +54,9 @@ inline Digest digest_along_axes() {
   return digest;
 }
 
-constexpr uint64_t kAlongAxes = 0xc4fba138708e0d04;
+constexpr uint64_t kAlongAxes = 0x4ed6b55556b378c9;
 
-// Their tiles depend on how much shared memory an SM has: here 228 KiB, as from sm_90.
+// Their tiles depend on how much shared memory an SM has.
 inline Digest digest_of_long_calls() {
   const auto by_offsets = [](gpu_primitive primitive, int64_t n) {
     return Problem(primitive, {GPU_F64, GPU_F64, GPU_SUM}, n)
@@ -66,8 +68,7 @@ inline Digest digest_of_long_calls() {
       .absorb_results_of(by_offsets(GPU_SCAN_INCLUSIVE, 200003));
 }
 
-// So do those of most of these scans. The simulator fuses no multiply and add, and a GPU that
-// agrees with it has not either.
+// The simulator fuses no multiply and add, and a GPU that agrees with it has not either.
 inline Digest digest_of_statistics() {
   Digest digest;
   for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
@@ -80,7 +81,8 @@ inline Digest digest_of_statistics() {
   return digest;
 }
 
-// So do these: in one tile and in several, with totals that fit in their items and that do not.
+// These tiles depend on shared memory too: in one tile and in several, with totals that fit in
+// their items and that do not.
 inline Digest digest_by_key() {
   Digest digest;
   for (const size_t n : {2003, 4001, 9001, 200003}) {
@@ -92,9 +94,25 @@ inline Digest digest_by_key() {
   return digest;
 }
 
-constexpr uint64_t kByKey = 0x44030407ed5557af;
-constexpr uint64_t kStatistics = 0x6418188031b91417;
-constexpr int kLongCallsSharedBytes = 228 << 10;
-constexpr uint64_t kLongCalls = 0xf71da6781dcae700;
+constexpr int kHopperSharedBytes = 228 << 10;
+
+struct TiledDigests {
+  uint64_t long_calls, by_key;
+
+  void expect() const {
+    digest_of_long_calls().expect(long_calls);
+    digest_of_statistics().expect(0x5b73bc5b8b8b734d);
+    digest_by_key().expect(by_key);
+  }
+};
+
+// By an SM's shared memory, which is one of these on every GPU that the library runs on. The
+// simulator records them all.
+inline const std::map<int, TiledDigests> kTiledDigests = {
+    {64 << 10, {0xf6bc24834b33804c, 0x7fe341e3843c9f03}},
+    {100 << 10, {0xb45640f1b81ddc45, 0x1dd199b23d815c95}},
+    {164 << 10, {0x2a0b07ebd226794d, 0x7008c80f0852b132}},
+    {kHopperSharedBytes, {0x82c9fd2fba5fe50, 0x7008c80f0852b132}},
+};
 
 #endif  // TESTS_SUPPORT_DIGEST_H_

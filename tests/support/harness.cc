@@ -30,6 +30,12 @@ size_t multiprocessors() {
   return count;
 }
 
+int shared_bytes_of_a_multiprocessor() {
+  int bytes = 0;
+  EXPECT_CUDA(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
+  return bytes;
+}
+
 static std::vector<Operation> offered(gpu_primitive primitive, bool basic) {
   std::vector<Operation> operations;
   for (int i = 0; i < TYPE_COUNT * TYPE_COUNT * OP_COUNT; ++i) {

@@ -29,6 +29,7 @@ class DeviceTest : public testing::Test {
 size_t scaled(size_t full, size_t small);
 
 size_t multiprocessors();
+int shared_bytes_of_a_multiprocessor();
 
 struct Operation {
   gpu_type in_type, out_type;

@@ -1,0 +1,127 @@
+// GPU_PROD of floats. The exponent is kept apart, so only a result can overflow or underflow.
+//
+// The fraction has twice the items' precision. In their own, a tree of factors near one would drop
+// the same tiny term at every step, and drift a hundred times further than a serial loop does.
+#ifndef PRIMITIVES_OPERATORS_PRODUCTS_CUH_
+#define PRIMITIVES_OPERATORS_PRODUCTS_CUH_
+
+#include "primitives/operators/scaling.cuh"
+#include "primitives/operators/statistic.cuh"
+
+namespace gpuprims::internal {
+
+// An exponent of `high` * 2^24 + `low`. It would take 64 bits, but a run of items only adds to
+// `low`.
+struct long_exponent {
+  static constexpr int kHighBit = 24;
+  int32_t low, high;
+
+  __device__ long_exponent operator+(int more) const { return {low + more, high}; }
+
+  __device__ long_exponent operator+(const long_exponent &other) const {
+    const int32_t sum = low + other.low;
+    const int32_t carry = (sum + (1 << (kHighBit - 1))) >> kHighBit;
+    return {sum - carry * (1 << kHighBit), high + other.high + carry};
+  }
+
+  // The exponent, or if that is far out of any float's range, another that is too.
+  __device__ int near() const { return low + clamped(high, 2) * (1 << kHighBit); }
+};
+
+struct scaled_number {
+  double fraction;
+  long_exponent exponent;
+};
+
+template <>
+inline constexpr bool is_scaled<scaled_number> = true;
+
+// Of items narrower than f64. Only if it `may_give_f64` can the output be that wide.
+template <bool may_give_f64>
+struct narrow_product : monoid_defaults, statistic_defaults {
+  static constexpr bool adds = true;
+  using result = double;
+  using value = scaled_number;
+
+  static __device__ value rescaled(double fraction, long_exponent exponent) {
+    const auto by = scaling_of(fraction);
+    return {fraction * by.factor, exponent + by.exponent};
+  }
+
+  static __device__ value identity() { return {1, {}}; }
+
+  static __device__ value combine(const value &a, const value &b) {
+    return rescaled(a.fraction * b.fraction, a.exponent + b.exponent);
+  }
+
+  static __device__ value add(const gp_source &, const value &total, double number) {
+    return rescaled(total.fraction * number, total.exponent);
+  }
+
+  // An item is within 2^149 of one, which combine() has room for.
+  static __device__ value of(const gp_source &, double number) { return {number, {}}; }
+  static __device__ value resume(const gp_sink &, double init) { return rescaled(init, {}); }
+
+  static __device__ double finish(const gp_sink &, const value &total) {
+    if constexpr (may_give_f64) return scale_and_add(total.fraction, total.exponent.near(), -0.0);
+    return total.fraction * two_to_the<double>(clamped(total.exponent.near(), kDoubleBias / 2));
+  }
+};
+
+// The fraction is the sum of two doubles, of which the second holds the first's rounding errors.
+struct scaled_pair {
+  double fraction, error;
+  long_exponent exponent;
+};
+
+template <>
+inline constexpr bool is_bulky<scaled_pair> = true;
+template <>
+inline constexpr bool is_scaled<scaled_pair> = true;
+
+struct f64_product : monoid_defaults, statistic_defaults {
+  static constexpr bool adds = true;
+  using result = double;
+  using value = scaled_pair;
+
+  static __device__ value rescaled(double fraction, double error, long_exponent exponent) {
+    const auto by = scaling_of(fraction);
+    return {fraction * by.factor, error * by.factor, exponent + by.exponent};
+  }
+
+  static __device__ value identity() { return {1, 0, {}}; }
+
+  static __device__ value combine(const value &a, const value &b) {
+    const double rounded = a.fraction * b.fraction;
+    const double lost = fma(a.fraction, b.fraction, -rounded);
+    return rescaled(rounded, fma(a.fraction, b.error, fma(a.error, b.fraction, lost)),
+                    a.exponent + b.exponent);
+  }
+
+  static __device__ value of_number(double number) {
+    const auto by = scaling_of(number);
+    return {number * by.factor, 0, {by.exponent, 0}};
+  }
+
+  static __device__ value add(const gp_source &, const value &total, double number) {
+    const value item = of_number(number);
+    const double rounded = total.fraction * item.fraction;
+    const double lost = fma(total.fraction, item.fraction, -rounded);
+    return rescaled(rounded, fma(total.error, item.fraction, lost),
+                    total.exponent + item.exponent.low);
+  }
+
+  static __device__ value of(const gp_source &, double number) { return of_number(number); }
+  static __device__ value resume(const gp_sink &, double init) { return of_number(init); }
+
+  // The error of an infinity is NaN, and that of a zero would change its sign.
+  static __device__ double finish(const gp_sink &, const value &total) {
+    const bool is_ordinary = fabs(total.error) < fabs(total.fraction);
+    return scale_and_add(is_ordinary ? total.fraction + total.error : total.fraction,
+                         total.exponent.near(), -0.0);
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_PRODUCTS_CUH_
