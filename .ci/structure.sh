@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the rules of docs/architecture.md on who may include whom.
+# Checks the two rules of docs/architecture.md on who may include whom.
 set -euo pipefail
 
 # A line for each include: the two modules, a module being a C file and its header.

@@ -34,7 +34,9 @@ static PyObject *read_capsule(PyObject *Py_UNUSED(module), PyObject *capsule) {
   if (!managed) return NULL;
   if (managed->major != DL_MAJOR)
     return PyErr_Format(PyExc_BufferError, "DLPack %u is too new", managed->major);
-  return reading_of(&managed->tensor, !(managed->flags & DL_READ_ONLY), NULL, capsule);
+  // What is written to a copy would never reach the array.
+  const bool is_writable = !(managed->flags & (DL_READ_ONLY | DL_IS_COPIED));
+  return reading_of(&managed->tensor, is_writable, NULL, capsule);
 }
 
 static PyObject *can_exchange(PyObject *Py_UNUSED(module), PyObject *capsule) {

@@ -3,7 +3,6 @@
 #define PRIMITIVES_PYTHON_BINDING_H_
 
 #define Py_LIMITED_API 0x030a0000  // one build serves Python 3.10 and later
-#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <stdbool.h>
 

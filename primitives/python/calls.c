@@ -12,16 +12,26 @@ typedef struct {
   void *in, *out;
 } job;
 
+// For bytes or None. A format with "#" would do, but then what Python 3.13's headers built would
+// not run on 3.12 or earlier.
+static int to_bytes(PyObject *bytes, void *pointer) {
+  *(void **)pointer = bytes == Py_None ? NULL : PyBytes_AsString(bytes);
+  return bytes == Py_None || *(void **)pointer;
+}
+
+static int to_params(PyObject *bytes, void *into) {
+  gpu_options *options = into;
+  if (!to_bytes(bytes, (void *)&options->params)) return false;
+  if (options->params) options->params_bytes = Py_MIN(PyBytes_Size(bytes), UINT32_MAX);
+  return true;
+}
+
 static int to_what(PyObject *tuple, void *into) {
   job *j = into;
-  Py_ssize_t init_bytes = 0;
-  Py_ssize_t params_bytes = 0;
   j->options = (gpu_options)GPU_OPTIONS_INIT;
-  const int is_read = PyArg_ParseTuple(
-      tuple, "iiiiIiz#z#", &j->primitive, &j->op, &j->in_type, &j->out_type, &j->options.flags,
-      &j->options.scheme, &j->options.init, &init_bytes, &j->options.params, &params_bytes);
-  j->options.params_bytes = Py_MIN(params_bytes, UINT32_MAX);
-  return is_read;
+  return PyArg_ParseTuple(tuple, "iiiiIiO&O&", &j->primitive, &j->op, &j->in_type, &j->out_type,
+                          &j->options.flags, &j->options.scheme, to_bytes, &j->options.init,
+                          to_params, &j->options);
 }
 
 static int to_where(PyObject *tuple, void *into) {
@@ -183,13 +193,12 @@ static PyObject *select_items(PyObject *Py_UNUSED(module), PyObject *arguments) 
   job j = {.options = GPU_OPTIONS_INIT};
   Py_ssize_t n = 0;
   gpu_condition condition = {.size = sizeof(condition)};
-  Py_ssize_t value_bytes = 0;
   Py_ssize_t item_bytes = 0;
   int64_t *indices = NULL;
   int64_t count = 0;
-  if (!PyArg_ParseTuple(arguments, "O&in(O&iiz#)nO&", to_where, &j, &j.options.scheme, &n,
+  if (!PyArg_ParseTuple(arguments, "O&in(O&iiO&)nO&", to_where, &j, &j.options.scheme, &n,
                         gp_to_pointer, &condition.tested, &condition.type, &condition.compare,
-                        &condition.value, &value_bytes, &item_bytes, gp_to_pointer, &indices) ||
+                        to_bytes, &condition.value, &item_bytes, gp_to_pointer, &indices) ||
       !GP_ON_DEVICE(j.device, gpu_select(j.in, item_bytes, j.out, NULL, indices, &count, n,
                                          &condition, &j.options, j.stream)))
     return NULL;
@@ -220,6 +229,12 @@ static PyObject *release_scratch(PyObject *Py_UNUSED(module), PyObject *argument
   return Py_NewRef(Py_None);
 }
 
+static PyObject *current_device(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing)) {
+  int device = 0;
+  if (!gp_succeeded(gp_cuda(cudaGetDevice(&device), "finding the device"))) return NULL;
+  return PyLong_FromLong(device);
+}
+
 PyMethodDef gp_call_functions[] = {
     {"plan_flat", plan_flat, METH_VARARGS, NULL},
     {"plan_along_axes", plan_along_axes, METH_VARARGS, NULL},
@@ -232,5 +247,6 @@ PyMethodDef gp_call_functions[] = {
     {"compile_operator", compile_operator, METH_VARARGS, NULL},
     {"destroy_operator", destroy_operator, METH_VARARGS, NULL},
     {"release_scratch", release_scratch, METH_VARARGS, NULL},
+    {"current_device", current_device, METH_NOARGS, NULL},
     {0},
 };

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum { DL_MAJOR = 1, DL_CUDA = 2, DL_READ_ONLY = 1 };
+enum { DL_MAJOR = 1, DL_CUDA = 2, DL_READ_ONLY = 1, DL_IS_COPIED = 2 };
 
 typedef struct {
   void *data;

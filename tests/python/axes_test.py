@@ -45,7 +45,7 @@ def sample(kit, rng, name):
     dtype = pick(rng, REALS + (2 * COMPLEX if name in ("sum", "mean", "cumsum") else []))
     least = 1 if "min" in name or "max" in name else 0
     host = samples.values(rng, samples.random_shape(rng, kit.longest, least), dtype)
-    if "prod" in name and dtype in FLOATS:  # whose products must not overflow on the way
+    if "prod" in name and dtype in FLOATS:  # NumPy's own would overflow on the way
         host = np.where(host < 0, -1, np.where(rng.random(host.shape) * host.size < 4, 2, 1))
     return samples.view(kit, rng, host.astype(dtype), may_broadcast="prod" not in name)
 
@@ -89,7 +89,7 @@ def test_every_dtype_into_every_other(kit, rng, name):
         for dtype in REALS + (COMPLEX if name != "prod" else []):
             if given in FLOATS and dtype.startswith("u"):
                 continue  # C leaves that undefined for negative numbers
-            if kit.name != "torch" and rng.random() < 0.85:
+            if kit.rounds < 40 and rng.random() < 0.85:
                 continue  # the others are slow, or compile each conversion
             expected = getattr(np, name)(host, 1, dtype)
             kit.same(getattr(gpuprims, name)(kit.put(host), 1, np.dtype(dtype)), expected)
@@ -110,7 +110,7 @@ def test_vecdot(kit, rng):
         other = [n if rng.random() < 0.7 else 1 for n in shape]
         other[axis] = shape[axis]
         shapes = [shape, other[rng.integers(len(shape) + axis + 1) :]][:: pick(rng, (1, -1))]
-        dtypes = ["bool", "int8", "uint8", "int32", "int64", *FLOATS, *FLOATS]
+        dtypes = ["bool", "int8", "uint8", "int32", "uint32", "int64", *FLOATS, *FLOATS]
         (x, host_x), (y, host_y) = (
             samples.view(kit, rng, samples.values(rng, each, pick(rng, dtypes))) for each in shapes
         )
@@ -134,6 +134,42 @@ def test_recurrence(kit, rng):
             state = expected[i] = factors[i].astype("f8") * state + expected[i]
         call = functools.partial(gpuprims.recurrence, a, b, axis, initial=2, reverse=reverse)
         check_with_out(kit, rng, call, np.moveaxis(expected, 0, axis).astype(host_b.dtype))
+
+
+@pytest.mark.parametrize(
+    "factor, given, dtype", [(0.999, "f2", "f2"), (0.999, "f2", "f4"), (0.999999, "f4", "f8")]
+)
+def test_a_scalar_factor_is_not_rounded_to_the_items(kit, factor, given, dtype):
+    result = kit.get(gpuprims.recurrence(factor, kit.put(np.ones(8000, given)), dtype=dtype))
+    tolerance = 1e-10 if dtype == "f8" else 1e-3
+    assert result[-1] == pytest.approx((1 - factor**8000) / (1 - factor), rel=tolerance)
+
+
+def test_nothing_overflows_on_the_way(kit):
+    host = np.array([0] + 199 * [1000], "f4")
+    kit.same(gpuprims.prod(kit.put(host)), np.float32(0))
+    kit.same(gpuprims.cumprod(kit.put(host)), 0 * host)
+    kit.same(gpuprims.recurrence(2, kit.put(0 * host)), 0 * host)
+    kit.same(gpuprims.mean(kit.put(np.array([1e308, 1e308]))), 1e308)
+
+
+def test_a_running_sum_of_probabilities_steps_only_at_those_above_zero(kit, rng):
+    host = (rng.random((2, kit.longest)) ** 8 * rng.integers(0, 2, (2, kit.longest))).astype("f4")
+    steps = np.diff(kit.get(gpuprims.cumsum(kit.put(host), 1)), prepend=0)
+    assert (steps >= 0).all() and not steps[host == 0].any()
+
+
+def test_vecdot_of_wide_unsigned_integers(kit):
+    for dtype in ("u2", "u4", "u8"):
+        host = np.array([np.iinfo(dtype).max, 3], dtype)
+        kit.same(gpuprims.vecdot(kit.put(host), kit.put(host)), np.array(10, dtype))
+
+
+def test_axis_zero_of_an_array_of_no_dimensions(kit):
+    host = np.array(3, "f4")
+    for name in ("sum", "argmax", "cumsum"):
+        for axis in (0, -1):
+            kit.same(getattr(gpuprims, name)(kit.put(host), axis), getattr(np, name)(host, axis))
 
 
 @pytest.mark.parametrize("order", [1, 2, math.inf])
@@ -186,6 +222,15 @@ def test_booleans_stay_zero_or_one(kit):
         assert kit.get(result).view("u1").tolist() == expected
 
 
+@pytest.mark.parametrize("name", [*REDUCTIONS, *SCANS])
+def test_any_byte_but_zero_is_true(kit, name):
+    stored = np.array([[255, 0, 255, 2], [1, 128, 7, 255]], "u1")
+    for axis in (None, 1):
+        expected = getattr(gpuprims, name)(kit.put(stored != 0), axis=axis)
+        result = getattr(gpuprims, name)(kit.put_as_booleans(stored), axis=axis)
+        assert kit.get(result).tobytes() == kit.get(expected).tobytes()
+
+
 def test_exact_and_wide(kit, rng):
     host = np.array([[2.0**100, 1], [3, -(2.0**100)]], "f4")
     kit.same(gpuprims.sum(kit.permute(kit.put(host), (1, 0)), exact=True), np.float32(4))
@@ -228,3 +273,24 @@ def test_a_repeated_call_reads_its_own_arguments(kit):
         )
     for out in [kit.put(np.zeros(2, "f4"))] * 2 if kit.is_mutable else []:
         assert gpuprims.sum(kit.put(square), 0, out=out) is out
+
+
+def test_a_repeated_call_refuses_what_a_first_one_would(kit):
+    array = kit.put(np.ones((2, 3), "f4"))
+    for whole, inexact in [(1, 1.0), ((0, 1), (0, 1.0))]:
+        gpuprims.sum(array, whole)
+        with pytest.raises(TypeError, match="integer"):
+            gpuprims.sum(array, inexact)
+
+
+def test_a_repeated_call_reads_an_axis_that_has_changed(kit):
+    class Axis:
+        value = 0
+
+        def __index__(self):
+            return self.value
+
+    host, axis = np.arange(4, dtype="f4").reshape(2, 2), Axis()
+    for axis.value in (0, 1):
+        kit.same(gpuprims.sum(kit.put(host), axis), host.sum(axis.value))
+        kit.same(gpuprims.cumsum(kit.put(host), axis=axis), host.cumsum(axis.value))

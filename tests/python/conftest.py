@@ -1,4 +1,4 @@
-"""Each test with `kit` runs on the simulator's arrays, or on those of all three frameworks."""
+"""Each test with `kit` runs on the arrays of three frameworks, on a GPU or on the simulator."""
 
 import importlib
 import os
@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 import simulated
+import simulated_frameworks
+from gpuprims import _frameworks
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
@@ -23,6 +25,10 @@ class Kit:
     longest: int = 300_000
     steps: tuple = (1, 1, 2, 3, -1, -2)
     is_mutable: bool = True
+
+    def put_as_booleans(self, stored):
+        """Those bytes, whatever they are."""
+        return self.put(stored).view(self.put(stored != 0).dtype)
 
     def same(self, result, expected, tolerance=0):
         """Asserts the kind of array, its type, its shape and its values."""
@@ -42,17 +48,30 @@ def on_a_gpu(name, has_gpu):
             return module
     except ImportError:
         pass
-    is_required = "GPUPRIMS_REQUIRE_GPU" in os.environ and not simulated.IS_PRESENT
-    (pytest.fail if is_required else pytest.skip)(f"no {name} with a GPU")
+    (pytest.fail if "GPUPRIMS_REQUIRE_GPU" in os.environ else pytest.skip)(f"no {name} with a GPU")
 
 
 @pytest.fixture(scope="session")
 def torch():
+    if simulated.IS_PRESENT:
+        return simulated_frameworks.adapt_torch(pytest.importorskip("torch"))
     return on_a_gpu("torch", lambda module: module.cuda.is_available())
+
+
+@pytest.fixture(params=["plainly"] if simulated.IS_PRESENT else ["with shortcuts", "plainly"])
+def any_torch(request, torch, monkeypatch):
+    """Other releases of PyTorch may have only to_dlpack() and torch.empty()."""
+    framework = _frameworks.framework_of(torch.ones(1), "a")
+    if request.param == "plainly":
+        monkeypatch.setattr(framework, "exchange", None)
+        monkeypatch.setattr(framework, "shortcut", (lambda: None, None))
+    return torch
 
 
 @pytest.fixture(scope="session")
 def cupy():
+    if simulated.IS_PRESENT:
+        return simulated_frameworks.stand_in_for_cupy()
     return on_a_gpu("cupy", lambda module: module.cuda.is_available())
 
 
@@ -63,19 +82,20 @@ def jax():
     return module
 
 
-@pytest.fixture(params=["simulated"] if simulated.IS_PRESENT else ["torch", "cupy", "jax"])
+@pytest.fixture(params=["torch", "cupy", "simulated" if simulated.IS_PRESENT else "jax"])
 def kit(request):
     name = request.param
     if name == "simulated":
         get = lambda array: array.host  # noqa: E731
         return Kit(name, simulated, simulated.asarray, get, simulated.permute_dims, 12, 3000)
     module = request.getfixturevalue(name)
+    sizes = (3, 3000) if simulated.IS_PRESENT else (40 if name == "torch" else 16,)
     if name == "torch":
         put = lambda values: module.from_numpy(np.array(values, order="C")).cuda()  # noqa: E731
         get = lambda tensor: tensor.cpu().numpy()  # noqa: E731
-        return Kit(name, module, put, get, module.permute, steps=(1, 1, 2, 3))
+        return Kit(name, module, put, get, module.permute, *sizes, steps=(1, 1, 2, 3))
     if name == "cupy":
-        return Kit(name, module, module.array, module.asnumpy, module.transpose, 16)
+        return Kit(name, module, module.array, module.asnumpy, module.transpose, *sizes)
     # JAX has no views, and compiles for each shape.
     jnp = module.numpy
     return Kit(name, jnp, module.device_put, np.asarray, jnp.transpose, 6, is_mutable=False)
@@ -86,5 +106,5 @@ def rng(request):
     return np.random.default_rng(list(request.node.name.encode()))
 
 
-# Tests of one framework cannot run on the simulator, whose binding has no use for a GPU's memory.
+# The simulator has none of the frameworks' streams, graphs and allocators.
 collect_ignore = ["frameworks_test.py"] if simulated.IS_PRESENT else []

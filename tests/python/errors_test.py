@@ -50,10 +50,8 @@ CASES = [
     (TypeError, "complex", lambda z, ints: g.scan_by_key(ints, z)),
     (TypeError, "for an Operator", lambda x: g.reduce(x, "sum", params=b"")),
     (ValueError, "int8 cannot hold", lambda ints: g.max(ints, initial=128)),
-    (ValueError, "int8 cannot hold", lambda ints: g.select(ints, ints, "<", 0.5)),
     (ValueError, "`compare` is '='", lambda row: g.select(row, row, "=")),
     (ValueError, "does not begin", lambda x, row: g.select(x, row)),
-    (ValueError, "over 256", lambda wide, row: g.select(wide, row)),
     (ValueError, "3 items and `x2` has 65", lambda x, wide: g.vecdot(x, wide)),
     (ValueError, "count from the end", lambda wide, row: g.vecdot(wide, row, axis=0)),
     (ValueError, "broadcast", lambda x, wide: g.recurrence(x, wide)),
@@ -90,6 +88,15 @@ def test_bad_outs(kit):
     with pytest.raises(ValueError, match="contiguous"):
         g.scan_by_key(row[:2], row[:2], out=x[:, 0])
     kit.same(x, HOSTS["x"])
+
+
+def test_an_out_that_exports_a_copy():
+    class Copying(simulated.Array):
+        def __dlpack__(self, **keywords):
+            return super().__dlpack__(**keywords, copy=True)
+
+    with pytest.raises(TypeError, match="only a copy"):  # before any memory is read
+        g.sum(simulated.Array(HOSTS["x"]), 0, out=Copying(HOSTS["row"]))
 
 
 def test_what_is_no_cuda_array():

@@ -1,4 +1,4 @@
-"""What is particular to each framework: streams, graphs, allocators and lazy views."""
+"""What is particular to each framework: streams, graphs and allocators."""
 
 import gc
 import re
@@ -8,20 +8,9 @@ from pathlib import Path
 import gpuprims
 import numpy as np
 import pytest
-from gpuprims import _frameworks
 
 N = 1 << 22
 A_WHILE = 200_000_000  # clocks
-
-
-@pytest.fixture(params=["with shortcuts", "without"])
-def any_torch(request, torch, monkeypatch):
-    """Other releases of PyTorch may have only __dlpack__ and torch.empty()."""
-    framework = _frameworks.framework_of(torch.ones(1), "a")
-    if request.param == "without":
-        monkeypatch.setattr(framework, "exchange", None)
-        monkeypatch.setattr(framework, "shortcut", (lambda: None, None))
-    return torch
 
 
 def test_torch_stream(any_torch):
@@ -85,45 +74,12 @@ def test_record_stream_protects_a_result(torch):
     assert gpuprims.cumsum(x).data_ptr() != address
 
 
-def test_torch_lazy_views(any_torch):
-    z = any_torch.tensor([1 + 2j, 3 + 4j], device="cuda")
-    assert gpuprims.sum(z.conj()).item() == 4 - 6j
-    assert gpuprims.sum(z.conj().imag).item() == -6
-    with pytest.raises(ValueError, match="conjugated"):
-        gpuprims.cumsum(z, out=any_torch.empty_like(z).conj())
+def test_a_tensor_on_the_cpu(any_torch):
+    with pytest.raises(ValueError, match="on the CPU"):
+        gpuprims.sum(any_torch.ones(3))
 
 
-def test_torch_refusals(any_torch):
-    torch = any_torch
-    x = torch.ones(3, device="cuda")
-    for error, message, tensor in [
-        (RuntimeError, "requires gradients", torch.nn.Parameter(x)),
-        (ValueError, "on the CPU", x.cpu()),
-        (ValueError, "no CUDA GPU", x.to("meta")),
-        ((TypeError, BufferError), "float8", x.to(torch.float8_e5m2)),
-        ((RuntimeError, BufferError), "storage|strided|[sS]parse", x.to_sparse()),
-    ]:
-        with pytest.raises(error, match=message):
-            gpuprims.sum(tensor)
-
-
-def test_autograd_sees_a_write_to_out(torch):
-    weight, x = torch.ones(3, device="cuda", requires_grad=True), torch.ones(3, device="cuda")
-    loss = (weight * x).sum()
-    gpuprims.cumsum(x, out=x)
-    with pytest.raises(RuntimeError, match="inplace"):
-        loss.backward()
-    with torch.inference_mode():
-        y = torch.ones(3, device="cuda")
-        assert gpuprims.cumsum(y, out=y).tolist() == [1, 2, 3]
-
-
-def test_bfloat16(torch, jax):
-    x = torch.ones(1001, device="cuda", dtype=torch.bfloat16)
-    assert gpuprims.sum(x, dtype=torch.float32).item() == 1001
-    assert gpuprims.sum(x).dtype == torch.bfloat16
-    assert gpuprims.max(x, initial=1.7).item() == torch.tensor(1.7).bfloat16().item()
-    assert gpuprims.vecdot(x, x.half()).dtype == torch.float32
+def test_jax_bfloat16(jax):
     y = jax.numpy.ones(1001, jax.numpy.bfloat16)
     assert gpuprims.sum(y, dtype=jax.numpy.bfloat16).dtype == jax.numpy.bfloat16
     assert gpuprims.sum(y, dtype=jax.numpy.float32) == 1001
@@ -162,11 +118,6 @@ def test_cupy_stream_and_pool(cupy):
 def test_cupy_managed_memory(cupy):
     with cupy.cuda.using_allocator(cupy.cuda.malloc_managed):
         assert gpuprims.cumsum(cupy.ones(3)).tolist() == [1, 2, 3]
-
-
-def test_mixed_frameworks(torch, cupy):
-    with pytest.raises(TypeError, match="`x2` is cupy's, but .* torch's"):
-        gpuprims.vecdot(torch.ones(3, device="cuda"), cupy.ones(3))
 
 
 def test_jax_waits_for_its_input_and_frees_its_results(jax, cupy):

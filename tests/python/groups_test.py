@@ -11,6 +11,7 @@ from samples import COMPLEX, REALS, pick, tolerance_of, widely
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 SCANS = {"sum": np.cumsum, "max": np.maximum.accumulate}
+COMPARISONS = {"!=": "ne", "==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 
 def grouped(kit, rng, may_be_empty):
@@ -90,7 +91,6 @@ def test_flatnonzero(kit, rng):
 
 
 def test_select(kit, rng):
-    names = {"!=": "ne", "==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
     for _ in range(kit.rounds):
         shape, item = (
             samples.random_shape(rng, kit.longest // 8, 0),
@@ -100,10 +100,11 @@ def test_select(kit, rng):
             kit, rng, samples.values(rng, shape + item, pick(rng, REALS + COMPLEX))
         )
         where, tested = samples.view(kit, rng, samples.values(rng, shape, pick(rng, REALS)))
-        sign = pick(rng, list(names))
+        sign = pick(rng, list(COMPARISONS))
         kit.same(gpuprims.select(array, where), host[tested != 0])
         kit.same(
-            gpuprims.select(array, where, sign, 1), host[getattr(operator, names[sign])(tested, 1)]
+            gpuprims.select(array, where, sign, 1),
+            host[getattr(operator, COMPARISONS[sign])(tested, 1)],
         )
 
 
@@ -113,3 +114,34 @@ def test_select_by_the_array_itself(kit):
     kit.same(gpuprims.select(array, array, ">", 0.5), host[host > 0.5])
     kit.same(gpuprims.select(array, array[:, 0]), host)
     kit.same(gpuprims.select(array[:, 1:], array[:, 0]), host[:, 1:])  # a pair, off its alignment
+
+
+@pytest.mark.parametrize("sign", COMPARISONS)
+def test_select_by_a_value_that_the_items_cannot_hold(kit, sign):
+    for host, values in [
+        (np.array([0, 1, 254, 255], "u1"), (-1, 0.5, 256, -np.inf, np.nan)),
+        (np.array([-(2**63), -1, 0, 2**63 - 1]), (-0.5, 2**63, 1e30)),
+        (np.array([False, True]), (-1, 0.5, 2)),
+        (np.array([0.1, 65504, np.inf, np.nan], "f2"), (np.float64(0.1), np.float64(1e5))),
+    ]:
+        array, compare = kit.put(host), getattr(operator, COMPARISONS[sign])
+        for value in values:
+            passes = [compare(item, np.asarray(value).item()) for item in host.tolist()]
+            kit.same(gpuprims.select(array, array, sign, value), host[passes])
+
+
+def test_select_long_rows(kit, rng):
+    for dtype in ("f4", "u4"):
+        host, where = samples.values(rng, (3, 2, 5, 20), dtype), samples.values(rng, (3, 2), "?")
+        kit.same(gpuprims.select(kit.put(host), kit.put(where)), host[where])
+
+
+def test_any_byte_but_zero_is_true(kit):
+    mask = kit.put_as_booleans(np.array([255, 1, 0, 2, 255], "u1"))
+    offsets = kit.put(np.array([0, 2, 5]))
+    kit.same(gpuprims.runs(mask)[1], [2, 1, 2])
+    kit.same(gpuprims.segment_reduce(mask, offsets), [2, 2])
+    kit.same(gpuprims.segment_reduce(mask, offsets, "mean"), [1, 2 / 3], 1e-12)
+    kit.same(gpuprims.scan_by_key(mask, mask), [1, 2, 0, 1, 2])
+    kit.same(gpuprims.select(kit.put(np.arange(5)), mask, "==", True), [0, 1, 3, 4])
+    kit.same(gpuprims.vecdot(mask, mask, dtype="i4"), np.int32(4))

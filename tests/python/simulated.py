@@ -9,8 +9,8 @@ import numpy as np
 from gpuprims import _binding
 
 # Global, as the kernels of compiled operators call back into it.
-_library = ctypes.CDLL(_binding.__file__, ctypes.RTLD_GLOBAL)
-IS_PRESENT = hasattr(_library, "sim_setup")
+library = ctypes.CDLL(_binding.__file__, ctypes.RTLD_GLOBAL)
+IS_PRESENT = hasattr(library, "sim_setup")
 os.environ.pop("LD_PRELOAD", None)  # for the compiler that builds those
 
 CPU, CUDA = 1, 2
@@ -29,7 +29,7 @@ def _tensor_in(capsule):
     return tensor + (32 if name == b"dltensor_versioned" else 0)
 
 
-def _relabel(capsule, device_type, device=0):
+def relabel(capsule, device_type, device=0):
     (ctypes.c_int32 * 2).from_address(_tensor_in(capsule) + 8)[:] = device_type, device
     return capsule
 
@@ -45,7 +45,7 @@ class Array:
         return CUDA, self.device
 
     def __dlpack__(self, **keywords):
-        capsule = _relabel(self.host.__dlpack__(**keywords), CUDA, self.device)
+        capsule = relabel(self.host.__dlpack__(**keywords), CUDA, self.device)
         strides = ctypes.POINTER(ctypes.c_uint64).from_address(_tensor_in(capsule) + 32)
         for d in range(self.host.ndim if strides else 0):  # as CuPy 14 spoils the negative ones
             strides[d] = strides[d] * self.dtype.itemsize % 2**64 // self.dtype.itemsize
@@ -54,6 +54,9 @@ class Array:
     def __getitem__(self, index):
         return Array(self.host[index])
 
+    def view(self, dtype):
+        return Array(self.host.view(dtype))
+
     def __mul__(self, other):
         return asarray(self.host * other.host)
 
@@ -61,9 +64,9 @@ class Array:
 def asarray(values):
     values = np.asarray(values)
     memory = ctypes.c_void_p()
-    assert _library.cudaMalloc(ctypes.byref(memory), ctypes.c_size_t(max(values.nbytes, 1))) == 0
+    assert library.cudaMalloc(ctypes.byref(memory), ctypes.c_size_t(max(values.nbytes, 1))) == 0
     buffer = (ctypes.c_char * max(values.nbytes, 1)).from_address(memory.value)
-    weakref.finalize(buffer, _library.cudaFree, memory)
+    weakref.finalize(buffer, library.cudaFree, memory)
     host = np.ndarray(values.shape, values.dtype, buffer)
     host[...] = values
     return Array(host)
@@ -72,7 +75,7 @@ def asarray(values):
 def from_dlpack(array):
     class OnHost:
         def __dlpack__(self, **_):
-            return _relabel(array.__dlpack__(), CPU)
+            return relabel(array.__dlpack__(), CPU)
 
     return Array(np.from_dlpack(OnHost()))
 
@@ -85,8 +88,8 @@ def reshape(array, shape, copy=None):
     return asarray(array.host.reshape(shape))
 
 
-def full(shape, value, dtype, device):
-    return asarray(np.full(shape, value, dtype))
+def take(array, indices, axis):
+    return asarray(array.host.take(indices.host, axis))
 
 
 def permute_dims(array, order):

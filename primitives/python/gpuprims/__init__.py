@@ -6,7 +6,7 @@ A call reads its arrays where they are, in the framework's current stream, and r
 of array. Names, types, `axis`, `dtype`, `out`, `keepdims` and `initial` are NumPy's. Besides:
 
     skip_nan   NaN items count as absent
-    wide       floats accumulate in float64, and are rounded once
+    wide       sums and recurrences accumulate in float64, and are rounded once
     exact      a sum of the whole array is the true one, rounded once
     reverse    a scan runs from the last item to the first
     exclusive  a scan's result leaves its own item out
@@ -79,6 +79,6 @@ __version__ = (
 schemes: tuple[str, ...] = tuple(name for name, _ in _binding.SCHEMES)
 
 
-def release_scratch(device: int = 0) -> None:
-    """Frees the scratch memory that the library holds on a device, and waits for that."""
-    _binding.release_scratch(device)
+def release_scratch(device: int | None = None) -> None:
+    """Frees the library's scratch memory on a device, or the current one, and waits for that."""
+    _binding.release_scratch(_binding.current_device() if device is None else device)

@@ -8,17 +8,17 @@ import numpy
 from . import _binding
 from ._jobs import EXACT, Job, Output, input_of, output_of
 from ._shapes import (
+    MOST_DIMENSIONS,
     Axes,
     Shape,
     broadcast_strides,
     is_contiguous,
+    names_a_lone_item,
     one_axis,
     reduction_of,
     with_reduced_axes,
 )
 from ._views import View
-
-_MOST_DIMENSIONS = 8
 
 
 def _of_parts(strides: Shape) -> Shape:
@@ -33,8 +33,8 @@ def _plan_along(
     out_strides: Shape | None,
     second: View | None,
 ) -> object:
-    if len(shape) + job.is_complex > _MOST_DIMENSIONS:
-        most = _MOST_DIMENSIONS - job.is_complex
+    if len(shape) + job.is_complex > MOST_DIMENSIONS:
+        most = MOST_DIMENSIONS - job.is_complex
         raise ValueError(f"`a` has {len(shape)} dimensions; reshape it to {most} or fewer")
     if job.is_complex:
         shape, strides = (*shape, 2), _of_parts(strides)
@@ -64,7 +64,7 @@ def reduce_axes(
     job: Job, x: View, axis: Axes, out: Any, keepdims: bool, second: View | None = None
 ) -> Any:
     x, shape, strides, second = _inputs(job, x, second)
-    reduction = reduction_of(shape, tuple(axis) if isinstance(axis, list) else axis, keepdims)
+    reduction = reduction_of(shape, axis, keepdims)
     if reduction.length == 0 and job.needs_items:
         raise ValueError(f"{job.name} of no items has no result")
     is_exact = job.what[4] & EXACT
@@ -86,6 +86,8 @@ def reduce_axes(
 
 def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None = None) -> Any:
     x, shape, strides, second = _inputs(job, x, second)
+    if axis is not None and not second and names_a_lone_item(axis, len(shape)):
+        axis = None
     if axis is None and len(shape) != 1:
         x, shape, strides = x.contiguous(), (math.prod(shape),), (1,)
     axes = 1 if axis is None else 1 << one_axis(axis, len(shape))

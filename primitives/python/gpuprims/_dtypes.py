@@ -70,6 +70,13 @@ def widens(given: DType, result: DType) -> bool:
     return result.kind in "iu" and result.size >= 4 and result.size > given.size
 
 
+def range_of(dtype: DType) -> tuple[int, int]:
+    """The lowest and the highest integer or boolean."""
+    count = 2 if dtype is BOOL else 256**dtype.size
+    lowest = -count // 2 if dtype.kind == "i" else 0
+    return lowest, lowest + count - 1
+
+
 def encode(value: Any, dtype: DType, name: str) -> bytes:
     """One item's bytes. A float is rounded, and an integer must fit."""
     if dtype is BFLOAT16:
@@ -79,9 +86,13 @@ def encode(value: Any, dtype: DType, name: str) -> bytes:
         return numpy.array(float(value), dtype.name).tobytes()
     if dtype.kind == "c":
         raise TypeError(f"`{name}` cannot be given for complex items")
-    is_signed = dtype.kind == "i"
-    count = 2 if dtype is BOOL else 256**dtype.size
-    lowest = -count // 2 if is_signed else 0
-    if not float(value).is_integer() or not lowest <= int(value) < lowest + count:
+    lowest, highest = range_of(dtype)
+    if not float(value).is_integer() or not lowest <= int(value) <= highest:
         raise ValueError(f"`{name}` is {value}, which {dtype.name} cannot hold")
-    return int(value).to_bytes(dtype.size, "little", signed=is_signed)
+    return int(value).to_bytes(dtype.size, "little", signed=dtype.kind == "i")
+
+
+def decode_float(item: bytes, dtype: DType) -> float:
+    if dtype is BFLOAT16:
+        return decode_float(bytes(2) + item, FLOAT32)
+    return float(numpy.frombuffer(item, dtype.name)[0])

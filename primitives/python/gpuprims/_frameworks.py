@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Allocator: TypeAlias = Callable[[], tuple[Any, int]]
 
 _CUDA, _CUDA_MANAGED = 2, 13  # DLPack's device types
+_COMPLEX = 5  # its kind of item
 _NO_SYNCHRONIZING = -1  # as DLPack's `stream`
 
 
@@ -68,7 +69,10 @@ class Framework:
 
     def before_writing(self, array: Any, is_exported_as_writable: bool) -> None:
         if self.name == "jax" or not is_exported_as_writable:
-            raise TypeError(f"this array of {self.name}'s is immutable, so it cannot be `out`")
+            raise TypeError(
+                f"this array of {self.name}'s is immutable, or exports only a copy of itself, so "
+                "it cannot be `out`"
+            )
 
     def convert(self, array: Any, dtype: DType) -> Any:
         return self.module.astype(array, getattr(self.module, dtype.name))
@@ -76,9 +80,12 @@ class Framework:
     def copy(self, array: Any) -> Any:
         return self.module.reshape(self.module.reshape(array, (-1,), copy=True), array.shape)
 
-    def scalar(self, beside: Any, value: float, dtype: DType) -> Any:
-        kind = getattr(self.module, dtype.name)
-        return self.module.full((), value, dtype=kind, device=beside.device)
+    def multiply(self, first: Any, second: Any) -> Any:
+        return first * second
+
+    def take_rows(self, array: Any, shape: Shape, indices: Any) -> Any:
+        """Those rows of the array, once it has that shape."""
+        return self.module.take(self.module.reshape(array, shape), indices, axis=0)
 
 
 class _Torch(Framework):
@@ -92,9 +99,30 @@ class _Torch(Framework):
             self.shortcut = module._C._cuda_getDevice, module._C._dynamo.guards._empty_strided_cuda
         except AttributeError:
             self.shortcut = lambda: None, None
+        self.core, self.forward_ad = module._C, module.autograd.forward_ad
+
+    def refuse_if_recorded(self, array: Any, name: str) -> None:
+        """These record only PyTorch's own operations, and would take a result for a constant."""
+        from torch.fx.experimental.proxy_tensor import get_proxy_mode
+
+        if self.module.jit.is_tracing() or get_proxy_mode():
+            raise RuntimeError(
+                "gpuprims cannot be traced, as by torch.jit.trace, make_fx or torch.export; the "
+                "trace would keep this result as a constant"
+            )
+        if self.forward_ad.unpack_dual(array).tangent is not None:
+            raise RuntimeError(f"`{name}` has a forward-mode gradient, which gpuprims has not")
 
     def read(self, array: Any, name: str) -> Reading:
-        if array.requires_grad:
+        core = self.core
+        if (  # in a tenth of the time of the tests themselves
+            core._is_tracing()
+            or core._len_torch_dispatch_stack()
+            or core._len_torch_function_stack()
+            or self.forward_ad._current_level >= 0
+        ):
+            self.refuse_if_recorded(array, name)
+        if array.requires_grad and self.module.is_grad_enabled():
             raise RuntimeError(f"`{name}` requires gradients, which gpuprims has not; detach() it")
         if not array.is_cuda:
             check_place(None, name)
@@ -102,9 +130,8 @@ class _Torch(Framework):
             array = array.resolve_neg().resolve_conj()
         if self.exchange:
             return _binding.read_array(self.exchange, array)
-        address, _, layout, owner = _binding.read_capsule(
-            array.__dlpack__(stream=_NO_SYNCHRONIZING)
-        )
+        # Unlike __dlpack__(), this takes a Parameter, and a tensor that is off the current device.
+        address, _, layout, owner = _binding.read_capsule(self.module.to_dlpack(array))
         return address, self.module.cuda.current_stream(array.device).cuda_stream, layout, owner
 
     def allocator(self, device: int, shape: Shape, dtype: DType) -> Allocator:
@@ -134,12 +161,32 @@ class _Torch(Framework):
     def copy(self, array: Any) -> Any:
         return array.clone(memory_format=self.module.contiguous_format)
 
+    def as_signed(self, array: Any) -> Any:
+        """PyTorch has few operations for unsigned integers wider than a byte."""
+        torch = self.module
+        if array.dtype.is_signed or array.element_size() == 1:
+            return array
+        return array.view({2: torch.int16, 4: torch.int32, 8: torch.int64}[array.element_size()])
+
+    def multiply(self, first: Any, second: Any) -> Any:
+        return (self.as_signed(first) * self.as_signed(second)).view(first.dtype)
+
+    def take_rows(self, array: Any, shape: Shape, indices: Any) -> Any:
+        return self.as_signed(array).reshape(shape).index_select(0, indices).view(array.dtype)
+
 
 class _CuPy(Framework):
     def read(self, array: Any, name: str) -> Reading:
         address, _, layout, owner = _binding.read_capsule(
             array.__dlpack__(stream=_NO_SYNCHRONIZING)
         )
+        if layout[2] >> 8 == _COMPLEX:  # DLPack counts strides in items, and CuPy rounds them
+            steps = zip(array.shape, array.strides, strict=True)
+            if any(extent > 1 and stride % array.dtype.itemsize for extent, stride in steps):
+                raise ValueError(
+                    f"`{name}` has strides of {array.strides} bytes, which are no whole items; "
+                    "copy the array that it is a view of"
+                )
         return address, self.module.cuda.get_current_stream(layout[4]).ptr, layout, owner
 
     def allocator(self, device: int, shape: Shape, dtype: DType) -> Allocator:
@@ -169,9 +216,13 @@ class _CuPy(Framework):
         with array.device:
             return array.copy(order="C")
 
-    def scalar(self, beside: Any, value: float, dtype: DType) -> Any:
-        with beside.device:
-            return self.module.full((), value, dtype.name)
+    def multiply(self, first: Any, second: Any) -> Any:
+        with first.device:
+            return super().multiply(first, second)
+
+    def take_rows(self, array: Any, shape: Shape, indices: Any) -> Any:
+        with array.device:
+            return super().take_rows(array, shape, indices)
 
 
 _by_type: dict[type, Framework] = {}

@@ -9,6 +9,7 @@ from . import _binding
 from ._dtypes import INT32, INT64
 from ._jobs import REDUCE, Job, flags_of, input_of, job_for, output_of, scan_kind, scheme_of
 from ._operator import Operator
+from ._repeating import uncompiled
 from ._shapes import is_contiguous
 from ._views import Array, View, borrow
 
@@ -46,6 +47,7 @@ def _offsets(x: View, offsets: Any, n: int, check: bool) -> tuple[View, Segments
     return view, segments
 
 
+@uncompiled
 def segment_reduce(
     a: Array,
     offsets: Array,
@@ -76,6 +78,7 @@ def segment_reduce(
     return x.finish(result)
 
 
+@uncompiled
 def segment_scan(
     a: Array,
     offsets: Array,
@@ -117,7 +120,7 @@ def _keys(view: View, n: int | None = None) -> View:
         raise ValueError(f"`keys` must have one dimension, not {len(view.shape)}")
     if n is not None and view.shape[0] != n:
         raise ValueError(f"there are {view.shape[0]} keys, but {n} items")
-    return view.contiguous()
+    return view.as_numbers().contiguous()
 
 
 def _find_runs(
@@ -127,6 +130,7 @@ def _find_runs(
     return _binding.find_runs(where, scheme_of(scheme), keys.shape[0], keys.dtype.code, lengths)
 
 
+@uncompiled
 def runs(keys: Array, *, scheme: str | None = None) -> tuple[Array, Array]:
     """The first key and the length of each run of equal keys. It waits for their number."""
     k = _keys(borrow(keys, "keys"))
@@ -137,6 +141,7 @@ def runs(keys: Array, *, scheme: str | None = None) -> tuple[Array, Array]:
     return k.finish(firsts), k.finish(lengths)
 
 
+@uncompiled
 def reduce_by_key(
     keys: Array,
     a: Array,
@@ -169,6 +174,7 @@ def reduce_by_key(
     return x.finish(firsts), x.finish(result)
 
 
+@uncompiled
 def scan_by_key(
     keys: Array,
     a: Array,

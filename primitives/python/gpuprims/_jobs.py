@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -110,6 +111,19 @@ _RULES = {
 # Booleans are bytes to the library. These keep them 0 or 1, and so do their identities.
 _FOR_BOOLEANS = {"sum": "max", "min": "prod", "bitwise_and": "prod"}
 
+# These ask of an item only whether it is zero, so they read a boolean whatever its byte is.
+_TESTS_FOR_ZERO = ("any", "all", "count_nonzero")
+_AS_TESTS = dict.fromkeys(("sum", "max", "bitwise_or"), "any") | dict.fromkeys(
+    ("prod", "min", "bitwise_and"), "all"
+)
+
+
+def _operation(primitive: int, name: str, item: DType, result: DType) -> str:
+    """The name of what the library is to do."""
+    if result is BOOL:
+        return (_AS_TESTS if primitive == REDUCE else _FOR_BOOLEANS).get(name, name)
+    return "count_nonzero" if item is BOOL and name == "sum" else name
+
 
 @dataclass(frozen=True, slots=True)
 class Job:
@@ -121,6 +135,7 @@ class Job:
     result_axis: Shape = ()
     is_complex: bool = False  # so each part is worked on by itself
     needs_items: bool = False  # as NumPy has no result for none
+    tests_for_zero: bool = False
     is_plain: bool = True  # it owes nothing to an argument that may change, or be destroyed
 
 
@@ -151,11 +166,13 @@ def _built_in(
     finds_index = name in ("argmin", "argmax")
     if finds_index and primitive != REDUCE:
         raise ValueError(f"{name} only reduces")
-    rule = _RULES[_FOR_BOOLEANS.get(name, name) if result is BOOL else name]
+    operation = _operation(primitive, name, item, result)
+    rule = _RULES[operation]
     primitive = _ARG_REDUCE if finds_index else primitive
     what = (primitive, rule.code, item.code, result.code, flags, scheme_of(scheme), None, None)
     needs_items = finds_index or name in ("min", "max", "min_max")
-    return Job(name, what, item, result, (), rule.result_axis, item.kind == "c", needs_items)
+    is_complex, tests = item.kind == "c", operation in _TESTS_FOR_ZERO
+    return Job(name, what, item, result, (), rule.result_axis, is_complex, needs_items, tests)
 
 
 def _compiled(
@@ -195,6 +212,11 @@ def job_for(
     return replace(job, what=(*job.what[:6], init, None), needs_items=False, is_plain=False)
 
 
+def with_factor(job: Job, factor: float) -> Job:
+    """A recurrence that has this factor at every step, and does not round it to the items' type."""
+    return replace(job, what=(*job.what[:7], struct.pack("d", factor)), is_plain=False)
+
+
 def _as_items(view: View, axis: Shape) -> tuple[Shape, Shape] | None:
     """The shape and strides with that last axis as one item, unless its strides forbid."""
     *outer, last = view.strides
@@ -207,7 +229,7 @@ def _as_items(view: View, axis: Shape) -> tuple[Shape, Shape] | None:
 
 def input_of(job: Job, x: View) -> tuple[View, Shape, Shape]:
     """The array to read, with its shape and strides in the job's items."""
-    if x.dtype is not job.item:
+    if x.dtype is not job.item or not job.tests_for_zero:
         x = x.converted(job.item)
     if not job.item_axis:
         return x, x.shape, x.strides

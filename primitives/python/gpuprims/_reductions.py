@@ -7,7 +7,7 @@ from ._axes import reduce_axes
 from ._dtypes import dtype_of, promote
 from ._jobs import REDUCE, flags_of, job_for
 from ._operator import Operator
-from ._repeating import repeatable
+from ._repeating import repeatable, uncompiled
 from ._shapes import Axes, one_axis
 from ._views import Array, borrow
 
@@ -303,6 +303,7 @@ def norm(
     return reduce_axes(job, x, axis, out, keepdims)
 
 
+@uncompiled
 def vecdot(
     x1: Array,
     x2: Array,
@@ -325,7 +326,7 @@ def vecdot(
     common = promote(x.dtype, y.dtype)
     result = common if dtype is None else dtype_of(dtype)
     if common.kind in "biu" and result.kind in "biu":  # the library's dots are of floats
-        products = x.converted(result).array * y.converted(result).array
+        products = x.framework.multiply(x.converted(result).array, y.converted(result).array)
         return sum(products, axis, result.name, out, keepdims, scheme=scheme)
     job = job_for(REDUCE, "vecdot", common, dtype, scheme, flags_of(skip_nan))
     return reduce_axes(job, x, axis, out, keepdims, y)

@@ -1,8 +1,12 @@
 """Spares a call its planning, which is most of its time in Python, if one like it came before."""
 
 import functools
+import sys
 from collections.abc import Callable
+from operator import is_
 from typing import Any, TypeVar, cast
+
+import numpy
 
 from . import _binding
 from ._frameworks import framework_of
@@ -11,6 +15,32 @@ from ._views import Launch, View
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _MOST_KNOWN = 4096
+_CONSTANTS = (type(None), int, float, str, type, numpy.generic, numpy.dtype)
+
+
+def _is_constant(value: object) -> bool:
+    """Whether it cannot change, as an array of no dimensions can."""
+    if isinstance(value, tuple):
+        return all(type(each) is int for each in value)
+    return isinstance(value, _CONSTANTS) or type(value).__qualname__ == "dtype"  # as PyTorch's
+
+
+def _types_of(value: object) -> object:
+    """Equal values may mean different things, as an axis of 1 and one of 1.0 do."""
+    return tuple(map(_types_of, value)) if type(value) is tuple else type(value)
+
+
+def uncompiled(function: Function) -> Function:
+    """Makes torch.compile call the function as it is. It cannot follow one to the binding."""
+
+    @functools.wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        torch = sys.modules.get("torch")
+        if torch and torch.compiler.is_dynamo_compiling():
+            return torch.compiler.disable(function)(*arguments, **keywords)
+        return function(*arguments, **keywords)
+
+    return cast(Function, call)
 
 
 def repeatable(function: Function) -> Function:
@@ -18,17 +48,23 @@ def repeatable(function: Function) -> Function:
 
     That launch then serves any array of the same layout, with the same other arguments.
     """
-    known: dict[object, Launch] = {}
+    known: dict[object, tuple[Launch, tuple[Any, ...]]] = {}
 
     @functools.wraps(function)
     def call(a: Any, *arguments: Any, **keywords: Any) -> Any:
+        torch = sys.modules.get("torch")
+        if torch and torch.compiler.is_dynamo_compiling():  # as uncompiled(), without its call
+            return torch.compiler.disable(call)(a, *arguments, **keywords)
         framework = framework_of(a, "a")
         address, stream, layout, _owner = reading = framework.read(a, "a")
-        key: object = framework, layout, arguments, tuple(keywords.items()) if keywords else ()
+        values = (*arguments, *keywords.values()) if keywords else arguments
+        key = (framework, layout, values, tuple(keywords)) if values else (framework, layout)
         try:
-            launch = known.get(key)
-        except TypeError:  # a list of axes, or an array that has no hash
-            key = launch = None
+            launch, earlier = known[key]
+        except (KeyError, TypeError):  # the second for a list of axes, or an array with no hash
+            launch = None
+        if launch and values and not all(map(is_, values, earlier)):  # they usually are
+            launch = launch if _types_of(values) == _types_of(earlier) else None
 
         if launch and address:
             allocate, plan = launch
@@ -39,10 +75,10 @@ def repeatable(function: Function) -> Function:
 
         x = View(framework, a, "a", reading)
         result = function(x, *arguments, **keywords)
-        if key and x.launch:
+        if x.launch and all(map(_is_constant, values)):
             if len(known) >= _MOST_KNOWN:
                 known.clear()
-            known[key] = x.launch
+            known[key] = x.launch, values
         return result
 
     return cast(Function, call)

@@ -5,10 +5,10 @@ import operator
 from typing import Any
 
 from ._axes import scan_axis
-from ._dtypes import FLOAT64, promote
-from ._jobs import flags_of, job_for, scan_kind
+from ._dtypes import promote
+from ._jobs import flags_of, job_for, scan_kind, with_factor
 from ._operator import Operator
-from ._repeating import repeatable
+from ._repeating import repeatable, uncompiled
 from ._views import Array, borrow
 
 
@@ -182,6 +182,7 @@ def logcumsumexp(
     return scan_axis(job, x, axis, out)
 
 
+@uncompiled
 def recurrence(
     a: Array | float,
     b: Array,
@@ -200,9 +201,11 @@ def recurrence(
     With `reverse`, out[i + 1] takes the place of out[i - 1], as in discounted returns.
     """
     x = borrow(b, "b")
+    kind, flags = scan_kind(exclusive), flags_of(False, wide, reverse)
     if isinstance(a, numbers.Real):
-        a = x.framework.scalar(x.array, float(a), x.dtype if x.dtype.kind == "f" else FLOAT64)
+        job = job_for(kind, "recurrence", x.dtype, dtype, scheme, flags, initial)
+        return scan_axis(with_factor(job, float(a)), x, operator.index(axis), out)
     factors = x.beside(a, "a")
-    common, flags = promote(x.dtype, factors.dtype), flags_of(False, wide, reverse)
-    job = job_for(scan_kind(exclusive), "recurrence", common, dtype, scheme, flags, initial)
+    common = promote(x.dtype, factors.dtype)
+    job = job_for(kind, "recurrence", common, dtype, scheme, flags, initial)
     return scan_axis(job, x, operator.index(axis), out, factors)

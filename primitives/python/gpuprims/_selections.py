@@ -6,24 +6,16 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from . import _binding
-from ._dtypes import INT64, encode
+from ._comparisons import condition_for
+from ._dtypes import INT64
 from ._jobs import scheme_of
+from ._repeating import uncompiled
 from ._views import Array, View, borrow
 
 if TYPE_CHECKING:
     from ._binding import Condition
 
-_COMPARISONS = ["!=", "==", "<", "<=", ">", ">="]  # in the order of gpu_compare
-_MOST_ITEM_BYTES = 256
-
-
-def _condition(tested: View, compare: str, value: Any) -> Condition:
-    if tested.dtype.kind == "c":
-        raise TypeError("complex items cannot be tested; test a mask made from them")
-    if compare not in _COMPARISONS:
-        raise ValueError(f"`compare` is {compare!r}, and must be one of {' '.join(_COMPARISONS)}")
-    encoded = encode(value, tested.dtype, "value")
-    return tested.address, tested.dtype.code, _COMPARISONS.index(compare), encoded
+_MOST_ITEM_BYTES = 256  # of gpu_select()
 
 
 def _select(
@@ -38,22 +30,27 @@ def _select(
     return _binding.select_items(where, scheme_of(scheme), n, condition, item_bytes, indices)
 
 
+def _indices(tested: View, compare: str, value: Any, scheme: str | None) -> Any:
+    tested = tested.contiguous()
+    condition = condition_for(tested, compare, value)
+    result, address = tested.empty((_select(tested, condition, scheme),), INT64)
+    _select(tested, condition, scheme, indices=address)
+    return tested.finish(result)
+
+
+@uncompiled
 def flatnonzero(a: Array, *, scheme: str | None = None) -> Array:
     """The row-major indices of the items that are not zero. It waits for their number."""
-    x = borrow(a).contiguous()
-    condition = _condition(x, "!=", 0)
-    result, address = x.empty((_select(x, condition, scheme),), INT64)
-    _select(x, condition, scheme, indices=address)
-    return x.finish(result)
+    return _indices(borrow(a), "!=", 0, scheme)
 
 
+@uncompiled
 def select(
     a: Array, where: Array, compare: str = "!=", value: Any = 0, *, scheme: str | None = None
 ) -> Array:
     """a[where != 0], or by another comparison, as in select(x, x, ">", 0.5).
 
-    `where` has the shape of the first axes of `a`, and the rest hold up to 256 bytes. It waits for
-    the number of results.
+    `where` has the shape of the first axes of `a`. It waits for the number of results.
     """
     x = borrow(a)
     tested = x.beside(where, "where")
@@ -62,15 +59,14 @@ def select(
     item_shape = x.shape[len(tested.shape) :]
     item_bytes = math.prod(item_shape) * x.dtype.size
     if item_bytes > _MOST_ITEM_BYTES:
-        raise ValueError(
-            f"an item has {item_bytes} bytes, over 256; index by flatnonzero() instead"
-        )
+        shape = (math.prod(tested.shape), *item_shape)
+        return x.framework.take_rows(x.array, shape, _indices(tested, compare, value, scheme))
 
     # The library moves items in words of up to 8 bytes, and reads one array as one type.
     x = x.copied() if x.address % math.gcd(item_bytes, 8) else x.contiguous()
     is_alias = tested.address == x.address and item_bytes != tested.dtype.size
     tested = tested.copied() if is_alias else tested.contiguous()
-    condition = _condition(tested, compare, value)
+    condition = condition_for(tested, compare, value)
     count = _select(tested, condition, scheme)
     result, address = x.empty((count, *item_shape), x.dtype)
     if count * item_bytes > 0:

@@ -11,6 +11,8 @@ from numpy.exceptions import AxisError
 Shape: TypeAlias = tuple[int, ...]
 Axes: TypeAlias = int | Sequence[int] | None
 
+MOST_DIMENSIONS = 8  # of a gpu_view
+
 
 def row_major(shape: Shape) -> Shape:
     return tuple(math.prod(shape[d + 1 :]) for d in range(len(shape)))
@@ -36,12 +38,26 @@ class Reduction(NamedTuple):
     is_whole: bool
 
 
-@functools.lru_cache(maxsize=1024, typed=True)
-def reduction_of(shape: Shape, axis: int | Shape | None, keepdims: bool) -> Reduction:
-    named = range(len(shape)) if axis is None else axis if isinstance(axis, tuple) else [axis]
+def names_a_lone_item(axis: int, ndim: int) -> bool:
+    """NumPy lets an array of no dimensions pass for one of a single item."""
+    return ndim == 0 and operator.index(axis) in (0, -1)
+
+
+def reduction_of(shape: Shape, axis: Axes, keepdims: bool) -> Reduction:
+    if axis is None:
+        named = tuple(range(len(shape)))
+    elif isinstance(axis, Sequence):
+        named = tuple(map(operator.index, axis))
+    else:
+        named = () if names_a_lone_item(axis, len(shape)) else (operator.index(axis),)
+    return _reduction_of(shape, named, bool(keepdims))
+
+
+@functools.lru_cache(maxsize=1024)
+def _reduction_of(shape: Shape, named: Shape, keepdims: bool) -> Reduction:
     axes = {one_axis(each, len(shape)) for each in named}
     if len(axes) < len(named):
-        raise ValueError(f"`axis` is {axis}, which names an axis twice")
+        raise ValueError(f"`axis` is {named}, which names an axis twice")
     result = (1 if d in axes else n for d, n in enumerate(shape) if keepdims or d not in axes)
     length = math.prod(shape[d] for d in axes)
     return Reduction(sum(1 << d for d in axes), tuple(result), length, len(axes) == len(shape))

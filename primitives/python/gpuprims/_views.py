@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from ._dtypes import BY_DLPACK, BY_NAME, DType
+from . import _binding
+from ._dtypes import BOOL, BY_DLPACK, BY_NAME, DType
 from ._frameworks import Allocator, Framework, check_place, framework_of
-from ._shapes import Shape, is_contiguous, row_major
+from ._shapes import MOST_DIMENSIONS, Shape, is_contiguous, row_major
 
 if TYPE_CHECKING:
     from ._binding import Reading
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 Array = TypeVar("Array")
 
 Launch: TypeAlias = tuple[Allocator, object]  # the second is the binding's plan
+
+_ANY_OF_BYTES = (0, 7, BOOL.code, BOOL.code, 0, 0, None, None)  # a reduction by GPU_ANY
 
 
 class View:
@@ -60,10 +64,23 @@ class View:
     def finish(self, result: Any) -> Any:
         return self.framework.finish(self.device, result)
 
-    def converted(self, dtype: DType) -> View:
-        if dtype is self.dtype:
+    def as_numbers(self) -> View:
+        """A boolean is true if its byte is not zero, so booleans are copied, as 0 and 1."""
+        if self.dtype is not BOOL:
             return self
-        view = borrow(self.framework.convert(self.array, dtype))
+        x, shape, strides = self, self.shape, self.strides
+        if len(shape) > MOST_DIMENSIONS:
+            x, shape, strides = self.contiguous(), (math.prod(shape),), (1,)
+        result, address = self.empty(self.shape, BOOL)
+        plan = _binding.plan_along_axes(_ANY_OF_BYTES, 0, shape, strides, None, None, None)
+        _binding.launch(plan, x.device, x.stream, x.address, address)
+        return borrow(self.finish(result))
+
+    def converted(self, dtype: DType) -> View:
+        view = self.as_numbers()
+        if dtype is self.dtype:
+            return view
+        view = borrow(self.framework.convert(view.array, dtype))
         if view.dtype is not dtype:
             raise TypeError(
                 f"this call needs {dtype.name} items, but {self.framework.name} gives "
