@@ -16,14 +16,20 @@ namespace code {
 #define FUNCTION static __device__
 
 // clang-format off
-OPERATOR(sum,
-  typedef float item, state, result;
-  FUNCTION state identity(void) { return -0.0F; }
-  FUNCTION state load(item x, int64_t, const params *) { return x; }
-  FUNCTION state combine(state a, state b) { return a + b; }
-  FUNCTION result finish(state s, const params *) { return s; });
+#define SUM(name, may_reorder)                                               \
+  OPERATOR(name,                                                             \
+    enum { commutes = (may_reorder) };                                       \
+    typedef float item, state, result;                                       \
+    FUNCTION state identity(void) { return -0.0F; }                          \
+    FUNCTION state load(item x, int64_t, const params *) { return x; }       \
+    FUNCTION state combine(state a, state b) { return a + b; }               \
+    FUNCTION result finish(state s, const params *) { return s; })
+
+SUM(sum, 1);
+SUM(ordered_sum, 0);
 
 OPERATOR(box,
+  enum { commutes = 1 };
   typedef struct { float at[3]; } item;
   typedef struct { item low, high; } state, result;
   FUNCTION state identity(void) {
@@ -41,6 +47,7 @@ OPERATOR(box,
   FUNCTION result finish(state s, const params *) { return s; });
 
 OPERATOR(weighted,
+  enum { commutes = 1 };
   typedef float item, result;
   typedef struct { float sum; int count; } state;
   FUNCTION state identity(void) { state s = {0, 0}; return s; }
@@ -52,6 +59,7 @@ OPERATOR(weighted,
   FUNCTION result finish(state s, const params *) { return s.sum / (float)s.count; });
 
 OPERATOR(returns,
+  enum { commutes = 0 };
   typedef float item, result;
   typedef struct { float scale, shift; } state;
   FUNCTION state identity(void) { state s = {1, 0}; return s; }
@@ -71,6 +79,7 @@ struct pieces {
 
   struct op {
     using value = typename Code::state;
+    static constexpr bool commutes = Code::commutes;
     __device__ value identity() const { return Code::identity(); }
     __device__ value combine(value a, value b) const { return Code::combine(a, b); }
   };
@@ -121,6 +130,11 @@ gpu_status run_sum(const shim_call *c) {
                : gpuprims::reduce(in, out, n, op, c->stream);
 }
 
+gpu_status run_ordered_sum(const shim_call *c) {
+  const pieces<ordered_sum> p(c);
+  return gpuprims::reduce(p.load.in, p.store.out, c->shape.n, pieces<ordered_sum>::op{}, c->stream);
+}
+
 gpu_status run_box(const shim_call *c) {
   const pieces<box> p(c);
   return gpuprims::reduce(p.load.in, p.store.out, c->shape.n, pieces<box>::op{}, c->stream,
@@ -149,6 +163,8 @@ constexpr compiled_operator described(gpu_status (*run)(const shim_call *)) {
 }  // namespace code
 
 const compiled_operator compiled_sum = code::described<code::sum>(code::run_sum);
+const compiled_operator compiled_ordered_sum =
+    code::described<code::ordered_sum>(code::run_ordered_sum);
 const compiled_operator compiled_box = code::described<code::box>(code::run_box);
 const compiled_operator compiled_weighted = code::described<code::weighted>(code::run_weighted);
 const compiled_operator compiled_returns = code::described<code::returns>(code::run_returns);

@@ -22,7 +22,8 @@ typedef struct {
 } compiled_operator;
 
 // The first has every layout. The others are a flat reduction each, and a scan of rows.
-extern const compiled_operator compiled_sum, compiled_box, compiled_weighted, compiled_returns;
+extern const compiled_operator compiled_sum, compiled_ordered_sum, compiled_box, compiled_weighted,
+    compiled_returns;
 
 #ifdef __cplusplus
 }

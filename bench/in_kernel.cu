@@ -10,9 +10,9 @@ namespace cg = cooperative_groups;
 
 namespace {
 
-// Unlike a monoid, it lets a reduction reorder an array.
 struct commuting_add {
   using value = float;
+  static constexpr bool commutes = true;
   __device__ float identity() const { return 0; }
   __device__ float combine(float a, float b) const { return a + b; }
 };

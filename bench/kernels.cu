@@ -92,6 +92,11 @@ __global__ void hold_kernel() {
   }
 }
 
+__global__ void occupy_kernel(long long clocks) {
+  const long long end = clock64() + clocks;
+  while (clock64() < end) __nanosleep(1000);
+}
+
 }  // namespace
 
 void fill_random(void *array, int type, int op, size_t n, bool mirrored) {
@@ -151,3 +156,7 @@ void launch_nothing(cudaStream_t stream) {
 }
 
 void hold(cudaStream_t stream) { hold_kernel<<<1, 1, 0, stream>>>(); }
+
+void occupy(int threads, long long clocks, cudaStream_t stream) {
+  occupy_kernel<<<threads / kThreads, kThreads, 0, stream>>>(clocks);
+}

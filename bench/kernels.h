@@ -39,6 +39,9 @@ void launch_nothing(cudaStream_t stream);
 // Holds the stream for some 20 microseconds, while the host queues what is to be timed.
 void hold(cudaStream_t stream);
 
+// Takes up that many of the device's threads for that long, and touches no memory.
+void occupy(int threads, long long clocks, cudaStream_t stream);
+
 #ifdef __cplusplus
 }
 #endif

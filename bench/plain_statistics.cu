@@ -86,8 +86,9 @@ __global__ void steps_kernel(dense_view rows, int type, int op, const void *in, 
     if (i % rows.length > 0) {
       const double before = number(out, type, i - 1);
       scale += fabs(before);
-      right = op == GPU_LOGSUMEXP ? before + log1p(exp(right - before))
-                                  : right + before * (second ? number(second, type, i) : 1);
+      right = op == GPU_PROD        ? before * right
+              : op == GPU_LOGSUMEXP ? before + log1p(exp(right - before))
+                                    : right + before * (second ? number(second, type, i) : 1);
     }
     if (!(fabs(number(out, type, i) - right) <= tolerance * scale))
       atomicAdd(&wrong_steps, 1);  // relaxed

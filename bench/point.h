@@ -11,8 +11,19 @@
 #include "tests/support/shim.h"
 
 // How the call is made and timed; docs/performance.md has the methods.
-typedef enum { COLD, LOOP, HOST_RESULT, GRAPH, GRAPH_OF_20, BUSY, STYLE_COUNT } style;
+typedef enum {
+  COLD,
+  LOOP,
+  HOST_RESULT,
+  GRAPH,
+  GRAPH_OF_20,
+  BUSY,
+  HALF_FULL,
+  FULL,
+  STYLE_COUNT
+} style;
 
+static inline bool has_neighbour(style how) { return how >= BUSY; }
 static inline bool is_replayed(style how) { return how == GRAPH || how == GRAPH_OF_20; }
 static inline int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
 

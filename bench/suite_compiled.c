@@ -23,6 +23,7 @@ static const struct {
     {"rows", &compiled_sum, GPU_REDUCE, ROWS},
     {"offsets", &compiled_sum, GPU_REDUCE, OFFSETS},
     {"keys", &compiled_sum, GPU_REDUCE, KEYS},
+    {"ordered", &compiled_ordered_sum, GPU_REDUCE, FLAT},
     {"box", &compiled_box, GPU_REDUCE, FLAT},
     {"weighted", &compiled_weighted, GPU_REDUCE, FLAT},
     {"flat", &compiled_sum, GPU_SCAN_INCLUSIVE, FLAT},
@@ -119,7 +120,7 @@ static void time_calls(const point *at, const job_memory *job, result *measured)
   must(gpu_op_compile(op->source, &all[0].call.shape.op));
   all[2].call.shape.in_type = all[2].call.shape.out_type = GPU_F32;
   all[2].call.options = (gpu_options)GPU_OPTIONS_INIT;
-  *measured = (result){.count = op == &compiled_sum ? 3 : 2,
+  *measured = (result){.count = op == &compiled_sum || op == &compiled_ordered_sum ? 3 : 2,
                        .of = {{.name = "default"}, {.name = "header"}, {.name = "built_in"}}};
   task tasks[3];
   for (int i = 0; i < measured->count; ++i) {

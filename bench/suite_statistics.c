@@ -1,4 +1,4 @@
-// The statistics, GPU_WIDE and lengths on the device, beside the plain sum.
+// The statistics, float products, GPU_WIDE and lengths on the device, beside the plain sum.
 #include <stdio.h>
 
 #include "bench/measure_statistic.h"
@@ -7,7 +7,7 @@
 enum { USUAL_ITEMS = 1 << 26 };
 
 static point statistic(gpu_primitive primitive, int type, int op, size_t n) {
-  const bool is_wide = op == GPU_SUM || op == GPU_PROD;
+  const bool is_wide = op == GPU_SUM;
   // A sum of so many would overflow f16.
   const int real = primitive == GPU_REDUCE && number_types[type].bytes == 2 && op != GPU_MIN_MAX
                        ? GPU_F32
@@ -53,7 +53,7 @@ static void add_on(listing *list, gpu_primitive primitive, int op, const shape *
 }
 
 static void list_axes(listing *list) {
-  static const gpu_op ops[] = {GPU_VARIANCE, GPU_NORM, GPU_LOGSUMEXP, GPU_DOT};
+  static const gpu_op ops[] = {GPU_VARIANCE, GPU_NORM, GPU_LOGSUMEXP, GPU_DOT, GPU_PROD};
   static const shape shapes[] = {
       {"[8192, 8192] 0", {1, 1, 8192, 8192}},          {"[8192, 8192] 1", {1, 8192, 8192, 1}},
       {"[512, 131072] 0", {1, 1, 512, 131072}},        {"[512, 131072] 1", {1, 512, 131072, 1}},
@@ -66,7 +66,7 @@ static void list_axes(listing *list) {
 }
 
 static void list_scans(listing *list) {
-  static const gpu_op ops[] = {GPU_RECURRENCE, GPU_LOGSUMEXP, GPU_SUM};
+  static const gpu_op ops[] = {GPU_RECURRENCE, GPU_LOGSUMEXP, GPU_SUM, GPU_PROD};
   static const shape rows[] = {{"[64, 2^20] 1", {1, 64, 1 << 20, 1}},
                                {"[8192, 8192] 1", {1, 8192, 8192, 1}},
                                {"[87381, 768] 1", {1, 87381, 768, 1}}};

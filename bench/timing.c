@@ -10,19 +10,29 @@ enum { MAX_SAMPLES = 101, MIN_SAMPLES = 9, LOOP_SAMPLES = PLACEMENTS, FLUSH_L2_M
 
 static const double BUDGET_MICROSECONDS = 8000;  // of timed work for each task, beyond MIN_SAMPLES
 static const double LOOP_MICROSECONDS = 1500;
+static const double LONG_KERNEL_MICROSECONDS = 500;
 
 static struct {
   cudaStream_t stream, busy_stream;
   cudaEvent_t before, after;
   void *flush;
   size_t flush_bytes;
+  int resident_threads, kilohertz;
+  uint64_t seed;
 } rig;
 
 static void set_up(void) {
   int device = 0;
   int l2_bytes = 0;
+  int multiprocessors = 0;
   check_cuda(cudaGetDevice(&device));
   check_cuda(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, device));
+  check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  check_cuda(cudaDeviceGetAttribute(&rig.resident_threads, cudaDevAttrMaxThreadsPerMultiProcessor,
+                                    device));
+  check_cuda(cudaDeviceGetAttribute(&rig.kilohertz, cudaDevAttrClockRate, device));
+  rig.resident_threads *= multiprocessors;
+  rig.seed = 1;
   rig.flush_bytes = (size_t)l2_bytes * FLUSH_L2_MULTIPLE;
   check_cuda(cudaMalloc(&rig.flush, rig.flush_bytes));
   check_cuda(cudaStreamCreateWithFlags(&rig.stream, cudaStreamNonBlocking));
@@ -46,8 +56,7 @@ double now(void) {
   return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
 }
 
-static double time_on_device(const task *timed) {
-  hold(rig.stream);
+static double time_between_events(const task *timed) {
   check_cuda(cudaEventRecord(rig.before, rig.stream));
   timed->queue(timed->state, rig.stream);
   check_cuda(cudaEventRecord(rig.after, rig.stream));
@@ -55,6 +64,12 @@ static double time_on_device(const task *timed) {
   float milliseconds = 0;
   check_cuda(cudaEventElapsedTime(&milliseconds, rig.before, rig.after));
   return milliseconds * 1e3;
+}
+
+// The stream is held while the call is queued, so that the host's cost does not count.
+static double time_on_device(const task *timed) {
+  hold(rig.stream);
+  return time_between_events(timed);
 }
 
 // Writing evicts the input from the L2, and reading then evicts the dirty lines.
@@ -76,6 +91,18 @@ static double time_beside_work(const task *timed, double rough) {
   for (int i = 0; i < 4 + (int)(rough / 10); ++i)
     read_through(rig.flush, rig.flush_bytes, rig.busy_stream);
   return time_on_device(timed);
+}
+
+// The call comes at a random moment of one of the kernels. A held stream would always start it at
+// the end of one, where there is room.
+static double time_beside_long_kernels(const task *timed, int threads, double rough) {
+  const long long clocks = (long long)(LONG_KERNEL_MICROSECONDS * rig.kilohertz / 1e3);
+  const double start = now();
+  for (int i = 0; i < 8 + (int)(rough / 50); ++i) occupy(threads, clocks, rig.busy_stream);
+  const double phase = (double)(next_random(&rig.seed) % 1000) / 1000;
+  while (now() < start + (1 + phase) * LONG_KERNEL_MICROSECONDS) {
+  }
+  return time_between_events(timed);
 }
 
 typedef struct {
@@ -128,6 +155,8 @@ static double time_replays(const task *timed, int replays) {
 static double take_sample(style how, const task *timed, double rough) {
   if (how == COLD) return time_cold(timed);
   if (how == BUSY) return time_beside_work(timed, rough);
+  if (how == HALF_FULL) return time_beside_long_kernels(timed, rig.resident_threads / 2, rough);
+  if (how == FULL) return time_beside_long_kernels(timed, rig.resident_threads, rough);
   return (is_replayed(how) ? time_replays : time_loop)(timed,
                                                        clamp(LOOP_MICROSECONDS / rough, 4, 1000));
 }
@@ -149,7 +178,7 @@ void time_tasks(style how, const task *tasks, int count, timing *timings) {
   check_cuda(cudaDeviceSynchronize());
   for (int t = 0; t < count; ++t) time_loop(&tasks[t], 1);  // loads kernels and allocates scratch
   const double rough = time_loop(&tasks[0], 4);
-  const int samples = how == COLD || how == BUSY
+  const int samples = how == COLD || has_neighbour(how)
                           ? clamp(BUDGET_MICROSECONDS / rough, MIN_SAMPLES, MAX_SAMPLES)
                           : LOOP_SAMPLES;
 
