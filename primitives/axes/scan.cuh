@@ -105,7 +105,7 @@ __device__ void with_prefix_in_line(const gp_axes_args &args, const Op &op, cons
     T before = op.identity();
     if (lanes.lane_bits > 0 || is_chained) {
       const auto in_tile = lanes.scan(op, fold_run());
-      before = in_tile.before.addend[0];
+      before = in_tile.before;
       if (is_chained) {
         const auto join = [&](const T &of_lane) { return lanes.scan(op, of_lane).total; };
         const chain<T, true> links(args, lanes, part, tag, has_line);
@@ -132,7 +132,7 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   const seed<value> &start = start_fetching_seed(op);
   await_tile();
 
-  const auto scan_run = [&](const run_place &run, bool is_chained) {
+  const auto scan_in_line = [&](const run_place &run, bool is_chained) {
     with_prefix_in_line(
         args, op, part, own.tag, is_chained, run.has_line, start.first_operand,
         [&] { return run.items<false>(args, staged).fold(op, run.places(args, op.source, at)); },
@@ -150,10 +150,12 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
                       scanner_after(op, as_prefix(start.first_operand), true, start));
     });
   } else if (parts_chains && is_chained) {
-    for_each_run<false, true>(args, lanes, at, [&](const run_place &run) { scan_run(run, true); });
+    for_each_run<false, true>(args, lanes, at,
+                              [&](const run_place &run) { scan_in_line(run, true); });
   } else {
-    for_each_run<false>(args, lanes, at,
-                        [&](const run_place &run) { scan_run(run, !parts_chains && is_chained); });
+    for_each_run<false>(args, lanes, at, [&](const run_place &run) {
+      scan_in_line(run, !parts_chains && is_chained);
+    });
   }
   __syncthreads();  // for the scheme too
   if (!args.writes_through) store_tile(args, op.sink, at, outputs);

@@ -90,9 +90,9 @@ struct team {
 
   // The total counts only where the team has one lane, or more than one warp.
   template <class Op, class T>
-  __device__ scanned<T, 1> scan(const Op &op, T value) const {
+  __device__ block_prefix<T> scan(const Op &op, T value) const {
     T before = op.identity();
-    if (lane_bits == 0) return {{{before}}, value};
+    if (lane_bits == 0) return {before, value};
     if (columns() < kWarpSize) {
       const unsigned in_warp = lane_index() & (span() - 1);
       GP_NO_UNROLL
@@ -103,9 +103,9 @@ struct team {
       const T earlier = shuffle_up(value, columns());
       if (in_warp >= columns()) before = earlier;
     }
-    if (span() <= kWarpSize) return {{{before}}, value};
+    if (span() <= kWarpSize) return {before, value};
     const auto warps = scan_across_warps(op, value);
-    return {{{op.combine(warps.before, before)}}, warps.total};
+    return {op.combine(warps.before, before), warps.total};
   }
 
   // The same for an operator that nests.

@@ -38,11 +38,11 @@ struct scanner {
   }
 
   // If no item comes before the run, an exclusive scan's first output is that of an empty call.
-  __device__ scanner(const Op &op, const prefix<T, levels> &of_run, bool follows_nothing,
+  __device__ scanner(const Op &op, const prefix<T, levels> &before_run, bool follows_nothing,
                      const seed<T> &start)
-      : before(of_run),
-        total(Op::nests ? op.identity() : of_run.addend[0]),
-        latest(hold(op, chosen(follows_nothing, start.when_empty, total_of(op, of_run)))),
+      : before(before_run),
+        total(Op::nests ? op.identity() : before_run.addend[0]),
+        latest(hold(op, chosen(follows_nothing, start.when_empty, total_of(op, before_run)))),
         restarted_from(start.first_operand) {}
 
   // Begins the next segment.
