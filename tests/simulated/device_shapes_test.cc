@@ -28,10 +28,12 @@ TEST_F(DeviceShapes, DoNotChangeReductionsShortScansOrAxes) {
 
 class SharedMemory : public DeviceShapes, public testing::WithParamInterface<int> {};
 
-// An H100 has 132 multiprocessors, and its test expects the same digests.
 TEST_P(SharedMemory, AloneSettlesTheBitsOfLongScansSegmentsAndKeys) {
   const auto &[shared_bytes, digests] = *std::next(kTiledDigests.begin(), GetParam());
-  become({2 + 12 * GetParam(), shared_bytes});
+  become({2, shared_bytes});
+  digests.expect();
+  if (shared_bytes != kHopperSharedBytes) return;
+  become({132, shared_bytes});
   digests.expect();
 }
 

@@ -77,10 +77,41 @@ TEST_F(Bits, OfTheCudaHeadersArrayForms) {
 
 TEST_F(Bits, AlongAxes) { digest_along_axes().expect(kAlongAxes); }
 
+// These two calls have no order of operations, so their digests hold on any device. The simulator
+// cannot bear the longer lengths.
+const std::vector<size_t> kEveryLength = {0, 1, 777, 40003, 1000003, 9000011};
+
+Digest digest_of_arg_reductions(const std::vector<size_t> &lengths) {
+  Digest digest;
+  absorb_calls_of(GPU_ARG_REDUCE, false, lengths, &digest);
+  absorb_calls_of(GPU_ARG_REDUCE, true, lengths, &digest);
+  return digest;
+}
+
+Digest digest_of_exact_sums(const std::vector<size_t> &lengths) {
+  Digest digest;
+  for (const gpu_type type : {GPU_F16, GPU_BF16, GPU_F32, GPU_F64}) {
+    for (const size_t n : lengths) {
+      Problem problem(GPU_REDUCE, {type, type, GPU_SUM}, n);
+      digest.absorb_results_of(problem.with_flags(GPU_EXACT).with_init(0.5));
+      const DeviceArray in(problem.input);
+      const DeviceArray sum(Bytes(sizeof(gpu_exact_sum)));
+      problem.call.in = in.get();
+      EXPECT_OK(shim_exact_add(&problem.call, sum.get<gpu_exact_sum>()));
+      digest.absorb(sum.read<int64_t>());
+    }
+  }
+  return digest;
+}
+
 TEST_F(Bits, OfArgReductions) {
-  absorb_calls_of(GPU_ARG_REDUCE, false, lengths_, &digest_);
-  absorb_calls_of(GPU_ARG_REDUCE, true, lengths_, &digest_);
-  digest_.expect(0x9bea0ed0500826d6);
+  digest_of_arg_reductions(lengths_).expect(0x9bea0ed0500826d6);
+  if (scaled(1, 0)) digest_of_arg_reductions(kEveryLength).expect(0xf636936cab2a93d1);
+}
+
+TEST_F(Bits, OfExactSums) {
+  digest_of_exact_sums(lengths_).expect(0x568725df1115e0e6);
+  if (scaled(1, 0)) digest_of_exact_sums(kEveryLength).expect(0x3d34478313d4f413);
 }
 
 // These lengths are beyond the simulator, and their tiles depend on an SM's shared memory.
@@ -101,21 +132,6 @@ TEST_F(Bits, OfSegmentedScans) {
   if (shared_bytes_of_a_multiprocessor() != kHopperSharedBytes) return;
   absorb_calls_of(GPU_SCAN_INCLUSIVE, true, kLongLengths, &digest_);
   digest_.expect(0x7bf500d398c42d8e);
-}
-
-TEST_F(Bits, OfExactSums) {
-  for (const gpu_type type : {GPU_F16, GPU_BF16, GPU_F32, GPU_F64}) {
-    for (const size_t n : lengths_) {
-      Problem problem(GPU_REDUCE, {type, type, GPU_SUM}, n);
-      digest_.absorb_results_of(problem.with_flags(GPU_EXACT).with_init(0.5));
-      const DeviceArray in(problem.input);
-      const DeviceArray sum(Bytes(sizeof(gpu_exact_sum)));
-      problem.call.in = in.get();
-      ASSERT_OK(shim_exact_add(&problem.call, sum.get<gpu_exact_sum>()));
-      digest_.absorb(sum.read<int64_t>());
-    }
-  }
-  digest_.expect(0x568725df1115e0e6);
 }
 
 }  // namespace

@@ -18,7 +18,9 @@ constexpr Form kForms[] = {{GPU_F32, GPU_F32, 0, GPU_SCAN_INCLUSIVE, false},
                            {GPU_F32, GPU_F32, GPU_SKIP_NAN, GPU_SCAN_EXCLUSIVE, false},
                            {GPU_F64, GPU_F64, 0, GPU_SCAN_INCLUSIVE, true},
                            {GPU_BF16, GPU_F32, GPU_REVERSE, GPU_SCAN_INCLUSIVE, true},
-                           {GPU_F32, GPU_F64, 0, GPU_SCAN_EXCLUSIVE, true}};
+                           {GPU_F32, GPU_F64, 0, GPU_SCAN_EXCLUSIVE, true},
+                           {GPU_BF16, GPU_BF16, 0, GPU_SCAN_INCLUSIVE, false},
+                           {GPU_F32, GPU_F32, GPU_WIDE, GPU_SCAN_EXCLUSIVE, true}};
 
 class RunningSum : public DeviceTest, public testing::WithParamInterface<Form> {
  protected:
