@@ -8,8 +8,8 @@
  * - Arrays are device, managed or pinned memory, aligned to their element, of any length.
  * - It is asynchronous and can be captured in a graph, unless its result is in plain host memory.
  *   Two instances of one capture share scratch, and can HANG or go wrong if they run at once.
- * - The first call of each kind loads its kernels, and CUDA may then wait for the whole device;
- *   gpu_describe() beforehand does the loading. So may the first capture, gpu_op_compile() and
+ * - The first call of each kind loads its kernels, unless gpu_describe() has, and CUDA may then
+ *   wait for the whole device. So may the first capture, gpu_op_compile() and
  *   gpu_release_scratch(). Otherwise only GPU_SCHEME_COOPERATIVE waits for other streams' work.
  * - The same values, shape and library version give the same bits on every GPU of one architecture.
  *   A reduction of an array or of rows, other than a logsumexp, gives them on any GPU. In a call
@@ -417,7 +417,8 @@ gpu_status gpu_exact_round(const gpu_exact_sum *sum, void *out, gpu_type out_typ
  *   state combine(state earlier, state later)           associative
  *   result finish(state s, const params *p)
  *
- * Operands stay in order, unless the code also has `enum { commutes = 1 };`.
+ * and, if reductions may reorder its operands, `enum { commutes = 1 };`.
+ *
  * *op then serves every reduction and scan that takes in_type and out_type, with GPU_CUSTOM for
  * both. `init` is a state, and if `in` is NULL then x is zero. This needs NVRTC, and reports any
  * mistake in the source. It may wait for the device, to unload destroyed operators. Each kernel
