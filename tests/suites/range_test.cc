@@ -43,10 +43,10 @@ TEST_F(Range, AProductComesBackFromBeyondItsType) {
 }
 
 // The exponent passes 2^32, where a narrower one would wrap back into range.
+// The product's exponent comes to 2^32, which 32 bits would hold as zero.
 TEST_F(Range, AProductStaysOutOfRangeHoweverFarItGoes) {
   for (const auto &[factor, product] : {std::pair{0x1p512, double{INFINITY}}, {0x1p-512, 0.0}}) {
-    const size_t n = scaled(1 << 23, 1 << 16);
-    const Problem problem(GPU_REDUCE, in_f64(GPU_PROD), Values(n, factor));
+    const Problem problem(GPU_REDUCE, in_f64(GPU_PROD), Values(1 << 23, factor));
     EXPECT_EQ(values_of(problem, problem.run(GPU_SCHEME_DEFAULT)), Values{product});
   }
 }

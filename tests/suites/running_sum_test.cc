@@ -20,13 +20,37 @@ constexpr Form kForms[] = {{GPU_F32, GPU_F32, 0, GPU_SCAN_INCLUSIVE, false},
                            {GPU_BF16, GPU_F32, GPU_REVERSE, GPU_SCAN_INCLUSIVE, true},
                            {GPU_F32, GPU_F64, 0, GPU_SCAN_EXCLUSIVE, true},
                            {GPU_BF16, GPU_BF16, 0, GPU_SCAN_INCLUSIVE, false},
-                           {GPU_F32, GPU_F32, GPU_WIDE, GPU_SCAN_EXCLUSIVE, true}};
+                           {GPU_F32, GPU_F32, GPU_WIDE, GPU_SCAN_EXCLUSIVE, false}};
+
+// An output of `type` that is narrower than the `arithmetic` hides the last bits of its sum, unless
+// the sum is halfway between two outputs. Wherever a line of these items begins, its sum spends
+// half of its time within a few such bits of that point.
+Values items_near_a_tie(size_t n, gpu_type type, gpu_type arithmetic) {
+  constexpr size_t kStretch = 331;
+  uint64_t seed = n + 1;
+  long double drift = 0;
+  return made_of(n, [&](size_t i) {
+    const long double sign = i / kStretch % 2 ? -1 : 1;
+    if (i % kStretch == 0) return sign;
+    if (i % kStretch == 1) return std::ldexp(sign, -number_types[type].precision);
+    const uint64_t random = next_random(&seed) >> 8;
+    if (random % 2) return 0.0L;
+    const long double size =
+        std::ldexp(0x1p-6L * (random >> 8 & 255), -number_types[arithmetic].precision);
+    const long double item = drift > 0 ? -size : size;
+    drift += item;
+    return item;
+  });
+}
 
 class RunningSum : public DeviceTest, public testing::WithParamInterface<Form> {
  protected:
   Problem problem(size_t n) {
     const Form form = GetParam();
-    items_ = masked_weights(n, form.in_type);
+    const gpu_type arithmetic =
+        form.out_type == GPU_F64 || form.flags & GPU_WIDE ? GPU_F64 : GPU_F32;
+    items_ = form.out_type == arithmetic ? masked_weights(n, form.in_type)
+                                         : items_near_a_tie(n, form.out_type, arithmetic);
     for (size_t i = 0; i < n && form.flags & GPU_SKIP_NAN; i += 1 + i % 13) items_[i] = NAN;
     Problem made(form.primitive, {form.in_type, form.out_type, GPU_SUM}, items_);
     if (form.has_init) made.with_init(0.3L);
