@@ -42,7 +42,6 @@ TEST_F(Range, AProductComesBackFromBeyondItsType) {
                     {-2, -INFINITY, -INFINITY, NAN});
 }
 
-// The exponent passes 2^32, where a narrower one would wrap back into range.
 // The product's exponent comes to 2^32, which 32 bits would hold as zero.
 TEST_F(Range, AProductStaysOutOfRangeHoweverFarItGoes) {
   for (const auto &[factor, product] : {std::pair{0x1p512, double{INFINITY}}, {0x1p-512, 0.0}}) {
