@@ -76,13 +76,15 @@ constexpr int blocks_that_fit(int blocks, [[maybe_unused]] int threads) {
 
 __device__ inline void assume(bool fact) { __builtin_assume(fact); }
 
+// The same number, of which nvcc then knows only that it has 32 bits.
+__device__ inline uint32_t opaque(uint32_t number) {
+  asm("" : "+r"(number));
+  return number;
+}
+
 // Lays out the branch for `true` first, which spares it a jump to code that is not yet fetched.
 // ptxas ignores __builtin_expect(), but keeps this order where nvcc cannot see into the condition.
-__device__ inline bool usually(bool condition) {
-  uint32_t hidden = condition;
-  asm("" : "+r"(hidden));
-  return hidden != 0;
-}
+__device__ inline bool usually(bool condition) { return opaque(condition) != 0; }
 
 // 1 << place, hidden from nvcc, which would turn tests of it back into comparisons of `place`.
 __device__ inline uint32_t opaque_bit(uint32_t place) {

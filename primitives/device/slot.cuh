@@ -20,11 +20,13 @@ struct tagged {
   static constexpr int count = words<T>::count;
   uint64_t word[count];
 
+  // nvcc can take a byte of a value's padding from all of a register that it never set. Unless each
+  // word is first cut to 32 bits, that spills into the tag, and readers wait for ever.
   static __device__ tagged of(const T &value, uint32_t tag) {
     const auto parts = bits_as<words<T>>(value);
     tagged made;
     GP_UNROLL
-    for (int i = 0; i < count; ++i) made.word[i] = uint64_t{tag} << 32 | parts.word[i];
+    for (int i = 0; i < count; ++i) made.word[i] = uint64_t{tag} << 32 | opaque(parts.word[i]);
     return made;
   }
 

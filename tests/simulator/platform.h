@@ -131,6 +131,7 @@ inline void assume(bool fact) {
   if (!fact) abort();
 }
 
+inline uint32_t opaque(uint32_t number) { return number; }
 inline bool usually(bool condition) { return condition; }
 
 inline uint32_t opaque_bit(uint32_t place) { return 1U << place; }
