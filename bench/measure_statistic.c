@@ -14,6 +14,7 @@ typedef struct {
   dense_view lines;
   int64_t extents[4];
   gpu_view view;
+  gpu_segments segments;
   shim_call ours, plain;
   peer_call peer;
   plain_sums *sums;  // on the device
@@ -135,6 +136,19 @@ static void enter_peers(trial *t) {
   check_results(t, "cuBLAS", call->in_type, results);
 }
 
+static void give_rows_as_offsets(trial *t) {
+  const size_t bytes = (t->lines.outer + 1) * sizeof(int32_t);
+  int32_t *offsets = malloc(bytes);
+  void *on_device = workload_memory(bytes);
+  if (!offsets || !on_device) die("out of memory");
+  for (size_t row = 0; row <= t->lines.outer; ++row)
+    offsets[row] = (int32_t)(row * t->lines.length);
+  check_cuda(cudaMemcpy(on_device, offsets, bytes, cudaMemcpyHostToDevice));
+  free(offsets);
+  t->segments = (gpu_segments){t->lines.outer, on_device, GPU_I32};
+  t->ours.shape.segments = &t->segments;
+}
+
 // A second input follows the first, so that a plain sum can read the same bytes.
 static bool set_up(trial *t) {
   const point *at = t->at;
@@ -162,12 +176,17 @@ static bool set_up(trial *t) {
     t->ours.options.second = in + room * item_bytes;
     fill_uniform(in + room * item_bytes, type, room, 0.5, 1);
   }
-  if (has_view(at)) t->ours.view = describe_view(&at->view, t->extents, &t->view);
+  if (at->as_offsets) {
+    give_rows_as_offsets(t);
+  } else if (has_view(at)) {
+    t->ours.view = describe_view(&at->view, t->extents, &t->view);
+  }
   t->plain = t->ours;
   t->plain.options = (gpu_options)GPU_OPTIONS_INIT;
   t->plain.shape = shim_call_of(call->primitive, call->in_type, call->in_type, GPU_SUM,
                                 (is_scan(call) ? 1 : inputs) * call->n)
                        .shape;
+  t->plain.shape.segments = t->ours.shape.segments;
   if (at->capacity) t->ours.options.length = length;
   check_cuda(cudaMemcpy(length, &call->n, sizeof(*length), cudaMemcpyHostToDevice));
   return true;

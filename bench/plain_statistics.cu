@@ -77,14 +77,14 @@ __global__ void sums_kernel(dense_view v, int type, const void *in, const void *
   }
 }
 
-__global__ void steps_kernel(dense_view rows, int type, int op, const void *in, const void *second,
+__global__ void steps_kernel(dense_view view, int type, int op, const void *in, const void *second,
                              const void *out) {
   const double tolerance = type == GPU_F64 ? 1e-12 : 1e-5;
-  for (size_t i = first_index(); i < rows.outer * rows.length; i += kStride) {
+  for (size_t i = first_index(); i < view.outer * view.length * view.inner; i += kStride) {
     double right = number(in, type, i);
     double scale = 1;
-    if (i % rows.length > 0) {
-      const double before = number(out, type, i - 1);
+    if (i / view.inner % view.length > 0) {
+      const double before = number(out, type, i - view.inner);
       scale += fabs(before);
       right = op == GPU_PROD        ? before * right
               : op == GPU_LOGSUMEXP ? before + log1p(exp(right - before))
@@ -106,10 +106,10 @@ void sum_plainly(dense_view view, int type, const void *in, const void *second, 
   sums_kernel<<<kBlocks, kThreads>>>(view, type, in, second, sums);
 }
 
-size_t count_wrong_steps(dense_view rows, int type, int op, const void *in, const void *second,
+size_t count_wrong_steps(dense_view view, int type, int op, const void *in, const void *second,
                          const void *out) {
   unsigned long long wrong = 0;
   (void)cudaMemcpyToSymbol(wrong_steps, &wrong, sizeof(wrong));
-  steps_kernel<<<kBlocks, kThreads>>>(rows, type, op, in, second, out);
+  steps_kernel<<<kBlocks, kThreads>>>(view, type, op, in, second, out);
   return cudaMemcpyFromSymbol(&wrong, wrong_steps, sizeof(wrong)) == cudaSuccess ? wrong : SIZE_MAX;
 }

@@ -21,8 +21,9 @@ typedef struct {
 // `sums` is on the device, with room for each line.
 void sum_plainly(dense_view view, int type, const void *in, const void *second, plain_sums *sums);
 
-// Counts the outputs of a scan of rows that do not follow from the output before and their item.
-size_t count_wrong_steps(dense_view rows, int type, int op, const void *in, const void *second,
+// Counts the outputs of a scan along an axis that do not follow from the output before and their
+// item.
+size_t count_wrong_steps(dense_view view, int type, int op, const void *in, const void *second,
                          const void *out);
 
 #ifdef __cplusplus

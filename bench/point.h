@@ -54,6 +54,7 @@ typedef struct point {
   bool as_rows;                // without offsets
   dense_view view;             // of the suites along axes
   char view_name[64];
+  bool as_offsets;      // the view's rows are given as segments
   size_t capacity;      // unless 0, n is a length on the device
   int job;              // the suite's own
   int item_bytes;       // of a selection, or by key

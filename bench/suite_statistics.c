@@ -42,14 +42,24 @@ typedef struct {
   dense_view view;
 } shape;
 
-static void add_on(listing *list, gpu_primitive primitive, int op, const shape *on) {
+static const shape segments[] = {{"offsets 100", {1, USUAL_ITEMS / 100, 100, 1}},
+                                 {"offsets 4096", {1, USUAL_ITEMS / 4096, 4096, 1}}};
+
+static void add_on(listing *list, gpu_primitive primitive, int op, const shape *on,
+                   bool as_offsets) {
   const dense_view *v = &on->view;
   point p = statistic(primitive, chosen(list->wanted->type, GPU_F32), op,
                       v->pieces * v->outer * v->length * v->inner);
   p.view = *v;
+  p.as_offsets = as_offsets;
   (void)snprintf(p.view_name, sizeof(p.view_name), "%s", on->name);
   if (p.call.in_type >= GPU_F16 && (!list->wanted->n || list->wanted->n == p.call.n))
     add_point(list, p);
+}
+
+static void add_by_offsets(listing *list, gpu_primitive primitive, int op) {
+  for (size_t i = 0; i < sizeof(segments) / sizeof(segments[0]); ++i)
+    add_on(list, primitive, op, &segments[i], true);
 }
 
 static void list_axes(listing *list) {
@@ -61,23 +71,28 @@ static void list_axes(listing *list) {
       {"[87381, 768] 1", {1, 87381, 768, 1}},          {"[1335, 50257] 1", {1, 1335, 50257, 1}}};
   for (size_t op = 0; op < sizeof(ops) / sizeof(ops[0]); ++op) {
     for (size_t i = 0; i < sizeof(shapes) / sizeof(shapes[0]); ++i)
-      add_on(list, GPU_REDUCE, ops[op], &shapes[i]);
+      add_on(list, GPU_REDUCE, ops[op], &shapes[i], false);
   }
+  add_by_offsets(list, GPU_REDUCE, GPU_VARIANCE);
+  add_by_offsets(list, GPU_REDUCE, GPU_PROD);
 }
 
 static void list_scans(listing *list) {
   static const gpu_op ops[] = {GPU_RECURRENCE, GPU_LOGSUMEXP, GPU_SUM, GPU_PROD};
-  static const shape rows[] = {{"[64, 2^20] 1", {1, 64, 1 << 20, 1}},
-                               {"[8192, 8192] 1", {1, 8192, 8192, 1}},
-                               {"[87381, 768] 1", {1, 87381, 768, 1}}};
+  static const shape shapes[] = {{"[64, 2^20] 1", {1, 64, 1 << 20, 1}},
+                                 {"[8192, 8192] 1", {1, 8192, 8192, 1}},
+                                 {"[87381, 768] 1", {1, 87381, 768, 1}},
+                                 {"[8192, 8192] 0", {1, 1, 8192, 8192}},
+                                 {"[2^20, 64] 0", {1, 1, 1 << 20, 64}}};
   const filter *wanted = list->wanted;
   for (size_t op = 0; op < sizeof(ops) / sizeof(ops[0]); ++op) {
     const point flat = statistic(GPU_SCAN_INCLUSIVE, chosen(wanted->type, GPU_F32), ops[op],
                                  wanted->n ? wanted->n : USUAL_ITEMS);
     if (flat.call.in_type < GPU_F32) continue;  // too coarse to check step by step
     add_point(list, flat);
-    for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); ++i)
-      add_on(list, GPU_SCAN_INCLUSIVE, ops[op], &rows[i]);
+    for (size_t i = 0; i < sizeof(shapes) / sizeof(shapes[0]); ++i)
+      add_on(list, GPU_SCAN_INCLUSIVE, ops[op], &shapes[i], false);
+    add_by_offsets(list, GPU_SCAN_INCLUSIVE, ops[op]);
   }
 }
 
