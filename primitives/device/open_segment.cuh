@@ -40,6 +40,22 @@ struct open_segment_op {
   }
 };
 
+// Only the lanes from the last end on count, so no addition need ask about ends. The result is in
+// lane 0.
+template <class Op, class Ends, class T>
+__device__ open_segment<T, Ends> warp_reduce_serially(const open_segment_op<Op, Ends> &open_op,
+                                                      const open_segment<T, Ends> &value,
+                                                      unsigned count) {
+  const bool is_forgotten = __ballot_sync(kAllLanes, value.ends.exist()) >> lane_index() > 1;
+  Ends ends = value.ends;
+  GP_UNROLL
+  for (unsigned distance = 1; distance < kWarpSize; distance *= 2)
+    ends = ends.then(shuffle_down(ends, distance));
+  return {warp_reduce_serially(open_op.op, chosen(is_forgotten, open_op.op.identity(), value.total),
+                               count),
+          ends};
+}
+
 // The prefix of only those items that follow the last end.
 template <class Op, class T, class Ends, int levels>
 __device__ prefix<T, levels> since_last_end(const Op &op,

@@ -107,7 +107,7 @@ __device__ scanned<T, 2> scan_lanes_nested(const Op &op, const T &value, unsigne
 // The total of the first `count` lanes, added one after another. The others have the identity.
 template <class Op, class T>
 __device__ T warp_reduce_serially(const Op &op, const T &value, unsigned count) {
-  constexpr unsigned batch = sizeof(T) <= 4 ? kWarpSize : kWarpSize / 2;  // shuffles in flight
+  constexpr unsigned batch = 8;  // shuffles in flight
   T total = op.identity();
   GP_NO_UNROLL
   for (unsigned first = 0; first < count; first += batch) {
