@@ -11,13 +11,15 @@
 namespace gpuprims::internal {
 
 // Fewer blocks have more registers. Bulky values are handled so as not to need them.
-template <class Op, class T = typename Op::value>
+template <class Op, bool scans, class T = typename Op::value>
 constexpr int kAxesBlocksPerSm =
-    GP_AXES_BLOCKS_PER_SM /
-    ((sizeof(T) > 16 && !is_bulky<T>) || sizeof(typename Op::item) > 16 ? 2 : 1);
+    scans && is_scaled<T>
+        ? int{GP_SCALED_SCAN_BLOCKS_PER_SM}
+        : GP_AXES_BLOCKS_PER_SM /
+              ((sizeof(T) > 16 && !is_bulky<T>) || sizeof(typename Op::item) > 16 ? 2 : 1);
 
 template <class Scheme, class Op, bool scans>
-__global__ void __launch_bounds__(GP_AXES_THREADS, kAxesBlocksPerSm<Op>)
+__global__ void __launch_bounds__(GP_AXES_THREADS, kAxesBlocksPerSm<Op, scans>)
     axes_kernel(const gp_axes_args args, const Op op) {
   follow_previous_kernel();
   // No part looks back over all the others, so only tickets tell when the call's number is free.

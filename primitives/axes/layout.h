@@ -74,6 +74,14 @@ static inline gp_order gp_order_of(gp_axes_work work) {
   return work.flags & GPU_REVERSE ? GP_REVERSE_ORDER : GP_GIVEN_ORDER;
 }
 
+static inline uint64_t gp_shared_bytes_of_block(gp_axes_work work) {
+  if (gp_is_scan(work.primitive) && work.device.shared_bytes >= GP_AXES_LARGE_SM_BYTES) {
+    if (work.sizes.is_scaled) return GP_SCALED_SCAN_SHARED_BYTES;
+    if (work.sizes.input >= 4 && work.sizes.value <= 16) return GP_AXES_LARGE_SHARED_BYTES;
+  }
+  return GP_AXES_SHARED_BYTES;
+}
+
 // `view` is sound.
 static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *view,
                                            gp_launch *launch) {
@@ -84,10 +92,8 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
   const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.second > 0);
   const uint64_t input_bytes =
       gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * gp_weight_of_item(work);
-  const bool has_large_tiles = scans && sizes.input >= 4 && sizes.value <= 16 &&
-                               work.device.shared_bytes >= GP_AXES_LARGE_SM_BYTES;
-  const uint64_t most = gp_usual_tile_bytes(sizes) +
-                        (has_large_tiles ? GP_AXES_LARGE_SHARED_BYTES - GP_AXES_SHARED_BYTES : 0);
+  const uint64_t most =
+      gp_usual_tile_bytes(sizes) + gp_shared_bytes_of_block(work) - GP_AXES_SHARED_BYTES;
   const uint64_t budget =
       gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
   gp_axes_plan plan = {&args, launch,     sizes,       scans, work.commutes,

@@ -31,18 +31,24 @@ typedef struct {
   int64_t stride[GP_SIDES];
   const uint32_t *tile;
   uint32_t item_bytes;
-  uint32_t most_gap;  // within a strip, in items
-  bool is_aligned;    // every strip starts a vector
-  bool may_repeat;    // two of the tile's items may have one place
+  uint32_t most_gap;              // within a strip, in items
+  uint32_t least_abutting_bytes;  // shorter pieces are padded, to spread them over the banks
+  bool is_aligned;                // every strip starts a vector
+  bool may_repeat;                // two of the tile's items may have one place
 } gp_tiled_array;
 
+// A scan of wide values has narrow strips of columns, to keep its scratch modest. Padding would
+// take a third of its tile.
 static inline gp_tiled_array gp_tiled_input(const gp_axes_args *args, gp_sizes sizes, bool scans) {
-  const gp_tiled_array in = {{args->side[0].in, args->side[1].in, args->side[2].in},
-                             args->tile,
-                             sizes.input,
-                             GP_FREE_GAP_BYTES / sizes.input,
-                             args->is_aligned != 0,
-                             !scans && !sizes.second};
+  const bool has_narrow_strips = scans && sizes.value > 8 && args->writes_through;
+  const gp_tiled_array in = {
+      {args->side[0].in, args->side[1].in, args->side[2].in},
+      args->tile,
+      sizes.input,
+      GP_FREE_GAP_BYTES / sizes.input,
+      (uint32_t)(has_narrow_strips ? (int)GP_SECTOR_BYTES : (int)GP_LINE_BYTES),
+      args->is_aligned != 0,
+      !scans && !sizes.second};
   return in;
 }
 
@@ -51,6 +57,7 @@ static inline gp_tiled_array gp_tiled_output(const gp_axes_args *args, gp_sizes 
                               args->tile,
                               sizes.output,
                               0,
+                              GP_LINE_BYTES,
                               true,
                               false};
   return out;
@@ -67,7 +74,7 @@ static inline uint64_t gp_pitch(const gp_tiled_array *array, int64_t stride, uin
                                 bool is_strip) {
   const uint64_t bytes = span * array->item_bytes;
   const uint64_t vector = gp_period(array, 16);
-  const bool may_abut = bytes >= GP_LINE_BYTES && 16 % array->item_bytes == 0 &&
+  const bool may_abut = bytes >= array->least_abutting_bytes && 16 % array->item_bytes == 0 &&
                         (span | (uint64_t)stride) % vector == 0;
   uint64_t alike = 16;
   while (is_strip && alike < GP_LINE_BYTES && 4 * alike <= bytes) alike *= 2;

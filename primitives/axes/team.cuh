@@ -28,7 +28,7 @@ struct team {
   __device__ unsigned warp_step() const { return larger(columns(), kWarpSize); }
 
   template <class T>
-  static __device__ const T *share(const T &value) {
+  static __device__ T *share(const T &value) {
     T *all = block_shared<thread_values<T>>().of_thread;
     __syncthreads();  // the last ones have been read
     all[threadIdx.x] = value;
@@ -72,12 +72,22 @@ struct team {
   template <class Op, class T>
   __device__ block_prefix<T> scan_across_warps(const Op &op, const T &of_warp) const {
     if (lane_bits == 0 || span() <= kWarpSize) return {op.identity(), of_warp};
-    const T *last_lanes = share(of_warp) + slab() * span() + warp_step() - columns() + column();
+    T *last_lanes = share(of_warp) + slab() * span() + warp_step() - columns() + column();
     const unsigned own_step = threadIdx.x & (span() - warp_step());
     if constexpr (is_scaled<T>) {
       constexpr unsigned warps = GP_AXES_THREADS / kWarpSize;
       if (span() == GP_AXES_THREADS && columns() == 1)
         return scan_warps_by_lanes<warps>(op, last_lanes[lane_index() % warps * kWarpSize]);
+      // One more barrier costs less than it would for every warp to do this.
+      if (lane() == 0) {
+        T total = last_lanes[0];
+        GP_NO_UNROLL
+        for (unsigned step = warp_step(); step < span(); step += warp_step())
+          last_lanes[step] = total = op.combine(total, last_lanes[step]);
+      }
+      __syncthreads();
+      return {own_step > 0 ? T(last_lanes[own_step - warp_step()]) : op.identity(),
+              last_lanes[span() - warp_step()]};
     }
     block_prefix<T> warps = {op.identity(), last_lanes[0]};
     GP_NO_UNROLL
@@ -105,6 +115,7 @@ struct team {
     }
     if (span() <= kWarpSize) return {before, value};
     const auto warps = scan_across_warps(op, value);
+    if (is_scaled<T> && columns() >= kWarpSize) return warps;
     return {op.combine(warps.before, before), warps.total};
   }
 

@@ -9,6 +9,7 @@ enum {
   // Where an SM has this much, a scan of wide items takes larger ones, and is 1 to 4% quicker.
   GP_AXES_LARGE_SM_BYTES = 228 << 10,
   GP_AXES_LARGE_SHARED_BYTES = 54000,
+  GP_SCALED_SCAN_SHARED_BYTES = 72000,  // there too, for each of its fewer blocks
   // Less work is cut into about this many tiles, but no smaller than this.
   GP_AXES_WANTED_TILES = 264,
   GP_AXES_LEAST_TILE_BYTES = 8 << 10,

@@ -29,6 +29,7 @@ typedef struct {
   bool stores;           // likewise, outputs go to no array
   bool is_slow;          // to combine
   bool is_bulky;         // slower still; see warp.cuh
+  bool is_scaled;        // likewise
   bool converts;         // outputs take a type that only the call knows
   uint32_t second;       // of the second input's item; 0: there is none
 } gp_sizes;
@@ -95,7 +96,9 @@ static inline void gp_use_scheme(uint32_t scheme_flags, gp_launch *launch) {
 // The shared memory to give each tile, when staging all of the call would take `bytes`.
 static inline uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, uint64_t bytes) {
   const uint64_t reserved = 4 << 10;  // by the system, the kernel's fixed variables, and alignment
-  const uint64_t most = gp_min(GP_TILE_MAX_BYTES, device.shared_bytes / blocks_per_sm - reserved);
+  const uint64_t cap = blocks_per_sm == GP_SCALED_SCAN_BLOCKS_PER_SM ? GP_SCALED_SCAN_TILE_MAX_BYTES
+                                                                     : GP_TILE_MAX_BYTES;
+  const uint64_t most = gp_min(cap, device.shared_bytes / blocks_per_sm - reserved);
   if (bytes <= GP_ONE_TILE_BYTES) return gp_min(GP_ONE_TILE_BYTES, most);
   return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
 }

@@ -44,7 +44,14 @@ struct source_defaults {
   // It has fold_run(run, where), for the total of a staged_run.
   static constexpr bool folds_runs = false;
 
-  // Returns fold(op), or the like of an operator whose choices the compiler knows.
+  // Returns fold(op, check). A source may first try that with an operator that leaves out its rare
+  // cases, so any total but the one returned must go through check(total). Whole warps call.
+  template <class Op, class Fold>
+  static __device__ auto in_haste(const Op &op, Fold fold) {
+    return fold(op, [](const auto &) {});
+  }
+
+  // Returns fold(op), likewise, of an operator whose choices the compiler knows.
   template <class Op, class Fold>
   static __device__ auto with_constants(const Op &op, Fold fold) {
     return fold(op);
@@ -55,6 +62,13 @@ struct source_defaults {
   static __device__ T fold_item(const Op &op, const T &total, const typename Op::item &item,
                                 place at) {
     return op.combine(total, op.source.map(item, at));
+  }
+
+  // Takes a scan's running total, which began as a settled prefix, past an item.
+  template <class Op, class Running, class Place>
+  static __device__ Running scan_item(const Op &op, const Running &total,
+                                      const typename Op::item &item, const Place &at) {
+    return Op::source_type::fold_item(op, total, item, at);
   }
 
   // Adds a pack, whose first item is at `first`, to a total of earlier items.
@@ -78,6 +92,13 @@ struct monoid_defaults {
   static constexpr bool is_slow = false;
   // combine() rounds, and scans must not let that put their outputs out of order; see prefix.cuh.
   static constexpr bool nests = false;
+
+  // What a scan's outputs need of their prefix. A monoid may make that another type, which its
+  // source scans and its sink finishes in fewer instructions.
+  template <class T>
+  static __device__ T settle(const T &before) {
+    return before;
+  }
 
   // total_with(), for each output of a scan. A monoid may have a quicker way.
   template <class Op, class T, int levels>
@@ -187,6 +208,7 @@ struct operator_of : Monoid {
             !Sink::is_array,
             Monoid::is_slow || sizeof(value) > 8,
             is_bulky<value>,
+            is_scaled<value>,
             Sink::converts,
             Source::is_paired ? sizeof(item) : 0};
   }

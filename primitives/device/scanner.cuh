@@ -21,15 +21,17 @@ struct scanner {
   // An exclusive scan holds each result back for one item, in whichever form takes fewer registers.
   static constexpr bool holds_outputs = sizeof(T) > 8 && sizeof(typename Op::output) < sizeof(T);
   using held = either<holds_outputs, typename Op::output, T>;
+  using running = decltype(Op::settle(bits_as<T>(0)));
 
   prefix<T, levels> before;
-  T total;  // of the run so far, and unless the operator nests, of `before` too
+  running total;  // of the run so far, and unless the operator nests, of `before` too
   held latest;
   T restarted_from;  // the seed's first operand, if it has_restarted
   bool has_restarted = false;
   bool is_incomplete = false;  // outputs lack the earlier tiles until it restarts; see scan_run()
 
-  static __device__ held hold(const Op &op, const T &result) {
+  template <class Result>
+  static __device__ held hold(const Op &op, const Result &result) {
     if constexpr (holds_outputs) {
       return op.sink.finish(result);
     } else {
@@ -41,13 +43,13 @@ struct scanner {
   __device__ scanner(const Op &op, const prefix<T, levels> &before_run, bool follows_nothing,
                      const seed<T> &start)
       : before(before_run),
-        total(Op::nests ? op.identity() : before_run.addend[0]),
+        total(Op::settle(Op::nests ? op.identity() : before_run.addend[0])),
         latest(hold(op, chosen(follows_nothing, start.when_empty, total_of(op, before_run)))),
         restarted_from(start.first_operand) {}
 
   // Begins the next segment.
   __device__ void restart(const Op &op, const seed<T> &start) {
-    total = Op::nests ? op.identity() : start.first_operand;
+    total = Op::settle(Op::nests ? op.identity() : start.first_operand);
     latest = hold(op, start.when_empty);
     has_restarted = true;
   }
@@ -55,7 +57,7 @@ struct scanner {
   template <class Place>
   __device__ typename Op::output next(const Op &op, const typename Op::item &item, const Place &at,
                                       bool exclusive) {
-    T result = total = Op::source_type::fold_item(op, total, item, at);
+    running result = total = Op::source_type::scan_item(op, total, item, at);
     if constexpr (Op::nests)
       result =
           has_restarted ? op.combine(restarted_from, total) : Op::add_prefix(op, before, total);

@@ -60,12 +60,16 @@ struct staged {
   }
 };
 
-// Puts items [begin, end) after those that `total` has.
+// The total of items [begin, end). Whole warps call.
 template <class Op, class Where>
-__device__ void fold_into(typename Op::value &total, const Op &op,
-                          const staged<typename Op::item> &items, int begin, int end, Where where) {
-  items.for_each(begin, end, [&](const typename Op::item &one, int i) {
-    total = Op::source_type::fold_item(op, total, one, where(i));
+__device__ typename Op::value fold_items(const Op &op, const staged<typename Op::item> &items,
+                                         int begin, int end, Where where) {
+  return Op::source_type::in_haste(op, [&](const Op &known, auto) {
+    auto total = op.identity();
+    items.for_each(begin, end, [&](const typename Op::item &one, int i) {
+      total = Op::source_type::fold_item(known, total, one, where(i));
+    });
+    return total;
   });
 }
 

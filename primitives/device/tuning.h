@@ -22,6 +22,9 @@ enum {
   // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.
   GP_TILE_BLOCKS_PER_SM = 4,
   GP_TILE_MAX_BYTES = 53 << 10,
+  // A scan of scaled values can spend more on each tile than on its items, and spill besides.
+  GP_SCALED_SCAN_BLOCKS_PER_SM = 3,
+  GP_SCALED_SCAN_TILE_MAX_BYTES = 71 << 10,
   // Smaller inputs are cut into about this many tiles, to use every SM, but no smaller than this.
   GP_TILE_WANTED_COUNT = 128,
   GP_TILE_MIN_BYTES = 12 << 10,

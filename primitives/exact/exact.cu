@@ -11,10 +11,12 @@ gp_kernels gp_exact_finish_kernels(gp_operation) {
 gp_kernels gp_exact_kernels(gp_operation operation) {
   return rows<GP_ROWS_EXACT>::with_row(operation, [&](auto row) {
     using T = typename decltype(row)::item;
+    gp_sizes sizes = {};
+    sizes.input = sizeof(T);
     return gp_kernels{
         kernel_address(exact_sum_kernel<built_schemes, T>),
         built_schemes::needs_second_launch ? gp_exact_finish_kernels(operation).kernel : nullptr,
-        {sizeof(T), 0, 0, 0, 0, false, false, false, false, false, false, 0},
+        sizes,
         0,
         0,
         nullptr};

@@ -171,6 +171,7 @@ static gpu_status locate(const gp_call *call, gp_buffer *buffer, gpu_stream stre
 static void bind_factor(gp_source *source, const void *factor) {
   source->has_factor = true;
   memcpy(&source->factor, factor, sizeof(source->factor));
+  source->f32_factor = (float)source->factor;
   source->second = source->in;
 }
 

@@ -93,15 +93,6 @@ __device__ inline int after_last_end(const marked_tile &tile, uint64_t ends) {
   return tile.begin + 64 - __clzll(static_cast<int64_t>(ends));
 }
 
-// The total of items [begin, end).
-template <class Op, class Where>
-__device__ typename Op::value fold_items(const Op &op, const staged<typename Op::item> &items,
-                                         int begin, int end, Where where) {
-  auto total = op.identity();
-  fold_into(total, op, items, begin, end, where);
-  return total;
-}
-
 }  // namespace gpuprims::internal
 
 #endif  // PRIMITIVES_KEYS_ENDS_CUH_

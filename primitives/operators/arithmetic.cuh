@@ -55,6 +55,11 @@ __device__ inline double power_of_two(int exponent) {
 __device__ inline float magnitude_of(float x) { return fabsf(x); }
 __device__ inline double magnitude_of(double x) { return fabs(x); }
 
+template <class A>
+__device__ bool is_finite(A number) {
+  return magnitude_of(number) < infinity<A>();
+}
+
 // Rounded once. The library's kernels fuse nothing else.
 __device__ inline float multiply_add(float a, float b, float c) { return fmaf(a, b, c); }
 __device__ inline double multiply_add(double a, double b, double c) { return fma(a, b, c); }

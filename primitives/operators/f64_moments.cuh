@@ -33,7 +33,7 @@ struct f64_mean : monoid_defaults, statistic_defaults {
   }
 
   static __device__ double finish(const gp_sink &sink, const value &total) {
-    const bool fits = fabs(total.sum) < infinity<double>();
+    const bool fits = is_finite(total.sum);
     return (fits ? total.sum : total.in_units) / static_cast<double>(sink.count) *
            (fits ? 1 : kUnit);
   }

@@ -56,7 +56,7 @@ struct moments : monoid_defaults, statistic_defaults {
   template <class A>
   static __device__ value open(const gp_source &source, value total, A number) {
     const double x = real(source, number);
-    if ((total.count == 0) & (fabs(x) < infinity<double>())) total.pivot = x;
+    if ((total.count == 0) & is_finite(x)) total.pivot = x;
     return total;
   }
 

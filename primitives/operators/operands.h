@@ -6,7 +6,10 @@
 
 typedef struct {
   const void *in;
-  uint64_t mask;
+  union {
+    uint64_t mask;
+    float f32_factor;  // `factor`, which a kernel would otherwise round for each item
+  };
   union {
     uint64_t limit;  // for a map that compares
     double factor;   // of every step of a recurrence, if it has_factor; `second` is then unused

@@ -36,10 +36,34 @@ struct scaled_number {
 template <>
 inline constexpr bool is_scaled<scaled_number> = true;
 
+// A scan's product so far, for outputs narrower than f64. The fraction is rescaled only once it has
+// drifted far from one, so most items leave the exponent and its power as they are.
+struct running_product {
+  static constexpr unsigned kMostDrift = 256;
+  double fraction;
+  double power;  // two to the exponent, or if no drift could bring that into range, a nearer one
+  int exponent;
+
+  static __device__ running_product of(double fraction, int exponent) {
+    return {fraction, two_to_the<double>(clamped(exponent, 2 * kMostDrift)), exponent};
+  }
+
+  __device__ running_product times(double number) const {
+    using field = exponent_field<double>;
+    const double product = fraction * number;
+    // Doubling the word drops its sign.
+    const uint32_t above_lowest =
+        2 * field::word_of(product) - (2 * (kDoubleBias - kMostDrift) << field::shift);
+    if (usually(above_lowest < 4 * kMostDrift << field::shift)) return {product, power, exponent};
+    const auto by = scaling_of(product);
+    return of(product * by.factor, exponent + by.exponent);
+  }
+};
+
 // Of items narrower than f64. Only if it `may_give_f64` can the output be that wide.
 template <bool may_give_f64>
 struct narrow_product : monoid_defaults, statistic_defaults {
-  static constexpr bool adds = true;
+  static constexpr bool adds = true, skips_as_one = true;
   using result = double;
   using value = scaled_number;
 
@@ -62,9 +86,29 @@ struct narrow_product : monoid_defaults, statistic_defaults {
   static __device__ value of(const gp_source &, double number) { return {number, {}}; }
   static __device__ value resume(const gp_sink &, double init) { return rescaled(init, {}); }
 
-  static __device__ double finish(const gp_sink &, const value &total) {
-    if constexpr (may_give_f64) return scale_and_add(total.fraction, total.exponent.near(), -0.0);
-    return total.fraction * two_to_the<double>(clamped(total.exponent.near(), kDoubleBias / 2));
+  static __device__ auto settle(const value &before) {
+    if constexpr (may_give_f64) {
+      return before;
+    } else {
+      return running_product::of(before.fraction, before.exponent.near());
+    }
+  }
+
+  static __device__ running_product step(const gp_source &, const running_product &total,
+                                         double number) {
+    return total.times(number);
+  }
+
+  static __device__ double finish(const gp_sink &, const running_product &total) {
+    return total.fraction * total.power;
+  }
+
+  static __device__ double finish(const gp_sink &sink, const value &total) {
+    if constexpr (may_give_f64) {
+      return scale_and_add(total.fraction, total.exponent.near(), -0.0);
+    } else {
+      return finish(sink, settle(total));
+    }
   }
 };
 
@@ -80,7 +124,7 @@ template <>
 inline constexpr bool is_scaled<scaled_pair> = true;
 
 struct f64_product : monoid_defaults, statistic_defaults {
-  static constexpr bool adds = true;
+  static constexpr bool adds = true, skips_as_one = true;
   using result = double;
   using value = scaled_pair;
 

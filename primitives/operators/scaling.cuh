@@ -11,6 +11,7 @@ namespace gpuprims::internal {
 template <class A>
 struct exponent_field {
   static constexpr int shift = sizeof(A) == 4 ? 23 : 20;
+  static constexpr int digits = sizeof(A) == 4 ? 24 : 53;
   static constexpr int bias = sizeof(A) == 4 ? 127 : kDoubleBias;
 
   static __device__ uint32_t word_of(A number) {
@@ -48,6 +49,14 @@ template <class A>
 __device__ A two_to_the(int exponent) {
   using field = exponent_field<A>;
   return field::number_of(static_cast<uint32_t>(exponent + field::bias) << field::shift);
+}
+
+// For any number and exponent, at the cost of more instructions.
+__device__ inline float times_two_to(float number, int exponent) {
+  return ldexpf(number, exponent);
+}
+__device__ inline double times_two_to(double number, int exponent) {
+  return ldexp(number, exponent);
 }
 
 // fraction * 2^exponent + addend, for a fraction that has been scaled, or a product of two such. A

@@ -3,6 +3,8 @@
 //   of(source, number)      a number as a value
 //   finish(sink, value)     a value as a result
 //   resume(sink, result)    the reverse, for `init`
+// If it settles a value into another type, it has finish() of that too, and
+//   step(source, settled, number)
 // `source` and `sink` tell it the call's operator and flags, so that one kernel serves several.
 #ifndef PRIMITIVES_OPERATORS_STATISTIC_CUH_
 #define PRIMITIVES_OPERATORS_STATISTIC_CUH_
@@ -21,11 +23,14 @@ struct statistic_defaults {
   static constexpr bool resumes = true;
   // The host allows GPU_SKIP_NAN.
   static constexpr bool may_skip = true;
+  // An item is skipped by taking it as one, which needs no branch.
+  static constexpr bool skips_as_one = false;
   // The source's mask is 0 or 1, and chooses what to do with each item.
   static constexpr bool branches_on_mask = false;
 
-  // While the source is_hasty, add() and append() leave out their rare cases, and give a value that
-  // is_spoiled() if they meet one. The items are then folded again, without haste.
+  // While the source is_hasty, add() and a reduction's append() leave out their rare cases, and
+  // give a value that is_spoiled() if they meet one. The items are then folded again, without
+  // haste.
   static constexpr bool may_hasten = false;
 
   // Readies a total for add(), given the next number.
@@ -91,9 +96,19 @@ struct statistic_source : Input {
   static constexpr bool folds_runs = true;
   using value = typename Statistic::value;
 
+  template <class Item, class Place>
+  __device__ auto number_of(const Item &one, const Place &at) const {
+    const auto number = Input::number_of(one, at);
+    if constexpr (Statistic::skips_as_one) {
+      return this->skip_nan && is_nan(number) ? 1 : number;
+    } else {
+      return number;
+    }
+  }
+
   template <class Number>
   __device__ bool skips(const Number &number) const {
-    return Statistic::may_skip & this->skip_nan & is_nan(number);
+    return (Statistic::may_skip && !Statistic::skips_as_one) & this->skip_nan & is_nan(number);
   }
 
   // For a total that is open.
@@ -124,6 +139,17 @@ struct statistic_source : Input {
     return op.source.add(total, op.source.number_of(one, at));
   }
 
+  template <class Op, class Running, class Place>
+  static __device__ Running scan_item(const Op &op, const Running &total,
+                                      const typename Input::item &one, const Place &at) {
+    if constexpr (is_same<Running, value>) {
+      return fold_item(op, total, one, at);
+    } else {
+      static_assert(!Statistic::may_skip || Statistic::skips_as_one);
+      return Statistic::step(op.source, total, op.source.number_of(one, at));
+    }
+  }
+
   template <class Op, class Pack>
   static __device__ value fold_pack(const Op &op, const value &total, const Pack &items, place at) {
     value of_pack = op.source.map(items.item[0], at);
@@ -147,29 +173,45 @@ struct statistic_source : Input {
     return total;
   }
 
+  template <class Op, class Fold>
+  static __device__ auto in_haste(const Op &op, Fold fold) {
+    if constexpr (Statistic::may_hasten) {
+      Op known = op;
+      if (!Statistic::may_skip || usually(!op.source.skip_nan)) {
+        known.source.skip_nan = false;
+        known.source.is_hasty = true;
+        bool is_spoiled = false;
+        const auto check = [&](const value &total) { is_spoiled |= Statistic::is_spoiled(total); };
+        const value total = fold(known, check);
+        check(total);
+        if (usually(!__any_sync(kAllLanes, is_spoiled))) return total;
+      }
+      known.source.skip_nan = Statistic::may_skip && op.source.skip_nan;
+      known.source.is_hasty = false;
+      return source_defaults::in_haste(known, fold);
+    } else {
+      return source_defaults::in_haste(op, fold);
+    }
+  }
+
   // One branch here spares each item several instructions.
   template <class Op, class Fold>
   static __device__ auto with_constants(const Op &op, Fold fold) {
-    const auto fold_with = [&](bool skip_nan, uint64_t mask, bool is_hasty = false) {
+    const auto fold_with = [&](bool skip_nan, uint64_t mask) {
       Op known = op;
       known.source.skip_nan = skip_nan;
-      known.source.mask = mask;
-      known.source.is_hasty = is_hasty;
+      if (Statistic::branches_on_mask && !skip_nan) known.source.mask = mask;
       return fold(known);
     };
-    if constexpr (Statistic::may_hasten) {  // a whole warp folds, and so folds again
-      if (usually(!op.source.skip_nan)) {
-        const value total = fold_with(false, 0, true);
-        if (usually(!__any_sync(kAllLanes, Statistic::is_spoiled(total)))) return total;
-      }
-      return fold_with(op.source.skip_nan, 0);
+    if constexpr (Statistic::may_hasten) {
+      return in_haste(op, [&](const Op &known, auto) { return fold(known); });
     } else {
       if (__builtin_expect(Input::may_have_nan && Statistic::may_skip && op.source.skip_nan, 0))
-        return fold_with(true, op.source.mask);
+        return fold_with(true, 0);
       if constexpr (Statistic::branches_on_mask) {
         if (op.source.mask) return fold_with(false, 1);
       }
-      return fold_with(false, Statistic::branches_on_mask ? 0 : op.source.mask);
+      return fold_with(false, 0);
     }
   }
 };
@@ -182,7 +224,8 @@ struct statistic_sink : gp_sink, sink_defaults {
   using value = typename Statistic::value;
 
   __device__ Out *array() const { return static_cast<Out *>(out); }
-  __device__ Out finish(const value &total) const {
+  template <class Total>
+  __device__ Out finish(const Total &total) const {
     return static_cast<Out>(Statistic::finish(*this, total));
   }
   __device__ value resume(Out init) const {
@@ -202,7 +245,8 @@ struct any_sink : gp_sink, sink_defaults {
 
   __device__ output read(const void *from) const { return read_number(from, 0, type); }
   __device__ void write(uint64_t at, output bits) const { write_number(out, at, type, bits); }
-  __device__ output finish(const value &total) const {
+  template <class Total>
+  __device__ output finish(const Total &total) const {
     return encoded(Statistic::finish(*this, total), type);
   }
   __device__ value resume([[maybe_unused]] output init) const {

@@ -53,8 +53,7 @@ __device__ void scan_staged_tile(const gp_scan_args &args, const Op &op, ticket 
   const seed<value> &start = start_fetching_seed(op);
   finish_loads(round);
   __syncthreads();
-  auto total = op.identity();
-  fold_into(total, op, items, begin, end, where);
+  const value total = fold_items(op, items, begin, end, where);
 
   const auto in_tile = block_prefixes<GP_TILE_THREADS>(op, total);
   const auto outputs =

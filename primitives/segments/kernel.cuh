@@ -23,11 +23,11 @@ __device__ inline bool starts_at(const path_tile &tile, const staged_ends &ends,
 }
 
 // Folds each worker's run, calling on_end(the segment's total within the run) at each end.
-// Returns what is left open.
+// Returns the total of what is left open.
 template <class Op, class Item, class Where, class OnEnd>
-__device__ auto fold_runs(const near_op<Op> &near, const path_run<Item> &run,
-                          const staged<Item> &items, const staged_ends &ends, Where where,
-                          OnEnd on_end) {
+__device__ auto fold_runs(const Op &op, const path_run<Item> &run, const staged<Item> &items,
+                          const staged_ends &ends, Where where, OnEnd on_end) {
+  const near_op<Op> near = {op};
   auto total = near.identity();
   run.walk(
       items, ends, [&](const Item &item, int i) { total = near.fold_item(total, item, i, where); },
@@ -35,7 +35,7 @@ __device__ auto fold_runs(const near_op<Op> &near, const path_run<Item> &run,
         on_end(total);
         total = near.identity();
       });
-  return open_segment<decltype(total)>{total, {run.has_an_end}};
+  return total;
 }
 
 // Where residence is granted, the last part must look back over all the others.
@@ -84,11 +84,15 @@ __device__ void reduce_segments_of_part(const gp_segment_args &args, const Op &o
     __syncthreads();
 
     const path_run<input> run(tile, ends);
-    near_value *next_total = totals + run.segment;
-    const auto in_tile = block_scan<GP_TILE_THREADS>(
-        open_segment_op<near_op<Op>>{near},
-        fold_runs(near, run, items, ends, where,
-                  [&](const near_value &total) { *next_total++ = total; }));
+    const near_value left_open = Op::source_type::in_haste(op, [&](const Op &known, auto check) {
+      near_value *next_total = totals + run.segment;
+      return fold_runs(known, run, items, ends, where, [&](const near_value &total) {
+        check(total);
+        *next_total++ = total;
+      });
+    });
+    const auto in_tile = block_scan<GP_TILE_THREADS>(open_segment_op<near_op<Op>>{near},
+                                                     {left_open, {run.has_an_end}});
     // Only the first segment to end in a run can have items before it.
     if (run.has_an_end)
       totals[run.segment] = near.combine(in_tile.before.total, totals[run.segment]);
@@ -160,8 +164,10 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
 
   const open_segment_op<Op> open_op = {op};
   const path_run<input> run(tile, ends);
-  const auto of_run = fold_runs(near_op<Op>{op}, run, items, ends, where, [](const auto &) {});
-  const auto in_tile = block_prefixes<GP_TILE_THREADS>(open_op, of_run);
+  const auto left_open = Op::source_type::in_haste(op, [&](const Op &known, auto) {
+    return fold_runs(known, run, items, ends, where, [](const auto &) {});
+  });
+  const auto in_tile = block_prefixes<GP_TILE_THREADS>(open_op, {left_open, {run.has_an_end}});
   own.first_needed = first_needed_part<item_cost>(args);
   const auto start = fetched_start;
   const auto outputs = stage_outputs(op.sink, args.tiles, tile.range, items, spare);
@@ -169,8 +175,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
   const int continued = run.segment == 0 ? smaller(ends[0] - run.item, run.steps) : 0;
   scan_run(
       op, start, args.exclusive, preceded_by(since_last_end(op, in_tile.before), follows_nothing),
-      chosen(run.has_an_end, op.identity(), of_run.total), {run.item, run.item + continued},
-      outputs,
+      chosen(run.has_an_end, op.identity(), left_open), {run.item, run.item + continued}, outputs,
       [&](auto &scan) {
         shared_pointer<typename Op::output> next_output = &outputs[run.item];
         run.walk(
@@ -190,8 +195,7 @@ __device__ void scan_segments_of_tile(const gp_segment_args &args, const Op &op,
 }
 
 template <class Scheme, class Op, bool scans>
-__global__ void __launch_bounds__(GP_TILE_THREADS, GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM,
-                                                                       sizeof(typename Op::value)))
+__global__ void __launch_bounds__(GP_TILE_THREADS, GP_SEGMENT_BLOCKS_PER_SM(kSizes<Op>, scans))
     segmented_kernel(gp_segment_args args, const Op op) {
   static_assert(sizeof(args) <= 128, "nvcc would not optimize loops by what larger arguments hold");
   // As they already are, but now the compiler knows.

@@ -86,6 +86,68 @@ TEST_F(Range, ARecurrenceKeepsAnInfinity) {
   }
 }
 
+// Each output is finite where a serial loop's is, and otherwise the same infinity, or NaN.
+template <class T>
+void expect_range_of_a_loop(gpu_type type, const Values &factors, const Values &items) {
+  T y = 0;
+  const Values of_loop =
+      made_of(items.size(), [&](size_t i) { return y = std::fma(T(factors[i]), y, T(items[i])); });
+  const Problem problem =
+      Problem(GPU_SCAN_INCLUSIVE, {type, type, GPU_RECURRENCE}, items).with_second(factors);
+  int layout = 0;
+  for (const Values &got : in_every_layout(problem)) {
+    for (size_t i = 0; i < got.size(); ++i) {
+      ASSERT_TRUE(std::isfinite(of_loop[i]) ? std::isfinite(got[i])
+                                            : is_same_number(got[i], of_loop[i]))
+          << "layout " << layout << " has " << got[i] << " at " << i << ", not " << of_loop[i];
+    }
+    ++layout;
+  }
+}
+
+void expect_range_of_a_loop(const Values &factors, const Values &items) {
+  expect_range_of_a_loop<float>(GPU_F32, factors, items);
+  expect_range_of_a_loop<double>(GPU_F64, factors, items);
+}
+
+// Later items overflow by themselves too, as often as not to the other infinity.
+TEST_F(Range, ARecurrenceThatDivergesKeepsItsSign) {
+  uint64_t seed = 1;
+  for (const long double factor : {1.125L, -2.0L, 0x1p10L, -0x1p100L}) {
+    for (const size_t zeros : {0, 777, 3001}) {
+      const Values items = made_of(scaled(100003, 12001), [&](size_t i) {
+        return i < zeros ? 0 : round_to(GPU_F32, 0x1p-63L * next_random(&seed) - 1);
+      });
+      expect_range_of_a_loop(Values(items.size(), factor), items);
+    }
+  }
+}
+
+// The sign is that of the first item, though every item near the infinite factor has the other.
+TEST_F(Range, ARecurrenceTakesAnInfiniteFactor) {
+  constexpr size_t n = 9001;
+  for (const size_t at : {1, 28, 5000}) {
+    const Values factors = made_of(n, [=](size_t i) {
+      return i == at ? INFINITY : i == 6000 ? -0.5 : i == 7000 ? -INFINITY : i != 8000;
+    });
+    expect_range_of_a_loop(factors, made_of(n, [](size_t i) { return i ? -1 : 1e6; }));
+    expect_range_of_a_loop(factors, made_of(n, [=](size_t i) { return i ? i >= at : -1; }));
+    expect_range_of_a_loop(factors, made_of(n, [=](size_t i) { return i >= at; }));
+  }
+}
+
+// Two items in a row overflow, unless the one before them is added first.
+TEST_F(Range, ARecurrenceStaysFiniteAtTheEndOfItsType) {
+  for (const auto &[type, huge] : {std::pair{GPU_F32, 0x1.8p127L}, {GPU_F64, 0x1.8p1023L}}) {
+    const Values outputs = made_of(9001, [huge = huge](size_t i) {
+      return i % 2 ? 0 : i % 4 ? huge : -huge;
+    });
+    const Values items =
+        made_of(outputs.size(), [&](size_t i) { return outputs[i] - (i ? outputs[i - 1] : 0); });
+    expect_everywhere(recurrence(type, 1, items), outputs);
+  }
+}
+
 // The factors of 250 steps are far beyond an f32, though every output is one.
 TEST_F(Range, ARecurrenceGrowsAcrossItsWholeType) {
   const Values items = made_of(250, [](size_t i) { return i ? 0 : 0x1p-125; });

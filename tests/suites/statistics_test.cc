@@ -128,6 +128,15 @@ TEST_P(Statistics, AlongAxes) {
   }
 }
 
+// Wide values would post too much for strips of the usual width.
+TEST_P(Statistics, DownManyLongColumns) {
+  for (const Operation o : operations()) {
+    if (o.in_type < GPU_F16 || o.in_type != o.out_type) continue;
+    const View view = {{int64_t(scaled(2051, 401)), next_random(&seed_) % 2 ? 320 : 323}, 1};
+    ViewProblem(problem_of(o, view.items()), view).check(1);
+  }
+}
+
 // Whatever its place, and however many rows there are.
 TEST_P(Statistics, ARowHasItsOwnBits) {
   const Operation o = operations().back();
