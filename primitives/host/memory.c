@@ -1,6 +1,8 @@
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): for pthread_getattr_np
 #include "primitives/host/memory.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -11,6 +13,23 @@
 
 // Larger is a struct that was never initialized, and reading that far could fault.
 enum { MAX_STRUCT_BYTES = 4096 };
+
+// Most host results and params are local variables, which this spares 0.4 microseconds in the
+// system. A fiber runs on another stack than its thread's, and gets false.
+static bool is_in_a_callers_frame(const char *address) {
+  static _Thread_local bool has_asked;
+  static _Thread_local void *lowest;
+  static _Thread_local size_t bytes;
+  pthread_attr_t thread;
+  if (!has_asked && pthread_getattr_np(pthread_self(), &thread) == 0) {
+    (void)pthread_attr_getstack(&thread, &lowest, &bytes);
+    (void)pthread_attr_destroy(&thread);
+  }
+  has_asked = true;
+  const uintptr_t own_frame = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)lowest;
+  const uintptr_t wanted = (uintptr_t)address - (uintptr_t)lowest;
+  return own_frame < wanted && wanted < bytes;
+}
 
 // The system reads the word for us, and answers with an error where we would crash. This call reads
 // its signal mask before it finds that there is no such operation as -1, and so changes nothing.
@@ -52,7 +71,7 @@ static gpu_status examine(const void *address, pointer_facts *facts) {
 // launched, that is only reserved.
 static gpu_status examine_unknown(const gp_buffer *buffer, gpu_stream stream,
                                   pointer_facts *facts) {
-  if (is_readable(buffer->address)) return GPU_OK;
+  if (is_in_a_callers_frame(buffer->address) || is_readable(buffer->address)) return GPU_OK;
   bool capturing = false;
   GP_TRY(gp_is_capturing(stream, &capturing));
   if (!capturing || !is_reserved(buffer->address)) {
