@@ -51,10 +51,11 @@ static inline bool gp_has_aligned_strips(const gp_axes_args *args, uint32_t item
 
 static inline void gp_settle_tile(gp_axes_plan *plan, uintptr_t addresses) {
   gp_axes_args *args = plan->args;
-  gp_stage_tile(args, plan->sizes, plan->scans, plan->launch);
+  gp_stage_tile(args, plan->sizes, plan->scans, plan->has_large_sm, plan->launch);
   args->is_aligned = gp_has_aligned_strips(args, plan->sizes.input, addresses);
-  if (!args->is_aligned) gp_stage_tile(args, plan->sizes, plan->scans, plan->launch);
-  const gp_tiled_array in = gp_tiled_input(args, plan->sizes, plan->scans);
+  if (!args->is_aligned)
+    gp_stage_tile(args, plan->sizes, plan->scans, plan->has_large_sm, plan->launch);
+  const gp_tiled_array in = gp_tiled_input(args, plan->sizes, plan->scans, plan->has_large_sm);
   const gp_tiled_array out = gp_tiled_output(args, plan->sizes);
   gp_plan_copy(&in, args->last_tile, &args->in);
   if (plan->scans && !args->writes_through) gp_plan_copy(&out, args->last_tile, &args->out);
@@ -74,8 +75,12 @@ static inline gp_order gp_order_of(gp_axes_work work) {
   return work.flags & GPU_REVERSE ? GP_REVERSE_ORDER : GP_GIVEN_ORDER;
 }
 
+static inline bool gp_is_large_sm(gp_device device) {
+  return device.shared_bytes >= GP_AXES_LARGE_SM_BYTES;
+}
+
 static inline uint64_t gp_shared_bytes_of_block(gp_axes_work work) {
-  if (gp_is_scan(work.primitive) && work.device.shared_bytes >= GP_AXES_LARGE_SM_BYTES) {
+  if (gp_is_scan(work.primitive) && gp_is_large_sm(work.device)) {
     if (work.sizes.is_scaled) return GP_SCALED_SCAN_SHARED_BYTES;
     if (work.sizes.input >= 4 && work.sizes.value <= 16) return GP_AXES_LARGE_SHARED_BYTES;
   }
@@ -96,8 +101,9 @@ static inline gp_axes_args gp_lay_out_axes(gp_axes_work work, const gpu_view *vi
       gp_usual_tile_bytes(sizes) + gp_shared_bytes_of_block(work) - GP_AXES_SHARED_BYTES;
   const uint64_t budget =
       gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
-  gp_axes_plan plan = {&args, launch,     sizes,       scans, work.commutes,
-                       false, dimensions, input_bytes, most,  budget};
+  gp_axes_plan plan = {
+      &args, launch,     sizes,       scans, work.commutes, gp_is_large_sm(work.device),
+      false, dimensions, input_bytes, most,  budget};
   gp_dimensions *rest = &plan.rest;
   if (input_bytes == 0) gp_drop_input(rest);
   const gp_reach reach = gp_reach_of(rest, false);

@@ -10,7 +10,7 @@ typedef struct {
   gp_axes_args *args;
   gp_launch *launch;
   gp_sizes sizes;
-  bool scans, commutes;
+  bool scans, commutes, has_large_sm;
   bool is_row;         // contiguous, and all of a line
   gp_dimensions rest;  // those that are no side yet
   uint64_t input_bytes;

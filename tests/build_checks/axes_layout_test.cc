@@ -18,14 +18,17 @@ constexpr gp_sizes kSizes[] = {
     // The library's.
     sizes_of(1, 4, 1), sizes_of(1, 8, 8), sizes_of(1, 16, 1), sizes_of(2, 4, 2), sizes_of(2, 4, 4),
     sizes_of(2, 8, 2), sizes_of(4, 4, 4), sizes_of(4, 16, 4), sizes_of(8, 8, 8), moments_of(1),
-    moments_of(4), paired(sizes_of(2, 8, 2)), paired(sizes_of(8, 24, 8)),
+    moments_of(4), paired(sizes_of(2, 8, 2)), with_scaled_values(sizes_of(2, 16, 2)),
+    with_scaled_values(sizes_of(4, 16, 4)), with_scaled_values(sizes_of(8, 24, 8)),
+    with_scaled_values(paired(sizes_of(2, 12, 2))), with_scaled_values(paired(sizes_of(4, 12, 4))),
+    with_scaled_values(paired(sizes_of(8, 24, 8))),
     // The CUDA header's.
     sizes_of(6, 6, 6), sizes_of(36, 36, 36), sizes_of(64, 64, 64), sizes_of(4, 4, 4, true),
     sizes_of(1, 12, 12), sizes_of(4, 32, 32), sizes_of(1, 64, 64)};
 
 gpu_primitive primitive_for(gp_sizes sizes, uint64_t choice) {
   if (sizes.is_bulky) return GPU_REDUCE;
-  return sizes.value == 16 ? GPU_ARG_REDUCE : gpu_primitive(choice % 3);
+  return sizes.value == 16 && !sizes.is_scaled ? GPU_ARG_REDUCE : gpu_primitive(choice % 3);
 }
 
 constexpr gp_device kHopper = {132, 228 << 10};
@@ -64,9 +67,12 @@ TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
 
 // The system and the kernel's fixed variables take their share.
 TEST(AxesLayout, ATileFitsEveryArchitecture) {
-  for_many_layouts(kTuring, [](gp_axes_work work, uint64_t, const gp_launch &launch) {
-    EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * work.sizes.value, 63U << 10);
-  });
+  for (const gp_device device : {kTuring, kHopper}) {
+    for_many_layouts(device, [](gp_axes_work work, uint64_t, const gp_launch &launch) {
+      EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * work.sizes.value,
+                work.device.shared_bytes - 1024);
+    });
+  }
 }
 
 // check(work, length)

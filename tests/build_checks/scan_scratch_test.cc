@@ -45,11 +45,12 @@ TEST(ScanScratch, StaysWithinTheDocumentedShare) {
 
 // Kernels whose values are wide for the narrowest items that they serve.
 TEST(ScanScratch, OfAStatisticStaysWithinTenShares) {
-  expect_within(10, sizes_of(2, 8, 2), 2 + 2);              // logsumexp
-  expect_within(10, paired(sizes_of(2, 8, 2)), 2 + 2 + 2);  // recurrence
-  expect_within(10, of_any_type(8), 1 + 4);                 // widening product of integers
-  expect_within(10, of_any_type(16), 2 + 2);                // wide product
-  expect_within(10, paired(of_any_type(16)), 2 + 2 + 2);    // wide recurrence
+  expect_within(10, sizes_of(2, 8, 2), 2 + 2);               // logsumexp
+  expect_within(10, paired(sizes_of(2, 12, 2)), 2 + 2 + 2);  // recurrence
+  expect_within(10, sizes_of(2, 16, 2), 2 + 2);              // product
+  expect_within(10, of_any_type(8), 1 + 4);                  // widening product of integers
+  expect_within(10, of_any_type(16), 2 + 4);                 // widening product of floats
+  expect_within(10, paired(of_any_type(24)), 2 + 2 + 2);     // wide recurrence
 }
 
 }  // namespace
