@@ -51,11 +51,10 @@ static inline bool gp_has_aligned_strips(const gp_axes_args *args, uint32_t item
 
 static inline void gp_settle_tile(gp_axes_plan *plan, uintptr_t addresses) {
   gp_axes_args *args = plan->args;
-  gp_stage_tile(args, plan->sizes, plan->scans, plan->has_large_sm, plan->launch);
+  gp_stage_tile(plan);
   args->is_aligned = gp_has_aligned_strips(args, plan->sizes.input, addresses);
-  if (!args->is_aligned)
-    gp_stage_tile(args, plan->sizes, plan->scans, plan->has_large_sm, plan->launch);
-  const gp_tiled_array in = gp_tiled_input(args, plan->sizes, plan->scans, plan->has_large_sm);
+  if (!args->is_aligned) gp_stage_tile(plan);
+  const gp_tiled_array in = gp_tiled_input(plan);
   const gp_tiled_array out = gp_tiled_output(args, plan->sizes);
   gp_plan_copy(&in, args->last_tile, &args->in);
   if (plan->scans && !args->writes_through) gp_plan_copy(&out, args->last_tile, &args->out);

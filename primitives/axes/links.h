@@ -2,7 +2,7 @@
 #ifndef PRIMITIVES_AXES_LINKS_H_
 #define PRIMITIVES_AXES_LINKS_H_
 
-#include "primitives/axes/plan.h"
+#include "primitives/axes/staging.h"
 
 static inline void gp_add_digit(gp_axes_args *args, gp_dimension dimension, uint32_t step,
                                 uint32_t side_bit) {

@@ -2,7 +2,7 @@
 #ifndef PRIMITIVES_AXES_PLAN_H_
 #define PRIMITIVES_AXES_PLAN_H_
 
-#include "primitives/axes/staging.h"
+#include "primitives/axes/dimensions.h"
 #include "primitives/axes/tuning.h"
 
 // A layout in the making.

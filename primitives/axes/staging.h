@@ -3,7 +3,7 @@
 #ifndef PRIMITIVES_AXES_STAGING_H_
 #define PRIMITIVES_AXES_STAGING_H_
 
-#include "primitives/axes/dimensions.h"
+#include "primitives/axes/plan.h"
 
 enum {
   // A gap within a sector is fetched anyway, so reading it is free.
@@ -40,17 +40,19 @@ typedef struct {
 // A scan of wide values has narrow strips of columns, to keep its scratch modest, and padding would
 // take a third of its tile. A misaligned input needs the padding after all, which only a large SM
 // has room for on top of a full tile.
-static inline gp_tiled_array gp_tiled_input(const gp_axes_args *args, gp_sizes sizes, bool scans,
-                                            bool has_large_sm) {
-  const bool has_narrow_strips = scans && sizes.value > 8 && args->writes_through;
+static inline gp_tiled_array gp_tiled_input(const gp_axes_plan *plan) {
+  const gp_axes_args *args = plan->args;
+  const gp_sizes sizes = plan->sizes;
+  const bool has_narrow_strips = plan->scans && sizes.value > 8 && args->writes_through;
   const gp_tiled_array in = {
       {args->side[0].in, args->side[1].in, args->side[2].in},
       args->tile,
       sizes.input,
       GP_FREE_GAP_BYTES / sizes.input,
-      (uint32_t)(has_narrow_strips && has_large_sm ? (int)GP_SECTOR_BYTES : (int)GP_LINE_BYTES),
+      (uint32_t)(has_narrow_strips && plan->has_large_sm ? (int)GP_SECTOR_BYTES
+                                                         : (int)GP_LINE_BYTES),
       args->is_aligned != 0,
-      !scans && !sizes.second};
+      !plan->scans && !sizes.second};
   return in;
 }
 
@@ -163,9 +165,11 @@ static inline void gp_plan_copy(const gp_tiled_array *array, const uint32_t *las
 
 // Sets args->in and args->out, and the launch's shared memory. Returns the bytes that the items and
 // outputs span there, which leaves out what alignment adds.
-static inline uint64_t gp_stage_tile(gp_axes_args *args, gp_sizes sizes, bool scans,
-                                     bool has_large_sm, gp_launch *launch) {
-  const gp_tiled_array in = gp_tiled_input(args, sizes, scans, has_large_sm);
+static inline uint64_t gp_stage_tile(const gp_axes_plan *plan) {
+  gp_axes_args *args = plan->args;
+  gp_launch *launch = plan->launch;
+  const gp_sizes sizes = plan->sizes;
+  const gp_tiled_array in = gp_tiled_input(plan);
   uint64_t bytes = gp_stage(&in, !sizes.fetches, 0, &args->in);
   launch->shared_bytes = GP_STAGED_BYTES(bytes + GP_LINE_BYTES, 1);
   if (sizes.second) {
@@ -173,7 +177,7 @@ static inline uint64_t gp_stage_tile(gp_axes_args *args, gp_sizes sizes, bool sc
     launch->shared_bytes *= 2;
     bytes *= 2;
   }
-  if (!scans || args->writes_through) return bytes;
+  if (!plan->scans || args->writes_through) return bytes;
 
   const gp_tiled_array out = gp_tiled_output(args, sizes);
   if (sizes.output_is_input) {

@@ -2,7 +2,7 @@
 #ifndef PRIMITIVES_AXES_TEAMS_H_
 #define PRIMITIVES_AXES_TEAMS_H_
 
-#include "primitives/axes/plan.h"
+#include "primitives/axes/staging.h"
 
 // A lane's few columns fill only a few banks. Returns a run, a little longer if need be, after
 // which a warp's other lanes are in other banks.

@@ -27,8 +27,7 @@ static inline uint32_t gp_fill_side(gp_axes_plan *plan, int side, uint64_t most,
                            budget / (gp_item_cost(plan) * tile[0] * tile[1] * tile[2]));
   while (extent > 1) {
     tile[side] = (uint32_t)extent;
-    const uint64_t bytes =
-        gp_stage_tile(plan->args, plan->sizes, plan->scans, plan->has_large_sm, plan->launch);
+    const uint64_t bytes = gp_stage_tile(plan);
     if (bytes <= budget) return tile[side];
     extent = extent * budget / bytes;
   }
@@ -86,7 +85,7 @@ static inline uint32_t gp_overlap_of_strips(const gp_axes_plan *plan) {
 // Strips that overlap may have any width, so this takes the one that wastes least on padding.
 static inline void gp_fit_strips(gp_axes_plan *plan) {
   gp_axes_args *args = plan->args;
-  const gp_tiled_array in = gp_tiled_input(args, plan->sizes, true, plan->has_large_sm);
+  const gp_tiled_array in = gp_tiled_input(plan);
   const uint32_t most = args->tile[GP_ACROSS];
   uint64_t best_pitch = 0;
   for (uint32_t width = most; 4 * width >= 3 * most; --width) {
