@@ -136,19 +136,6 @@ static void enter_peers(trial *t) {
   check_results(t, "cuBLAS", call->in_type, results);
 }
 
-static void give_rows_as_offsets(trial *t) {
-  const size_t bytes = (t->lines.outer + 1) * sizeof(int32_t);
-  int32_t *offsets = malloc(bytes);
-  void *on_device = workload_memory(bytes);
-  if (!offsets || !on_device) die("out of memory");
-  for (size_t row = 0; row <= t->lines.outer; ++row)
-    offsets[row] = (int32_t)(row * t->lines.length);
-  check_cuda(cudaMemcpy(on_device, offsets, bytes, cudaMemcpyHostToDevice));
-  free(offsets);
-  t->segments = (gpu_segments){t->lines.outer, on_device, GPU_I32};
-  t->ours.shape.segments = &t->segments;
-}
-
 // A second input follows the first, so that a plain sum can read the same bytes.
 static bool set_up(trial *t) {
   const point *at = t->at;
@@ -177,7 +164,10 @@ static bool set_up(trial *t) {
     fill_uniform(in + room * item_bytes, type, room, 0.5, 1);
   }
   if (at->as_offsets) {
-    give_rows_as_offsets(t);
+    t->segments =
+        (gpu_segments){t->lines.outer, equal_offsets(t->lines.outer, t->lines.length), GPU_I32};
+    if (!t->segments.offsets) return false;
+    t->ours.shape.segments = &t->segments;
   } else if (has_view(at)) {
     t->ours.view = describe_view(&at->view, t->extents, &t->view);
   }

@@ -64,17 +64,11 @@ typedef struct {
 static bool give_layout(job_memory *job, layout wanted) {
   const size_t n = job->call.shape.n;
   const size_t count = n / SEGMENT_ITEMS;
-  int32_t *offsets = workload_memory((count + 1) * sizeof(int32_t));
+  const int32_t *offsets = equal_offsets(count, SEGMENT_ITEMS);
   int32_t *keys = workload_memory(n * sizeof(int32_t));
-  int32_t *on_host = malloc((count + 1) * sizeof(int32_t));
   job->call.by_key.out_count = workload_memory(sizeof(int64_t));
-  const bool has_memory = offsets && keys && on_host && job->call.by_key.out_count;
-  if (has_memory) {
-    for (size_t i = 0; i <= count; ++i) on_host[i] = (int32_t)(i * SEGMENT_ITEMS);
-    check_cuda(cudaMemcpy(offsets, on_host, (count + 1) * sizeof(int32_t), cudaMemcpyDefault));
-    fill_keys(keys, n, offsets, count);
-  }
-  free(on_host);
+  const bool has_memory = offsets && keys && job->call.by_key.out_count;
+  if (has_memory) fill_keys(keys, n, offsets, count);
   job->segments = (gpu_segments){count, wanted == OFFSETS ? offsets : NULL, GPU_I32};
   job->call.shape.segments = &job->segments;
   job->call.by_key.is_set = wanted == KEYS;

@@ -32,6 +32,17 @@ void *workload_memory(size_t bytes) {
   return array->memory;
 }
 
+int32_t *equal_offsets(size_t count, size_t length) {
+  const size_t bytes = (count + 1) * sizeof(int32_t);
+  int32_t *on_device = workload_memory(bytes);
+  int32_t *on_host = malloc(bytes);
+  if (!on_host) die("out of memory");
+  for (size_t i = 0; i <= count; ++i) on_host[i] = (int32_t)(i * length);
+  if (on_device) check_cuda(cudaMemcpy(on_device, on_host, bytes, cudaMemcpyHostToDevice));
+  free(on_host);
+  return on_device;
+}
+
 static void *items(size_t count, gpu_type type, size_t misalignment) {
   char *memory = workload_memory((count + misalignment) * number_types[type].bytes);
   return memory ? memory + misalignment * number_types[type].bytes : NULL;

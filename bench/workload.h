@@ -32,4 +32,7 @@ void forget_workload_memory(void);
 // More of that memory; NULL if there is none.
 void *workload_memory(size_t bytes);
 
+// Offsets in that memory, for `count` segments of that length; NULL if there is no room.
+int32_t *equal_offsets(size_t count, size_t length);
+
 #endif  // BENCH_WORKLOAD_H_
