@@ -49,7 +49,7 @@ TEST(ScanScratch, OfAStatisticStaysWithinTenShares) {
   expect_within(10, paired(sizes_of(2, 12, 2)), 2 + 2 + 2);  // recurrence
   expect_within(10, sizes_of(2, 16, 2), 2 + 2);              // product
   expect_within(10, of_any_type(8), 1 + 4);                  // widening product of integers
-  expect_within(10, of_any_type(16), 2 + 4);                 // widening product of floats
+  expect_within(10, of_any_type(16), 2 + 2);                 // widening product of floats
   expect_within(10, paired(of_any_type(24)), 2 + 2 + 2);     // wide recurrence
 }
 
