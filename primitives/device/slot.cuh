@@ -20,8 +20,8 @@ struct tagged {
   static constexpr int count = words<T>::count;
   uint64_t word[count];
 
-  // nvcc can take a byte of a value's padding from all of a register that it never set. Unless each
-  // word is first cut to 32 bits, that spills into the tag, and readers wait for ever.
+  // nvcc may keep a byte of a value's padding in a register that it never set, and use all 32 bits
+  // of that. opaque() keeps those bits out of the tag, which readers would otherwise never see.
   static __device__ tagged of(const T &value, uint32_t tag) {
     const auto parts = bits_as<words<T>>(value);
     tagged made;

@@ -83,7 +83,8 @@ struct extreme_steps {
       later = {given > 0 ? A{1} : A{-1}, later.shift, kLastExponent, later.excess};
     const A product = fraction * (shift == 0 ? given : later.fraction);
 
-    // Both terms of the new shift, and their sum, are in range once they are this much lower.
+    // Both terms of the new shift, and their sum, are in range once their exponents are `lower` by
+    // this much. The term's two fractions may come to 2^20, so it gets 24 bits of room.
     const int32_t of_term = excess + scaling_of(shift).exponent + later.exponent;
     const bool has_term = shift != 0 && later.fraction != 0;
     const int32_t lower =
@@ -119,8 +120,8 @@ __device__ affine_steps<A> compose(const affine_steps<A> &a, const affine_steps<
   return affine_steps<A>::rescaled(a.fraction * b.fraction, shift, exponent);
 }
 
-// What the steps make of a y of zero. That is NaN if a factor is infinite, and comes before any
-// item that is not zero.
+// What the steps make of a y of zero. A fraction is infinite only if an infinite factor met that
+// zero, and the result is then NaN.
 template <class A>
 __device__ A applied_to_zero(const affine_steps<A> &steps) {
   return scale_and_add(steps.shift, extreme_steps<A>::of(steps).excess,
