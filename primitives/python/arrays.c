@@ -7,23 +7,34 @@ static int64_t wrapped(int64_t number, int item_bytes) {
   return (int64_t)((uint64_t)number * item_bytes) / item_bytes;
 }
 
-static PyObject *tuple_of(const int64_t *numbers, int count, int item_bytes) {
-  if (count > 0 && !numbers) return Py_NewRef(Py_None);
-  PyObject *tuple = PyTuple_New(count);
-  for (int i = 0; tuple && i < count; ++i) {
-    PyObject *number = PyLong_FromLongLong(wrapped(numbers[i], item_bytes));
-    if (!number || PyTuple_SetItem(tuple, i, number) != 0) Py_CLEAR(tuple);
-  }
-  return tuple;
+static void append(char **end, int64_t number) {
+  memcpy(*end, &number, sizeof(number));
+  *end += sizeof(number);
+}
+
+// Bytes are quicker than tuples to make, to hash and to compare, which is all that a repeated call
+// does with its layout.
+static PyObject *layout_of(const dl_tensor *tensor, bool is_writable) {
+  const Py_ssize_t numbers = 4 + (Py_ssize_t)tensor->ndim * (tensor->strides ? 2 : 1);
+  PyObject *layout = PyBytes_FromStringAndSize(NULL, numbers * (Py_ssize_t)sizeof(int64_t));
+  if (!layout) return NULL;
+  char *end = PyBytes_AsString(layout);
+  append(&end, tensor->lanes == 1 ? tensor->kind << 8 | tensor->bits : -1);
+  append(&end, tensor->device_type);
+  append(&end, is_writable);
+  append(&end, tensor->ndim);
+  for (int d = 0; d < tensor->ndim; ++d) append(&end, tensor->shape[d]);
+  for (int d = 0; tensor->strides && d < tensor->ndim; ++d)
+    append(&end, wrapped(tensor->strides[d], tensor->bits / 8 ?: 1));
+  return layout;
 }
 
 static PyObject *reading_of(const dl_tensor *tensor, bool is_writable, void *stream,
                             PyObject *owner) {
-  const int type = tensor->lanes == 1 ? tensor->kind << 8 | tensor->bits : -1;
-  return Py_BuildValue("KK(NNiiiO)O", (unsigned long long)tensor->data + tensor->byte_offset,
-                       (unsigned long long)stream, tuple_of(tensor->shape, tensor->ndim, 1),
-                       tuple_of(tensor->strides, tensor->ndim, tensor->bits / 8 ?: 1), type,
-                       tensor->device_type, tensor->device, is_writable ? Py_True : Py_False,
+  if (tensor->ndim < 0 || (tensor->ndim > 0 && !tensor->shape))
+    return PyErr_Format(PyExc_BufferError, "the array's DLPack tensor has no shape");
+  return Py_BuildValue("KKiNO", (unsigned long long)tensor->data + tensor->byte_offset,
+                       (unsigned long long)stream, tensor->device, layout_of(tensor, is_writable),
                        owner);
 }
 
@@ -45,19 +56,14 @@ static PyObject *can_exchange(PyObject *Py_UNUSED(module), PyObject *capsule) {
   return PyBool_FromLong(exchange->major == DL_MAJOR && exchange->describe);
 }
 
-static int to_exchange(PyObject *capsule, void *exchange) {
-  *(void **)exchange = PyCapsule_GetPointer(capsule, DL_EXCHANGE);
-  return *(void **)exchange != NULL;
-}
-
-static PyObject *read_array(PyObject *Py_UNUSED(module), PyObject *arguments) {
-  const dl_exchange *exchange = NULL;
-  PyObject *array = NULL;
+static PyObject *read_array(PyObject *Py_UNUSED(module), PyObject *const *arguments,
+                            Py_ssize_t count) {
+  if (count != 2) return PyErr_Format(PyExc_TypeError, "read_array() takes two arguments");
+  const dl_exchange *exchange = PyCapsule_GetPointer(arguments[0], DL_EXCHANGE);
+  PyObject *array = arguments[1];
   dl_tensor tensor;
   void *stream = NULL;
-  if (!PyArg_ParseTuple(arguments, "O&O", to_exchange, &exchange, &array) ||
-      exchange->describe(array, &tensor) != 0)
-    return NULL;
+  if (!exchange || exchange->describe(array, &tensor) != 0) return NULL;
   if (tensor.device_type == DL_CUDA &&
       exchange->current_stream(DL_CUDA, tensor.device, &stream) != 0)
     return NULL;
@@ -139,7 +145,7 @@ static PyObject *wait_for_default_stream(PyObject *Py_UNUSED(module), PyObject *
 PyMethodDef gp_array_functions[] = {
     {"read_capsule", read_capsule, METH_O, NULL},
     {"can_exchange", can_exchange, METH_O, NULL},
-    {"read_array", read_array, METH_VARARGS, NULL},
+    {"read_array", (PyCFunction)(void (*)(void))read_array, METH_FASTCALL, NULL},
     {"new_array", new_array, METH_VARARGS, NULL},
     {"clear", clear, METH_VARARGS, NULL},
     {"wait_for_default_stream", wait_for_default_stream, METH_VARARGS, NULL},

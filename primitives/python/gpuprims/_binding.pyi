@@ -2,10 +2,11 @@
 from typing import TypeAlias
 
 Numbers: TypeAlias = tuple[int, ...]
-# shape, strides, DLPack's kind << 8 | bits, device type, device, whether it is writable
-Layout: TypeAlias = tuple[Numbers, Numbers | None, int, int, int, bool]
-# address, stream, layout, and what keeps the memory alive
-Reading: TypeAlias = tuple[int, int, Layout, object]
+# 64-bit integers: DLPack's kind << 8 | bits, the device type, whether the array is writable, the
+# number of dimensions, the shape, and the strides unless they are row-major
+Layout: TypeAlias = bytes
+# address, stream, device, layout, and what keeps the memory alive
+Reading: TypeAlias = tuple[int, int, int, Layout, object]
 # primitive, op, in_type, out_type, flags, scheme, init, params
 What: TypeAlias = tuple[int, int, int, int, int, int, bytes | None, bytes | None]
 # device, stream, in, out

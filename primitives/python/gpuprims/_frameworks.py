@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 Allocator: TypeAlias = Callable[[], tuple[Any, int]]
 
 _CUDA, _CUDA_MANAGED = 2, 13  # DLPack's device types
-_COMPLEX = 5  # its kind of item
 _NO_SYNCHRONIZING = -1  # as DLPack's `stream`
 
 
@@ -131,8 +130,8 @@ class _Torch(Framework):
         if self.exchange:
             return _binding.read_array(self.exchange, array)
         # Unlike __dlpack__(), this takes a Parameter, and a tensor that is off the current device.
-        address, _, layout, owner = _binding.read_capsule(self.module.to_dlpack(array))
-        return address, self.module.cuda.current_stream(array.device).cuda_stream, layout, owner
+        address, _, device, layout, owner = _binding.read_capsule(self.module.to_dlpack(array))
+        return address, self.module.cuda.current_stream(device).cuda_stream, device, layout, owner
 
     def allocator(self, device: int, shape: Shape, dtype: DType) -> Allocator:
         strides, kind = row_major(shape), getattr(self.module, dtype.name)
@@ -177,17 +176,17 @@ class _Torch(Framework):
 
 class _CuPy(Framework):
     def read(self, array: Any, name: str) -> Reading:
-        address, _, layout, owner = _binding.read_capsule(
+        address, _, device, layout, owner = _binding.read_capsule(
             array.__dlpack__(stream=_NO_SYNCHRONIZING)
         )
-        if layout[2] >> 8 == _COMPLEX:  # DLPack counts strides in items, and CuPy rounds them
+        if array.dtype.kind == "c":  # DLPack counts strides in items, and CuPy rounds them
             steps = zip(array.shape, array.strides, strict=True)
             if any(extent > 1 and stride % array.dtype.itemsize for extent, stride in steps):
                 raise ValueError(
                     f"`{name}` has strides of {array.strides} bytes, which are no whole items; "
                     "copy the array that it is a view of"
                 )
-        return address, self.module.cuda.get_current_stream(layout[4]).ptr, layout, owner
+        return address, self.module.cuda.get_current_stream(device).ptr, device, layout, owner
 
     def allocator(self, device: int, shape: Shape, dtype: DType) -> Allocator:
         kind, cuda = self.module.dtype(dtype.name), self.module.cuda

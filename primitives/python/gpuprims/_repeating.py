@@ -56,9 +56,9 @@ def repeatable(function: Function) -> Function:
         if torch and torch.compiler.is_dynamo_compiling():  # as uncompiled(), without its call
             return torch.compiler.disable(call)(a, *arguments, **keywords)
         framework = framework_of(a, "a")
-        address, stream, layout, _owner = reading = framework.read(a, "a")
+        address, stream, device, layout, _owner = reading = framework.read(a, "a")
         values = (*arguments, *keywords.values()) if keywords else arguments
-        key = (framework, layout, values, tuple(keywords)) if values else (framework, layout)
+        key = framework, device, layout, values, tuple(keywords) if keywords else None
         try:
             launch, earlier = known[key]
         except (KeyError, TypeError):  # the second for a list of axes, or an array with no hash
@@ -68,7 +68,6 @@ def repeatable(function: Function) -> Function:
 
         if launch and address:
             allocate, plan = launch
-            device = layout[4]
             result, out = allocate()
             _binding.launch(plan, device, stream, address, out)
             return framework.finish(device, result)

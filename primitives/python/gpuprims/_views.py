@@ -24,14 +24,15 @@ class View:
     """An array's memory, which stays valid while this lives, and the stream to use it in."""
 
     def __init__(self, framework: Framework, array: Any, name: str, reading: Reading) -> None:
-        self.address, self.stream, layout, self.owner = reading
-        self.shape, strides, code, place, self.device, self.is_writable = layout
+        self.address, self.stream, self.device, layout, self.owner = reading
+        code, place, is_writable, dimensions, *sides = memoryview(layout).cast("q").tolist()
+        self.shape, self.is_writable = tuple(sides[:dimensions]), bool(is_writable)
         check_place(place, name)
         if code not in BY_DLPACK:
             raise TypeError(f"`{name}` is {array.dtype}, and gpuprims has {', '.join(BY_NAME)}")
         if not self.address and 0 not in self.shape:
             raise ValueError(f"`{name}` has no memory of its own")
-        self.strides = row_major(self.shape) if strides is None else strides
+        self.strides = tuple(sides[dimensions:]) or row_major(self.shape)
         self.dtype = BY_DLPACK[code]
         self.framework, self.array = framework, array
         self.launch: Launch | None = None  # left for repeatable()
