@@ -69,6 +69,13 @@ static inline bool gp_has_few_columns(const gp_axes_plan *plan) {
          (columns <= GP_WHOLE_COLUMNS && columns * plan->sizes.input <= GP_WHOLE_BYTES);
 }
 
+// Strips of a wider array rarely start a vector, and go faster straight from registers.
+static inline bool gp_strips_write_through(const gp_axes_plan *plan) {
+  const gp_dimension *side = plan->args->side;
+  return plan->scans && gp_magnitude(side[GP_ACROSS].out) == 1 &&
+         side[GP_ALONG].extent > GP_SHORT_LINE_ITEMS;
+}
+
 // The L2 is slow with a sector of which two blocks each write a part. So a scan's strips overlap by
 // one, where that is a small share of them; see output_share.
 static inline uint32_t gp_overlap_of_strips(const gp_axes_plan *plan) {
@@ -76,7 +83,10 @@ static inline uint32_t gp_overlap_of_strips(const gp_axes_plan *plan) {
   const gp_sizes sizes = plan->sizes;
   const uint32_t overlap = (uint32_t)gp_divide_up(GP_SECTOR_BYTES, sizes.output);
   const bool splits_sectors = args->side[GP_ALONG].out * sizes.output % GP_SECTOR_BYTES != 0;
-  const bool pays = args->tile[GP_ACROSS] >= GP_LEAST_STRIP_PER_OVERLAP * overlap &&
+  const bool is_narrow_product = sizes.is_scaled && !sizes.is_bulky && !sizes.second;
+  const uint32_t least_strip = overlap * (is_narrow_product ? GP_LEAST_PRODUCT_STRIP_PER_OVERLAP
+                                                            : GP_LEAST_STRIP_PER_OVERLAP);
+  const bool pays = args->tile[GP_ACROSS] >= least_strip &&
                     args->side[GP_ACROSS].extent >= GP_LEAST_OVERLAPPED_COLUMNS;
   const bool can = GP_MAY_OVERLAP(sizes) && args->writes_through && args->side[GP_ACROSS].out == 1;
   return splits_sectors && pays && can ? overlap : 0;
@@ -115,6 +125,7 @@ static inline void gp_cut_long_columns(gp_axes_plan *plan) {
   const uint64_t lines = args->side[GP_ACROSS].extent * gp_product(&plan->rest.kept, 0);
   for (uint64_t width = gp_widest_strip(plan);;
        width = (uint64_t)1 << gp_bits_to_reach(width) >> 1) {
+    args->writes_through = gp_strips_write_through(plan) && width < args->side[GP_ACROSS].extent;
     args->tile[GP_ALONG] = 1;
     gp_fill_side(plan, GP_ACROSS, width, plan->budget);
     args->overlap = gp_overlap_of_strips(plan);
@@ -168,9 +179,7 @@ static inline void gp_cut_tiles(gp_axes_plan *plan) {
   args->side[GP_OUTER] = none;
   args->tile[GP_ACROSS] = args->tile[GP_ALONG] = args->tile[GP_OUTER] = 1;
   plan->is_row = gp_magnitude(along.in) == 1 && rest->worked.count == 0;
-  // Strips of a wider array rarely start a vector, and go faster straight from registers.
-  args->writes_through = plan->scans && gp_magnitude(across.out) == 1 &&
-                         !gp_has_few_columns(plan) && along.extent > GP_SHORT_LINE_ITEMS;
+  args->writes_through = gp_strips_write_through(plan) && !gp_has_few_columns(plan);
 
   if (!has_columns) {
     gp_cut_rows(plan);

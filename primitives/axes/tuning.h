@@ -28,6 +28,8 @@ enum {
   // An overlap is worked out twice. With fewer columns, the chains set the pace anyway.
   GP_LEAST_STRIP_PER_OVERLAP = 8,
   GP_LEAST_OVERLAPPED_COLUMNS = 256,
+  // A product of floats below f64 has strips so narrow that a large overlap still saves a quarter.
+  GP_LEAST_PRODUCT_STRIP_PER_OVERLAP = 3,
   // The width of a reduction's strips. Wider ones leave more to post for each item read, but share
   // fewer of their cache lines where those are not aligned.
   GP_STRIP_BYTES = 256,

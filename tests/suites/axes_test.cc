@@ -100,12 +100,22 @@ TEST_F(AxesCases, DenseRowsOfWholeVectors) {
 // Their strips overlap, and who writes an output then follows from its address.
 TEST_F(AxesCases, ScansDownRowsThatSplitSectors) {
   int64_t width = 257;
-  for (const Operation o : {kSums[1], kSumF32, kSums[5]}) {
+  for (const Operation o : {kSums[1], kSumF32, kSums[5], {GPU_F32, GPU_F32, GPU_PROD}}) {
     const View view = {{int64_t(scaled(3001, 75)), width += 22}, 1};
     ViewProblem(GPU_SCAN_INCLUSIVE, o, view).check(scaled(14, 4));
     ViewProblem backwards(GPU_SCAN_EXCLUSIVE, o, view);
     backwards.rows.with_flags(GPU_REVERSE);
     backwards.check(scaled(7, 0));
+  }
+}
+
+// So few columns would be one strip, but for the scratch that these wide values need.
+TEST_F(AxesCases, ScansDownFewColumnsInSeveralStrips) {
+  for (const Operation o : {Operation{GPU_F16, GPU_F16, GPU_PROD},
+                            {GPU_F32, GPU_F32, GPU_RECURRENCE},
+                            {GPU_F64, GPU_F64, GPU_PROD}}) {
+    const int64_t height = int64_t(scaled(40001, o.in_type == GPU_F64 ? 2801 : 75));
+    ViewProblem(GPU_SCAN_INCLUSIVE, o, {{height, 67}, 1}).check(scaled(4, 0));
   }
 }
 
