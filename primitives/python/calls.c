@@ -50,7 +50,8 @@ static int to_where(PyObject *tuple, void *into) {
 
 // A call on a whole array or along axes, read once, so that it is quick to launch again.
 typedef struct {
-  job job;  // without its `where`; it borrows the bytes of `what`
+  job job;              // without its `where`
+  PyObject *arguments;  // which own the bytes that the job points at
   Py_ssize_t n;
   gpu_view view;  // of size 0 if the call is flat
   gp_numbers shape, strides, out_strides, second_strides;
@@ -58,18 +59,26 @@ typedef struct {
 
 static const char plan_name[] = "gpuprims.plan";
 
-static void free_plan(PyObject *capsule) { free(PyCapsule_GetPointer(capsule, plan_name)); }
+static void free_plan(PyObject *capsule) {
+  plan *p = PyCapsule_GetPointer(capsule, plan_name);
+  Py_DECREF(p->arguments);
+  free(p);
+}
 
-static PyObject *own_plan(plan *made, bool is_read) {
+static PyObject *own_plan(plan *made, PyObject *arguments, bool is_read) {
   PyObject *capsule = is_read ? PyCapsule_New(made, plan_name, free_plan) : NULL;
-  if (!capsule) free(made);
+  if (capsule) {
+    made->arguments = Py_NewRef(arguments);
+  } else {
+    free(made);
+  }
   return capsule;
 }
 
 static PyObject *plan_flat(PyObject *Py_UNUSED(module), PyObject *arguments) {
   plan *p = calloc(1, sizeof(*p));
   if (!p) return PyErr_NoMemory();
-  return own_plan(p, PyArg_ParseTuple(arguments, "O&n", to_what, &p->job, &p->n));
+  return own_plan(p, arguments, PyArg_ParseTuple(arguments, "O&n", to_what, &p->job, &p->n));
 }
 
 static PyObject *plan_along_axes(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -83,7 +92,7 @@ static PyObject *plan_along_axes(PyObject *Py_UNUSED(module), PyObject *argument
   p->view = (gpu_view){sizeof(gpu_view),        p->shape.count,    axes,
                        p->shape.values,         p->strides.values, p->out_strides.values,
                        p->second_strides.values};
-  return own_plan(p, is_read);
+  return own_plan(p, arguments, is_read);
 }
 
 static gpu_status call_flat(const job *j, size_t n) {

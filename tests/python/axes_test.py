@@ -267,12 +267,18 @@ def test_a_repeated_call_reads_its_own_arguments(kit):
         kit.same(gpuprims.sum(array, axis=0, dtype="f8"), host.sum(0, "f8"))
         kit.same(gpuprims.sum(kit.permute(array, (1, 0)), 0), host.sum(1))
         kit.same(gpuprims.cumsum(kit.permute(array, (1, 0))), host.T.cumsum())
-    for start in (0.0, -0.0):
-        assert np.signbit(kit.get(gpuprims.max(kit.put(-1 - square), initial=start))) == np.signbit(
-            start
-        )
     for out in [kit.put(np.zeros(2, "f4"))] * 2 if kit.is_mutable else []:
         assert gpuprims.sum(kit.put(square), 0, out=out) is out
+
+
+def test_a_repeated_call_keeps_its_own_initial(kit):
+    array = kit.put(np.array([-1, -2], "f4"))
+    for start in [0.0, -0.0, np.float32(0), np.float32(-0.0), 0, 3, 4.5, 3, 4.5, np.nan] * 2:
+        largest = kit.get(gpuprims.max(array, initial=start))
+        assert largest.tobytes() == np.float32(start).tobytes() or np.isnan([largest, start]).all()
+    start = np.zeros((), "f4")
+    for start[()] in (5, 6):
+        assert kit.get(gpuprims.sum(array, initial=start)) == start - 3
 
 
 def test_a_repeated_call_refuses_what_a_first_one_would(kit):

@@ -99,6 +99,15 @@ def test_an_out_that_exports_a_copy():
         g.sum(simulated.Array(HOSTS["x"]), 0, out=Copying(HOSTS["row"]))
 
 
+def test_a_tensor_that_has_no_shape():
+    class Shapeless(simulated.Array):
+        def __dlpack__(self, **keywords):
+            return simulated.without_shape(super().__dlpack__(**keywords))
+
+    with pytest.raises(BufferError, match="no shape"):
+        g.sum(Shapeless(HOSTS["x"]))
+
+
 def test_what_is_no_cuda_array():
     with pytest.raises(ValueError, match="`a` is on the CPU"):
         g.sum(np.ones(3))

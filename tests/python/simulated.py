@@ -34,6 +34,11 @@ def relabel(capsule, device_type, device=0):
     return capsule
 
 
+def without_shape(capsule):
+    ctypes.c_void_p.from_address(_tensor_in(capsule) + 24).value = None
+    return capsule
+
+
 class Array:
     def __init__(self, host, device=0):
         self.host, self.device, self.shape, self.dtype = host, device, host.shape, host.dtype

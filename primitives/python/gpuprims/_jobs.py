@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _binding
@@ -125,8 +125,7 @@ def _operation(primitive: int, name: str, item: DType, result: DType) -> str:
     return "count_nonzero" if item is BOOL and name == "sum" else name
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(NamedTuple):
     name: str
     what: What
     item: DType  # to which the input must first be converted
@@ -136,7 +135,6 @@ class Job:
     is_complex: bool = False  # so each part is worked on by itself
     needs_items: bool = False  # as NumPy has no result for none
     tests_for_zero: bool = False
-    is_plain: bool = True  # it owes nothing to an argument that may change, or be destroyed
 
 
 def _types(name: str, given: DType, dtype: Any) -> tuple[DType, DType]:
@@ -186,7 +184,7 @@ def _compiled(
     except TypeError:
         raise TypeError("`params` must have bytes, as numpy.float32(0.9) has") from None
     what = (primitive, op._code, _CUSTOM, _CUSTOM, flags, scheme_of(scheme), None, packed)
-    return Job("an Operator", what, item, result, item_axis, result_axis, is_plain=False)
+    return Job("an Operator", what, item, result, item_axis, result_axis)
 
 
 def job_for(
@@ -209,12 +207,12 @@ def job_for(
     if initial is None:
         return job
     init = encode(initial, job.result, "initial")
-    return replace(job, what=(*job.what[:6], init, None), needs_items=False, is_plain=False)
+    return job._replace(what=(*job.what[:6], init, None), needs_items=False)
 
 
 def with_factor(job: Job, factor: float) -> Job:
     """A recurrence that has this factor at every step, and does not round it to the items' type."""
-    return replace(job, what=(*job.what[:7], struct.pack("d", factor)), is_plain=False)
+    return job._replace(what=(*job.what[:7], struct.pack("d", factor)))
 
 
 def _as_items(view: View, axis: Shape) -> tuple[Shape, Shape] | None:

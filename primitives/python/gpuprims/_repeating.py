@@ -1,6 +1,7 @@
 """Spares a call its planning, which is most of its time in Python, if one like it came before."""
 
 import functools
+import math
 import sys
 from collections.abc import Callable
 from operator import is_
@@ -25,9 +26,12 @@ def _is_constant(value: object) -> bool:
     return isinstance(value, _CONSTANTS) or type(value).__qualname__ == "dtype"  # as PyTorch's
 
 
-def _types_of(value: object) -> object:
-    """Equal values may mean different things, as an axis of 1 and one of 1.0 do."""
-    return tuple(map(_types_of, value)) if type(value) is tuple else type(value)
+def _nuance_of(value: object) -> object:
+    """What equality overlooks: an axis of 1.0 is refused, and an `initial` of -0.0 has a sign."""
+    if type(value) is tuple:
+        return tuple(map(_nuance_of, value))
+    is_float = isinstance(value, (float, numpy.floating))
+    return type(value), is_float and math.copysign(1, cast(float, value))
 
 
 def uncompiled(function: Function) -> Function:
@@ -60,11 +64,11 @@ def repeatable(function: Function) -> Function:
         values = (*arguments, *keywords.values()) if keywords else arguments
         key = framework, device, layout, values, tuple(keywords) if keywords else None
         try:
-            launch, earlier = known[key]
-        except (KeyError, TypeError):  # the second for a list of axes, or an array with no hash
+            launch, earlier = known.get(key) or (None, ())
+        except TypeError:  # for a list of axes, or an array with no hash
             launch = None
         if launch and values and not all(map(is_, values, earlier)):  # they usually are
-            launch = launch if _types_of(values) == _types_of(earlier) else None
+            launch = launch if _nuance_of(values) == _nuance_of(earlier) else None
 
         if launch and address:
             allocate, plan = launch

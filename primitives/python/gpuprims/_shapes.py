@@ -14,6 +14,7 @@ Axes: TypeAlias = int | Sequence[int] | None
 MOST_DIMENSIONS = 8  # of a gpu_view
 
 
+@functools.lru_cache(maxsize=1024)
 def row_major(shape: Shape) -> Shape:
     return tuple(math.prod(shape[d + 1 :]) for d in range(len(shape)))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -20,19 +21,24 @@ Launch: TypeAlias = tuple[Allocator, object]  # the second is the binding's plan
 _ANY_OF_BYTES = (0, 7, BOOL.code, BOOL.code, 0, 0, None, None)  # a reduction by GPU_ANY
 
 
+@functools.lru_cache(maxsize=1024)
+def _unpack(layout: bytes) -> tuple[int, int, bool, Shape, Shape]:
+    code, place, is_writable, dimensions, *sides = memoryview(layout).cast("q").tolist()
+    shape = tuple(sides[:dimensions])
+    return code, place, bool(is_writable), shape, tuple(sides[dimensions:]) or row_major(shape)
+
+
 class View:
     """An array's memory, which stays valid while this lives, and the stream to use it in."""
 
     def __init__(self, framework: Framework, array: Any, name: str, reading: Reading) -> None:
         self.address, self.stream, self.device, layout, self.owner = reading
-        code, place, is_writable, dimensions, *sides = memoryview(layout).cast("q").tolist()
-        self.shape, self.is_writable = tuple(sides[:dimensions]), bool(is_writable)
+        code, place, self.is_writable, self.shape, self.strides = _unpack(layout)
         check_place(place, name)
         if code not in BY_DLPACK:
             raise TypeError(f"`{name}` is {array.dtype}, and gpuprims has {', '.join(BY_NAME)}")
         if not self.address and 0 not in self.shape:
             raise ValueError(f"`{name}` has no memory of its own")
-        self.strides = tuple(sides[dimensions:]) or row_major(self.shape)
         self.dtype = BY_DLPACK[code]
         self.framework, self.array = framework, array
         self.launch: Launch | None = None  # left for repeatable()
