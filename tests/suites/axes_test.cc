@@ -111,12 +111,13 @@ TEST_F(AxesCases, ScansDownRowsThatSplitSectors) {
 
 // So few columns would be one strip, but for the scratch that these wide values need.
 TEST_F(AxesCases, ScansDownFewColumnsInSeveralStrips) {
-  for (const Operation o : {Operation{GPU_F16, GPU_F16, GPU_PROD},
-                            {GPU_F32, GPU_F32, GPU_RECURRENCE},
-                            {GPU_F64, GPU_F64, GPU_PROD}}) {
-    const int64_t height = int64_t(scaled(40001, o.in_type == GPU_F64 ? 2801 : 75));
-    ViewProblem(GPU_SCAN_INCLUSIVE, o, {{height, 67}, 1}).check(scaled(4, 0));
-  }
+  const auto check = [](gpu_type type, gpu_op op, const Numbers &shape) {
+    ViewProblem(GPU_SCAN_INCLUSIVE, {type, type, op}, {shape, 1}).check(scaled(4, 0));
+  };
+  check(GPU_F64, GPU_PROD, {3301, 61});
+  check(GPU_F64, GPU_RECURRENCE, {int64_t(scaled(3301, 75)), 61});
+  check(GPU_F32, GPU_PROD, {int64_t(scaled(8001, 75)), 83});
+  check(GPU_F16, GPU_PROD, {int64_t(scaled(16001, 75)), 83});
 }
 
 // Each step of the first axis is a tile. The long parts take one wave, and then several.
