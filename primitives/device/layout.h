@@ -93,11 +93,11 @@ static inline void gp_use_scheme(uint32_t scheme_flags, gp_launch *launch) {
     launch->flags &= ~(uint32_t)(GP_LAUNCH_SHRINKS | GP_LAUNCH_TWICE);
 }
 
-// The shared memory to give each tile, when staging all of the call would take `bytes`.
-static inline uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, uint64_t bytes) {
+// The shared memory to give each tile, up to `cap`, when staging all of the call would take
+// `bytes`.
+static inline uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, uint64_t cap,
+                                     uint64_t bytes) {
   const uint64_t reserved = 4 << 10;  // by the system, the kernel's fixed variables, and alignment
-  const uint64_t cap = blocks_per_sm == GP_SCALED_SCAN_BLOCKS_PER_SM ? GP_SCALED_SCAN_TILE_MAX_BYTES
-                                                                     : GP_TILE_MAX_BYTES;
   const uint64_t most = gp_min(cap, device.shared_bytes / blocks_per_sm - reserved);
   if (bytes <= GP_ONE_TILE_BYTES) return gp_min(GP_ONE_TILE_BYTES, most);
   return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);

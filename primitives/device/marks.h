@@ -91,7 +91,8 @@ static inline uint64_t gp_marked_items_of_wave(uint64_t n, uint64_t tiles, uint6
 static inline gp_marked_tiles gp_lay_out_marked(gp_device device, gp_marked_costs costs, uint64_t n,
                                                 const gpu_options *options, gp_launch *launch) {
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, costs.value);
-  const uint64_t room = gp_tile_bytes(device, blocks_per_sm, GP_MOST_ITEMS) - costs.fixed_shared;
+  const uint64_t room =
+      gp_tile_bytes(device, blocks_per_sm, GP_TILE_MAX_BYTES, GP_MOST_ITEMS) - costs.fixed_shared;
   const uint64_t fit = gp_marked_items_in(room, costs.shared);
   // A lone wave gives every SM as many tiles as any other.
   const uint64_t per_sm = gp_max(gp_divide_up(n, fit * GP_TILE_WANTED_COUNT), 1);

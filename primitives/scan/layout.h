@@ -90,8 +90,8 @@ static inline gp_scan_args gp_lay_out_staged_scan(gp_device device, gp_sizes siz
           ? (uint32_t)GP_SCAN_BLOCKS_PER_SM
           : (uint32_t)GP_TILE_BLOCKS_PER_SM;
   const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(usual_blocks, sizes.value);
-  const uint64_t fit =
-      gp_tile_bytes(device, blocks_per_sm, n * item_bytes) / (GP_TILE_WORKERS * unit * item_bytes);
+  const uint64_t fit = gp_tile_bytes(device, blocks_per_sm, GP_TILE_MAX_BYTES, n * item_bytes) /
+                       (GP_TILE_WORKERS * unit * item_bytes);
   const uint64_t enough = gp_divide_up(n, GP_TILE_WORKERS * unit) | 1;
   const uint32_t items =
       (uint32_t)(gp_min((gp_max(fit, 1) - 1) | 1, enough) * unit * GP_TILE_WORKERS);

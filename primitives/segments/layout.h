@@ -16,11 +16,13 @@ enum {
   GP_GUESSED_BYTES = 8 << 10,
 };
 
-// This is a macro because kernels are compiled by the same rule. A usual tile has enough narrow
-// items.
-#define GP_SEGMENT_BLOCKS_PER_SM(sizes, scans)                         \
-  ((scans) && (sizes).is_scaled && (sizes).input + (sizes).second >= 8 \
-       ? (int)GP_SCALED_SCAN_BLOCKS_PER_SM                             \
+// A scan of scaled values takes larger tiles, unless its items are so narrow that a usual tile has
+// enough. These are macros because kernels are compiled by the same rules.
+#define GP_HAS_LARGE_SEGMENT_TILES(sizes, scans) \
+  ((scans) && (sizes).is_scaled && (sizes).input + (sizes).second >= 8)
+#define GP_SEGMENT_BLOCKS_PER_SM(sizes, scans) \
+  (GP_HAS_LARGE_SEGMENT_TILES(sizes, scans)    \
+       ? (int)GP_SCALED_SCAN_BLOCKS_PER_SM     \
        : (int)GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, (sizes).value))
 
 typedef struct {
@@ -53,7 +55,9 @@ static inline gp_segment_args gp_lay_out_segments(gp_device device, gp_sizes siz
   const uint64_t path = gp_max(n * item_cost + segments * end_cost, 1);
 
   const uint32_t blocks_per_sm = GP_SEGMENT_BLOCKS_PER_SM(sizes, scans);
-  const uint64_t fewest = gp_divide_up(path, gp_tile_bytes(device, blocks_per_sm, path));
+  const uint64_t cap =
+      GP_HAS_LARGE_SEGMENT_TILES(sizes, scans) ? GP_SCALED_SCAN_TILE_MAX_BYTES : GP_TILE_MAX_BYTES;
+  const uint64_t fewest = gp_divide_up(path, gp_tile_bytes(device, blocks_per_sm, cap, path));
   const bool has_few_ends = segments * end_cost < path / GP_PATH_PER_FEW_ENDS;
   const uint64_t short_parts =
       scans || fewest <= 2 * GP_SHORT_PARTS ? fewest : GP_SHORT_PARTS * (has_few_ends ? 2 : 1);
