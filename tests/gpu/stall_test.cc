@@ -97,45 +97,56 @@ TEST_F(Stall, AStreamIsNeverQueuedBehindAnother) {
 // A call that loads a kernel may return at once, but its stream then waits for all of the others.
 // So the calls have to finish, and not only return, while another stream is held up.
 // Cooperative launches may wait for it, so they come last and need only return.
-void expect_no_kernel_to_load(std::list<Tally> &tallies, cudaStream_t stream, cudaStream_t other) {
+void expect_to_finish_beside(cudaStream_t other, std::list<Tally> &tallies, cudaStream_t stream) {
   const auto may_wait = [](const Tally &tally) {
     return tally.call.options.scheme == GPU_SCHEME_COOPERATIVE;
   };
   tallies.sort([&](const Tally &a, const Tally &b) { return may_wait(a) < may_wait(b); });
-  {
-    const Blockade blockade(other);
-    for (Tally &tally : tallies) {
-      EXPECT_OK(tally.queue(stream));
-      if (may_wait(tally)) continue;
-      EXPECT_CUDA(cudaStreamSynchronize(stream));
-    }
+  const Blockade blockade(other);
+  for (Tally &tally : tallies) {
+    EXPECT_OK(tally.queue(stream));
+    if (may_wait(tally)) continue;
+    EXPECT_CUDA(cudaStreamSynchronize(stream));
   }
-  for (const Tally &tally : tallies) tally.expect_result();
+}
+
+// prepare(stream, tallies) warms up a new context, and adds the calls to make. Those must also
+// return while every hardware queue is held up, when none can finish.
+template <class Prepare>
+void expect_warm_up_to_suffice(Prepare prepare) {
+  for (const bool holds_up_every_queue : {true, false}) {
+    ASSERT_CUDA(cudaDeviceReset());
+    const Stream stream;
+    const Stream other;
+    std::list<Tally> tallies;
+    prepare(stream, tallies);
+    if (holds_up_every_queue) {
+      const Blockade blockade;
+      for (Tally &tally : tallies) EXPECT_OK(tally.queue(stream));
+    } else {
+      expect_to_finish_beside(other, tallies, stream);
+    }
+    for (const Tally &tally : tallies) tally.expect_result();
+  }
 }
 
 TEST_F(Stall, DescribingIsWarmUpEnoughForEveryScheme) {
-  ASSERT_CUDA(cudaDeviceReset());
-  const Stream stream;
-  const Stream other;
-  std::list<Tally> tallies;
-  for_each_use([&](Kind kind, gpu_scheme scheme) {
-    warm_up(Tally(kind, 1));
-    tallies.emplace_back(kind, 1000003).fill(scheme, stream);
-    tallies.back().call.options.scheme = scheme;
+  expect_warm_up_to_suffice([](cudaStream_t stream, std::list<Tally> &tallies) {
+    for_each_use([&](Kind kind, gpu_scheme scheme) {
+      warm_up(Tally(kind, 1));
+      tallies.emplace_back(kind, 1000003).fill(scheme, stream);
+      tallies.back().call.options.scheme = scheme;
+    });
   });
-  expect_no_kernel_to_load(tallies, stream, other);
 }
 
 TEST_F(Stall, AShortCallIsWarmUpEnoughForALongOne) {
-  ASSERT_CUDA(cudaDeviceReset());
-  const Stream stream;
-  const Stream other;
-  std::list<Tally> tallies;
-  for (const Kind kind : kKinds) {
-    Tally(kind, 1 << 12).run_and_check(1, stream);
-    tallies.emplace_back(kind, 1 << 26).fill(2, stream);
-  }
-  expect_no_kernel_to_load(tallies, stream, other);
+  expect_warm_up_to_suffice([](cudaStream_t stream, std::list<Tally> &tallies) {
+    for (const Kind kind : kKinds) {
+      Tally(kind, 1 << 12).run_and_check(1, stream);
+      tallies.emplace_back(kind, 1 << 26).fill(2, stream);
+    }
+  });
 }
 
 // More than the arena holds, and with or without a capture beforehand.
