@@ -11,7 +11,7 @@ flags=(-I. -Iprimitives)
 for generated in schemes/list schemes/auto_table primitives/catalog_list primitives/embedded_headers; do
   flags+=(-isystem "bazel-bin/$generated")
 done
-for prefix in "$CUDA_PATH" "$CUDA_PATH"/targets/* ${GTEST_ROOT:-} ${GMP_ROOT:-} ${NCCL_ROOT:-} ${NVRTC_ROOT:-}; do
+for prefix in "$CUDA_PATH" "$CUDA_PATH"/targets/* ${GTEST_ROOT:-} ${GMP_ROOT:-} ${NCCL_ROOT:-} ${NVRTC_ROOT:-} ${DLPACK_ROOT:-}; do
   flags+=(-isystem "$prefix/include" -isystem "$prefix/include/cccl")
 done
 flags+=(-isystem "$("$GPUPRIMS_PYTHON" -c 'import sysconfig; print(sysconfig.get_path("include"))')")

@@ -8,197 +8,117 @@ string_flag(
     build_setting_default = "",
 )
 
+# Everything that the CUDA sources below may include. Each is rebuilt only for those that it does.
 cc_library(
-    name = "baseline_headers",
-    hdrs = [
-        "baseline.h",
-        "baseline_dispatch.cuh",
-        "baseline_results.cuh",
+    name = "headers",
+    hdrs = glob([
+        "*/**/*.h",
+        "*/**/*.cuh",
+    ]),
+    deps = [
+        "//primitives:api",
+        "//tests/support:shim",
+        "@gpuprims_cuda//:headers",
     ],
-    deps = ["@gpuprims_cuda//:headers"],
+)
+
+KEYS_PEER = ["peers/cub_keys.cu"]
+
+OTHER_PEERS = [
+    "peers/cub_functors.cu",
+    "peers/cub_statistics.cu",
+]
+
+cuda_library(
+    name = "cub_calls",
+    srcs = glob(
+        ["peers/*.cu"],
+        exclude = KEYS_PEER + OTHER_PEERS,
+    ),
+    cub_flag = ":cub",
+    visibility = ["//tests:__pkg__"],
+    deps = [":headers"],
 )
 
 cuda_library(
-    name = "baseline",
-    srcs = glob(["baseline_*.cu"]),
+    name = "cub_keys",
+    srcs = KEYS_PEER,
     cub_flag = ":cub",
     visibility = ["//tests:__pkg__"],
-    deps = [":baseline_headers"],
-)
-
-cc_library(
-    name = "keys_baseline_header",
-    hdrs = ["keys_baseline.h"],
-    deps = ["@gpuprims_cuda//:headers"],
+    deps = [":headers"],
 )
 
 cuda_library(
-    name = "keys_baseline",
-    srcs = ["keys_baseline.cu"],
+    name = "other_peers",
+    srcs = OTHER_PEERS,
     cub_flag = ":cub",
-    visibility = ["//tests:__pkg__"],
-    deps = [":keys_baseline_header"],
+    deps = [":headers"],
+)
+
+cuda_library(
+    name = "harness_kernels",
+    srcs = glob(["harness/*.cu"]),
+    deps = [":headers"],
 )
 
 cc_library(
     name = "keys_jobs",
-    srcs = ["keys_jobs.c"],
-    hdrs = ["keys_jobs.h"],
+    srcs = ["suites/jobs/keys.c"],
     visibility = ["//tests:__pkg__"],
-    deps = [
-        ":keys_baseline_header",
-        "//primitives:api",
-    ],
-)
-
-cc_library(
-    name = "kernels_header",
-    hdrs = ["kernels.h"],
+    deps = [":headers"],
 )
 
 cuda_library(
-    name = "kernels",
-    srcs = ["kernels.cu"],
-    cub_flag = ":cub",
-    deps = [
-        ":baseline_headers",
-        ":kernels_header",
+    name = "header_jobs",
+    srcs = [
+        "suites/jobs/functors.cu",
+        "suites/jobs/in_kernel.cu",
     ],
-)
-
-cc_library(
-    name = "plain_axes_header",
-    hdrs = ["plain_axes.h"],
-)
-
-cuda_library(
-    name = "plain_axes",
-    srcs = ["plain_axes.cu"],
-    cub_flag = ":cub",
     deps = [
-        ":baseline_headers",
-        ":plain_axes_header",
-    ],
-)
-
-cc_library(
-    name = "in_kernel_header",
-    hdrs = ["in_kernel.h"],
-    deps = ["//primitives:api"],
-)
-
-cuda_library(
-    name = "in_kernel",
-    srcs = ["in_kernel.cu"],
-    deps = [
-        ":in_kernel_header",
+        ":headers",
         "//:gpuprims_cuda",
         "//examples:dot",
     ],
 )
 
-cc_library(
-    name = "functors_headers",
-    hdrs = [
-        "functors.cuh",
-        "functors.h",
-    ],
-    deps = ["@gpuprims_cuda//:headers"],
-)
-
 cuda_library(
-    name = "functors_baseline",
-    srcs = ["functors_baseline.cu"],
-    cub_flag = ":cub",
-    deps = [":functors_headers"],
-)
-
-cuda_library(
-    name = "functors",
-    srcs = ["functors.cu"],
-    deps = [
-        ":functors_headers",
-        "//:gpuprims_cuda",
-    ],
-)
-
-cc_library(
-    name = "compiled_header",
-    hdrs = ["compiled.h"],
-    deps = ["//tests/support:shim"],
-)
-
-cuda_library(
-    name = "compiled",
-    srcs = ["compiled.cu"],
+    name = "compiled_jobs",
+    srcs = ["suites/jobs/compiled.cu"],
     copts = ["--fmad=false"],  # as under gpu_op_compile()
     deps = [
-        ":compiled_header",
+        ":headers",
         "//:gpuprims_cuda",
     ],
-)
-
-cc_library(
-    name = "statistics_headers",
-    hdrs = [
-        "plain_statistics.h",
-        "statistics_peers.h",
-    ],
-    deps = [
-        ":plain_axes_header",
-        "//primitives:api",
-    ],
-)
-
-cuda_library(
-    name = "statistics_baseline",
-    srcs = ["statistics_baseline.cu"],
-    cub_flag = ":cub",
-    deps = [":statistics_headers"],
-)
-
-cuda_library(
-    name = "plain_statistics",
-    srcs = ["plain_statistics.cu"],
-    deps = [":statistics_headers"],
 )
 
 cc_library(
     name = "ranking",
     srcs = ["ranking.c"],
     hdrs = [
+        "harness/result.h",
         "ranking.h",
-        "result.h",
     ],
     visibility = ["//tests:__subpackages__"],
 )
 
 cc_binary(
     name = "bench",
-    srcs = glob(
-        [
-            "*.c",
-            "*.h",
-        ],
-        exclude = [
-            "keys_jobs.c",
-            "ranking.c",
-        ],
-    ),
+    srcs = [
+        "main.c",
+        "tune.c",
+        "tune.h",
+    ] + glob(["*/*.c"]),
     visibility = ["//tests:__subpackages__"],
     deps = [
-        ":baseline",
-        ":compiled",
-        ":functors",
-        ":functors_baseline",
-        ":in_kernel",
-        ":kernels",
-        ":keys_baseline",
+        ":compiled_jobs",
+        ":cub_calls",
+        ":cub_keys",
+        ":harness_kernels",
+        ":header_jobs",
+        ":headers",
         ":keys_jobs",
-        ":plain_axes",
-        ":plain_statistics",
+        ":other_peers",
         ":ranking",
-        ":statistics_baseline",
         "//:gpuprims",
         "//tests/support:numbers",
         "//tests/support:shim",

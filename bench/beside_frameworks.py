@@ -1,6 +1,8 @@
 """Times the Python package beside PyTorch, its compiler and CuPy, and prints a table."""
 
 import argparse
+import json
+import math
 import random
 import statistics
 import sys
@@ -18,6 +20,9 @@ HOLD_CYCLES = 1_000_000  # longer than Python takes to queue a call
 LOOP_CALLS = 500
 MOST_SAMPLES, LEAST_SAMPLES, BUDGET_MICROSECONDS = 31, 3, 100_000
 COLUMNS = ["call", "shape", "axis", "gpuprims", "PyTorch", "compiled", "gpuprims on CuPy's", "CuPy"]
+
+JSON_NAMES = ["default", "torch", "compiled", "default_on_cupy", "cupy"]
+CALLS = {"argmax": ("arg_reduce", "max"), "cumsum": ("scan", "sum")}
 
 Work = Callable[[], Any]
 
@@ -69,7 +74,7 @@ def time_looped(work: Work) -> float:
     return (time.perf_counter() - start) * 1e6 / LOOP_CALLS
 
 
-def median_times(contenders: list[Work], timer: Callable[[Work], float]) -> list[float]:
+def sample(contenders: list[Work], timer: Callable[[Work], float]) -> list[list[float]]:
     samples: list[list[float]] = [[] for _ in contenders]
     turns = list(zip(contenders, samples, strict=True))
     for _ in range(MOST_SAMPLES):
@@ -77,7 +82,7 @@ def median_times(contenders: list[Work], timer: Callable[[Work], float]) -> list
         for work, taken in turns:
             if len(taken) < LEAST_SAMPLES or sum(taken) < BUDGET_MICROSECONDS:
                 taken.append(timer(work))
-    return [statistics.median(taken) for taken in samples]
+    return samples
 
 
 def contenders_of(case: Case) -> list[Work]:
@@ -111,20 +116,47 @@ def row_of(case: Case, style: str, times: list[float]) -> list[str]:
     return [case.operation + style, " × ".join(sides), axis, *cells]
 
 
+def point_of(case: Case, style: str, samples: list[list[float]]) -> dict[str, Any]:
+    """The case as a point of the benchmark's JSON."""
+
+    def timing(taken: list[float]) -> dict[str, float]:
+        low, median, high = statistics.quantiles(taken, method="inclusive")
+        return {"us": round(median, 3), "noise": round((high - low) / median, 4)}
+
+    primitive, op = CALLS.get(case.operation, ("reduce", case.operation))
+    axis = "" if case.axis is None else f" {case.axis}"
+    n = math.prod(case.shape)
+    return {
+        **{"suite": "python", "primitive": primitive, "style": style, "variant": ""},
+        **{"in": "f32", "out": "f32", "op": op, "n": n, "shape": f"{list(case.shape)}{axis}"},
+        **{"bytes": 4 * n, "floor_us": 0},
+        "times": dict(zip(JSON_NAMES, map(timing, samples), strict=True)),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short", action="store_true", help="time only the calls in a loop")
-    is_short = parser.parse_args().short
+    parser.add_argument("--json", type=argparse.FileType("x"), help="also write this new file")
+    given = parser.parse_args()
     if not torch.cuda.is_available():
         sys.exit("PyTorch finds no GPU")
 
     peers = f"PyTorch {torch.__version__}, CuPy {cupy.__version__}"
     print(f"{torch.cuda.get_device_name()}, {peers}. Microseconds, f32; results verified.\n")
     print(f"| {' | '.join(COLUMNS)} |\n" + "| --- " * len(COLUMNS) + "|")
-    for case in LOOPED if is_short else LOOPED + COLD:
-        style, timer = (", loop", time_looped) if case in LOOPED else ("", time_cold)
-        times = median_times(contenders_of(case), timer)
-        print(f"| {' | '.join(row_of(case, style, times))} |", flush=True)
+    points = []
+    for case in LOOPED if given.short else LOOPED + COLD:
+        is_looped = case in LOOPED
+        samples = sample(contenders_of(case), time_looped if is_looped else time_cold)
+        row = row_of(case, ", loop" if is_looped else "", list(map(statistics.median, samples)))
+        print(f"| {' | '.join(row)} |", flush=True)
+        points.append(point_of(case, "loop" if is_looped else "cold", samples))
+    if given.json:
+        versions = {"torch": torch.__version__, "cupy": cupy.__version__}
+        machine = {"gpu": torch.cuda.get_device_name(), **versions}
+        with given.json:
+            json.dump({"format": 1, "machine": machine, "points": points}, given.json)
 
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/baseline.h"
-#include "bench/fail.h"
-#include "bench/output.h"
-#include "bench/suites.h"
+#include "bench/harness/fail.h"
+#include "bench/harness/output.h"
+#include "bench/peers/cub.h"
+#include "bench/suites/suites.h"
 #include "bench/tune.h"
 
 static const char OTHER_FLAGS[] =
@@ -138,7 +138,7 @@ static FILE *create(const char *path) {
 
 static void write_table(const command *c) {
   FILE *table = create(c->table_path);
-  print_machine(NULL);
+  print_machine(NULL, cub_version());
   tune(&c->wanted, table);
   if (ferror(table) || fclose(table) != 0) die("could not write %s", c->table_path);
   printf("\nTo compile it in, build with --auto_table=%s\n", c->table_path);
@@ -149,7 +149,7 @@ int main(int argc, char **argv) {
   const size_t count = list_points(&c.wanted, NULL);
   if (count == 0)
     die("no point passes these filters; the operator may not suit the type or primitive");
-  if (!baseline_is_optimized()) die("the kernels are unoptimized; build without --config=draft");
+  if (!cub_is_optimized()) die("the kernels are unoptimized; build without --config=draft");
   if (shim_scratch_bytes() == SIZE_MAX) die("%s", shim_last_error());
   if (c.table_path) {
     write_table(&c);
@@ -160,7 +160,7 @@ int main(int argc, char **argv) {
   if (!points) die("out of memory");
   list_points(&c.wanted, points);
 
-  print_machine(json);
+  print_machine(json, cub_version());
   printf("%zu points to measure.\n", count);
   for (size_t i = 0; i < count; ++i) {
     result measured;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "bench/result.h"
+#include "bench/harness/result.h"
 
 #ifdef __cplusplus
 extern "C" {

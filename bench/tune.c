@@ -2,10 +2,10 @@
 
 #include <cuda_runtime_api.h>
 
-#include "bench/fail.h"
-#include "bench/measure.h"
-#include "bench/output.h"
+#include "bench/harness/fail.h"
+#include "bench/harness/output.h"
 #include "bench/ranking.h"
+#include "bench/suites/measure_call.h"
 
 // Shorter calls take one block and no scheme. Longer ones outlast the host's work and empty the L2
 // themselves, so that one style speaks for all.

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "bench/suite.h"
+#include "bench/harness/suite.h"
 
 void tune(const filter *wanted, FILE *table);
 

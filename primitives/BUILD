@@ -1,7 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//third_party:cuda.bzl", "cuda_library")
-load(":compiled/embed.bzl", "embedded_headers")
-load(":operators/catalog.bzl", "catalog_list")
+load(":operators/built_in/catalog.bzl", "catalog_list", "catalog_sources")
+load(":operators/compiled/embed.bzl", "embedded_headers")
 load(":sealed.bzl", "sealed_object")
 
 package(default_visibility = [
@@ -28,48 +28,45 @@ cc_library(
     name = "warp",
     hdrs = [
         "device/arguments.h",
+        "device/launch.h",
         "device/namespace.cuh",
         "device/platform.cuh",
         "device/warp.cuh",
-        "launch.h",
     ],
     visibility = ["//schemes:__pkg__"],
     deps = [":api"],
 )
 
-# A new family's folder needs no entry here.
+# These patterns find a new family's folder, so it needs no entry here.
 
-# What kernels and their layouts include, and so what is installed with gpuprims.cuh.
-DEVICE_HEADERS = glob(
+# The kernels that serve any operator, and all that they include.
+KERNEL_HEADERS = glob(
     [
-        "*/*.cuh",
-        "*/layout.h",
-        "device/*.h",
+        "device/*",
+        "families/**/*.cuh",
+        "families/*/args.h",
     ],
-    exclude = ["compiled/*"],
-) + [
-    "axes/arguments.h",
-    "axes/dimensions.h",
-    "axes/links.h",
-    "axes/plan.h",
-    "axes/staging.h",
-    "axes/teams.h",
-    "axes/tiles.h",
-    "axes/tuning.h",
-    "operators/operands.h",
-]
-
-cc_library(
-    name = "device",
-    hdrs = DEVICE_HEADERS,
-    deps = ["//schemes"],
+    exclude = [
+        "families/*/template_api.cuh",
+        "families/exact/*",
+        "families/select/comparison.cuh",
+    ],
 )
+
+# What gpuprims.cuh includes, and so what is installed with it.
+CUDA_HEADERS = KERNEL_HEADERS + glob([
+    "families/*/template_api.cuh",
+    "operators/template/*.cuh",
+]) + [
+    "gpuprims.cuh",
+    "operators/template/interface.h",
+]
 
 # It needs a list of schemes too.
 cc_library(
     name = "cuda_header",
-    hdrs = ["gpuprims.cuh"],
-    deps = [":device"],
+    hdrs = CUDA_HEADERS,
+    deps = ["//schemes"],
 )
 
 cc_library(
@@ -82,36 +79,28 @@ cc_library(
 
 catalog_list(name = "catalog_list")
 
-# It needs both lists too.
+catalog_sources(name = "catalog_sources")
+
+# What the library's own kernels include. It needs both lists too.
 cc_library(
     name = "catalog",
-    hdrs = glob(["*/kernels.h"]),
-    deps = [":device"],
+    hdrs = glob([
+        "families/**/*.cuh",
+        "families/*/args.h",
+        "operators/built_in/*.cuh",
+    ]) + [
+        "nccl/kernels.h",
+        "operators/built_in/operands.h",
+    ],
+    deps = [":cuda_header"],
 )
 
 # What a compiled operator's kernels include.
 filegroup(
     name = "run_time_headers",
-    srcs = glob(
-        [folder + "/*.cuh" for folder in [
-            "axes",
-            "compiled",
-            "device",
-            "keys",
-            "reduce",
-            "scan",
-            "segments",
-        ]] + ["device/*.h"],
-        exclude = ["*/header.cuh"],
-    ) + [
-        "axes/arguments.h",
-        "compiled/facts.h",
+    srcs = KERNEL_HEADERS + glob(["operators/compiled/*.cuh"]) + [
         "gpuprims.h",
-        "keys/layout.h",
-        "launch.h",
-        "reduce/layout.h",
-        "scan/layout.h",
-        "segments/layout.h",
+        "operators/compiled/facts.h",
         "//schemes:headers",
     ],
 )
@@ -121,40 +110,35 @@ embedded_headers(
     srcs = [":run_time_headers"],
 )
 
-cc_library(
-    name = "toolkit",
-    hdrs = ["host/toolkit.h"],
-    deps = ["@gpuprims_cuda//:headers"],
-)
+HOST_FOLDERS = [
+    "families",
+    "host",
+    "nccl",
+    "operators",
+]
 
 # For the Python binding, and tests of the host's side.
 cc_library(
     name = "host_headers",
-    hdrs = [
-        "compiled/find_nvrtc.h",
-        "host/driver.h",
-        "host/error.h",
-        "host/tuning.h",
-        "nccl/shards.h",
+    hdrs = glob([folder + "/**/*.h" for folder in HOST_FOLDERS]),
+    deps = [
+        ":cuda_header",
+        "@gpuprims_cuda//:headers",
     ],
-    deps = [":device"],
 )
 
 # The simulator compiles these two groups as well.
 filegroup(
     name = "kernel_sources",
-    srcs = glob(["*/*.cu"]),
+    srcs = glob(["**/*.cu"]) + [":catalog_sources"],
 )
 
 filegroup(
     name = "host_sources",
     srcs = glob(
-        [
-            "**/*.c",
-            "*/*.h",
-        ],
+        [folder + "/**/*.c" for folder in HOST_FOLDERS],
         exclude = ["nccl/nccl.c"],
-    ) + ["describe.h"],
+    ),
 )
 
 cuda_library(
@@ -180,9 +164,9 @@ cc_library(
         "-fno-lto",
     ],
     implementation_deps = [
-        ":catalog",
         ":catalog_list",
         ":embedded_headers",
+        ":host_headers",
         ":kernels",
         "//schemes:table",
     ],
@@ -233,8 +217,5 @@ cc_library(
 
 filegroup(
     name = "cuda_headers",
-    srcs = DEVICE_HEADERS + [
-        "gpuprims.cuh",
-        "launch.h",
-    ],
+    srcs = CUDA_HEADERS,
 )

@@ -10,7 +10,8 @@
 // instances of one capture can hang if they run at once, and a kernel's first use can wait for the
 // whole device: describe or make each call once, early.
 //
-// Whatever is in gpuprims::internal, or named gp_*, may change.
+// A program needs the library of this header's own minor release, and fails to link or load with
+// any other. Whatever is in gpuprims::internal, or named gp_*, may change.
 #ifndef GPUPRIMS_CUH_
 #define GPUPRIMS_CUH_
 
@@ -21,13 +22,14 @@
 #error "gpuprims needs CUDA 12.4 or later"
 #endif
 
-#include "primitives/axes/header.cuh"
 #include "primitives/device/grid.cuh"
-#include "primitives/keys/header.cuh"
-#include "primitives/reduce/header.cuh"
-#include "primitives/scan/header.cuh"
-#include "primitives/segments/header.cuh"
-#include "primitives/select/header.cuh"
+#include "primitives/families/axes/kernel.cuh"
+#include "primitives/families/keys/template_api.cuh"
+#include "primitives/families/reduce/template_api.cuh"
+#include "primitives/families/scan/kernel.cuh"
+#include "primitives/families/segments/template_api.cuh"
+#include "primitives/families/select/template_api.cuh"
+#include "primitives/operators/template/own_kernel.cuh"
 
 namespace gpuprims {
 
@@ -47,8 +49,9 @@ inline namespace GP_RELEASE_NAMESPACE {
 // it `static constexpr bool commutes = true`, and short reductions of an array are a little
 // quicker.
 
-// An Op from any binary functor and its identity, whose type is the value's. It is no constructor,
-// because from a const lambda nvcc deduces one class for the host and another for the device.
+// Makes an Op from any binary functor and its identity, whose type is the value's. This function is
+// no constructor, because from a const lambda nvcc deduces one class for the host and another for
+// the device.
 template <class Combine, class T>
 internal::functor_op<Combine, T> monoid(Combine combine, T identity) {
   return {combine, identity};
@@ -60,7 +63,8 @@ internal::functor_op<Combine, T> monoid(Combine combine, T identity) {
 // load(i), and in no order with the loads of other items. Neither functor's memory is checked.
 //
 // Scheme is gpuprims::last_block, second_launch, cooperative, mailbox, or your own; see
-// schemes/scheme.cuh. Left out, it is options.scheme, which defaults as in C: to GPU_SCHEME_AUTO.
+// schemes/scheme.cuh. If Scheme is left out, the scheme is options.scheme, which defaults as in C:
+// to GPU_SCHEME_AUTO.
 
 using any_scheme = internal::built_schemes;
 
@@ -69,7 +73,8 @@ using any_scheme = internal::built_schemes;
 struct options : gpu_options {
   options(const gpu_options &of_c = GPU_OPTIONS_INIT) : gpu_options(of_c) {}
 
-  gpu_plan *plan = nullptr;  // if set, the call does not run: it is described, as by gpu_describe()
+  // If `plan` is set, the call is described there, as by gpu_describe(), and does not run.
+  gpu_plan *plan = nullptr;
 };
 
 // Result 0 combines all n items. An `out` in plain host memory is written when the call returns.
@@ -77,7 +82,8 @@ template <class Scheme = any_scheme, class In, class Out, class Op,
           internal::unless_arrays<In, Out, Op> = 0>
 gpu_status reduce(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
                   const options &with = {}) {
-  return internal::run_reduce<Scheme>(internal::user_op(in, out, op), n, {stream, with, with.plan});
+  return internal::submit<internal::reduce_kernels, Scheme>(
+      internal::user_op(in, out, op), internal::settings_of(stream, with), gpu_internal_reduce, n);
 }
 
 // Result i combines items 0 to i. An array `out` may be `in` if their items have one size.
@@ -85,17 +91,19 @@ template <class Scheme = any_scheme, class In, class Out, class Op,
           internal::unless_arrays<In, Out, Op> = 0>
 gpu_status scan_inclusive(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
                           const options &with = {}) {
-  return internal::run_scan<Scheme>(GPU_SCAN_INCLUSIVE, internal::user_op(in, out, op), n,
-                                    {stream, with, with.plan});
+  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op),
+                                                          internal::settings_of(stream, with),
+                                                          gpu_internal_scan, GPU_SCAN_INCLUSIVE, n);
 }
 
-// The same without item i.
+// Result i combines the items before item i.
 template <class Scheme = any_scheme, class In, class Out, class Op,
           internal::unless_arrays<In, Out, Op> = 0>
 gpu_status scan_exclusive(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
                           const options &with = {}) {
-  return internal::run_scan<Scheme>(GPU_SCAN_EXCLUSIVE, internal::user_op(in, out, op), n,
-                                    {stream, with, with.plan});
+  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op),
+                                                          internal::settings_of(stream, with),
+                                                          gpu_internal_scan, GPU_SCAN_EXCLUSIVE, n);
 }
 
 // Each result combines the items along the view's axes, in row-major order. Here i is an offset
@@ -103,44 +111,47 @@ gpu_status scan_exclusive(In in, Out out, size_t n, Op op, gpu_stream stream = n
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status axis_reduce(In in, Out out, const gpu_view &view, Op op, gpu_stream stream = nullptr,
                        const options &with = {}) {
-  return internal::run_on_view<Scheme, GPU_REDUCE>(internal::ordered_op(in, out, op), view,
-                                                   {stream, with, with.plan});
+  return internal::submit<internal::axes_kernels<false>, Scheme>(
+      internal::ordered_op(in, out, op), internal::settings_of(stream, with),
+      gpu_internal_along_axes, GPU_REDUCE, &view);
 }
 
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status axis_scan_inclusive(In in, Out out, const gpu_view &view, Op op,
                                gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_on_view<Scheme, GPU_SCAN_INCLUSIVE>(internal::ordered_op(in, out, op), view,
-                                                           {stream, with, with.plan});
+  return internal::submit<internal::axes_kernels<true>, Scheme>(
+      internal::ordered_op(in, out, op), internal::settings_of(stream, with),
+      gpu_internal_along_axes, GPU_SCAN_INCLUSIVE, &view);
 }
 
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status axis_scan_exclusive(In in, Out out, const gpu_view &view, Op op,
                                gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_on_view<Scheme, GPU_SCAN_EXCLUSIVE>(internal::ordered_op(in, out, op), view,
-                                                           {stream, with, with.plan});
+  return internal::submit<internal::axes_kernels<true>, Scheme>(
+      internal::ordered_op(in, out, op), internal::settings_of(stream, with),
+      gpu_internal_along_axes, GPU_SCAN_EXCLUSIVE, &view);
 }
 
 // Result s combines the items of segment s. Here i counts from the start of all n items.
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status segmented_reduce(In in, Out out, size_t n, const gpu_segments &segments, Op op,
                             gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_segmented<Scheme, GPU_REDUCE>(internal::ordered_op(in, out, op), n, segments,
-                                                     {stream, with, with.plan});
+  return internal::submit_segmented<Scheme, GPU_REDUCE>(
+      internal::ordered_op(in, out, op), n, segments, internal::settings_of(stream, with));
 }
 
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status segmented_scan_inclusive(In in, Out out, size_t n, const gpu_segments &segments, Op op,
                                     gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_segmented<Scheme, GPU_SCAN_INCLUSIVE>(internal::ordered_op(in, out, op), n,
-                                                             segments, {stream, with, with.plan});
+  return internal::submit_segmented<Scheme, GPU_SCAN_INCLUSIVE>(
+      internal::ordered_op(in, out, op), n, segments, internal::settings_of(stream, with));
 }
 
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status segmented_scan_exclusive(In in, Out out, size_t n, const gpu_segments &segments, Op op,
                                     gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_segmented<Scheme, GPU_SCAN_EXCLUSIVE>(internal::ordered_op(in, out, op), n,
-                                                             segments, {stream, with, with.plan});
+  return internal::submit_segmented<Scheme, GPU_SCAN_EXCLUSIVE>(
+      internal::ordered_op(in, out, op), n, segments, internal::settings_of(stream, with));
 }
 
 // Result r combines the items of run r of equal keys, as in gpu_reduce_by_key(). A key is an
@@ -149,22 +160,25 @@ template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
 gpu_status reduce_by_key(const Key *keys, In in, typename internal::exactly<Key>::type *out_keys,
                          Out out, int64_t *out_count, size_t n, Op op, gpu_stream stream = nullptr,
                          const options &with = {}) {
-  return internal::run_reduce_by_key<Scheme>(
-      keys, out_keys, out_count, internal::ordered_op(in, out, op), n, {stream, with, with.plan});
+  return internal::submit_by_key<Scheme, GPU_REDUCE>(internal::ordered_op(in, out, op), n, keys,
+                                                     out_keys, out_count,
+                                                     internal::settings_of(stream, with));
 }
 
 template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
 gpu_status scan_by_key_inclusive(const Key *keys, In in, Out out, size_t n, Op op,
                                  gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_scan_by_key<Scheme>(
-      GPU_SCAN_INCLUSIVE, keys, internal::ordered_op(in, out, op), n, {stream, with, with.plan});
+  return internal::submit_by_key<Scheme, GPU_SCAN_INCLUSIVE>(internal::ordered_op(in, out, op), n,
+                                                             keys, nullptr, nullptr,
+                                                             internal::settings_of(stream, with));
 }
 
 template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
 gpu_status scan_by_key_exclusive(const Key *keys, In in, Out out, size_t n, Op op,
                                  gpu_stream stream = nullptr, const options &with = {}) {
-  return internal::run_scan_by_key<Scheme>(
-      GPU_SCAN_EXCLUSIVE, keys, internal::ordered_op(in, out, op), n, {stream, with, with.plan});
+  return internal::submit_by_key<Scheme, GPU_SCAN_EXCLUSIVE>(internal::ordered_op(in, out, op), n,
+                                                             keys, nullptr, nullptr,
+                                                             internal::settings_of(stream, with));
 }
 
 // From array to array, `last` is either options or a transform(item) that gives an item's value. A
@@ -172,22 +186,25 @@ gpu_status scan_by_key_exclusive(const Key *keys, In in, Out out, size_t n, Op o
 template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
 gpu_status reduce(const In *in, typename Op::value *out, size_t n, Op op,
                   gpu_stream stream = nullptr, Last last = {}) {
-  return internal::run_reduce<Scheme>(internal::user_op(in, out, op, last), n,
-                                      internal::settings_of(stream, last));
+  return internal::submit<internal::reduce_kernels, Scheme>(internal::user_op(in, out, op, last),
+                                                            internal::settings_of(stream, last),
+                                                            gpu_internal_reduce, n);
 }
 
 template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
 gpu_status scan_inclusive(const In *in, typename Op::value *out, size_t n, Op op,
                           gpu_stream stream = nullptr, Last last = {}) {
-  return internal::run_scan<Scheme>(GPU_SCAN_INCLUSIVE, internal::user_op(in, out, op, last), n,
-                                    internal::settings_of(stream, last));
+  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op, last),
+                                                          internal::settings_of(stream, last),
+                                                          gpu_internal_scan, GPU_SCAN_INCLUSIVE, n);
 }
 
 template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
 gpu_status scan_exclusive(const In *in, typename Op::value *out, size_t n, Op op,
                           gpu_stream stream = nullptr, Last last = {}) {
-  return internal::run_scan<Scheme>(GPU_SCAN_EXCLUSIVE, internal::user_op(in, out, op, last), n,
-                                    internal::settings_of(stream, last));
+  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op, last),
+                                                          internal::settings_of(stream, last),
+                                                          gpu_internal_scan, GPU_SCAN_EXCLUSIVE, n);
 }
 
 // ---- Selecting ----
@@ -199,8 +216,9 @@ gpu_status select(const T *in, typename internal::exactly<T>::type *out,
                   typename internal::exactly<T>::type *out_rest, int64_t *out_indices,
                   int64_t *out_count, size_t n, Predicate passes, gpu_stream stream = nullptr,
                   const options &with = {}) {
-  return internal::run_select<Scheme>(in, out, out_rest, out_indices, out_count, n, passes,
-                                      {stream, with, with.plan});
+  return internal::submit<internal::select_kernels, Scheme>(
+      internal::predicate_test<T, Predicate>{passes, {}}, internal::settings_of(stream, with),
+      gpu_internal_select, in, out, out_rest, out_indices, out_count, n);
 }
 
 // ---- Your kernels ----
@@ -215,13 +233,13 @@ struct grid_reduction {
     finish_block(internal::block_reduce(internal_.op, of_thread));
   }
 
-  // For a block that has a partial already. The one that counts is thread 0's.
+  // This form is for a block that has a partial already. Only thread 0's partial counts.
   __device__ void finish_block(const typename Op::value &of_block) const {
-    completion block = internal::completion_of(internal_.args.grid);
-    Scheme::begin(block);
+    completion progress = internal::completion_of(internal_.args.grid);
+    Scheme::begin(progress);
     if (threadIdx.x == 0)
       internal::partial_slots<typename Op::value>::of(internal_.args)[blockIdx.x].post(of_block);
-    if (internal::finishes_reduction<Scheme>(internal_.args.grid, block))
+    if (internal::finishes_reduction<Scheme>(internal_.args.grid, progress))
       internal::finish_reduction(internal_.args, internal_.op);
   }
 
@@ -235,24 +253,23 @@ gpu_status launch_reducing(void (*kernel)(grid_reduction<Scheme, Op>, Parameters
                            const launch_config &config, typename internal::exactly<Op>::type op,
                            typename Op::value *out,
                            typename internal::exactly<Parameters>::type... arguments) {
-  internal::user_launch user;
-  user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
-  user.launch.scratch_bytes = gp_slot_scratch_bytes(user.launch.blocks, sizeof(*out));
-  const gp_reduce_args args = {
-      {nullptr, user.launch.scratch_bytes, 0, user.launch.blocks, 0, 0}, 0, 0, false, 1, 0};
-  grid_reduction<Scheme, Op> reduction = {{args, {{{}, op}, {}, {{{}, out}}, {}, {}}}};
-  gp_use_scheme(internal::launch_flags_of<Scheme>(), &user.launch);
+  internal::own_kernel own(kernel, config.blocks, config.threads, config.shared_bytes,
+                           config.stream);
+  own.out = out;
+  own.out_extent = internal::extent_of<typename Op::value>();
   if constexpr (Scheme::needs_second_launch)
-    user.launch.second_kernel = user.handle_of(internal::second_launch_fused_kernel<Op>);
-  user.checks.out = user.array_of(out, 1);
-  return user.run(reduction.internal_.args.grid.scratch, config.stream, reduction, arguments...);
+    own.launch.second_kernel = own.handle_of(internal::second_launch_fused_kernel<Op>);
+  grid_reduction<Scheme, Op> reduction = {internal::fuse(op, out)};
+  return own.run(reduction.internal_.args.grid,
+                 gp_slot_scratch_bytes(own.launch.blocks, sizeof(*out)),
+                 internal::launch_flags_of<Scheme>(), reduction, arguments...);
 }
 
-// The first parameter of a persistent kernel; launch_persistent() supplies it. It counts its own
-// calls, so hand it on by reference. Every thread of the grid makes the same calls in the same
-// order.
+// The first parameter of a persistent kernel; launch_persistent() supplies it. A persistent_grid
+// counts its own calls, so hand it on by reference. Every thread of the grid makes the same calls
+// in the same order.
 struct persistent_grid {
-  // Returns once every thread has called. All then see whatever any wrote before.
+  // Returns once every thread has called. Every thread then sees whatever any thread wrote before.
   __device__ void sync() {
     __syncthreads();
     ++internal_.meetings;
@@ -260,7 +277,8 @@ struct persistent_grid {
     __syncthreads();
   }
 
-  // sync(), and also returns the combination of every thread's value, with the same bits in all.
+  // Does what sync() does, and returns the combination of every thread's value, with the same bits
+  // in every thread.
   template <class Op>
   __device__ typename Op::value all_reduce(const Op &op, const typename Op::value &of_thread) {
     return internal::meet_and_reduce(internal_.args.scratch, ++internal_.meetings, op, of_thread);
@@ -278,17 +296,14 @@ template <class... Parameters>
 gpu_status launch_persistent(void (*kernel)(persistent_grid, Parameters...),
                              const launch_config &config,
                              typename internal::exactly<Parameters>::type... arguments) {
-  internal::user_launch user;
-  user.set_grid(kernel, config.blocks, config.threads, config.shared_bytes, config.stream);
+  internal::own_kernel own(kernel, config.blocks, config.threads, config.shared_bytes,
+                           config.stream);
+  // The kernel may end anywhere, so a second kernel clears the scratch. The second kernel's
+  // parameter is the start of `grid`.
+  own.launch.second_kernel = own.handle_of(internal::second_launch_clear_kernel<>);
   persistent_grid grid = {};
-  gp_grid &args = grid.internal_.args;
-  args.scratch_bytes = user.launch.scratch_bytes =
-      internal::resident_grid_scratch_bytes(user.launch.blocks);
-  // The kernel may end anywhere, so a second clears the scratch. Its parameter is the start of
-  // `grid`.
-  user.launch.flags = GP_LAUNCH_RESIDENT | GP_LAUNCH_TWICE;
-  user.launch.second_kernel = user.handle_of(internal::second_launch_clear_kernel<>);
-  return user.run(args.scratch, config.stream, grid, arguments...);
+  return own.run(grid.internal_.args, internal::resident_grid_scratch_bytes(own.launch.blocks),
+                 GP_LAUNCH_RESIDENT | GP_LAUNCH_TWICE, grid, arguments...);
 }
 
 }  // namespace GP_RELEASE_NAMESPACE

@@ -4,9 +4,9 @@
  *   if (gpu_reduce_f32(device_values, &sum, n, GPU_SUM, 0) != GPU_OK) puts(gpu_last_error());
  *
  * These hold for every call; docs/api.md has the detail.
- * - It runs on the current device, in `stream`; 0 is the legacy default stream.
+ * - A call runs on the current device, in `stream`; 0 is the legacy default stream.
  * - Arrays are device, managed or pinned memory, aligned to their element, of any length.
- * - It is asynchronous and can be captured in a graph, unless its result is in plain host memory.
+ * - A call is asynchronous and can be captured, unless its result is in plain host memory.
  *   Two instances of one capture share scratch, and can HANG or go wrong if they run at once.
  * - The first call of each kind loads its kernels, unless gpu_describe() has, and CUDA may then
  *   wait for the whole device. So may the first capture, gpu_op_compile() and
@@ -63,11 +63,11 @@ typedef enum {
   GPU_TYPE_32_BITS = 0x7fffffff
 } gpu_type;
 
-/* docs/statistics.md has what those from GPU_ANY on take, and their error bounds. */
+/* docs/statistics.md says what the operators from GPU_ANY on take, and their errors. */
 typedef enum {
   /* Integers wrap. A running sum of floats falls only at a negative item, and repeats itself at a
    * zero. A float product overflows or underflows only if its result does. Min and max propagate
-   * NaN and order -0 below +0. The bitwise take integers. */
+   * NaN and order -0 below +0. AND, OR and XOR take integers. */
   GPU_SUM = 0,
   GPU_PROD = 1,
   GPU_MIN = 2,
@@ -97,7 +97,7 @@ typedef enum {
   GPU_OP_32_BITS = 0x7fffffff
 } gpu_op;
 
-/* How the blocks of a call finish together. It changes the time, never the result. */
+/* How the blocks of a call finish together. A scheme changes the time, never the result. */
 typedef enum {
   GPU_SCHEME_DEFAULT = 0,       /* the build's choice */
   GPU_SCHEME_LAST_BLOCK = 1,    /* the last block to increment a counter finishes */
@@ -127,9 +127,9 @@ typedef struct {
   const void *init;
   gpu_workspace *workspace; /* NULL: the library provides the scratch */
   const void *second;       /* the other input of GPU_DOT and GPU_RECURRENCE, of in's type */
-  /* For flat calls, selections and keys: how many of the n items count. It is on the device, is
-   * read in stream order, and is clamped to [0, n]. Outputs past it are not written, and the time
-   * follows it. */
+  /* For flat calls, selections and keys: how many of the n items count. The length is on the
+   * device, is read in stream order, and is clamped to [0, n]. Outputs past the length are not
+   * written, and the call's time follows the length. */
   const void *length;
   gpu_type length_type; /* GPU_I32 or GPU_I64; 0: GPU_I64 */
   /* Host bytes, which are copied before the call returns. For an operator from gpu_op_compile()
@@ -145,9 +145,9 @@ typedef struct {
 
 /* ---- Reductions ---- */
 
-/* Combines in[0..n) into *out. With n == 0 that is `init` or the identity, and `in` may be NULL.
- * `out` may be plain host memory: the call then returns when the value is there. The typed calls
- * refuse operators that give pairs. */
+/* Combines in[0..n) into *out. With n == 0 the result is `init` or the identity, and `in` may be
+ * NULL. `out` may be plain host memory: the call then returns when the value is there. The typed
+ * calls refuse operators that give pairs. */
 gpu_status gpu_reduce_f32(const float *in, float *out, size_t n, gpu_op op, gpu_stream stream);
 gpu_status gpu_reduce_f64(const double *in, double *out, size_t n, gpu_op op, gpu_stream stream);
 gpu_status gpu_reduce_i32(const int32_t *in, int32_t *out, size_t n, gpu_op op, gpu_stream stream);
@@ -258,8 +258,8 @@ typedef struct {
   uint32_t axes;          /* bit d: the call works along dimension d; a scan takes exactly one */
   const int64_t *shape;   /* on the host, like the strides, and read before the call returns */
   const int64_t *strides; /* of `in`, in items; negative and zero too; NULL: row-major */
-  /* ndim of them, those of reduced dimensions unread; NULL: row-major. In order of magnitude, each
-   * must exceed the reach of those before it, so that no two outputs meet. */
+  /* ndim strides; those of reduced dimensions are unread. NULL: row-major. Outputs must not share
+   * addresses: sorted by size, each stride must exceed the span of the smaller dimensions. */
   const int64_t *out_strides;
   const int64_t *second_strides; /* of options.second, so it can be broadcast; NULL: as `in` */
 } gpu_view;
@@ -343,7 +343,8 @@ typedef enum {
   GPU_COMPARE_32_BITS = 0x7fffffff
 } gpu_compare;
 
-/* Item i passes if tested[i] <compare> *value, as in C. With zeros after `type`, that is a mask. */
+/* Item i passes if tested[i] <compare> *value, as in C. With zeros after `type`, `tested` is
+ * a mask. */
 typedef struct {
   size_t size;        /* sizeof(gpu_condition) */
   const void *tested; /* a mask, another array, or `in` itself, which is then read once */
@@ -361,7 +362,7 @@ gpu_status gpu_select(const void *in, size_t item_bytes, void *out, void *out_re
                       const gpu_condition *condition, const gpu_options *options,
                       gpu_stream stream);
 
-/* A run is consecutive keys that are equal by C's ==, so each NaN is one. Writes each run's first
+/* A run is consecutive keys that are equal by C's ==, so each NaN is a run. Writes each run's first
  * key and its length; either output may be NULL. Flags and `init` are refused. */
 gpu_status gpu_runs(const void *keys, gpu_type key_type, void *out_keys, int64_t *out_lengths,
                     int64_t *out_count, size_t n, const gpu_options *options, gpu_stream stream);
@@ -420,9 +421,9 @@ gpu_status gpu_exact_round(const gpu_exact_sum *sum, void *out, gpu_type out_typ
  * and, if reductions may reorder its operands, `enum { commutes = 1 };`.
  *
  * *op then serves every reduction and scan that takes in_type and out_type, with GPU_CUSTOM for
- * both. `init` is a state, and if `in` is NULL then x is zero. This needs NVRTC, and reports any
- * mistake in the source. It may wait for the device, to unload destroyed operators. Each kernel
- * compiles when it is first used or described; docs/compiled.md has more. */
+ * both. `init` is a state, and if `in` is NULL then x is zero. gpu_op_compile needs NVRTC, reports
+ * any mistake in the source, and may wait for the device, to unload destroyed operators. Each
+ * kernel compiles when it is first used or described; docs/compiled.md has more. */
 gpu_status gpu_op_compile(const char *source, gpu_op *op);
 
 /* Later calls refuse `op`; those queued or captured still run. Any other value is ignored. */
@@ -506,8 +507,8 @@ gpu_status gpu_select_describe(size_t item_bytes, size_t n, const gpu_condition 
 /* ---- Scratch: optional, for callers who manage all their memory ---- */
 
 /* Makes a workspace of `bytes` (see gpu_describe) of device memory aligned to 16 bytes, and clears
- * it in `stream`. It serves one stream at a time, on that memory's device. Leave the memory alone
- * while it lives. */
+ * the memory in `stream`. A workspace serves one stream at a time, on its memory's device. Leave
+ * the memory alone while the workspace lives. */
 gpu_status gpu_workspace_create(void *memory, size_t bytes, gpu_workspace **workspace,
                                 gpu_stream stream);
 
@@ -518,9 +519,9 @@ void gpu_workspace_destroy(gpu_workspace *workspace);
 /* Sets *bytes to the device memory that the library holds on the current device. */
 gpu_status gpu_scratch_bytes(size_t *bytes);
 
-/* Frees that memory, and waits for the device to do so. Later calls allocate again. It also
- * unloads destroyed operators. Graphs stay valid: what live ones own is kept, and so are the 24 MiB
- * that the first capture set aside. */
+/* Frees the memory that gpu_scratch_bytes() counts, and unloads destroyed operators, which waits
+ * for the device. Later calls allocate again. Graphs stay valid: what live ones own is kept, and so
+ * are the 24 MiB that the first capture set aside. */
 gpu_status gpu_release_scratch(void);
 
 #ifdef __cplusplus

@@ -9,6 +9,7 @@ package(default_visibility = [
 
 exports_files([
     "auto_table.awk",
+    "auto_table.sh",
     "table.cu",
 ] + glob(["tables/**"]))
 

@@ -1,8 +1,9 @@
-# Turns tables for GPU_SCHEME_AUTO into the C of table.cu; docs/schemes.md has their form. A later
-# file only supplies the kinds of call that earlier ones leave out. `schemes` names all that exist.
+# Turns tables for GPU_SCHEME_AUTO, which auto_table.sh has made ASCII, into the C of table.cu. A later
+# table only supplies the kinds of call that earlier ones leave out. `schemes` names all that exist,
+# and `name` is the path of the table being read.
 
 function refuse(cause) {
-  printf "%s:%d: %s\n", FILENAME, FNR, cause >"/dev/stderr"
+  printf "%s:%d: %s\n", name, FNR, cause >"/dev/stderr"
   failed = 1
   exit 1
 }
@@ -18,7 +19,7 @@ function check_start(kind, bytes) {
     refuse("the first row for " kind " must start from 0 bytes")
   if (kind in file_of && bytes + 0 <= last_start[kind])
     refuse("the rows for " kind " must rise, and " bytes " is no more than the one before")
-  file_of[kind] = FILENAME
+  file_of[kind] = name
   last_start[kind] = bytes + 0
 }
 
@@ -41,30 +42,25 @@ BEGIN {
   kinds = "reduce arg_reduce scan segments"
 }
 
-FNR == 1 {
-  if (/^(\377\376|\376\377)/) refuse("this is UTF-16; save it as UTF-8")
-  sub(/^\357\273\277/, "")
-}
-
 {
   sub(/#.*/, "")
   $0 = tolower($0)
 }
 
 NF > 0 {
-  if (/[^\t -~]/) refuse("a character here is not printable ASCII; retype the line")
+  if (/[^\t -~]/) refuse("this line is not plain text; save the table as UTF-8")
   if (!is_in($1, kinds)) refuse("'" $1 "' is no kind of call; choose from " kinds)
   if (NF < 3) refuse("a row is a kind of call, a number of bytes and one or more schemes")
-  if ($1 in file_of && file_of[$1] != FILENAME) next
+  if ($1 in file_of && file_of[$1] != name) next
   check_start($1, $2)
   rows = rows sprintf(" {GP_AUTO_%s, %.0f, {%s}},", toupper($1), $2, ranking())
-  has_rows[FILENAME] = 1
+  has_rows[name] = 1
 }
 
 END {
   if (failed) exit 1
-  if (!(ARGV[1] in has_rows)) {
-    printf "%s:1: the table has no rows\n", ARGV[1] >"/dev/stderr"
+  if (!(first in has_rows)) {
+    printf "%s:1: the table has no rows\n", first >"/dev/stderr"
     exit 1
   }
   print "#pragma once\n#define GP_AUTO_ROWS" rows

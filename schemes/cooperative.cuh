@@ -13,17 +13,17 @@ struct cooperative : scheme {
   static constexpr bool needs_resident_grid = true;
   static constexpr bool numbers_states = true;
 
-  static __device__ bool finishes(completion &block) {
+  static __device__ bool finishes(completion &progress) {
     if constexpr (internal::kHasGridSync) {
       internal::grid_sync();  // releases every block's writes, and acquires them in every block
     } else if (internal::warp_index() == 0) {
-      meet_first_block(block.counter);
+      meet_first_block(progress.counter);
     }
     return blockIdx.x == 0 && internal::warp_index() == 0;
   }
 
  private:
-  // As much of a barrier as is needed: all blocks arrive, and the first waits.
+  // This is as much of a barrier as is needed: all blocks arrive, and the first waits.
   static __device__ void meet_first_block(uint32_t *arrivals) {
     __syncwarp();  // the other lanes' writes come before lane 0's release
     if (threadIdx.x == 0) {
@@ -33,7 +33,7 @@ struct cooperative : scheme {
         *arrivals = 0;
       }
     }
-    __syncwarp();  // and their reads after its acquire
+    __syncwarp();  // The other lanes' reads come after lane 0's acquire.
   }
 };
 

@@ -49,9 +49,9 @@ def _auto_table_impl(ctx):
     header = ctx.actions.declare_file(ctx.label.name + "/auto_table.h")
     tables = depset([ctx.file.table, ctx.file._shipped]).to_list()
     ctx.actions.run_shell(
-        command = 'LC_ALL=C awk -v schemes="$2" -f "${@:3}" >"$1"',
-        arguments = [header.path, " ".join(SCHEMES), ctx.file._reader.path] + [table.path for table in tables],
-        inputs = tables + [ctx.file._reader],
+        command = 'bash "${@:2}" >"$1"',
+        arguments = [header.path, ctx.file._script.path, ctx.file._reader.path, " ".join(SCHEMES)] + [table.path for table in tables],
+        inputs = tables + [ctx.file._script, ctx.file._reader],
         outputs = [header],
         use_default_shell_env = True,
         mnemonic = "AutoTable",
@@ -64,6 +64,7 @@ auto_table = rule(
     attrs = {
         "table": attr.label(allow_single_file = True, default = "//:auto_table"),
         "_reader": attr.label(allow_single_file = True, default = "//schemes:auto_table.awk"),
+        "_script": attr.label(allow_single_file = True, default = "//schemes:auto_table.sh"),
         "_shipped": attr.label(allow_single_file = True, default = "//schemes:tables/h100.txt"),
     },
 )

@@ -1,5 +1,5 @@
-// A second kernel finishes, and the end of the first orders everything. From sm_90 the second is
-// launched early and waits on the device, which hides most of its cost.
+// A second kernel finishes, and the end of the first kernel orders everything. From sm_90 the
+// second is launched early and waits on the device, which hides most of its cost.
 #ifndef SCHEMES_SECOND_LAUNCH_CUH_
 #define SCHEMES_SECOND_LAUNCH_CUH_
 

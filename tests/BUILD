@@ -6,7 +6,7 @@ package(default_testonly = True)
 
 cc_library(
     name = "user_kernels_header",
-    hdrs = glob(["suites/*.h"]),
+    hdrs = glob(["suites/**/*.h"]),
     deps = [
         "//primitives:api",
         "@gpuprims_cuda//:headers",
@@ -15,7 +15,7 @@ cc_library(
 
 cuda_library(
     name = "user_kernels",
-    srcs = glob(["suites/*.cu"]),
+    srcs = glob(["suites/**/*.cu"]),
     deps = [
         ":user_kernels_header",
         "//primitives:cuda_api",
@@ -24,7 +24,7 @@ cuda_library(
 
 simulated_library(
     name = "user_kernels_on_simulator",
-    srcs = glob(["suites/*.cu"]),
+    srcs = glob(["suites/**/*.cu"]),
     deps = [
         ":user_kernels_header",
         "//primitives:cuda_api",
@@ -35,7 +35,7 @@ simulated_library(
 # Written once, and run both on the GPU and on the simulator.
 cc_library(
     name = "suites",
-    srcs = glob(["suites/*.cc"]),
+    srcs = glob(["suites/**/*.cc"]),
     copts = ["-O1"],
     deps = [
         ":user_kernels_header",
@@ -65,13 +65,21 @@ cc_library(
     ],
     deps = [
         ":suites",
-        "//bench:baseline",
-        "//bench:keys_baseline",
+        "//bench:cub_calls",
+        "//bench:cub_keys",
         "//bench:keys_jobs",
-        "//primitives:toolkit",
+        "//primitives:host_headers",
         "//tests/support:harness",
     ],
     alwayslink = True,
+)
+
+# The name that programs ask the loader for.
+genrule(
+    name = "soname",
+    srcs = ["//:libgpuprims.so"],
+    outs = ["libgpuprims.so.0"],
+    cmd = "cp $< $@",
 )
 
 [
@@ -94,7 +102,7 @@ cc_library(
         ),
         (
             "shared_gpu_test",
-            ["//tests/released:libgpuprims.so.0"],
+            ["libgpuprims.so.0"],
             [],
             ["manual"],
         ),

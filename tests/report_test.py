@@ -1,13 +1,17 @@
 """The report command, on small made-up runs in format 1."""
 
 import json
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-REPORT = Path(__file__).parent.parent / "bench" / "report.py"
+ROOT = Path(__file__).parent.parent
+REPORT = ROOT / "bench/report/report.py"
+STORED_RUN = "bench/report/stored_run.json"
 
 
 def point(n, ours, cub, noise=0.01, **changes):
@@ -100,3 +104,49 @@ def test_nothing_is_overwritten(tmp_path):
     result = report(save(tmp_path / "run.json", [point(1, 1, 1)]), "--out", tmp_path)
     assert (result.returncode, "in use" in result.stderr) == (2, True)
     assert (tmp_path / "README.md").read_text() == "mine"
+
+
+def test_the_files_of_one_run_are_joined(tmp_path):
+    first = save(tmp_path / "first.json", [point(1024, 4, 6)])
+    second = save(tmp_path / "second.json", [point(2048, 5, 4)])
+    assert report(first, second, "--out", tmp_path / "out").returncode == 0
+    text = (tmp_path / "out" / "README.md").read_text()
+    assert "| f32 sum | 2^10 |" in text and "| f32 sum | 2^11 |" in text
+
+    twice = report(first, first, "--out", tmp_path / "twice")
+    assert (twice.returncode, "both measure" in twice.stderr) == (2, True)
+    second.write_text(second.read_text().replace("Test GPU", "Other GPU"))
+    mixed = report(first, second, "--out", tmp_path / "mixed")
+    assert (mixed.returncode, "Other GPU" in mixed.stderr) == (2, True)
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of what --manual reads and writes."""
+    for name in ["bench/report", "docs"]:
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "README.md", tmp_path)
+    return tmp_path
+
+
+def refresh(checkout, run):
+    command = [sys.executable, checkout / "bench/report/report.py", run, "--manual"]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def assert_is_as_committed(checkout):
+    for name in ["README.md", "docs/performance.md", STORED_RUN]:
+        assert (checkout / name).read_bytes() == (ROOT / name).read_bytes(), name
+
+
+def test_the_manual_shows_the_stored_run(checkout):
+    for page in [checkout / "README.md", checkout / "docs/performance.md"]:
+        page.write_text(re.sub(r"(?<=-->\n)(\|.*\n)+", "", page.read_text("utf-8")), "utf-8")
+    assert refresh(checkout, checkout / STORED_RUN).returncode == 0
+    assert_is_as_committed(checkout)
+
+
+def test_part_of_a_run_leaves_the_manual_alone(checkout):
+    result = refresh(checkout, save(checkout / "run.json", [point(1024, 4, 6)]))
+    assert (result.returncode, "this run lacks" in result.stderr) == (2, True)
+    assert_is_as_committed(checkout)

@@ -20,7 +20,7 @@ __device__ typename Op::value block_reduce(const Op &op, typename Op::value valu
   __syncthreads();
   if (warp_index() != 0) return value;
   const unsigned warps = blockDim.x / kWarpSize;
-  if (sizeof(value) <= 8 && warps == 8) {  // for short calls: the same result, sooner
+  if (sizeof(value) <= 8 && warps == 8) {  // Short calls get the same result sooner.
     typename Op::value all[8];
     GP_UNROLL
     for (int i = 0; i < 8; ++i) all[i] = totals.of_warp[i];
@@ -31,12 +31,12 @@ __device__ typename Op::value block_reduce(const Op &op, typename Op::value valu
 
 template <class T>
 struct block_prefix {
-  T before;  // of the threads before this one
+  T before;  // is the total of the earlier threads
   T total;
 };
 
-// Of a value for each warp, which every warp has in the lane of that number. This takes fewer
-// combinations than one after another would, but each waits for a shuffle.
+// Scans one value for each warp. Every warp holds warp w's value in lane w. A scan across lanes
+// takes fewer combinations than a serial one, but each waits for a shuffle.
 template <unsigned warps, class Op, class T>
 __device__ block_prefix<T> scan_warps_by_lanes(const Op &op, const T &of_warp) {
   const T through = warp_scan<warps>(op, of_warp);
@@ -44,8 +44,8 @@ __device__ block_prefix<T> scan_warps_by_lanes(const Op &op, const T &of_warp) {
   return {chosen(warp_index() == 0, op.identity(), before), shuffle_from(through, warps - 1)};
 }
 
-// Of a value for each warp, which counts in its last lane. A __syncthreads() must separate two
-// calls.
+// Scans one value for each warp, which is the one in the warp's last lane. A __syncthreads() must
+// separate two calls.
 template <unsigned threads, class Op, class T = typename Op::value>
 __device__ block_prefix<T> scan_warps(const Op &op, const T &of_warp) {
   auto &totals = block_shared<warp_totals<T>>();
@@ -63,7 +63,7 @@ __device__ block_prefix<T> scan_warps(const Op &op, const T &of_warp) {
   return prefix;
 }
 
-// The same of a value for each thread.
+// Scans one value for each thread. A __syncthreads() must separate two calls.
 template <unsigned threads, class Op, class T = typename Op::value>
 __device__ block_prefix<T> block_scan(const Op &op, T value) {
   value = warp_scan(op, value);

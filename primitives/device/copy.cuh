@@ -1,5 +1,6 @@
-// Moves bytes between global and shared memory, where they lie at the same offset within a cache
-// line. All but the ends then move as vectors or in one bulk copy, whatever their alignment.
+// Moves bytes between global and shared memory. The bytes lie at the same offset within a cache
+// line on both sides, so all but the ends move as vectors or in one bulk copy, whatever their
+// alignment.
 #ifndef PRIMITIVES_DEVICE_COPY_CUH_
 #define PRIMITIVES_DEVICE_COPY_CUH_
 
@@ -7,7 +8,7 @@
 
 namespace gpuprims::internal {
 
-// The first warp has no items. It talks to other blocks, off the workers' critical path.
+// The first warp has no items, and talks to other blocks. The other threads are the *workers*.
 __device__ inline int worker_index() { return static_cast<int>(threadIdx.x - kWarpSize); }
 
 // A byte range as loose bytes up to a cache line, whole vectors, and a few more loose bytes.
@@ -15,13 +16,13 @@ struct byte_split {
   unsigned head, body, tail;
 
   __device__ byte_split(const void *address, unsigned bytes)
-      : head(smaller<unsigned>(bytes, -reinterpret_cast<uintptr_t>(address) % GP_LINE_BYTES)),
+      : head(smaller<unsigned>(bytes, -reinterpret_cast<uintptr_t>(address) % GP_CACHE_LINE_BYTES)),
         body((bytes - head) / 16 * 16),
         tail(bytes - head - body) {}
 
-  // A byte to a worker.
+  // Each worker copies one byte.
   __device__ void copy_ends(char *to, const char *from) const {
-    static_assert(GP_TILE_WORKERS >= GP_LINE_BYTES + 16);
+    static_assert(GP_TILE_WORKERS >= GP_CACHE_LINE_BYTES + 16);
     const auto worker = static_cast<unsigned>(worker_index());
     const unsigned at = worker < head ? worker : worker + body;
     if (worker < head + tail) to[at] = from[at];
@@ -38,7 +39,7 @@ __device__ inline void prepare_loads() {
   __syncthreads();
 }
 
-// Every thread calls, for one or more ranges. They may be read after finish_loads() and a
+// Every thread calls, once for each range. The ranges may be read after finish_loads() and a
 // __syncthreads().
 __device__ inline void start_load(char *to, const char *from, unsigned bytes) {
   const byte_split split(from, bytes);
@@ -75,7 +76,8 @@ __device__ inline void finish_loads(unsigned round) {
   bulk_wait(barrier, round % 2);
 }
 
-// The 16 bytes at any address in shared memory, which has room for one vector more after them.
+// Returns the 16 bytes at any address in shared memory. There must be room for one more vector
+// after them.
 __device__ inline uint4 staged_vector(const char *from) {
   const unsigned shift = misalignment(from);
   const auto *aligned = reinterpret_cast<const uint4 *>(from - shift);

@@ -8,7 +8,8 @@
 
 namespace gpuprims::internal {
 
-// How many of a kernel's calls have one. To serve both kinds takes more registers.
+// How many of a kernel's calls have a length on the device. A kernel that serves both kinds of call
+// takes more registers.
 enum class lengths { none, some, all };
 
 template <lengths calls = lengths::some>

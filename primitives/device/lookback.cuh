@@ -5,7 +5,8 @@
 // A tile reads the last few groups straight from level 0, which saves waiting for their totals to
 // be passed up. For everything older it writes the group's index in base 32, and takes at each
 // level the siblings before that digit. Which values are combined, and in what order, thus depends
-// on the tile's index alone. docs/architecture.md argues why it cannot hang.
+// on the tile's index alone. docs/architecture.md has a picture, and argues why the lookback cannot
+// hang.
 #ifndef PRIMITIVES_DEVICE_LOOKBACK_CUH_
 #define PRIMITIVES_DEVICE_LOOKBACK_CUH_
 
@@ -18,7 +19,8 @@ namespace gpuprims::internal {
 // A block's right to a tile, and the tag of its call's slots.
 struct ticket {
   uint32_t tile, tag;
-  uint32_t first_needed = 0;  // the operator forgets earlier tiles, so there is no waiting for them
+  // The operator forgets the tiles before this one, so the lookback need not wait for them.
+  uint32_t first_needed = 0;
 };
 
 // Tests lower digit_bits to reach the upper levels with few tiles.
@@ -29,7 +31,8 @@ struct lookback {
   static constexpr unsigned recent = GP_LOOKBACK_RECENT_GROUPS;
   static constexpr unsigned top = GP_LOOKBACK_LEVELS - 1;
 
-  // A piece is what one warp reads at once. The lower its number, the later its tiles.
+  // A piece is the slots that one warp reads at once. The lower a piece's number, the later its
+  // tiles.
   struct pieces {
     T total[recent + GP_LOOKBACK_LEVELS];
   };
@@ -38,7 +41,7 @@ struct lookback {
     T total;
   };
 
-  static __device__ slot_type *row(const gp_grid &grid, unsigned level) {
+  static __device__ slot_type *slots_of_level(const gp_grid &grid, unsigned level) {
     auto *start = slots_in<slot_type>(grid.scratch);
     GP_NO_UNROLL
     for (unsigned below = 0; below < level; ++below)
@@ -47,11 +50,11 @@ struct lookback {
   }
 
   static __device__ void prefetch(const gp_grid &grid, unsigned tile) {
-    prefetch_line(row(grid, 0) + tile);
-    if (tile % radix == radix - 1) prefetch_line(row(grid, 1) + tile / radix);
+    prefetch_cache_line(slots_of_level(grid, 0) + tile);
+    if (tile % radix == radix - 1) prefetch_cache_line(slots_of_level(grid, 1) + tile / radix);
   }
 
-  // How many of the nodes just before `node` are read at its level.
+  // Returns how many of the nodes just before `node` are read at the node's own level.
   static __device__ unsigned siblings_before(unsigned level, unsigned node) {
     return level == top ? smaller(node, 1U) : node % radix;
   }
@@ -62,7 +65,7 @@ struct lookback {
                            unsigned end, unsigned count) {
     const unsigned node = end - count + lane_index();
     const bool is_needed = node >= own.first_needed >> level * digit_bits;
-    slot_type *of_lane = row(grid, level) + node;
+    slot_type *of_lane = slots_of_level(grid, level) + node;
     const T value = wait_for_slots<1>(
         op, [=](int) { return of_lane->read(); },
         [=](int) { return is_needed && lane_index() < count; }, own.tag);
@@ -77,7 +80,7 @@ struct lookback {
     unsigned node = own.tile;
     GP_NO_UNROLL
     for (unsigned level = 0;; ++level, node /= radix) {
-      if (level < top && lane_index() == 0) row(grid, level)[node].post(total, own.tag);
+      if (level < top && lane_index() == 0) slots_of_level(grid, level)[node].post(total, own.tag);
       const bool goes_on = node % radix == radix - 1 || level == top;
       if (level > 0 && !goes_on) return first_piece;
       const T siblings = fold<nests>(op, grid, own, level, node, siblings_before(level, node));
@@ -86,26 +89,27 @@ struct lookback {
       total = op.combine(siblings, total);
       if (level == top) break;
     }
-    if (lane_index() == 0) row(grid, top)[node].post(total, own.tag);
+    if (lane_index() == 0) slots_of_level(grid, top)[node].post(total, own.tag);
     return first_piece;
   }
 
-  // Whether later tiles rely on this one's looking back.
+  // A tile *relays* if it posts a group's total, so that later tiles rely on its looking back.
   static __device__ bool relays(ticket own) { return own.tile % radix == radix - 1; }
 
-  // Posts the tile's total as total_before() does, and returns that of the previous tile alone. A
-  // tile that relays must look back over all too, and any other may.
+  // Posts the tile's total as total_before() does, and returns the total of the previous tile
+  // alone. A tile that relays must also look back over all tiles, and any other tile may.
   static __device__ T previous(const gp_grid &grid, ticket own, const T &total) {
     T &found = block_shared<neighbour>().total;
     if (threadIdx.x == 0) {
-      row(grid, 0)[own.tile].post(total, own.tag);
-      found = row(grid, 0)[own.tile - 1].wait(own.tag);
+      slots_of_level(grid, 0)[own.tile].post(total, own.tag);
+      found = slots_of_level(grid, 0)[own.tile - 1].wait(own.tag);
     }
     __syncthreads();
     return found;
   }
 
-  // Posts, and leaves the totals of the tile's pieces in shared memory. Returns their number.
+  // Posts the tile's total, and leaves the totals of its pieces in shared memory. Returns the
+  // number of pieces.
   template <bool nests, class Op>
   static __device__ unsigned read_pieces(const Op &op, const gp_grid &grid, ticket own, T total) {
     pieces &found = block_shared<pieces>();
@@ -134,8 +138,8 @@ struct lookback {
     return count;
   }
 
-  // The total of the earlier tiles. Every thread calls; `total`, the tile's own, counts in thread
-  // 0.
+  // Returns the total of the earlier tiles. Every thread calls. `total` is the tile's own, and only
+  // thread 0's counts.
   template <class Op>
   static __device__ T total_before(const Op &op, const gp_grid &grid, ticket own, T total) {
     if (!grid.scratch) return op.identity();
@@ -154,7 +158,7 @@ struct lookback {
   template <class Op>
   using prefix_type = prefix<T, Op::nests ? GP_LOOKBACK_LEVELS : 1>;
 
-  // The prefix of no tiles but those whose total is given.
+  // Returns a prefix that has only the given total.
   template <class Op>
   static __device__ prefix_type<Op> prefix_of(const Op &op, const T &total) {
     auto before = no_prefix<Op::nests ? GP_LOOKBACK_LEVELS : 1>(op);
@@ -162,7 +166,7 @@ struct lookback {
     return before;
   }
 
-  // total_before() as a scan needs it: with an addend for each level, if the operator nests.
+  // Does what total_before() does, but keeps an addend for each level if the operator nests.
   template <class Op>
   static __device__ prefix_type<Op> prefix_before(const Op &op, const gp_grid &grid, ticket own,
                                                   const T &total) {
@@ -175,7 +179,7 @@ struct lookback {
   }
 
   // The recent groups are added to their older siblings, as the tiles that post would add them.
-  // Where that completes a node, the node is added to its own older siblings, a level up.
+  // Where such a sum completes a node, the node is added to its own older siblings, a level up.
   template <class Op>
   static __device__ prefix_type<Op> sort_into_levels(const Op &op, unsigned group, unsigned count) {
     static_assert(radix > recent, "the recent groups would complete several nodes");
@@ -183,7 +187,7 @@ struct lookback {
     const auto piece = [&](unsigned i) { return i < count ? found.total[i] : op.identity(); };
     const unsigned older = group - smaller(group, recent);
     auto before = prefix_of(op, found.total[0]);
-    if (older == 0) {  // the same for a short call, in less code
+    if (older == 0) {  // A short call gets the same result from less code.
       GP_NO_UNROLL
       while (--count > 0) before.addend[1] = op.combine(before.addend[1], found.total[count]);
       return before;

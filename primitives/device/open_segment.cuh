@@ -6,7 +6,8 @@
 
 namespace gpuprims::internal {
 
-// What is kept of the ends among some items; this is the least. Zero bits stand for no items.
+// The least that can be kept of the ends among some items: whether there are any. All bits zero
+// stand for no items.
 struct any_end {
   uint32_t is_there;
 
@@ -25,7 +26,7 @@ inline constexpr bool is_bulky<open_segment<T, Ends>> = is_bulky<T>;
 template <class T, class Ends>
 inline constexpr bool is_scaled<open_segment<T, Ends>> = is_scaled<T>;
 
-// Associative, and not commutative.
+// Combining open segments is associative, and not commutative.
 template <class Op, class Ends = any_end>
 struct open_segment_op {
   using value = open_segment<typename Op::value, Ends>;

@@ -1,27 +1,35 @@
-// What the kernels ask of an operator. It has three parts, and each derives from its defaults
-// below.
+// The operator protocol: all that the kernels ask of an operator. An operator has three parts, and
+// each derives from its defaults below, where the optional members are explained.
 //
-// A source makes values.
-//   item                      the type read
-//   array(), or fetch(offset) where the items are, or one of them
-//   map(item, place)          an item as a value
-// A monoid combines them.
-//   value                     up to GP_MAX_STATE_BYTES, copied as bytes
-//   identity()                changes no value that it is combined with
-//   combine(earlier, later)   associative
-// A sink finishes and stores them.
-//   output                    the type written, and that of `init`
-//   finish(value)             a value as an output
-//   resume(output)            the reverse, for `init`
-//   array()                   where a scan's outputs go; without it they go to store()
-//   store(at, value, origin)  writes result number `at`, whose items began at index `origin`
+// A *source* makes values.
+//   item                        the type that is read
+//   array() or fetch(offset)    where the items are, or one of them
+//   map(item, place)            an item as a value
+//   optional facts              is_array, is_paired, is_rare
+//   optional quicker ways       fold_item, fold_pack, fold_slice, scan_item, in_haste,
+//                               with_constants, and a tile_local_op (tile_local.cuh)
+// A *monoid* combines values.
+//   value                       a type of up to GP_MAX_STATE_BYTES, which is copied as bytes
+//   identity()                  changes no value that it is combined with
+//   combine(earlier, later)     is associative
+//   optional facts              commutes, empty_is_zero, is_slow, nests; and of the value's type,
+//                               is_bulky and is_scaled (warp.cuh)
+//   optional quicker ways       settle, add_prefix
+// A *sink* finishes values and stores them.
+//   output                      the type that is written, and usually the type of `init`
+//   finish(value)               a value as an output
+//   resume(output)              the reverse, for `init`
+//   array()                     where a scan's outputs go; without it they go to store()
+//   store(at, value, origin)    writes result number `at`, whose items began at index `origin`
+//   optional facts              is_array, carries, resumes, init_is_value, is_lossless, rounds,
+//                               converts, is_built_in
 #ifndef PRIMITIVES_DEVICE_OPERATOR_CUH_
 #define PRIMITIVES_DEVICE_OPERATOR_CUH_
 
-#include "primitives/device/layout.h"
-#include "primitives/device/near.cuh"
 #include "primitives/device/prefix.cuh"
+#include "primitives/device/sizes.h"
 #include "primitives/device/stream.cuh"
+#include "primitives/device/tile_local.cuh"
 #include "primitives/device/traits.cuh"
 
 namespace gpuprims::internal {
@@ -31,7 +39,7 @@ struct place {
   uint64_t offset, index;
 };
 
-// With the item that is there in the second input.
+// A place, with the second input's item there.
 template <class T>
 struct paired_place : place {
   T second;
@@ -39,19 +47,23 @@ struct paired_place : place {
 
 struct source_defaults {
   static constexpr bool is_array = true;
-  // It has a second input like the first, as the source other(), and maps a paired_place too.
+  // The source has a second input like the first, which other() returns as a source, and it maps a
+  // paired_place too.
   static constexpr bool is_paired = false;
-  // It has fold_run(run, where), for the total of a staged_run.
-  static constexpr bool folds_runs = false;
+  // Few programs make such calls, so the source earns no kernel that only makes some quicker.
+  static constexpr bool is_rare = false;
+  // The source has fold_slice(slice, where), which gives the total of a staged_slice.
+  static constexpr bool folds_slices = false;
 
-  // Returns fold(op, check). A source may first try that with an operator that leaves out its rare
-  // cases, so any total but the one returned must go through check(total). Whole warps call.
+  // Returns fold(op, check). A source may first fold *in haste*, with an operator that leaves out
+  // its rare cases. So any total but the returned one must go through check(total). Whole warps
+  // call.
   template <class Op, class Fold>
   static __device__ auto in_haste(const Op &op, Fold fold) {
     return fold(op, [](const auto &) {});
   }
 
-  // Returns fold(op), likewise, of an operator whose choices the compiler knows.
+  // Returns fold(op), where `op` has its run-time choices turned into constants. Whole warps call.
   template <class Op, class Fold>
   static __device__ auto with_constants(const Op &op, Fold fold) {
     return fold(op);
@@ -84,23 +96,23 @@ struct source_defaults {
 };
 
 struct monoid_defaults {
-  // Lets a flat reduction swap operands.
+  // A flat reduction may swap operands.
   static constexpr bool commutes = true;
-  // No items give value{}, and not the identity: a float sum's is -0.
+  // The result of no items is value{}, and not the identity. A float sum's identity is -0.
   static constexpr bool empty_is_zero = false;
   // combine() takes several instructions, though the value is narrow.
   static constexpr bool is_slow = false;
-  // combine() rounds, and scans must not let that put their outputs out of order; see prefix.cuh.
+  // combine() rounds, and the rounding must not put a scan's outputs out of order; see prefix.cuh.
   static constexpr bool nests = false;
 
-  // What a scan's outputs need of their prefix. A monoid may make that another type, which its
+  // Returns what a scan's outputs need of their prefix. A monoid may return another type, which its
   // source scans and its sink finishes in fewer instructions.
   template <class T>
   static __device__ T settle(const T &before) {
     return before;
   }
 
-  // total_with(), for each output of a scan. A monoid may have a quicker way.
+  // Does what total_with() does, for each output of a scan. A monoid may have a quicker way.
   template <class Op, class T, int levels>
   static __device__ T add_prefix(const Op &op, const prefix<T, levels> &before, const T &later) {
     return total_with(op, before, later);
@@ -109,9 +121,9 @@ struct monoid_defaults {
 
 struct sink_defaults {
   static constexpr bool is_array = true;
-  // The gp_carry applies. Without this there is no need of resume().
+  // The gp_carry applies. A sink that does not carry needs no resume().
   static constexpr bool carries = true;
-  // The host allows `init`. Without this only the partials of a flat call are carried.
+  // The host allows `init`. A sink that does not resume carries only the partials of a flat call.
   static constexpr bool resumes = true;
   // `init` is a value, and no output.
   static constexpr bool init_is_value = false;
@@ -119,12 +131,15 @@ struct sink_defaults {
   static constexpr bool is_lossless = false;
   // Outputs are floats of less precision than the values.
   static constexpr bool rounds = false;
-  // An output stands for one of a type that only the call knows. read(address) gets one from
-  // memory, and write(at, output) puts it there.
+  // An output stands for a number of a type that only the call knows. read(address) gets such a
+  // number from memory, and write(at, output) puts it there.
   static constexpr bool converts = false;
+  // The operator's kernels are in the library, whose size limits their number.
+  static constexpr bool is_built_in = false;
 };
 
-// An item's place in a source or a sink, which steps like a pointer and is one where it can be.
+// A cursor is an item's place in a source or a sink. A cursor steps like a pointer, and is a
+// pointer where it can be.
 template <class End>
 __device__ auto cursor_of(const End &end, uint64_t offset) {
   if constexpr (End::is_array) {
@@ -143,7 +158,7 @@ __device__ typename Source::item item_at(const Source &source, Cursor at) {
   }
 }
 
-// One of a scan's outputs, finished already.
+// Writes one of a scan's outputs, which is finished already.
 template <class Sink, class Cursor, class Output>
 __device__ void store_output(const Sink &sink, Cursor at, Output output) {
   if constexpr (Sink::is_array) {
@@ -170,7 +185,7 @@ __device__ const Partial &partial_of(const gp_carry &carry, unsigned index) {
                                             size_t{index} * carry.partial_pitch);
 }
 
-// What precedes the items, and the result if there are none.
+// A *seed* is what precedes the items, and the result if there are none.
 template <class T>
 struct seed {
   T first_operand;
@@ -193,27 +208,31 @@ struct operator_of : Monoid {
   Source source;
   Sink sink;
   gp_carry carry;
-  // Of an init in plain host memory. It is no larger than need be, as launches with over 256 bytes
-  // of parameters can take 0.4 microseconds longer.
+  // An `init` in plain host memory is copied here. The copy is no larger than need be, as launches
+  // with over 256 bytes of parameters can take 0.4 microseconds longer.
   words<init> init_copy;
 
   static constexpr gp_sizes sizes() {
-    return {sizeof(item),
-            sizeof(value),
-            sizeof(output),
-            alignof(value),
-            sizeof(typename near_op<operator_of>::value),
-            is_same<item, output>,
-            !Source::is_array,
-            !Sink::is_array,
-            Monoid::is_slow || sizeof(value) > 8,
-            is_bulky<value>,
-            is_scaled<value>,
-            Sink::converts,
-            Source::is_paired ? sizeof(item) : 0};
+    gp_sizes sizes = {};
+    sizes.input = sizeof(item);
+    sizes.value = sizeof(value);
+    sizes.output = sizeof(output);
+    sizes.second = Source::is_paired ? sizeof(item) : 0;
+    sizes.value_alignment = alignof(value);
+    sizes.tile_local_value = sizeof(typename tile_local_op<operator_of>::value);
+    sizes.output_is_input = is_same<item, output>;
+    sizes.fetches = !Source::is_array;
+    sizes.stores = !Sink::is_array;
+    sizes.converts = Sink::converts;
+    sizes.commutes = Monoid::commutes;
+    sizes.is_slow = Monoid::is_slow || sizeof(value) > 8;
+    sizes.is_bulky = is_bulky<value>;
+    sizes.is_scaled = is_scaled<value>;
+    sizes.is_rare = Source::is_rare;
+    return sizes;
   }
 
-  // One branch on this spares most calls several.
+  // One branch on has_carry() spares most calls several branches.
   __device__ bool has_carry() const {
     return Sink::carries &&
            (carry.has_init | (carry.partial_count > 0) | (carry.partial_out != nullptr));
@@ -254,7 +273,7 @@ struct operator_of : Monoid {
   }
 };
 
-// For kernels, which may not call sizes().
+// Kernels read this constant, because they may not call sizes().
 template <class Op>
 constexpr gp_sizes kSizes = Op::sizes();
 

@@ -29,7 +29,7 @@
 
 namespace gpuprims::internal {
 
-// What the host launches `kernel` by.
+// Returns the address by which the host launches `kernel`.
 template <class... Parameters>
 const void *kernel_address(void (*kernel)(Parameters...)) {
   return reinterpret_cast<const void *>(kernel);
@@ -76,17 +76,19 @@ constexpr int blocks_that_fit(int blocks, [[maybe_unused]] int threads) {
 
 __device__ inline void assume(bool fact) { __builtin_assume(fact); }
 
-// The same number, of which nvcc then knows only that it has 32 bits.
+// Returns `number`, and hides from nvcc all but that it has 32 bits.
 __device__ inline uint32_t opaque(uint32_t number) {
   asm("" : "+r"(number));
   return number;
 }
 
-// Lays out the branch for `true` first, which spares it a jump to code that is not yet fetched.
-// ptxas ignores __builtin_expect(), but keeps this order where nvcc cannot see into the condition.
+// Lays out the branch for `true` first, which spares that branch a jump to code that is not yet
+// fetched. ptxas ignores __builtin_expect(), but keeps this order where nvcc cannot see into the
+// condition.
 __device__ inline bool usually(bool condition) { return opaque(condition) != 0; }
 
-// 1 << place, hidden from nvcc, which would turn tests of it back into comparisons of `place`.
+// Returns 1 << place, hidden from nvcc, which would turn tests of the bit back into comparisons of
+// `place`.
 __device__ inline uint32_t opaque_bit(uint32_t place) {
   asm("shl.b32 %0, 1, %0;" : "+r"(place));
   return place;
@@ -100,11 +102,12 @@ __device__ inline uint32_t anew(uint32_t number) {
 
 // ---- Loads of 16 aligned bytes ----
 
-// A whole warp calls. Without it ptxas may wait for the first load before it starts the others.
+// A whole warp calls. Without this barrier, ptxas may wait for the first load before it starts the
+// others.
 __device__ inline void end_batch_of_loads() { __syncwarp(); }
 
-// For data that is read once. Not ld.nc, whose promise of no writer would not hold while this
-// kernel overlaps the one before it.
+// Loads data that is read once. It does not use ld.nc, whose promise of no writer would not hold
+// while this kernel overlaps the one before it.
 __device__ inline uint4 load_streaming(const uint4 *from) {
   uint4 v;
   asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
@@ -113,7 +116,7 @@ __device__ inline uint4 load_streaming(const uint4 *from) {
   return v;
 }
 
-// For data that a neighbouring thread reads too, or that the next call may find in the L2.
+// Loads data that a neighbouring thread reads too, or that the next call may find in the L2.
 __device__ inline uint4 load_cached(const uint4 *from) {
   uint4 v;
   asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
@@ -122,12 +125,12 @@ __device__ inline uint4 load_cached(const uint4 *from) {
   return v;
 }
 
-__device__ inline void prefetch_line(const void *address) {
+__device__ inline void prefetch_cache_line(const void *address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
-// To shared memory, and from sm_80 without passing through registers. This thread may read it after
-// finish_copies().
+// Copies to shared memory, from sm_80 without passing through registers. This thread may read the
+// copy after finish_copies().
 __device__ inline void start_copy(void *to, const void *from) {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
@@ -234,7 +237,7 @@ __device__ inline void store_relaxed(uint64_t *to, uint64_t value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
 
-// Two words at a multiple of 16, each of which is atomic alone.
+// Loads two words at a multiple of 16 bytes. Each word is atomic, but the pair is not.
 __device__ inline void load_relaxed(const uint64_t *from, uint64_t &first, uint64_t &second) {
   asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
                : "=l"(first), "=l"(second)
@@ -269,15 +272,17 @@ __device__ inline uint32_t increment_acquire_release(uint32_t *counter, uint32_t
   return before;
 }
 
-// Goes in every polling loop. A GPU needs nothing here; the simulator runs another thread.
+// Every polling loop calls this function. A GPU needs nothing here; the simulator runs another
+// thread.
 __device__ inline void keep_waiting() {}
 
-// Ends a polling loop of a whole warp. Lanes that left it apart would be slow to shuffle after.
+// Ends a polling loop of a whole warp. Lanes that left the loop separately would be slow to shuffle
+// afterwards.
 __device__ inline bool warp_is_done_polling(bool lane_is) { return __all_sync(~0U, lane_is); }
 
 __device__ inline void nap(unsigned nanoseconds) { __nanosleep(nanoseconds); }
 
-// For waits that must keep their order, which naps are too coarse for.
+// Spinning is for waits that must keep their order, which naps are too coarse for.
 __device__ inline void spin(unsigned clocks) {
   const long long end = clock64() + clocks;
   while (clock64() < end) {
@@ -289,7 +294,7 @@ __device__ inline void sync_threads_after_first_warp() {
   asm volatile("bar.sync 1, %0;" : : "r"(blockDim.x - 32) : "memory");
 }
 
-// It takes one of the toolkit's headers, which NVRTC's users need not have.
+// A grid's barrier takes one of the toolkit's headers, which NVRTC's users need not have.
 #ifdef __CUDACC_RTC__
 constexpr bool kHasGridSync = false;
 __device__ void grid_sync();
@@ -298,14 +303,15 @@ constexpr bool kHasGridSync = true;
 __device__ inline void grid_sync() { cooperative_groups::this_grid().sync(); }
 #endif
 
-// Comes first in a kernel. From sm_90 the host lets a kernel start before the one ahead of it has
-// ended, which hides the launch; this waits until that one's writes are visible.
+// Every kernel calls this function first. From sm_90 the host lets a kernel start before the
+// previous one has ended, which hides the launch. The function waits until the previous kernel's
+// writes are visible.
 __device__ inline void follow_previous_kernel() {
   GP_FROM_HOPPER("griddepcontrol.wait;" : : : "memory");
 }
 
-// Lets the next kernel start now, and not as this one's blocks exit. Only for a tiny next kernel: a
-// large one would crowd onto whichever SMs happen to have room.
+// Lets the next kernel start now, and not as this one's blocks exit. The next kernel must be tiny:
+// a large one would crowd onto whichever SMs happen to have room.
 __device__ inline void let_next_kernel_start() {
   GP_FROM_HOPPER("griddepcontrol.launch_dependents;");
 }

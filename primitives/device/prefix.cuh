@@ -2,12 +2,12 @@
 //
 // Float addition rounds, so two outputs that grouped their items differently could be out of order:
 // a running sum could fall at a positive item, or move at a zero. An operator that *nests* rules
-// that out. Its items form one fixed tree of groups: a thread's run, some lanes, a warp, a tile,
+// that out. Its items form one fixed tree of groups: a thread's slice, some lanes, a warp, a tile,
 // some tiles. A group adds its members' totals one after another, and its prefix is kept as a list
-// of addends, one for each level of the tree. An output adds them to its run's total so far, from
+// of addends, one for each level of the tree. An output adds them to its slice's total so far, from
 // the innermost level outwards, and never adds them to each other:
 //
-//   output = tiles + (warps + (lanes + run))
+//   output = tiles + (warps + (lanes + slice))
 //
 // A group's last output is then, to the bit, what the next group starts from. Rounding keeps order,
 // so no output is below the one before it unless its item is negative, and a zero changes nothing.
@@ -72,7 +72,7 @@ __device__ T total_of(const Op &op, const prefix<T, levels> &before) {
 
 template <class T, int levels>
 struct scanned {
-  prefix<T, levels> before;  // of the threads before this one
+  prefix<T, levels> before;  // is the prefix of the earlier threads
   T total;
 };
 
@@ -93,7 +93,7 @@ __device__ block_prefix<T> scan_lanes_serially(const Op &op, const T &value, uns
   return group;
 }
 
-// The same for up to a warp's lanes, as groups of four and then eight of those. One level would
+// Scans up to a warp's lanes, as groups of four and then eight of those groups. One level would
 // take three times the shuffles, and five levels of two would give each output three more addends.
 template <class Op, class T>
 __device__ scanned<T, 2> scan_lanes_nested(const Op &op, const T &value, unsigned step,
@@ -104,7 +104,8 @@ __device__ scanned<T, 2> scan_lanes_nested(const Op &op, const T &value, unsigne
   return {{{lanes.before, groups.before}}, groups.total};
 }
 
-// The total of the first `count` lanes, added one after another. The others have the identity.
+// Returns the total of the first `count` lanes, added one after another. The other lanes must hold
+// the identity.
 template <class Op, class T>
 __device__ T warp_reduce_serially(const Op &op, const T &value, unsigned count) {
   constexpr unsigned batch = 8;  // shuffles in flight
@@ -117,7 +118,7 @@ __device__ T warp_reduce_serially(const Op &op, const T &value, unsigned count) 
   return total;
 }
 
-// block_scan(), with a prefix for its `before`.
+// Does what block_scan() does, but gives a prefix as its `before`.
 template <unsigned threads, class Op, class T = typename Op::value>
 __device__ auto block_prefixes(const Op &op, const T &value) {
   if constexpr (Op::nests) {

@@ -1,4 +1,4 @@
-// The second pass of any scan over a worker's run of staged items.
+// The second pass of any scan over a worker's slice of staged items.
 #ifndef PRIMITIVES_DEVICE_SCANNER_CUH_
 #define PRIMITIVES_DEVICE_SCANNER_CUH_
 
@@ -6,8 +6,8 @@
 
 namespace gpuprims::internal {
 
-// A thread with no other errand fetches the seed while the tile loads. It may be read once the tile
-// may.
+// A thread with no other errand fetches the seed while the tile loads. The seed may be read once
+// the tile may.
 template <class Op>
 __device__ const seed<typename Op::value> &start_fetching_seed(const Op &op) {
   auto &start = block_shared<seed<typename Op::value>>();
@@ -15,7 +15,7 @@ __device__ const seed<typename Op::value> &start_fetching_seed(const Op &op) {
   return start;
 }
 
-// Turns a run of items into outputs.
+// Turns a slice of items into outputs.
 template <class Op, int levels, class T = typename Op::value>
 struct scanner {
   // An exclusive scan holds each result back for one item, in whichever form takes fewer registers.
@@ -24,11 +24,12 @@ struct scanner {
   using running = decltype(Op::settle(bits_as<T>(0)));
 
   prefix<T, levels> before;
-  running total;  // of the run so far, and unless the operator nests, of `before` too
+  running total;  // of the slice so far, and unless the operator nests, of `before` too
   held latest;
-  T restarted_from;  // the seed's first operand, if it has_restarted
+  T restarted_from;  // is the seed's first operand, if has_restarted
   bool has_restarted = false;
-  bool is_incomplete = false;  // outputs lack the earlier tiles until it restarts; see scan_run()
+  // Outputs lack the earlier tiles until the scanner restarts; see scan_slice().
+  bool is_incomplete = false;
 
   template <class Result>
   static __device__ held hold(const Op &op, const Result &result) {
@@ -39,12 +40,12 @@ struct scanner {
     }
   }
 
-  // If no item comes before the run, an exclusive scan's first output is that of an empty call.
-  __device__ scanner(const Op &op, const prefix<T, levels> &before_run, bool follows_nothing,
+  // If no item comes before the slice, an exclusive scan's first output is that of an empty call.
+  __device__ scanner(const Op &op, const prefix<T, levels> &before_slice, bool follows_nothing,
                      const seed<T> &start)
-      : before(before_run),
-        total(Op::settle(Op::nests ? op.identity() : before_run.addend[0])),
-        latest(hold(op, chosen(follows_nothing, start.when_empty, total_of(op, before_run)))),
+      : before(before_slice),
+        total(Op::settle(Op::nests ? op.identity() : before_slice.addend[0])),
+        latest(hold(op, chosen(follows_nothing, start.when_empty, total_of(op, before_slice)))),
         restarted_from(start.first_operand) {}
 
   // Begins the next segment.
@@ -81,15 +82,15 @@ __device__ scanner<Op, levels> scanner_after(const Op &op, const prefix<T, level
   return {op, before, follows_nothing, start};
 }
 
-// Calls use(prefix) with `before`, or with one addend that serves as well. Where outputs are
-// rounded, one nearly always takes a run whose total is `of_run` to the same last output as all of
-// them do.
+// Calls use(prefix) with `before`, or with a single addend that serves as well. Where outputs are
+// rounded, a single addend nearly always takes a slice whose total is `of_slice` to the same last
+// output as all the addends do.
 template <class Op, class T, int levels, class Use>
-__device__ void with_fewest_addends(const Op &op, const prefix<T, levels> &before, const T &of_run,
-                                    Use use) {
+__device__ void with_fewest_addends(const Op &op, const prefix<T, levels> &before,
+                                    const T &of_slice, Use use) {
   if constexpr (Op::sink_type::rounds && levels > 1) {
     const auto last_output = [&](const auto &addends) {
-      return bits_as<uint32_t>(op.sink.finish(total_with(op, addends, of_run)));
+      return bits_as<uint32_t>(op.sink.finish(total_with(op, addends, of_slice)));
     };
     const auto merged = as_prefix(total_of(op, before));
     if (usually(last_output(merged) == last_output(before))) return use(merged);
@@ -97,11 +98,11 @@ __device__ void with_fewest_addends(const Op &op, const prefix<T, levels> &befor
   use(before);
 }
 
-// What comes before a run in its segment, either within its tile or in the earlier tiles.
+// What comes before a slice in its segment, either within its tile or in the earlier tiles.
 template <class T, int levels>
 struct preceding {
   prefix<T, levels> items;
-  bool is_nothing;  // the run begins its segment, as far as is known there
+  bool is_nothing;  // The slice begins its segment, as far as is known there.
 };
 
 template <class T, int levels>
@@ -109,24 +110,24 @@ __device__ preceding<T, levels> preceded_by(const prefix<T, levels> &items, bool
   return {items, is_nothing};
 }
 
-// The items of a run, up to its first end, that are in the segment which is open at the tile's
-// start.
+// A slice's first items, which belong to the segment that is open at the tile's start.
 struct continued_items {
   int begin, end;
 };
 
-// Writes a worker's outputs to shared memory. walk(scanner) puts its items through the scanner, and
-// look_back() gives what precedes the tile. Every thread calls. The first warp has no items.
+// Writes a worker's outputs to shared memory. walk(scanner) puts the worker's items through the
+// scanner, and look_back() gives what precedes the tile. Every thread calls. The first warp has no
+// items.
 //
-// `of_run` is the total of a run that has no end, and otherwise the identity.
+// `of_slice` is the total of a slice that has no end, and otherwise the identity.
 //
-// Addends make a run slow to scan. So where the outputs can hold unfinished values, the run is
-// scanned while the tile would be waiting for the earlier ones, and those are added afterwards.
+// Addends make a slice slow to scan. So where the outputs can hold unfinished values, the slice is
+// scanned while the tile would be waiting for the earlier tiles, whose total is added afterwards.
 template <class Op, class T, int levels, class Walk, class LookBack>
-__device__ void scan_run(const Op &op, const seed<T> &start, bool exclusive,
-                         const preceding<T, levels> &in_tile, const T &of_run,
-                         continued_items continued, const staged<typename Op::output> &outputs,
-                         Walk walk, LookBack look_back) {
+__device__ void scan_slice(const Op &op, const seed<T> &start, bool exclusive,
+                           const preceding<T, levels> &in_tile, const T &of_slice,
+                           continued_items continued, const staged<typename Op::output> &outputs,
+                           Walk walk, LookBack look_back) {
   const bool continues = continued.begin < continued.end;
   if constexpr (Op::nests && is_same<T, typename Op::output>) {
     const auto first = as_prefix(chosen(continues, op.identity(), start.first_operand));
@@ -148,7 +149,7 @@ __device__ void scan_run(const Op &op, const seed<T> &start, bool exclusive,
     for (T &addend : earlier.items.addend) addend = chosen(continues, addend, op.identity());
     const auto before =
         nest(op, nest(op, as_prefix(start.first_operand), earlier.items), in_tile.items);
-    with_fewest_addends(op, before, of_run, [&](const auto &addends) {
+    with_fewest_addends(op, before, of_slice, [&](const auto &addends) {
       auto scan =
           scanner_after(op, addends, continues ? earlier.is_nothing : in_tile.is_nothing, start);
       walk(scan);

@@ -12,7 +12,7 @@
 
 namespace gpuprims::internal {
 
-constexpr uint32_t kFirstTag = 1;  // that of any call whose scratch starts as zero
+constexpr uint32_t kFirstTag = 1;  // is the tag of any call whose scratch starts as zero
 
 // A slot's words, as they are posted or seen.
 template <class T>
@@ -21,7 +21,8 @@ struct tagged {
   uint64_t word[count];
 
   // nvcc may keep a byte of a value's padding in a register that it never set, and use all 32 bits
-  // of that. opaque() keeps those bits out of the tag, which readers would otherwise never see.
+  // of the register. opaque() keeps those bits out of the tag, which readers would otherwise never
+  // see.
   static __device__ tagged of(const T &value, uint32_t tag) {
     const auto parts = bits_as<words<T>>(value);
     tagged made;
@@ -37,7 +38,7 @@ struct tagged {
     return in_all;
   }
 
-  // Means nothing unless it has the tag.
+  // The value means nothing unless every word has the call's tag.
   __device__ T value() const {
     words<T> parts;
     GP_UNROLL
@@ -46,7 +47,7 @@ struct tagged {
   }
 };
 
-// Its words lie `pitch` apart.
+// A slot whose words lie `pitch` apart.
 template <class T>
 struct slot {
   static constexpr int count = words<T>::count;
@@ -68,15 +69,16 @@ struct slot {
     return seen;
   }
 
-  // For the only reader, once it has the value. Coherence orders this after the post it saw.
+  // A slot's only reader may clear it, once the reader has the value. Coherence orders the clearing
+  // after the post that the reader saw.
   __device__ void clear() const {
     GP_UNROLL
     for (int i = 0; i < count; ++i) store_relaxed(first + i * pitch, 0);
   }
 };
 
-// A slot that many blocks poll, with room for that many words. Posts and polls of one cache line
-// hold each other up, so the words move in pairs if those are aligned.
+// A slot that many blocks poll, with `room` for words. Posts and polls of one cache line hold each
+// other up, so the words move in aligned pairs where they can.
 template <class T, int room>
 struct polled_slot {
   static constexpr int count = words<T>::count;
@@ -108,7 +110,8 @@ struct polled_slot {
   }
 };
 
-// Between polls. Blocks that poll for long would jam the L2 for those that they wait for.
+// Waits between polls. Blocks that poll for long would jam the L2 for the blocks that they wait
+// for.
 __device__ inline void back_off(unsigned tries) {
   keep_waiting();
   if (tries > GP_EAGER_POLLS)
@@ -138,7 +141,7 @@ __device__ void wait_for_each(const Op &op, Read read, IsWanted is_wanted, uint3
   for (int i = 0; i < batch; ++i) values[i] = seen[i].value();
 }
 
-// The same, but it returns the total of the values.
+// Waits for slots as the function above does, and returns the total of their values.
 template <int batch, class Op, class Read, class IsWanted, class T = typename Op::value>
 __device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_t tag) {
   T values[batch];

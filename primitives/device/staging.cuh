@@ -36,14 +36,14 @@ struct staged {
   int step;
 
   __device__ staged(char *region, const T *in_global, int count, int direction)
-      : lowest(
-            reinterpret_cast<T *>(region + reinterpret_cast<uintptr_t>(in_global) % GP_LINE_BYTES)),
+      : lowest(reinterpret_cast<T *>(region +
+                                     reinterpret_cast<uintptr_t>(in_global) % GP_CACHE_LINE_BYTES)),
         first(direction < 0 ? lowest + count - 1 : lowest),
         step(direction) {}
 
   __device__ T &operator[](int index) const { return first[index * step]; }
 
-  // visit(item, index) for each of [begin, end). Reads run ahead, since `visit` may write.
+  // Calls visit(item, index) for each of [begin, end). Reads run ahead, since `visit` may write.
   template <class Visit>
   __device__ void for_each(int begin, int end, Visit visit) const {
     constexpr int batch = sizeof(T) < 4 ? 8 : 4;
@@ -83,7 +83,7 @@ __device__ staged<T> room_for(const End &end, char *region, const gp_tiles &tile
 }
 
 // Fetches each item once. Neighbouring threads take neighbouring items, so that whatever arrays the
-// source reads are read in whole lines.
+// source reads are read in whole cache lines.
 template <class Source, class T>
 __device__ void fetch_items(const Source &source, uint64_t first, int count, T *to) {
   constexpr int batch = GP_FETCH_BATCH(sizeof(T));

@@ -20,7 +20,7 @@ __device__ inline unsigned misalignment(const void *address) {
   return reinterpret_cast<uintptr_t>(address) % sizeof(uint4);
 }
 
-// The 16 bytes that start `shift` bytes into `low`, which `high` follows.
+// Returns the 16 bytes that start `shift` bytes into `low`. `high` follows `low` in memory.
 __device__ inline uint4 shift_bytes(uint4 low, uint4 high, unsigned shift) {
   uint32_t w[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
   GP_UNROLL
@@ -32,8 +32,8 @@ __device__ inline uint4 shift_bytes(uint4 low, uint4 high, unsigned shift) {
           __funnelshift_r(w[2], w[3], bits), __funnelshift_r(w[3], w[4], bits)};
 }
 
-// A load in two steps, so that a thread can have several in flight. Items that are not vectors are
-// read in the second, and so is a misaligned pack whose vectors would reach outside the array.
+// A load in two steps, so that a thread can have several in flight. The second step reads items
+// that are not vectors, and a misaligned pack whose vectors would reach outside the array.
 template <class T, bool is_aligned>
 struct pack_load {
   uint4 low, high;
@@ -88,7 +88,7 @@ struct pair_of {
   T first, second;
 };
 
-// Two in step, with as many bytes in flight as one has.
+// Two arrays that are streamed in step, with as many bytes in flight as one array has.
 template <class T>
 struct two_arrays {
   static constexpr int loads = GP_STREAM_LOADS / 2, width = pack<T>::count;

@@ -1,8 +1,9 @@
-// Tiles: pieces of the input that blocks draw in the order of a ticket.
+// Tiles are pieces of the input that blocks draw in the order of a ticket.
 //
-// Their slots must not be taken for the next call's. Either the finishing job clears them, or the
-// scratch is numbered: the ticket's high half counts calls, slots carry that count, and the last
-// tile moves it on. The call that would exhaust the count clears instead, once in 2^32.
+// One call's slots must not be mistaken for the next call's. Either the finishing job clears the
+// slots, or the scratch is numbered: the ticket's high half counts calls, slots carry that count,
+// and the last tile advances the count. The call that would exhaust the count clears the scratch
+// instead, once in 2^32.
 #ifndef PRIMITIVES_DEVICE_TILE_CUH_
 #define PRIMITIVES_DEVICE_TILE_CUH_
 
@@ -13,8 +14,8 @@
 
 namespace gpuprims::internal {
 
-// For the start of a block, whose tile will be near its index. Slots may have left the L2, and
-// nobody has prefetched the first tiles; some block will draw this one.
+// A block calls this function as it starts. Slots may have left the L2, and nobody has prefetched
+// the first tiles. The block asks for the tile of its own index, which some block will soon draw.
 template <class Lookback, class Prefetch>
 __device__ void prefetch_early(const gp_tiles &tiles, Prefetch prefetch_from) {
   if (threadIdx.x != kWarpSize || !tiles.grid.scratch) return;
@@ -29,8 +30,9 @@ __device__ void prefetch_early_tile(const Source &source, const gp_tiles &tiles)
 }
 
 // If the first tiles all loaded together, DRAM would then be idle while they were worked on, and
-// each lookback would wait for the last to arrive. Every thread calls; `pace` is a gp_pace().
-__device__ inline void await_turn(uint32_t pace, uint32_t part) {
+// each lookback would wait for the last tile to arrive. Every thread calls; `pace` comes from
+// gp_pace().
+__device__ inline void await_pace(uint32_t pace, uint32_t part) {
   if (pace == 0 || part <= GP_UNPACED_PARTS || part >= GP_FIRST_WAVE_PARTS) return;
   if (warp_index() == 0) spin((part - GP_UNPACED_PARTS) * pace);
   __syncthreads();
@@ -41,7 +43,7 @@ struct cutting {
   uint32_t fewest_units, fewest_parts, slot_value_bytes;
 };
 
-// Fits the tiles to a length on the device. They never grow, as their shared memory is fixed.
+// Fits the tiles to a length on the device. Tiles never grow, as their shared memory is fixed.
 __device__ inline void cut_tiles(gp_tiles &tiles, const gp_carry &carry, cutting how) {
   gp_grid &grid = tiles.grid;
   tiles.n = read_length(grid, carry, tiles.n);
@@ -50,25 +52,25 @@ __device__ inline void cut_tiles(gp_tiles &tiles, const gp_carry &carry, cutting
       1;
   if (grid.scratch) tiles.items = static_cast<uint32_t>(gp_min(tiles.items, units * how.unit));
   grid.parts = larger(static_cast<uint32_t>(gp_divide_up(tiles.n, tiles.items)), how.fewest_parts);
-  if (!grid.scratch || grid.granted & GP_GRANTED_NUMBERS) return;
+  if (!grid.scratch || grid.scratch_mode & GP_SCRATCH_NUMBERED) return;
   grid.scratch_bytes = gp_slot_scratch_bytes(gp_lookback_slots(grid.parts), how.slot_value_bytes);
   if (blockIdx.x == 0 && threadIdx.x == 0) grid.scratch->used_bytes = grid.scratch_bytes;
 }
 
-// The finishing job of every tiled primitive, for one warp.
+// One warp does this, as the finishing job of every family that has tiles.
 __device__ inline void clear_scratch(const gp_grid &grid) {
   auto *scratch = reinterpret_cast<uint4 *>(grid.scratch);
   for (uint64_t i = lane_index(); i < grid.scratch_bytes / sizeof(uint4); i += kWarpSize)
     scratch[i] = uint4{};
 }
 
-// A template only so that it can live in a header.
+// This kernel is a template only so that it can live in a header.
 template <class = void>
 __global__ void second_launch_clear_kernel(gp_grid grid) {
   follow_previous_kernel();
   if (has_length(grid)) {
     grid.scratch_bytes = grid.scratch->used_bytes;
-    __syncwarp();  // before it is cleared
+    __syncwarp();  // Every lane has read the size before the size is cleared.
   }
   clear_scratch(grid);
 }
@@ -77,11 +79,13 @@ struct drawn_ticket {
   uint64_t value;
 };
 
-// Every thread calls this, then read_ticket(). Tiles are handed out in order and only to running
-// blocks, so a tile may wait for any earlier one. Neither access orders anything but itself.
+// Every thread calls draw_ticket(), and then read_ticket(). Tiles are handed out in order and only
+// to running blocks, so a tile may wait for any earlier one. Neither access orders anything but
+// itself.
 __device__ inline uint64_t draw_ticket(const gp_grid &grid) {
   if (threadIdx.x != 0 || !grid.scratch) return 0;
-  if (grid.granted & GP_GRANTED_RESIDENCE) return load_relaxed(&grid.scratch->ticket) | blockIdx.x;
+  if (grid.scratch_mode & GP_SCRATCH_WITHOUT_TICKETS)
+    return load_relaxed(&grid.scratch->ticket) | blockIdx.x;
   return atomicAdd(reinterpret_cast<unsigned long long *>(&grid.scratch->ticket), 1ULL);
 }
 
@@ -93,33 +97,35 @@ __device__ inline ticket read_ticket(const gp_grid &grid, uint64_t drawn) {
   return {static_cast<uint32_t>(of_block), static_cast<uint32_t>(of_block >> 32) + kFirstTag};
 }
 
-// Stands in for a scheme that numbers states. Returns whether this warp is to clear.
-__device__ inline bool retire_number(const gp_grid &grid, completion &block, ticket own,
+// Takes the place of finishes() under a scheme that numbers states. Returns whether this warp is to
+// clear the scratch.
+__device__ inline bool retire_number(const gp_grid &grid, completion &progress, ticket own,
                                      uint32_t draws) {
-  if (!(grid.granted & GP_GRANTED_NUMBERS) || own.tag == UINT32_MAX)
-    return last_block::finishes(block);
-  // Pairs with the next call's draws. This call's are over: this was the last ticket, or if none
-  // were drawn this tile has looked back over every post, each with the tag that its block read.
+  if (!(grid.scratch_mode & GP_SCRATCH_NUMBERED) || own.tag == UINT32_MAX)
+    return last_block::finishes(progress);
+  // This store pairs with the next call's draws. This call's draws are over: either this was the
+  // last ticket, or none were drawn and this tile has seen every post, each with the tag that its
+  // block read.
   if (own.tile == draws - 1 && threadIdx.x == 0)
     store_relaxed(&grid.scratch->ticket, uint64_t{own.tag} << 32);
   return false;
 }
 
 // Calls prepare() while the first ticket is on its way, then work(ticket, round) for each tile that
-// this block draws. The work must hold a __syncthreads() after its last use of scratch. Where
-// residence is granted, the last tile's must look back over all the others. Unless it has
-// `any_grid`, or was cut to be resident, the launch has a block for each tile.
+// this block draws. The work must include a __syncthreads() after its last use of scratch. The
+// launch has a block for each tile, unless the kernel takes `any_grid` or the grid was cut to be
+// resident.
 template <class Scheme, bool any_grid = false, class Prepare, class Work>
 __device__ void for_each_tile(const gp_grid &grid, Prepare prepare, Work work) {
   const uint64_t drawn = draw_ticket(grid);
   prepare();
-  completion block = completion_of(grid);
-  if (grid.scratch && !grid.granted) Scheme::begin(block);
+  completion progress = completion_of(grid);
+  if (grid.scratch && !grid.scratch_mode) Scheme::begin(progress);
 
   ticket own = read_ticket(grid, drawn);
   uint32_t draws = grid.parts;
   if constexpr (any_grid || (Scheme::needs_resident_grid && !Scheme::numbers_states)) {
-    // Blocks that loop each end by drawing in vain.
+    // Each block that loops ends by drawing a ticket in vain.
     const bool loops = gridDim.x < grid.parts;
     draws = gridDim.x + (loops ? grid.parts : 0);
     GP_NO_UNROLL
@@ -134,7 +140,7 @@ __device__ void for_each_tile(const gp_grid &grid, Prepare prepare, Work work) {
   }
 
   if (grid.scratch &&
-      (grid.granted ? retire_number(grid, block, own, draws) : finishes<Scheme>(block)))
+      (grid.scratch_mode ? retire_number(grid, progress, own, draws) : finishes<Scheme>(progress)))
     clear_scratch(grid);
 }
 

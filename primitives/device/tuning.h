@@ -1,22 +1,25 @@
-// The tuning constants that families share, each with its reason; a family's own are in its
-// layout.h. Measured on an H100. Those that divide the work also fix the order of float operations,
-// so changing one changes the last bits of results.
+// The tuning constants that families share, each with its reason. A family's own are in its args.h
+// and its layout. All were measured on an H100. Constants that divide the work also fix the order
+// of float operations, so changing one changes the last bits of results.
 #ifndef PRIMITIVES_DEVICE_TUNING_H_
 #define PRIMITIVES_DEVICE_TUNING_H_
 
 enum {
+  // An H100 has this many SMs. Layouts that fix the bits use this number on every GPU.
+  GP_TUNED_SMS = 132,
+
   // ---- Streams ----
-  // The 16-byte loads that a thread has in flight.
+  // A thread has this many 16-byte loads in flight.
   GP_STREAM_LOADS = 4,
 
   // ---- Slots ----
-  // A short call's waits are over within these polls. Each later one follows a longer nap.
+  // A short call's waits are over within this many polls. Each later poll follows a longer nap.
   GP_EAGER_POLLS = 4,
   GP_NAP_STEP_NANOSECONDS = 64,
   GP_LONGEST_NAP_NANOSECONDS = 2048,
 
   // ---- Tiles ----
-  // In shared memory, seven warps of workers and one that talks to other blocks.
+  // A tile in shared memory has seven warps of workers, and one warp that talks to other blocks.
   GP_TILE_THREADS = 256,
   GP_TILE_WORKERS = GP_TILE_THREADS - 32,
   // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.
@@ -25,33 +28,36 @@ enum {
   // A scan of scaled values can spend more on each tile than on its items, and spill besides.
   GP_SCALED_SCAN_BLOCKS_PER_SM = 3,
   GP_SCALED_SCAN_TILE_MAX_BYTES = 71 << 10,
-  // Smaller inputs are cut into about this many tiles, to use every SM, but no smaller than this.
+  // Smaller inputs are cut into about this many tiles, to use every SM. The next constant is a
+  // tile's least size.
   GP_TILE_WANTED_COUNT = 128,
   GP_TILE_MIN_BYTES = 12 << 10,
-  // Up to here one tile, which needs no ticket and no lookback, is quicker.
+  // Up to this size one tile, which needs no ticket and no lookback, is quicker than several.
   GP_ONE_TILE_BYTES = 40 << 10,
-  // A tile waits for its slowest predecessor, so none should have to wait for DRAM. Much further
-  // ahead, and the lines are evicted before their use.
+  // A tile waits for its slowest predecessor, so none should have to wait for DRAM. Cache lines
+  // that are prefetched much further ahead are evicted before their use.
   GP_PREFETCH_BYTES = 3 << 20,
-  // A call along axes or by offsets lets a part on each SM load at once. The rest of its first wave
-  // follow at about the rate that DRAM is read at, by a scan that looks back and by other work.
-  GP_UNPACED_PARTS = 132,
+  // A call along axes or by offsets lets one part on each SM load at once. The rest of the first
+  // wave follow at about the rate at which DRAM is read: one rate for a scan that looks back, and
+  // one for other work.
+  GP_UNPACED_PARTS = GP_TUNED_SMS,
   GP_FIRST_WAVE_PARTS = GP_UNPACED_PARTS * GP_TILE_BLOCKS_PER_SM,
   GP_LOOKBACK_BYTES_PER_CLOCK = 1000,
   GP_BYTES_PER_CLOCK = 1600,
   // Bulk copies are slow unless both sides lie alike within a cache line.
-  GP_LINE_BYTES = 128,
-  // A level of the lookback is as wide as a warp. Each is one more addend for a float sum's
+  GP_CACHE_LINE_BYTES = 128,
+  // A level of the lookback is as wide as a warp. Each level is one more addend for a float sum's
   // outputs.
   GP_LOOKBACK_DIGIT_BITS = 5,
   GP_LOOKBACK_LEVELS = 4,
-  // Each costs a warp's read; together they cover the time a group's total takes to be passed up.
+  // Each recent group costs a warp's read. Together they cover the time that a group's total takes
+  // to be passed up.
   GP_LOOKBACK_RECENT_GROUPS = 4,
 };
 
-// The 64-bit words of a slot, for tiles that do little but read, and so post in quick succession:
-// whole sectors, and half a line if scratch can afford that. With a whole line, a warp that polls
-// would read too many.
+// The 64-bit words of a slot, for tiles that do little but read, and so post in quick succession.
+// Such a slot has whole sectors, and half a cache line if the scratch can afford it. With a whole
+// cache line for each slot, a warp that polls would read too many lines.
 #define GP_ROOMY_SLOT_WORDS(value_bytes, saves_scratch) \
   ((value_bytes) <= 32 && !(saves_scratch) ? 8 : ((value_bytes) + 15) / 16 * 4)
 

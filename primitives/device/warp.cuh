@@ -22,14 +22,15 @@ __device__ T larger(T a, T b) {
   return b > a ? b : a;
 }
 
-// As ?:, which of two structs would choose an address, and so keep both out of registers.
+// Does what ?: does. Given two structs, ?: would choose an address, and so keep both out of
+// registers.
 template <class T>
 __device__ T chosen(bool condition, const T &if_true, T otherwise) {
   if (condition) otherwise = if_true;
   return otherwise;
 }
 
-// Pairwise, which is both shorter in latency and more accurate than a chain.
+// Combines pairwise, which is both shorter in latency and more accurate than one after another.
 template <class T, int count, class Combine>
 __device__ T fold_tree(T (&values)[count], Combine combine) {
   GP_UNROLL
@@ -42,7 +43,7 @@ __device__ T fold_tree(T (&values)[count], Combine combine) {
   return values[0];
 }
 
-// The bytes of `from` as a To, cut short or filled up with zeros.
+// Returns the bytes of `from` as a To, cut short or filled up with zeros.
 template <class To, class From>
 __device__ To bits_as(const From &from) {
   To to{};
@@ -85,7 +86,7 @@ __device__ T shuffle_across(const T &value, unsigned lane_bit) {
   return move_words(value, [=](uint32_t w) { return __shfl_xor_sync(kAllLanes, w, lane_bit); });
 }
 
-// Inclusive, and right in the first `lanes` lanes.
+// The scan is inclusive, and right in the first `lanes` lanes.
 template <unsigned lanes = kWarpSize, class Op>
 __device__ typename Op::value warp_scan(const Op &op, typename Op::value value) {
   GP_UNROLL
@@ -96,12 +97,12 @@ __device__ typename Op::value warp_scan(const Op &op, typename Op::value value) 
   return value;
 }
 
-// Combining such a value, which is one of the library's own, takes many instructions
-// and registers. Kernels do it as seldom as they can, and have few copies of the code.
+// A *bulky* value is one of the library's own that takes many instructions and registers to
+// combine. Kernels combine bulky values as seldom as they can, and have few copies of the code.
 template <class T>
 constexpr bool is_bulky = false;
 
-// Such a value keeps an exponent apart, which makes combining it dearer than a shuffle.
+// A *scaled* value keeps an exponent apart, which makes combining it dearer than a shuffle.
 template <class T>
 constexpr bool is_scaled = false;
 

@@ -1,5 +1,6 @@
-// An exchange can be aborted after it was queued, and the call behind it then runs on the records
-// of only some ranks. This kernel follows that call, so that its results cannot pass for the truth.
+// An exchange can be aborted after it was queued, and the call behind the exchange then runs on the
+// records of only some ranks. This kernel follows such a call, so that the call's results cannot
+// pass for the truth.
 #include "primitives/device/length.cuh"
 #include "primitives/nccl/kernels.h"
 

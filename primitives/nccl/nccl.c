@@ -8,7 +8,7 @@
 
 static const char *failure_of(ncclComm_t comm, ncclResult_t result) {
   static _Thread_local char message[400];
-  // A non-blocking communicator has queued nothing until it stops saying this.
+  // A non-blocking communicator has queued nothing while it reports ncclInProgress.
   while (result == ncclInProgress) {
     const ncclResult_t asked = ncclCommGetAsyncError(comm, &result);
     if (asked != ncclSuccess) result = asked;
@@ -28,13 +28,13 @@ static const char *all_gather(void *transport, void *all, size_t bytes, gpu_stre
   return failure_of(transport, result);
 }
 
-static gpu_status run(gpu_call shape, const void *in, void *out, const gpu_options *options,
+static gpu_status run(gpu_call given, const void *in, void *out, const gpu_options *options,
                       ncclComm_t comm, gpu_stream stream) {
   gp_shards shards = {.all_gather = all_gather, .transport = comm};
   if (comm) shards.failure = failure_of(comm, ncclCommCount(comm, &shards.ranks));
   if (comm && !shards.failure)
     shards.failure = failure_of(comm, ncclCommUserRank(comm, &shards.rank));
-  return gpu_internal_run_sharded(&shape, in, out, options, &shards, stream);
+  return gpu_internal_run_sharded(&given, in, out, options, &shards, stream);
 }
 
 #define SHARDED_CALL(function, primitive)                                                        \

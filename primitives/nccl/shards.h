@@ -14,11 +14,12 @@ typedef struct {
   // Returns NULL, or what went wrong.
   const char *(*all_gather)(void *transport, void *all, size_t bytes, gpu_stream stream);
   void *transport;
-  const char *failure;  // non-NULL: the transport has failed already; only report this
+  // If `failure` is not NULL, the transport has failed already, and the call only reports it.
+  const char *failure;
 } gp_shards;
 
 // Runs a flat reduction or scan as if on the ranks' inputs joined in order.
-gpu_status gpu_internal_run_sharded(const gpu_call *shape, const void *in, void *out,
+gpu_status gpu_internal_run_sharded(const gpu_call *given, const void *in, void *out,
                                     const gpu_options *options, const gp_shards *shards,
                                     gpu_stream stream);
 

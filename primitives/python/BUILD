@@ -32,6 +32,7 @@ cc_binary(
     deps = [
         "//primitives:host_headers",
         "//primitives:implementation",
+        "@gpuprims_dlpack//:to_ship",
         "@gpuprims_python//:headers",
     ],
 )

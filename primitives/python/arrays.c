@@ -1,8 +1,19 @@
 // Reads arrays through DLPack, and makes results for frameworks that lend no allocator.
 #include "primitives/python/binding.h"
-#include "primitives/python/dlpack.h"
 
-// Wrapping at 64 bits mends the negative strides of CuPy 14, which it divides as unsigned bytes.
+// Python.h, in the header above, must come before any other.
+#include <dlpack/dlpack.h>
+
+#if DLPACK_MAJOR_VERSION != 1 || DLPACK_MINOR_VERSION < 3
+#error "the Python package needs DLPack 1.3 or a later 1.x; set DLPACK_ROOT to the prefix of one"
+#endif
+
+// DLPack gives these names to capsules of its three structs.
+static const char unversioned_name[] = "dltensor";
+static const char versioned_name[] = "dltensor_versioned";
+static const char exchange_name[] = "dlpack_exchange_api";
+
+// Wrapping at 64 bits mends the negative strides of CuPy 14, which divides them as unsigned bytes.
 static int64_t wrapped(int64_t number, int item_bytes) {
   return (int64_t)((uint64_t)number * item_bytes) / item_bytes;
 }
@@ -14,83 +25,86 @@ static void append(char **end, int64_t number) {
 
 // Bytes are quicker than tuples to make, to hash and to compare, which is all that a repeated call
 // does with its layout.
-static PyObject *layout_of(const dl_tensor *tensor, bool is_writable) {
+static PyObject *layout_of(const DLTensor *tensor, bool is_writable) {
   const Py_ssize_t numbers = 4 + (Py_ssize_t)tensor->ndim * (tensor->strides ? 2 : 1);
   PyObject *layout = PyBytes_FromStringAndSize(NULL, numbers * (Py_ssize_t)sizeof(int64_t));
   if (!layout) return NULL;
   char *end = PyBytes_AsString(layout);
-  append(&end, tensor->lanes == 1 ? tensor->kind << 8 | tensor->bits : -1);
-  append(&end, tensor->device_type);
+  append(&end, tensor->dtype.lanes == 1 ? tensor->dtype.code << 8 | tensor->dtype.bits : -1);
+  append(&end, tensor->device.device_type);
   append(&end, is_writable);
   append(&end, tensor->ndim);
   for (int d = 0; d < tensor->ndim; ++d) append(&end, tensor->shape[d]);
   for (int d = 0; tensor->strides && d < tensor->ndim; ++d)
-    append(&end, wrapped(tensor->strides[d], tensor->bits / 8 ?: 1));
+    append(&end, wrapped(tensor->strides[d], tensor->dtype.bits / 8 ?: 1));
   return layout;
 }
 
-static PyObject *reading_of(const dl_tensor *tensor, bool is_writable, void *stream,
+static PyObject *reading_of(const DLTensor *tensor, bool is_writable, void *stream,
                             PyObject *owner) {
   if (tensor->ndim < 0 || (tensor->ndim > 0 && !tensor->shape))
     return PyErr_Format(PyExc_BufferError, "the array's DLPack tensor has no shape");
   return Py_BuildValue("KKiNO", (unsigned long long)tensor->data + tensor->byte_offset,
-                       (unsigned long long)stream, tensor->device, layout_of(tensor, is_writable),
-                       owner);
+                       (unsigned long long)stream, tensor->device.device_id,
+                       layout_of(tensor, is_writable), owner);
 }
 
 static PyObject *read_capsule(PyObject *Py_UNUSED(module), PyObject *capsule) {
-  if (PyCapsule_IsValid(capsule, DL_UNVERSIONED))
-    return reading_of(PyCapsule_GetPointer(capsule, DL_UNVERSIONED), false, NULL, capsule);
-  const dl_versioned *managed = PyCapsule_GetPointer(capsule, DL_VERSIONED);
+  if (PyCapsule_IsValid(capsule, unversioned_name))
+    return reading_of(PyCapsule_GetPointer(capsule, unversioned_name), false, NULL, capsule);
+  const DLManagedTensorVersioned *managed = PyCapsule_GetPointer(capsule, versioned_name);
   if (!managed) return NULL;
-  if (managed->major != DL_MAJOR)
-    return PyErr_Format(PyExc_BufferError, "DLPack %u is too new", managed->major);
+  if (managed->version.major != DLPACK_MAJOR_VERSION)
+    return PyErr_Format(PyExc_BufferError, "DLPack %u is too new", managed->version.major);
   // What is written to a copy would never reach the array.
-  const bool is_writable = !(managed->flags & (DL_READ_ONLY | DL_IS_COPIED));
-  return reading_of(&managed->tensor, is_writable, NULL, capsule);
+  const bool is_writable =
+      !(managed->flags & (DLPACK_FLAG_BITMASK_READ_ONLY | DLPACK_FLAG_BITMASK_IS_COPIED));
+  return reading_of(&managed->dl_tensor, is_writable, NULL, capsule);
 }
 
 static PyObject *can_exchange(PyObject *Py_UNUSED(module), PyObject *capsule) {
-  if (!PyCapsule_IsValid(capsule, DL_EXCHANGE)) return Py_NewRef(Py_False);
-  const dl_exchange *exchange = PyCapsule_GetPointer(capsule, DL_EXCHANGE);
-  return PyBool_FromLong(exchange->major == DL_MAJOR && exchange->describe);
+  if (!PyCapsule_IsValid(capsule, exchange_name)) return Py_NewRef(Py_False);
+  const DLPackExchangeAPI *exchange = PyCapsule_GetPointer(capsule, exchange_name);
+  return PyBool_FromLong(exchange->header.version.major == DLPACK_MAJOR_VERSION &&
+                         exchange->dltensor_from_py_object_no_sync);
 }
 
 static PyObject *read_array(PyObject *Py_UNUSED(module), PyObject *const *arguments,
                             Py_ssize_t count) {
   if (count != 2) return PyErr_Format(PyExc_TypeError, "read_array() takes two arguments");
-  const dl_exchange *exchange = PyCapsule_GetPointer(arguments[0], DL_EXCHANGE);
+  const DLPackExchangeAPI *exchange = PyCapsule_GetPointer(arguments[0], exchange_name);
   PyObject *array = arguments[1];
-  dl_tensor tensor;
+  DLTensor tensor;
   void *stream = NULL;
-  if (!exchange || exchange->describe(array, &tensor) != 0) return NULL;
-  if (tensor.device_type == DL_CUDA &&
-      exchange->current_stream(DL_CUDA, tensor.device, &stream) != 0)
+  if (!exchange || exchange->dltensor_from_py_object_no_sync(array, &tensor) != 0) return NULL;
+  if (tensor.device.device_type == kDLCUDA &&
+      exchange->current_work_stream(kDLCUDA, tensor.device.device_id, &stream) != 0)
     return NULL;
   return reading_of(&tensor, true, stream, array);
 }
 
 typedef struct {
-  dl_unversioned managed;
+  DLManagedTensor managed;
   gp_numbers shape;
 } own_array;
 
-// In any thread, with or without the GIL. cudaFree() waits for whatever still reads the array.
-static void release(dl_unversioned *managed) {
-  const gp_visit visit = gp_enter_device(managed->tensor.device);
-  if (visit.status == GPU_OK) (void)cudaFree(managed->tensor.data);
+// Any thread may call, with or without the GIL. cudaFree() waits for whatever still reads the
+// array.
+static void release(DLManagedTensor *managed) {
+  const gp_visit visit = gp_enter_device(managed->dl_tensor.device.device_id);
+  if (visit.status == GPU_OK) (void)cudaFree(managed->dl_tensor.data);
   gp_leave_device(visit);
   free(managed);
 }
 
 // Whoever takes the array over renames the capsule.
 static void release_if_not_taken(PyObject *capsule) {
-  if (PyCapsule_IsValid(capsule, DL_UNVERSIONED))
-    release(PyCapsule_GetPointer(capsule, DL_UNVERSIONED));
+  if (PyCapsule_IsValid(capsule, unversioned_name))
+    release(PyCapsule_GetPointer(capsule, unversioned_name));
 }
 
-static gpu_status allocate_items(dl_tensor *tensor) {
-  size_t bytes = tensor->bits / 8;
+static gpu_status allocate_items(DLTensor *tensor) {
+  size_t bytes = tensor->dtype.bits / 8;
   for (int d = 0; d < tensor->ndim; ++d) bytes *= tensor->shape[d];
   const cudaError_t error = cudaMalloc(&tensor->data, bytes ?: 1);
   if (error != cudaErrorMemoryAllocation) return gp_cuda(error, "allocating a result");
@@ -107,17 +121,15 @@ static PyObject *new_array(PyObject *Py_UNUSED(module), PyObject *arguments) {
     free(array);
     return NULL;
   }
-  array->managed = (dl_unversioned){.tensor = {.device_type = DL_CUDA,
-                                               .device = device,
-                                               .ndim = (int32_t)array->shape.count,
-                                               .kind = type >> 8,
-                                               .bits = type & 0xff,
-                                               .lanes = 1,
-                                               .shape = array->shape.room},
-                                    .release = release};
+  array->managed =
+      (DLManagedTensor){.dl_tensor = {.device = {.device_type = kDLCUDA, .device_id = device},
+                                      .ndim = (int32_t)array->shape.count,
+                                      .dtype = {.code = type >> 8, .bits = type & 0xff, .lanes = 1},
+                                      .shape = array->shape.room},
+                        .deleter = release};
   PyObject *capsule = NULL;
-  if (GP_ON_DEVICE(device, allocate_items(&array->managed.tensor)))
-    capsule = PyCapsule_New(array, DL_UNVERSIONED, release_if_not_taken);
+  if (GP_ON_DEVICE(device, allocate_items(&array->managed.dl_tensor)))
+    capsule = PyCapsule_New(array, unversioned_name, release_if_not_taken);
   if (!capsule) release(&array->managed);
   return capsule;
 }

@@ -1,6 +1,8 @@
 // The module, and what its functions share.
 #include "primitives/python/binding.h"
 
+#include "primitives/operators/built_in/types.h"
+
 int gp_to_pointer(PyObject *number, void *pointer) {
   void *value = number == Py_None ? NULL : PyLong_AsVoidPtr(number);
   *(void **)pointer = value;
@@ -19,7 +21,8 @@ int gp_to_numbers(PyObject *tuple, void *numbers) {
   return !PyErr_Occurred();
 }
 
-// By the context, since to set the earlier device again would start it if it was never used.
+// The earlier device is remembered by its context, since setting that device again would start it
+// if it was never used.
 gp_visit gp_enter_device(int device) {
   gp_visit visit = {.status = gp_load_driver()};
   if (visit.status != GPU_OK) return visit;
@@ -40,7 +43,7 @@ bool gp_succeeded(gpu_status status) {
   PyObject *kind = PyExc_RuntimeError;
   if (status == GPU_ERROR_INVALID_ARGUMENT) kind = PyExc_ValueError;
   if (status == GPU_ERROR_OUT_OF_MEMORY) kind = PyExc_MemoryError;
-  PyErr_Format(kind, "%s", gpu_last_error());  // which mends a character that was cut in two
+  PyErr_Format(kind, "%s", gpu_last_error());  // Formatting mends a character that was cut in two.
   return false;
 }
 
@@ -55,13 +58,77 @@ static PyObject *list_schemes(void) {
   return pairs;
 }
 
+static bool add_constant(PyObject *constants, const char *name, long value) {
+  PyObject *number = PyLong_FromLong(value);
+  const bool has_succeeded = number && PyDict_SetItemString(constants, name, number) == 0;
+  Py_XDECREF(number);
+  return has_succeeded;
+}
+
+// The package looks gpuprims.h's constants up by name, so that it repeats none of their numbers.
+static PyObject *list_constants(void) {
+#define NAMED(constant) \
+  {                     \
+    #constant, constant \
+  }
+  static const struct {
+    const char *name;
+    long value;
+  } others[] = {NAMED(GPU_REDUCE),
+                NAMED(GPU_ARG_REDUCE),
+                NAMED(GPU_SCAN_INCLUSIVE),
+                NAMED(GPU_SCAN_EXCLUSIVE),
+                NAMED(GPU_SKIP_NAN),
+                NAMED(GPU_REVERSE),
+                NAMED(GPU_EXACT),
+                NAMED(GPU_WIDE),
+                NAMED(GPU_SAMPLE),
+                NAMED(GPU_NE),
+                NAMED(GPU_EQ),
+                NAMED(GPU_LT),
+                NAMED(GPU_LE),
+                NAMED(GPU_GT),
+                NAMED(GPU_GE),
+                NAMED(GPU_CUSTOM)};
+  PyObject *constants = PyDict_New();
+  bool is_sound = constants;
+  for (size_t i = 0; is_sound && i < gp_type_count; ++i)
+    is_sound = add_constant(constants, gp_types[i].name, (long)i);
+  for (size_t i = 0; is_sound && i < gp_operator_count; ++i)
+    is_sound = add_constant(constants, gp_operators[i].name, (long)i);
+  for (size_t i = 0; is_sound && i < sizeof(others) / sizeof(others[0]); ++i)
+    is_sound = add_constant(constants, others[i].name, others[i].value);
+  if (!is_sound) Py_CLEAR(constants);
+  return constants;
+}
+
+static PyObject *gives_pairs(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  gpu_op op = 0;
+  if (!PyArg_ParseTuple(arguments, "i", &op)) return NULL;
+  return PyBool_FromLong(gp_operator_has(op, GP_GIVES_PAIRS));
+}
+
+static PyObject *widens(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  unsigned from = 0;
+  unsigned to = 0;
+  if (!PyArg_ParseTuple(arguments, "II", &from, &to)) return NULL;
+  return PyBool_FromLong(from < gp_type_count && to < gp_type_count && gp_widens(from, to));
+}
+
 static int fill_module(PyObject *module) {
+  static PyMethodDef rules[] = {{"gives_pairs", gives_pairs, METH_VARARGS, NULL},
+                                {"widens", widens, METH_VARARGS, NULL},
+                                {0}};
   PyObject *schemes = list_schemes();
+  PyObject *constants = schemes ? list_constants() : NULL;
   const bool has_failed = PyModule_AddObjectRef(module, "SCHEMES", schemes) ||
+                          PyModule_AddObjectRef(module, "CONSTANTS", constants) ||
+                          PyModule_AddFunctions(module, rules) ||
                           PyModule_AddIntConstant(module, "VERSION", gpu_version()) ||
                           PyModule_AddFunctions(module, gp_array_functions) ||
                           PyModule_AddFunctions(module, gp_call_functions);
   Py_XDECREF(schemes);
+  Py_XDECREF(constants);
   return has_failed ? -1 : 0;
 }
 

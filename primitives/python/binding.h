@@ -6,9 +6,9 @@
 #include <Python.h>
 #include <stdbool.h>
 
-#include "primitives/host/driver.h"
+#include "primitives/host/cuda/driver.h"
 
-// In the headers of 3.12 these take no reference, which an older Python would then lose.
+// In the headers of 3.12 these macros take no reference, which an older Python would then lose.
 #undef Py_RETURN_NONE
 #undef Py_RETURN_TRUE
 #undef Py_RETURN_FALSE
@@ -28,7 +28,7 @@ typedef struct {
 
 int gp_to_numbers(PyObject *tuple, void *numbers);
 
-// A time during which a device is current. It begins if the status is GPU_OK.
+// A time during which a device is current. The visit has begun if the status is GPU_OK.
 typedef struct {
   gpu_status status;
   bool has_switched;
@@ -41,7 +41,8 @@ void gp_leave_device(gp_visit visit);
 // Returns whether the status is GPU_OK, and otherwise raises its exception.
 bool gp_succeeded(gpu_status status);
 
-// Evaluates `call` on the device while other Python threads run, and then is gp_succeeded().
+// Evaluates `call` on the device while other Python threads run, and then returns gp_succeeded() of
+// the status.
 #define GP_ON_DEVICE(device, call)                   \
   ({                                                 \
     PyThreadState *thread = PyEval_SaveThread();     \

@@ -1,7 +1,7 @@
 // The C API, with a function for each layout.
 #include "primitives/python/binding.h"
 
-// From two tuples: one that says what to do, and one that says where.
+// A job is read from two tuples: one that says what to do, and one that says where.
 typedef struct {
   gpu_primitive primitive;
   gpu_op op;
@@ -12,8 +12,8 @@ typedef struct {
   void *in, *out;
 } job;
 
-// For bytes or None. A format with "#" would do, but then what Python 3.13's headers built would
-// not run on 3.12 or earlier.
+// Converts bytes or None. A format with "#" would do, but then what Python 3.13's headers built
+// would not run on 3.12 or earlier.
 static int to_bytes(PyObject *bytes, void *pointer) {
   *(void **)pointer = bytes == Py_None ? NULL : PyBytes_AsString(bytes);
   return bytes == Py_None || *(void **)pointer;
@@ -48,25 +48,26 @@ static int to_where(PyObject *tuple, void *into) {
   ((j)->primitive == GPU_SCAN_INCLUSIVE ? scan##_inclusive : scan##_exclusive)
 #define OF_PRIMITIVE(j, reduce, scan) ((j)->primitive == GPU_REDUCE ? (reduce) : OF_SCAN(j, scan))
 
-// A call on a whole array or along axes, read once, so that it is quick to launch again.
+// A call on a whole array or along axes, whose arguments are read once, so that the call is quick
+// to launch again.
 typedef struct {
   job job;              // without its `where`
   PyObject *arguments;  // which own the bytes that the job points at
   Py_ssize_t n;
   gpu_view view;  // of size 0 if the call is flat
   gp_numbers shape, strides, out_strides, second_strides;
-} plan;
+} prepared_call;
 
-static const char plan_name[] = "gpuprims.plan";
+static const char prepared_name[] = "gpuprims.prepared_call";
 
-static void free_plan(PyObject *capsule) {
-  plan *p = PyCapsule_GetPointer(capsule, plan_name);
+static void free_prepared(PyObject *capsule) {
+  prepared_call *p = PyCapsule_GetPointer(capsule, prepared_name);
   Py_DECREF(p->arguments);
   free(p);
 }
 
-static PyObject *own_plan(plan *made, PyObject *arguments, bool is_read) {
-  PyObject *capsule = is_read ? PyCapsule_New(made, plan_name, free_plan) : NULL;
+static PyObject *own_prepared(prepared_call *made, PyObject *arguments, bool is_read) {
+  PyObject *capsule = is_read ? PyCapsule_New(made, prepared_name, free_prepared) : NULL;
   if (capsule) {
     made->arguments = Py_NewRef(arguments);
   } else {
@@ -75,14 +76,14 @@ static PyObject *own_plan(plan *made, PyObject *arguments, bool is_read) {
   return capsule;
 }
 
-static PyObject *plan_flat(PyObject *Py_UNUSED(module), PyObject *arguments) {
-  plan *p = calloc(1, sizeof(*p));
+static PyObject *prepare_flat(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  prepared_call *p = calloc(1, sizeof(*p));
   if (!p) return PyErr_NoMemory();
-  return own_plan(p, arguments, PyArg_ParseTuple(arguments, "O&n", to_what, &p->job, &p->n));
+  return own_prepared(p, arguments, PyArg_ParseTuple(arguments, "O&n", to_what, &p->job, &p->n));
 }
 
-static PyObject *plan_along_axes(PyObject *Py_UNUSED(module), PyObject *arguments) {
-  plan *p = calloc(1, sizeof(*p));
+static PyObject *prepare_along_axes(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  prepared_call *p = calloc(1, sizeof(*p));
   if (!p) return PyErr_NoMemory();
   unsigned axes = 0;
   const bool is_read =
@@ -92,7 +93,7 @@ static PyObject *plan_along_axes(PyObject *Py_UNUSED(module), PyObject *argument
   p->view = (gpu_view){sizeof(gpu_view),        p->shape.count,    axes,
                        p->shape.values,         p->strides.values, p->out_strides.values,
                        p->second_strides.values};
-  return own_plan(p, arguments, is_read);
+  return own_prepared(p, arguments, is_read);
 }
 
 static gpu_status call_flat(const job *j, size_t n) {
@@ -111,8 +112,9 @@ static gpu_status call_along_axes(const job *j, const gpu_view *view) {
 }
 
 static PyObject *launch(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count) {
-  if (count != 5) return PyErr_Format(PyExc_TypeError, "launch() takes a plan and its `where`");
-  const plan *p = PyCapsule_GetPointer(arguments[0], plan_name);
+  if (count != 5)
+    return PyErr_Format(PyExc_TypeError, "launch() takes a prepared call and its `where`");
+  const prepared_call *p = PyCapsule_GetPointer(arguments[0], prepared_name);
   if (!p) return NULL;
   job j = p->job;
   j.device = (int)PyLong_AsLong(arguments[1]);
@@ -245,8 +247,8 @@ static PyObject *current_device(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED
 }
 
 PyMethodDef gp_call_functions[] = {
-    {"plan_flat", plan_flat, METH_VARARGS, NULL},
-    {"plan_along_axes", plan_along_axes, METH_VARARGS, NULL},
+    {"prepare_flat", prepare_flat, METH_VARARGS, NULL},
+    {"prepare_along_axes", prepare_along_axes, METH_VARARGS, NULL},
     {"launch", (PyCFunction)(void (*)(void))launch, METH_FASTCALL, NULL},
     {"by_segments", by_segments, METH_VARARGS, NULL},
     {"first_bad_offset", first_bad_offset, METH_VARARGS, NULL},

@@ -1,6 +1,6 @@
 load("@gpuprims_cuda//:toolkit.bzl", "CUDA_VERSION", "KNOWN_ARCHS")
 load("@rules_cc//cc:defs.bzl", "cc_test")
-load("//primitives:operators/catalog.bzl", "catalog_list")
+load("//primitives:operators/built_in/catalog.bzl", "catalog_list")
 load("//schemes:schemes.bzl", "SCHEMES", "auto_table", "scheme_list")
 load("//tests/simulator:simulated.bzl", "simulated_library")
 load("//third_party:cuda.bzl", "nvcc")
@@ -18,7 +18,6 @@ cc_test(
     ],
     deps = [
         "//:gpuprims",
-        "//primitives:host_headers",
     ],
 )
 
@@ -135,8 +134,14 @@ sh_test(
     name = "auto_table_test",
     size = "small",
     srcs = ["auto_table_test.sh"],
-    args = ["$(location //schemes:auto_table.awk)"],
-    data = ["//schemes:auto_table.awk"],
+    args = [
+        "$(location //schemes:auto_table.sh)",
+        "$(location //schemes:auto_table.awk)",
+    ],
+    data = [
+        "//schemes:auto_table.awk",
+        "//schemes:auto_table.sh",
+    ],
 )
 
 cc_test(
@@ -220,6 +225,7 @@ cc_test(
     srcs = [
         "axes_layout_test.cc",
         "compiled_tiles_test.cc",
+        "rows.h",
         "sizes.h",
     ],
     deps = [

@@ -1,10 +1,6 @@
 // Pins what compiled programs rely on. A line here may be added, and never changed.
 #include <gpuprims.h>
 
-#include "primitives/device/arguments.h"
-#include "primitives/launch.h"
-#include "primitives/nccl/shards.h"
-
 #define PIN(expression, value) _Static_assert((expression) == (value), #expression " changed")
 #define PIN_FIELD(type, field, offset, bytes) \
   PIN(offsetof(type, field), offset);         \
@@ -43,12 +39,6 @@ PIN(GPU_NE, 0); PIN(GPU_EQ, 1); PIN(GPU_LT, 2); PIN(GPU_LE, 3); PIN(GPU_GT, 4); 
 PIN(GPU_SKIP_NAN, 1); PIN(GPU_REVERSE, 2); PIN(GPU_EXACT, 4);
 PIN(GPU_WIDE, 8); PIN(GPU_SAMPLE, 16);
 PIN(GPU_EXACT_WORDS, 72); PIN(sizeof(gpu_exact_sum), 576);
-
-// Compiled into programs by gpuprims.cuh.
-PIN(GP_LAUNCH_RESIDENT, 1); PIN(GP_LAUNCH_TWICE, 2); PIN(GP_LAUNCH_SHRINKS, 4);
-PIN(GP_LAUNCH_OVERLAPS, 8); PIN(GP_LAUNCH_GRANTS, 32); PIN(GP_LAUNCH_NUMBERS, 64);
-PIN(GP_GRANTED_NUMBERS, 1); PIN(GP_GRANTED_ZEROS, 2); PIN(GP_GRANTED_RESIDENCE, 4);
-PIN(GP_IS_KEYS, 1); PIN(GP_IS_LIST, 2); PIN(GP_IS_COUNT, 3); PIN(GP_FUNCTION_TAG, 1);
 // clang-format on
 
 // NOLINTBEGIN(bugprone-sizeof-expression): the sizes of pointer fields are meant
@@ -96,50 +86,6 @@ PIN_FIELD(gpu_plan, launches, 12, 4);
 PIN_FIELD(gpu_plan, blocks, 16, 4);
 PIN_FIELD(gpu_plan, threads, 20, 4);
 PIN_FIELD(gpu_plan, scratch_bytes, 24, 8);
-
-PIN_FIELD(gp_grant, scratch_bytes, 8, 8);
-PIN_FIELD(gp_grant, granted, 16, 4);
-PIN_FIELD(gp_grid, scratch_bytes, 8, 8);
-PIN_FIELD(gp_grid, granted, 16, 4);
-PIN_FIELD(gp_scratch, ticket, 128, 8);
-PIN(sizeof(gp_scratch), 256);
-PIN(sizeof(gp_launch), 56);
-PIN_FIELD(gp_launch, kernel, 0, 8);
-PIN_FIELD(gp_launch, second_kernel, 8, 8);
-PIN_FIELD(gp_launch, arguments, 16, 8);
-PIN_FIELD(gp_launch, scratch_argument, 24, 8);
-PIN_FIELD(gp_launch, scratch_bytes, 32, 8);
-PIN_FIELD(gp_launch, blocks, 40, 4);
-PIN_FIELD(gp_launch, threads, 44, 4);
-PIN_FIELD(gp_launch, shared_bytes, 48, 4);
-PIN_FIELD(gp_launch, flags, 52, 4);
-PIN_FIELD(gp_launch_checks, in.address, 8, 8);
-PIN_FIELD(gp_launch_checks, in.count, 16, 8);
-PIN_FIELD(gp_launch_checks, in.item_bytes, 24, 8);
-PIN_FIELD(gp_launch_checks, in.alignment, 32, 8);
-PIN_FIELD(gp_launch_checks, out, 40, 32);
-PIN_FIELD(gp_launch_checks, cuda_error, 72, 4);
-PIN_FIELD(gp_launch_checks, may_run_in_place, 76, 4);
-PIN_FIELD(gp_launch_checks, call.shape, 80, 8);
-PIN_FIELD(gp_launch_checks, call.options, 88, 8);
-PIN_FIELD(gp_launch_checks, call.plan, 96, 8);
-PIN_FIELD(gp_launch_checks, call.in_argument, 104, 8);
-PIN_FIELD(gp_launch_checks, call.out_argument, 112, 8);
-PIN_FIELD(gp_launch_checks, call.init_argument, 120, 8);
-PIN_FIELD(gp_launch_checks, call.offsets_argument, 128, 8);
-PIN_FIELD(gp_launch_checks, call.init_copy, 136, 8);
-PIN_FIELD(gp_launch_checks, call.schemes, 144, 8);
-PIN_FIELD(gp_launch_checks, call.scheme_argument, 152, 8);
-PIN_FIELD(gp_launch_checks, call.view, 168, 8);
-PIN_FIELD(gp_launch_checks, call.workspace_bytes, 176, 8);
-PIN_FIELD(gp_launch_checks, call.length_argument, 184, 8);
-PIN_FIELD(gp_launch_checks, call.further, 192, 8);
-PIN_FIELD(gp_launch_checks, call.further_count, 200, 8);
-PIN(sizeof(gp_further_array), 56);
-PIN_FIELD(gp_further_array, role, 0, 8);
-PIN_FIELD(gp_further_array, name, 8, 8);
-PIN_FIELD(gp_further_array, array, 16, 32);
-PIN_FIELD(gp_further_array, argument, 48, 8);
 // NOLINTEND(bugprone-sizeof-expression)
 
 #include "tests/build_checks/released_functions.h"

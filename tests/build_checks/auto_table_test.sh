@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# usage: auto_table_test.sh READER
+# usage: auto_table_test.sh SCRIPT READER
 # Tables as people save them give the same rows, and malformed ones are refused by line and cause.
 set -euo pipefail
-reader=$PWD/$1
+script=$PWD/$1
+reader=$PWD/$2
 cd "$TEST_TMPDIR"
 
 rows_of() {
   printf '%b' "$1" >table.txt
-  LC_ALL=C awk -v schemes="one two" -f "$reader" table.txt 2>&1
+  bash "$script" "$reader" "one two" table.txt 2>&1
 }
 
 reads() {
@@ -18,6 +19,7 @@ reads() {
 reads 'scan 0 two one\nscan 8589934592 one two\n'
 reads '\xef\xbb\xbfscan 0 two\r\n\r\nscan 8589934592 one\r\n'
 reads '# caf\xc3\xa9\rSCAN\t0\tTwo # why\r  scan 08589934592  one'
+reads 'scan\xc2\xa00 two\nscan 8589934592 one\n'
 
 # refuses TABLE MESSAGE
 refuses() {
@@ -30,8 +32,9 @@ refuses() {
 
 refuses '' '1: the table has no rows'
 refuses '# nothing\n' '1: the table has no rows'
-refuses '\xff\xfes\0c\0' '1: this is UTF-16'
-refuses 'scan\xc2\xa00 one\n' '1: a character here is not printable ASCII'
+refuses '\xff\xfes\0c\0' ' this is not UTF-8, but perhaps UTF-16'
+refuses 's\0c\0a\0n\0 \0' '1: this line is not plain text; save the table as UTF-8'
+refuses 'scan 0 one # caf\xe9\n' ' this is not UTF-8'
 refuses '\r\nsort 0 one\r\n' "2: 'sort' is no kind of call"
 refuses 'scan 0\n' '1: a row is a kind of call, a number'
 refuses 'scan 0 three\n' "1: 'three' is no scheme; choose from one two"

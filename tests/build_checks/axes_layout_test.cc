@@ -1,6 +1,6 @@
 // What docs/api.md promises of the layouts along axes, for arrays that need not fit anywhere.
-#include "primitives/axes/layout.h"
 #include "primitives/host/tuning.h"
+#include "tests/build_checks/rows.h"
 #include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
 #include "tests/support/view.h"
@@ -31,9 +31,7 @@ gpu_primitive primitive_for(gp_sizes sizes, uint64_t choice) {
   return sizes.value == 16 && !sizes.is_scaled ? GPU_ARG_REDUCE : gpu_primitive(choice % 3);
 }
 
-constexpr gp_device kHopper = {132, 228 << 10};
-
-// check(work, items, launch) for seeded random views of up to 2^36 items.
+// check(work, launch) for seeded random views of up to 2^36 items.
 template <class Check>
 void for_many_layouts(gp_device device, Check check) {
   uint64_t seed = 1;
@@ -43,11 +41,11 @@ void for_many_layouts(gp_device device, Check check) {
     const gpu_primitive primitive = primitive_for(sizes, choice);
     const View of = random_view(&seed, int64_t{1} << choice / 3 % 37, primitive > GPU_ARG_REDUCE);
     const gpu_view view = of.get();
-    const char *in = reinterpret_cast<const char *>(&seed) + choice / 128 % 2;
     gp_launch launch = {};
-    const gp_axes_work work = {sizes, primitive, 0, choice / 256 % 2 == 0, in, nullptr, device};
-    gp_lay_out_axes(work, &view, &launch);
-    check(work, of.items(), launch);
+    gp_work work = work_of(device, sizes, primitive, of.items());
+    work.sizes.commutes = choice / 256 % 2 == 0;
+    gp_lay_out_axes(&work, &view, choice / 128 % 2, &launch);
+    check(work, launch);
     EXPECT_FALSE(testing::Test::HasFailure())
         << of.describe() << ", primitive " << primitive << ", sizes " << i % std::size(kSizes);
   }
@@ -55,12 +53,12 @@ void for_many_layouts(gp_device device, Check check) {
 
 TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
   for (const gp_device device : {kTuring, kHopper}) {
-    for_many_layouts(device, [](gp_axes_work work, uint64_t items, const gp_launch &launch) {
+    for_many_layouts(device, [](gp_work work, const gp_launch &launch) {
       const gp_sizes sizes = work.sizes;
-      const bool scans_wide_values = work.primitive == GPU_SCAN_INCLUSIVE && sizes.output > 8;
+      const bool scans_wide_values = work.scans && sizes.output > 8;
       const uint32_t item_bytes = scans_wide_values ? sizes.output : sizes.input + sizes.second;
-      EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(work, items));
-      EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1), items * item_bytes / 50 + (1 << 20));
+      EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(&work));
+      EXPECT_LE(gp_round_scratch(launch.scratch_bytes, 1), work.n * item_bytes / 50 + (1 << 20));
     });
   }
 }
@@ -68,7 +66,7 @@ TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
 // The system and the kernel's fixed variables take their share.
 TEST(AxesLayout, ATileFitsEveryArchitecture) {
   for (const gp_device device : {kTuring, kHopper}) {
-    for_many_layouts(device, [](gp_axes_work work, uint64_t, const gp_launch &launch) {
+    for_many_layouts(device, [](gp_work work, const gp_launch &launch) {
       EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * work.sizes.value,
                 work.device.shared_bytes - 1024);
     });
@@ -82,39 +80,31 @@ void for_many_rows(Check check) {
     for (uint64_t length = 1; length < uint64_t{1} << 32 && !testing::Test::HasFailure();
          length += length / 8 + 1) {
       for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE})
-        check(gp_axes_work{sizes, primitive, 0, true, nullptr, nullptr,
-                           length % 2 ? kTuring : kHopper},
-              length);
+        check(work_of(length % 2 ? kTuring : kHopper, sizes, primitive, 0), length);
     }
   }
 }
 
-gp_axes_args lay_out_rows(gp_axes_work work, uint64_t count, uint64_t length, gp_launch *launch) {
-  const gpu_segments rows = {count, nullptr, GPU_I32};
-  gpu_call call = {};
-  call.n = count * length;
-  call.segments = &rows;
-  return gp_lay_out_rows(work, &call, launch);
-}
-
 TEST(AxesLayout, TheScratchDescribedForRowsServesAnyOfThatManyItems) {
-  for_many_rows([](gp_axes_work work, uint64_t length) {
+  for_many_rows([](gp_work work, uint64_t length) {
     const uint64_t count = 1 + length % 100;
     gp_launch launch = {};
-    lay_out_rows(work, count, length, &launch);
-    EXPECT_LE(launch.scratch_bytes, gp_most_rows_scratch(work.sizes, count * length)) << length;
+    work.n = count * length;
+    lay_out_rows(work, count, &launch);
+    EXPECT_LE(launch.scratch_bytes, gp_most_rows_scratch(&work)) << length;
   });
 }
 
 // The simulator cannot run the batches that are large enough to change a tile.
 TEST(AxesLayout, ARowIsCutAlikeInAnyBatch) {
-  for_many_rows([](gp_axes_work work, uint64_t length) {
+  for_many_rows([](gp_work work, uint64_t length) {
     if (length == 1) return;  // one item has no order
     const auto cuts = [&](uint64_t count) {
       gp_launch launch = {};
-      const gp_axes_args args = lay_out_rows(work, count, length, &launch);
+      work.n = count * length;
+      const gp_axes_args args = lay_out_rows(work, count, &launch);
       const bool is_in_order = args.joins_each_tile && args.tiles_per_line <= 4;
-      return std::tuple(args.tile[GP_ALONG], args.lane_bits, args.run,
+      return std::tuple(args.tile[GP_ALONG], args.member_bits, args.slice,
                         is_in_order ? 1 : args.tiles_per_part, args.digit_bits);
     };
     for (const uint64_t count : {2, 300, 1000000})

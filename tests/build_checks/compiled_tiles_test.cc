@@ -1,10 +1,10 @@
 // A compiled operator's item, state and result have any sizes. Its tiles must still fit the
 // smallest GPU, and the scratch that is described must serve less data.
-#include "primitives/axes/layout.h"
+#include "primitives/families/keys/layout.h"
+#include "primitives/families/scan/layout.h"
+#include "primitives/families/segments/layout.h"
 #include "primitives/host/tuning.h"
-#include "primitives/keys/layout.h"
-#include "primitives/scan/layout.h"
-#include "primitives/segments/layout.h"
+#include "tests/build_checks/rows.h"
 #include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
 #include "tests/support/view.h"
@@ -13,7 +13,6 @@ namespace {
 
 constexpr uint32_t kBytes[] = {1, 2, 3, 4, 8, 12, 16, 17, 33, 63, 64};
 constexpr uint32_t kMostShared = 60 << 10;  // the rest is for fixed variables
-constexpr gpu_options kOptions = GPU_OPTIONS_INIT;
 
 template <class Check>
 void for_many_sizes(Check check) {
@@ -31,54 +30,50 @@ void for_many_sizes(Check check) {
 }
 
 template <class Check>
-void for_many_calls(gpu_primitive primitive, Check check) {
-  gpu_call call = {};
-  call.primitive = primitive;
-  for (call.n = 1; call.n < uint64_t{1} << 32 && !testing::Test::HasFailure();
-       call.n += call.n / 4 + 1)
-    check(call);
+void for_many_lengths(gp_sizes sizes, gpu_primitive primitive, Check check) {
+  for (uint64_t n = 1; n < uint64_t{1} << 32 && !testing::Test::HasFailure(); n += n / 4 + 1)
+    check(work_of(kTuring, sizes, primitive, n));
 }
 
-// lay_out(sizes, call, launch) returns the tiles.
+// lay_out(work, launch) returns the tiles.
 template <class LayOut>
 void expect_sound_tiles(gpu_primitive primitive, LayOut lay_out) {
   for_many_sizes([&](gp_sizes sizes) {
     size_t of_less_data = 0;
-    for_many_calls(primitive, [&](gpu_call call) {
+    for_many_lengths(sizes, primitive, [&](const gp_work &work) {
       gp_launch launch = {};
-      EXPECT_GT(lay_out(sizes, &call, &launch).items, 0U) << call.n;
-      EXPECT_LE(launch.shared_bytes, kMostShared) << call.n;
-      EXPECT_LE(of_less_data, gp_max(launch.scratch_bytes, GP_MIN_CALLERS_SCRATCH_BYTES)) << call.n;
+      EXPECT_GT(lay_out(&work, &launch).items, 0U) << work.n;
+      EXPECT_LE(launch.shared_bytes, kMostShared) << work.n;
+      EXPECT_LE(of_less_data, gp_max(launch.scratch_bytes, GP_MIN_CALLERS_SCRATCH_BYTES)) << work.n;
       of_less_data = gp_max(of_less_data, launch.scratch_bytes);
     });
   });
 }
 
 TEST(CompiledTiles, OfFlatScans) {
-  expect_sound_tiles(GPU_SCAN_INCLUSIVE, [](gp_sizes sizes, gpu_call *call, gp_launch *launch) {
-    return gp_lay_out_scan(kTuring, sizes, call, &kOptions, launch).tiles;
+  expect_sound_tiles(GPU_SCAN_INCLUSIVE, [](const gp_work *work, gp_launch *launch) {
+    return gp_lay_out_scan(work, launch).tiles;
   });
 }
 
 TEST(CompiledTiles, ByOffsets) {
   for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
-    expect_sound_tiles(primitive, [](gp_sizes sizes, gpu_call *call, gp_launch *launch) {
-      const gpu_segments segments = {call->n / 5 + 1, call, GPU_I64};
-      call->segments = &segments;
-      const gp_segment_args args = gp_lay_out_segments(kTuring, sizes, call, 0, launch);
-      launch->scratch_bytes = gp_most_segments_scratch(&args, sizes);
+    expect_sound_tiles(primitive, [](const gp_work *work, gp_launch *launch) {
+      const gpu_segments segments = {work->n / 5 + 1, work, GPU_I64};
+      const gp_segment_args args = gp_lay_out_segments(work, &segments, launch);
+      launch->scratch_bytes = gp_most_segments_scratch(&args, work->sizes);
       return args.tiles;
     });
   }
 }
 
 TEST(CompiledTiles, ByKey) {
-  for (const gp_format key : {gp_format_of(GPU_U8), gp_format_of(GPU_I64)}) {
-    expect_sound_tiles(GPU_REDUCE, [=](gp_sizes sizes, gpu_call *call, gp_launch *launch) {
-      return gp_lay_out_reduce_by_key(kTuring, sizes, key, call->n, &kOptions, launch).marked.tiles;
+  for (const gpu_type key : {GPU_U8, GPU_I64}) {
+    expect_sound_tiles(GPU_REDUCE, [=](const gp_work *work, gp_launch *launch) {
+      return gp_lay_out_reduce_by_key(work, key, launch).flagged.tiles;
     });
-    expect_sound_tiles(GPU_SCAN_INCLUSIVE, [=](gp_sizes sizes, gpu_call *call, gp_launch *launch) {
-      return gp_lay_out_scan_by_key(kTuring, sizes, key, call, &kOptions, launch).marked.tiles;
+    expect_sound_tiles(GPU_SCAN_INCLUSIVE, [=](const gp_work *work, gp_launch *launch) {
+      return gp_lay_out_scan_by_key(work, key, launch).flagged.tiles;
     });
   }
 }
@@ -87,19 +82,17 @@ TEST(CompiledTiles, AlongAxes) {
   uint64_t seed = 1;
   for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE}) {
     for_many_sizes([&](gp_sizes sizes) {
-      for_many_calls(primitive, [&](gpu_call call) {
-        const View of = random_view(&seed, int64_t(call.n), primitive != GPU_REDUCE);
+      for_many_lengths(sizes, primitive, [&](const gp_work &work) {
+        const View of = random_view(&seed, int64_t(work.n), work.scans);
         const gpu_view view = of.get();
-        const gp_axes_work work = {sizes, primitive, 0, true, &seed, nullptr, kTuring};
+        const gp_work on_view = work_of(kTuring, sizes, primitive, of.items());
         gp_launch launch = {};
-        gp_lay_out_axes(work, &view, &launch);
+        gp_lay_out_axes(&on_view, &view, 0, &launch);
         EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * sizes.value, 63U << 10) << of.describe();
-        EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(work, of.items())) << of.describe();
+        EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(&on_view)) << of.describe();
 
-        const gpu_segments rows = {1 + call.n % 100, nullptr, GPU_I32};
-        call.segments = &rows;
-        gp_lay_out_rows(work, &call, &launch);
-        EXPECT_LE(launch.scratch_bytes, gp_most_rows_scratch(sizes, call.n)) << call.n;
+        lay_out_rows(work, 1 + work.n % 100, &launch);
+        EXPECT_LE(launch.scratch_bytes, gp_most_rows_scratch(&work)) << work.n;
       });
     });
   }

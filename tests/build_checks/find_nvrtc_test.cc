@@ -8,7 +8,7 @@
 #include <vector>
 
 extern "C" {
-#include "primitives/compiled/find_nvrtc.h"
+#include "primitives/operators/compiled/find_nvrtc.h"
 }
 
 namespace {

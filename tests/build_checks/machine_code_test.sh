@@ -2,6 +2,9 @@
 # usage: machine_code_test.sh CUBIN...
 set -euo pipefail
 
+# The check of jump tables below finds its kernel by this name.
+readelf --wide --syms "$@" 2>/dev/null | grep -E '[0-9]reduce_kernel' >/dev/null
+
 for cubin in "$@"; do
   symbols=$(readelf --wide --syms "$cubin" 2>/dev/null)
   grep -q FUNC <<<"$symbols"

@@ -6,9 +6,9 @@ set -euo pipefail
 ptx=$(mktemp)
 trap 'rm "$ptx"' EXIT
 "$CUDA_PATH/bin/nvcc" -std=c++17 --extended-lambda -arch=sm_90 -ptx -o "$ptx" \
-  -I. -Iprimitives -Ibazel-bin/schemes/list bench/functors.cu
+  -I. -Iprimitives -Ibazel-bin/schemes/list bench/suites/jobs/functors.cu
 grep -q held_scan_kernel "$ptx"
 if grep -E '^\s*\.local' "$ptx"; then
-  echo "a kernel of bench/functors.cu keeps a variable in local memory"
+  echo "a kernel of bench/suites/jobs/functors.cu keeps a variable in local memory"
   exit 1
 fi

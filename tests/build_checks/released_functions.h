@@ -90,11 +90,6 @@ gpu_status gpu_workspace_create(void *, size_t, gpu_workspace **, gpu_stream);
 void gpu_workspace_destroy(gpu_workspace *);
 gpu_status gpu_scratch_bytes(size_t *);
 gpu_status gpu_release_scratch(void);
-gpu_status gpu_internal_resident_blocks(const gp_launch *, uint32_t *);
-gpu_status gpu_internal_resident_blocks_in(const gp_launch *, gpu_stream, uint32_t *);
-gpu_status gpu_internal_launch(const gp_launch *, const gp_launch_checks *, gpu_stream);
-gpu_status gpu_internal_run_sharded(const gpu_call *, const void *, void *, const gpu_options *,
-                                    const gp_shards *, gpu_stream);
 gpu_status gpu_axis_reduce(const void *, gpu_type, void *, gpu_type, const gpu_view *, gpu_op,
                            const gpu_options *, gpu_stream);
 gpu_status gpu_axis_arg_reduce(const void *, gpu_type, void *, int64_t *, const gpu_view *, gpu_op,
@@ -104,7 +99,6 @@ gpu_status gpu_axis_scan_inclusive(const void *, gpu_type, void *, gpu_type, con
 gpu_status gpu_axis_scan_exclusive(const void *, gpu_type, void *, gpu_type, const gpu_view *,
                                    gpu_op, const gpu_options *, gpu_stream);
 gpu_status gpu_axis_describe(const gpu_call *, const gpu_view *, const gpu_options *, gpu_plan *);
-gpu_status gpu_internal_check_view(gpu_primitive, const gpu_view *, size_t *);
 gpu_status gpu_select(const void *, size_t, void *, void *, int64_t *, int64_t *, size_t,
                       const gpu_condition *, const gpu_options *, gpu_stream);
 gpu_status gpu_runs(const void *, gpu_type, void *, int64_t *, int64_t *, size_t,

@@ -1,5 +1,5 @@
 // The bounds that docs/api.md gives for a flat scan's scratch, on GPUs that need not be present.
-#include "primitives/scan/layout.h"
+#include "primitives/families/scan/layout.h"
 #include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
 
@@ -16,11 +16,9 @@ gp_sizes of_any_type(uint32_t value) {
 double worst_share(uint32_t shared_kib, gp_sizes sizes, uint32_t item_bytes) {
   double worst = 0;
   for (uint64_t n = 1000; n < uint64_t{1} << 36; n += n / 16) {
-    gpu_call call = {};
-    call.n = n;
+    const gp_work work = work_of({100, shared_kib << 10}, sizes, GPU_SCAN_INCLUSIVE, n);
     gp_launch launch = {};
-    const gpu_options options = GPU_OPTIONS_INIT;
-    gp_lay_out_scan({100, shared_kib << 10}, sizes, &call, &options, &launch);
+    gp_lay_out_scan(&work, &launch);
     worst = std::max(worst, (double(launch.scratch_bytes) - (32 << 10)) / double(n * item_bytes));
   }
   return worst;

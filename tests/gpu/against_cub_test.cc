@@ -1,19 +1,19 @@
 // A second opinion. The float data needs no rounding, so CUB and gpuprims must agree to the bit.
 #include <algorithm>
 
-#include "bench/baseline.h"
+#include "bench/peers/cub.h"
 #include "tests/support/problem.h"
 #include "tests/support/segmentations.h"
 
 namespace {
 
-Outputs run_cub(baseline_function function, const Problem &problem) {
+Outputs run_cub(peer_function function, const Problem &problem) {
   const gpu_call &shape = problem.call.shape;
   const DeviceArray in(problem.input);
   const DeviceArray out(problem.output_count() * number_types[shape.out_type].bytes);
   const DeviceArray indices(
       shape.primitive == GPU_ARG_REDUCE ? problem.output_count() * sizeof(int64_t) : 0);
-  baseline_call call = {};
+  peer_call call = {};
   call.in_type = shape.in_type;
   call.out_type = shape.out_type;
   call.op = shape.op;
@@ -38,7 +38,7 @@ Outputs run_cub(baseline_function function, const Problem &problem) {
   return {out.read(), indices.read<int64_t>()};
 }
 
-void expect_agreement(baseline_function function, const Problem &problem) {
+void expect_agreement(peer_function function, const Problem &problem) {
   const Outputs expected = run_cub(function, problem);
   for (const gpu_scheme scheme : built_schemes()) {
     EXPECT_TRUE(problem.run(scheme, {problem.call.shape.n % 4}) == expected)
@@ -53,24 +53,24 @@ using CubArg = OperationTest;
 
 TEST_P(Cub, Reduce) {
   for (const size_t n : kLengths)
-    expect_agreement(baseline_reduce, Problem(GPU_REDUCE, GetParam(), n, DATA_EXACT));
+    expect_agreement(cub_reduce, Problem(GPU_REDUCE, GetParam(), n, DATA_EXACT));
 }
 
 TEST_P(Cub, Scan) {
   for (const size_t n : {1000, 300007})
-    expect_agreement(baseline_scan, Problem(GPU_SCAN_INCLUSIVE, GetParam(), n, DATA_EXACT));
+    expect_agreement(cub_scan, Problem(GPU_SCAN_INCLUSIVE, GetParam(), n, DATA_EXACT));
 }
 
 TEST_P(CubArg, Reduce) {
   for (const size_t n : kLengths)
-    expect_agreement(baseline_arg_reduce, Problem(GPU_ARG_REDUCE, GetParam(), n, DATA_EXACT));
+    expect_agreement(cub_arg_reduce, Problem(GPU_ARG_REDUCE, GetParam(), n, DATA_EXACT));
 }
 
 TEST_P(Cub, SegmentedReduce) {
   constexpr size_t n = 100003;
   for (const Lengths lengths : {Lengths::kPowerLaw, Lengths::kMostlyEmpty}) {
     expect_agreement(
-        baseline_segmented_reduce,
+        cub_segmented_reduce,
         Problem(GPU_REDUCE, GetParam(), n, DATA_EXACT).with_offsets(random_offsets(lengths, 0, n)));
   }
 }
@@ -82,14 +82,14 @@ TEST_F(CubSegments, ByKeyAndArgReductions) {
   for (const gpu_type type : {GPU_F32, GPU_I32}) {
     for (const Lengths lengths : kAllLengths) {
       const std::vector<int64_t> offsets = random_offsets(lengths, 0, n);
-      const auto agree = [&](baseline_function function, gpu_primitive primitive, gpu_op op) {
+      const auto agree = [&](peer_function function, gpu_primitive primitive, gpu_op op) {
         expect_agreement(function,
                          Problem(primitive, {type, type, op}, n, DATA_EXACT).with_offsets(offsets));
       };
-      agree(baseline_scan_by_key, GPU_SCAN_INCLUSIVE, GPU_SUM);
-      agree(baseline_reduce_by_key, GPU_REDUCE, GPU_SUM);
-      agree(baseline_segmented_arg_reduce, GPU_ARG_REDUCE, GPU_MAX);
-      agree(baseline_arg_reduce_by_key, GPU_ARG_REDUCE, GPU_MIN);
+      agree(cub_scan_by_key, GPU_SCAN_INCLUSIVE, GPU_SUM);
+      agree(cub_reduce_by_key, GPU_REDUCE, GPU_SUM);
+      agree(cub_segmented_arg_reduce, GPU_ARG_REDUCE, GPU_MAX);
+      agree(cub_arg_reduce_by_key, GPU_ARG_REDUCE, GPU_MIN);
     }
   }
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_GPU_DRIVER_H_
 #define TESTS_GPU_DRIVER_H_
 
-#include "primitives/host/toolkit.h"
+#include "primitives/host/cuda/driver.h"
 #include "tests/support/harness.h"
 
 #if CUDA_VERSION < 12050

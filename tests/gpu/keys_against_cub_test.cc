@@ -1,7 +1,7 @@
 // A second opinion on selections and calls by key. The sums need no rounding.
 #include <algorithm>
 
-#include "bench/keys_jobs.h"
+#include "bench/suites/jobs/keys.h"
 #include "tests/support/keyed_problem.h"
 #include "tests/support/selection.h"
 
@@ -10,7 +10,7 @@ namespace {
 using CubKeys = DeviceTest;
 
 // Its outputs, poisoned where it wrote nothing.
-std::vector<Bytes> outputs_of(keys_call call, bool by_cub) {
+std::vector<Bytes> outputs_of(peer_call call, bool by_cub) {
   const size_t bytes = size_t(call.n) * call.item_bytes;
   const DeviceArray out(bytes);
   const DeviceArray out_keys(bytes);
@@ -18,13 +18,13 @@ std::vector<Bytes> outputs_of(keys_call call, bool by_cub) {
   const DeviceArray count(sizeof(int64_t));
   call.out = out.get();
   call.out_keys = out_keys.get();
-  call.out_positions = positions.get<int64_t>();
+  call.out_index = positions.get<int64_t>();
   call.out_count = count.get<int64_t>();
-  EXPECT_CUDA(baseline_keys(&call, nullptr));
+  EXPECT_CUDA(cub_keys_job(&call));
   const DeviceArray scratch(call.scratch_bytes);
   call.scratch = scratch.get();
   if (by_cub) {
-    EXPECT_CUDA(baseline_keys(&call, nullptr));
+    EXPECT_CUDA(cub_keys_job(&call));
   } else {
     EXPECT_OK(run_keys_job(&call, nullptr, nullptr));
   }
@@ -51,8 +51,8 @@ TEST_F(CubKeys, AgreeOnEveryJob) {
       const DeviceArray mask(random_mask(n, cuts[kind] / 100.0));
       const DeviceArray keys(Keys(key_type_of(item_bytes), kAllLengths[kind], n).bytes);
       for (int job = 0; job < KEYS_JOBS; ++job) {
-        keys_call call = {};
-        call.job = keys_job(job);
+        peer_call call = {};
+        call.job = job;
         call.item_bytes = item_bytes;
         call.n = int(n);
         call.cut = cuts[kind];

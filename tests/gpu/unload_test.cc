@@ -3,8 +3,9 @@
 
 #include <thread>
 
-#include "primitives/device/layout.h"
+#include "primitives/device/sizes.h"
 #include "primitives/host/tuning.h"
+#include "primitives/operators/template/interface.h"
 #include "tests/gpu/driver.h"
 #include "tests/support/children.h"
 #include "tests/support/harness.h"
@@ -54,13 +55,17 @@ TEST_F(Unload, AReloadedKernelGetsItsSharedMemoryAgain) {
   for (int round = 0; round < 20; ++round) {
     CUlibrary library = nullptr;
     CUkernel kernel = nullptr;
-    void *scratch = nullptr;
     DRIVER(cuLibraryLoadData, &library, code, nullptr, nullptr, 0, nullptr, nullptr, 0);
     DRIVER(cuLibraryGetKernel, &kernel, library, "idle");
-    const gp_launch launch = {kernel, nullptr,  nullptr, static_cast<void *>(&scratch), 0, 1,
-                              32,     60 << 10, 0};
-    const gp_launch_checks checks = {sizeof(checks), {}, {}, 0, 0, {}};
-    ASSERT_OK(gpu_internal_launch(&launch, &checks, nullptr));
+    gp_grid grid = {};
+    gp_own_kernel own = {};
+    gp_launch &launch = own.launch;
+    launch.grid = &grid;
+    launch.blocks = 1;
+    launch.threads = 32;
+    launch.kernel = kernel;
+    launch.shared_bytes = 60 << 10;
+    ASSERT_OK(gpu_internal_launch_own_kernel(&own, nullptr));
     ASSERT_CUDA(cudaDeviceSynchronize());
     DRIVER(cuLibraryUnload, library);
   }

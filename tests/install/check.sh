@@ -51,3 +51,17 @@ mkdir examples
 cp "$project"/examples/{example.h,dot_product.cu} examples
 "$CUDA_PATH/bin/nvcc" -std=c++17 --extended-lambda -arch=sm_90 -I. "${package[@]}" examples/dot_product.cu -o with_nvcc
 gcc -std=c99 -fsyntax-only -Wall -Werror -Iprefix/include -xc - <<<'#include <gpuprims_nccl.h>'
+
+echo "== a library of another release than the CUDA header's"
+# Each release names this symbol for itself.
+mkdir other
+LC_ALL=C sed -E 's/(gpu_cuda_header_)[0-9]/\1X/g' prefix/lib/libgpuprims.so >other/libgpuprims.so.0
+ln -s libgpuprims.so.0 other/libgpuprims.so
+refuses() {
+  local log
+  log=$("$@" 2>&1) && return 1
+  grep -E 'undefined.*gpu_cuda_header_[0-9_]+needs_libgpuprims_[0-9_]+or_a_recompile' <<<"$log"
+}
+refuses env LD_LIBRARY_PATH=other ./with_nvcc
+refuses "$CUDA_PATH/bin/nvcc" -std=c++17 --extended-lambda -arch=sm_90 -I. -Lother "${package[@]}" \
+  examples/dot_product.cu -o never

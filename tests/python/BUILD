@@ -10,6 +10,7 @@ simulated_library(
     deps = [
         "//primitives:host_headers",
         "//tests/simulator:gpuprims",
+        "@gpuprims_dlpack//:to_ship",
         "@gpuprims_python//:headers",
     ],
     alwayslink = True,

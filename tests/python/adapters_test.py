@@ -61,7 +61,7 @@ def test_nothing_records_a_result_as_a_constant(torch):
         return a / gpuprims.sum(a)
 
     x, forward_ad = torch.ones(3).cuda(), torch.autograd.forward_ad
-    normalize(x)  # so that its plan is known
+    normalize(x)  # so that the call is prepared
     with pytest.raises(RuntimeError, match="cannot be traced"):
         torch.jit.trace(normalize, x)
     with pytest.raises(RuntimeError, match="cannot be traced"):

@@ -2,9 +2,9 @@
 
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/tile.cuh"
-#include "primitives/header/operators.cuh"
-#include "primitives/operators/arithmetic.cuh"
-#include "primitives/reduce/kernel.cuh"
+#include "primitives/families/reduce/kernel.cuh"
+#include "primitives/operators/built_in/arithmetic.cuh"
+#include "primitives/operators/template/operators.cuh"
 #include "schemes/last_block.cuh"
 #include "schemes/mailbox.cuh"
 #include "tests/simulated/launch.h"

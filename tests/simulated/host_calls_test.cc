@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "primitives/host/tuning.h"
-#include "primitives/launch.h"
+#include "primitives/operators/template/interface.h"
 #include "tests/simulator/simulator.h"
-#include "tests/suites/user_kernels.h"
+#include "tests/suites/cuda_header/user_kernels.h"
 #include "tests/support/tally.h"
 
 namespace {
@@ -75,13 +75,13 @@ TEST_F(HostCalls, AStreamThatKeepsCallingKeepsItsBlockAndRecordsNoEvents) {
     return summarize_thread_indices(0, 1, 32, out.get<summary>(), stream);
   };
   constexpr unsigned of_clearing = 1;  // a new block
-  for (unsigned kept = 0; kept <= GP_MAX_KEPT_BLOCKS; ++kept) {
+  for (unsigned kept = 0; kept <= GP_MAX_KEPT_ALLOCATIONS; ++kept) {
     const Stream stream;
     sim_count = {};
     for (unsigned i = 0; i < GP_USES_TO_KEEP + 2; ++i) ASSERT_OK(call_in(stream));
     EXPECT_EQ(sim_count.allocations, 1U) << "no other stream may have a kept block";
     EXPECT_EQ(sim_count.event_records,
-              of_clearing + GP_USES_TO_KEEP + (kept < GP_MAX_KEPT_BLOCKS ? 0U : 2U));
+              of_clearing + GP_USES_TO_KEEP + (kept < GP_MAX_KEPT_ALLOCATIONS ? 0U : 2U));
   }
   sim_count = {};
   ASSERT_OK(call_in(Stream()));
@@ -198,12 +198,12 @@ TEST_F(HostCalls, ACallersKernelMayComeAsItsFunction) {
   const sim_kernel idle = {[] {}, nullptr, {}};
   cudaFunction_t function = nullptr;
   ASSERT_CUDA(cudaGetFuncBySymbol(&function, sim_register_kernel(&idle)));
-  gp_launch launch = {};
-  launch.kernel = reinterpret_cast<const char *>(function) + GP_FUNCTION_TAG;
-  launch.threads = 32;
+  gp_own_kernel own = {};
+  own.launch.kernel = reinterpret_cast<const char *>(function) + GP_FUNCTION_TAG;
+  own.launch.threads = 32;
   uint32_t blocks = 0;
   sim_count = {};
-  ASSERT_OK(gpu_internal_resident_blocks(&launch, &blocks));
+  ASSERT_OK(gpu_internal_count_resident_blocks(&own, nullptr, &blocks));
   EXPECT_GT(blocks, 0U);
   EXPECT_EQ(sim_count.kernel_loads, 0U);
 }
@@ -234,7 +234,9 @@ TEST_F(HostCalls, OnlyTheCooperativeSchemeLaunchesCooperativelyAndTilesOnlyIfThe
       tally.call.options.scheme = scheme;
       sim_count = {};
       tally.run_and_check(1);
-      const bool is_resident = scheme == GPU_SCHEME_COOPERATIVE && (fits || kind == Kind::kReduce);
+      const bool spares_tickets = kind != Kind::kRowSums;  // Along axes, tiles always draw them.
+      const bool is_resident =
+          scheme == GPU_SCHEME_COOPERATIVE && ((fits && spares_tickets) || kind == Kind::kReduce);
       EXPECT_EQ(sim_count.cooperative_launches, is_resident ? 1U : 0U) << int(kind);
     }
   });
@@ -299,22 +301,21 @@ const void *idle_kernel() {
 }
 
 TEST_F(HostCalls, EachKernelIsJudgedByItsOwnCodeAsItIsNow) {
-  void *scratch = nullptr;
-  const gp_launch launch = {idle_kernel<1>(),
-                            idle_kernel<2>(),
-                            nullptr,
-                            static_cast<void *>(&scratch),
-                            0,
-                            1,
-                            32,
-                            SIM_SHARED_BYTES,
-                            GP_LAUNCH_OVERLAPS | GP_LAUNCH_TWICE};
-  const gp_launch_checks checks = {sizeof(checks), {}, {}, 0, 0, {}};
+  gp_grid grid = {};
+  gp_own_kernel own = {};
+  gp_launch &launch = own.launch;
+  launch.grid = &grid;
+  launch.blocks = 1;
+  launch.threads = 32;
+  launch.kernel = idle_kernel<1>();
+  launch.second_kernel = idle_kernel<2>();
+  launch.shared_bytes = SIM_SHARED_BYTES;
+  launch.flags = GP_LAUNCH_OVERLAPS | GP_LAUNCH_TWICE;
   for (const auto &[first, second] : {std::pair{90, 90}, {80, 90}, {90, 80}, {80, 80}}) {
     sim_replace_kernel(launch.kernel, first);
     sim_replace_kernel(launch.second_kernel, second);
     sim_count = {};
-    ASSERT_OK(gpu_internal_launch(&launch, &checks, nullptr));
+    ASSERT_OK(gpu_internal_launch_own_kernel(&own, nullptr));
     EXPECT_EQ(sim_count.overlapping_launches, unsigned((first == 90) + (second == 90)));
   }
 }

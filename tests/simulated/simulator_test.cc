@@ -2,7 +2,7 @@
 // for.
 #include "tests/simulator/simulator.h"
 
-#include "primitives/reduce/layout.h"
+#include "primitives/families/reduce/args.h"
 #include "tests/simulated/bare_kernels.h"
 #include "tests/simulated/planted_faults.h"
 #include "tests/support/in_order.h"

@@ -74,9 +74,9 @@ simulated_library(
     srcs = ["//primitives:host_sources"],
     kernels = False,
     deps = [
-        "//primitives:catalog",
         "//primitives:catalog_list",
         "//primitives:embedded_headers",
+        "//primitives:host_headers",
     ],
     alwayslink = True,
 )

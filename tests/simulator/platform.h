@@ -164,14 +164,14 @@ inline void bulk_wait(const uint64_t *barrier, uint32_t parity) {
 }
 
 // Prefetches read their ends, so that AddressSanitizer checks the range.
-inline void prefetch_line(const void *address) {
+inline void prefetch_cache_line(const void *address) {
   (void)*static_cast<const volatile char *>(address);
 }
 
 inline void bulk_prefetch(const void *from, uint32_t bytes) {
   if ((reinterpret_cast<uintptr_t>(from) | bytes) % 16) abort();
-  prefetch_line(from);
-  prefetch_line(static_cast<const char *>(from) + bytes - 1);
+  prefetch_cache_line(from);
+  prefetch_cache_line(static_cast<const char *>(from) + bytes - 1);
 }
 
 inline uint4 load_streaming(const uint4 *from) { return *from; }

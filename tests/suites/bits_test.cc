@@ -1,6 +1,6 @@
 // Digests of the result bits of a seeded matrix of calls. A change that is meant to leave the order
 // of operations alone leaves these alone.
-#include "tests/suites/user_kernels.h"
+#include "tests/suites/cuda_header/user_kernels.h"
 #include "tests/support/digest.h"
 #include "tests/support/segmentations.h"
 

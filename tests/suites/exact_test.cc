@@ -3,7 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include "primitives/exact/layout.h"
+#include "primitives/families/exact/args.h"
 #include "tests/support/problem.h"
 
 namespace {

@@ -2,9 +2,9 @@
 #include <list>
 #include <thread>
 
-#include "primitives/device/layout.h"
+#include "primitives/device/sizes.h"
 #include "primitives/host/tuning.h"
-#include "tests/suites/user_kernels.h"
+#include "tests/suites/cuda_header/user_kernels.h"
 #include "tests/support/tally.h"
 
 namespace {
@@ -143,7 +143,7 @@ class PastTheCap : public DeviceTest {
       EXPECT_OK(renumber_scratch(1, seen.get<numbered_scratch>(), stream));
     });
     graph.replay(nullptr);
-    EXPECT_EQ(seen.at<numbered_scratch>(0).granted, uint32_t{GP_GRANTED_NUMBERS});
+    EXPECT_EQ(seen.at<numbered_scratch>(0).scratch_mode, uint32_t{GP_SCRATCH_NUMBERED});
     EXPECT_EQ(graph.nodes(), nodes);
   }
 };

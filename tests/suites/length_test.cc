@@ -1,7 +1,7 @@
 // options.length: a flat call on as many of its items as the device says.
 #include <algorithm>
 
-#include "tests/suites/user_kernels.h"
+#include "tests/suites/cuda_header/user_kernels.h"
 #include "tests/support/problem.h"
 
 namespace {

@@ -1,7 +1,7 @@
 // Reductions and arg-reductions give the right values.
 #include <cmath>
 
-#include "primitives/reduce/layout.h"
+#include "primitives/families/reduce/args.h"
 #include "tests/support/problem.h"
 
 namespace {

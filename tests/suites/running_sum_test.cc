@@ -1,6 +1,6 @@
 // A running sum of floats never falls at an item that is not negative, and repeats itself at a
 // zero.
-#include "tests/suites/user_kernels.h"
+#include "tests/suites/cuda_header/user_kernels.h"
 #include "tests/support/compiled_problem.h"
 #include "tests/support/in_order.h"
 

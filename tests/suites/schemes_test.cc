@@ -1,5 +1,5 @@
 // Every scheme serves every call, on any share of the device, for any number of calls.
-#include "tests/suites/user_kernels.h"
+#include "tests/suites/cuda_header/user_kernels.h"
 #include "tests/support/green_stream.h"
 #include "tests/support/problem.h"
 #include "tests/support/tally.h"

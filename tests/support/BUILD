@@ -21,12 +21,12 @@ cc_library(
 cc_library(
     name = "numbers",
     srcs = [
-        "numbers.c",
-        "operators.c",
+        "reference/numbers.c",
+        "reference/operators.c",
     ],
     hdrs = [
-        "numbers.h",
-        "operators.h",
+        "reference/numbers.h",
+        "reference/operators.h",
     ],
     linkopts = ["-lm"],
     deps = ["//primitives:api"],
@@ -35,13 +35,13 @@ cc_library(
 cc_library(
     name = "reference",
     srcs = [
-        "oracle.c",
-        "oracle.h",
-        "reference.c",
-        "statistics.c",
-        "statistics.h",
+        "reference/oracle.c",
+        "reference/oracle.h",
+        "reference/reference.c",
+        "reference/statistics.c",
+        "reference/statistics.h",
     ],
-    hdrs = ["reference.h"],
+    hdrs = ["reference/reference.h"],
     deps = [
         ":numbers",
         ":shim",

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/reference.h"
+#include "tests/support/reference/reference.h"
 
 #define ASSERT_CUDA(call) ASSERT_EQ((call), cudaSuccess)
 #define EXPECT_CUDA(call) EXPECT_EQ((call), cudaSuccess)

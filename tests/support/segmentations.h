@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "tests/support/numbers.h"
+#include "tests/support/reference/numbers.h"
 
 enum class Lengths { kUniform, kPowerLaw, kMostlyEmpty, kOneGiant };
 constexpr Lengths kAllLengths[] = {Lengths::kUniform, Lengths::kPowerLaw, Lengths::kMostlyEmpty,

@@ -97,7 +97,9 @@ void check_compiled_shards(int rank, int ranks,
     shards.push_back(r == 2 && ranks > 2 ? shards[1] : n * r / ranks);
   for (size_t reads_table = 0; reads_table < scaled(2, 1); ++reads_table) {
     for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE}) {
-      CompiledProblem problem({{2, 1}, {4, 3}, {8, 1}, reads_table == 1}, primitive, n);
+      // A reduction has the widest state, so that a partial must arrive whole.
+      const Words state = primitive == GPU_REDUCE ? Words{8, 8} : Words{4, 3};
+      CompiledProblem problem({{2, 1}, state, {8, 1}, reads_table == 1}, primitive, n);
       problem.reverse = primitive == GPU_SCAN_EXCLUSIVE;
       problem.init = CompiledProblem::kInitOnHost;
       problem.has_input = !reads_table;

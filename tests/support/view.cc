@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "tests/support/numbers.h"
+#include "tests/support/reference/numbers.h"
 
 namespace {
 

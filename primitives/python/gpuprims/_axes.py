@@ -25,7 +25,7 @@ def _of_parts(strides: Shape) -> Shape:
     return (*(2 * stride for stride in strides), 1)
 
 
-def _plan_along(
+def _prepare_along(
     job: Job,
     axes: int,
     shape: Shape,
@@ -41,14 +41,16 @@ def _plan_along(
         out_strides = None if out_strides is None else _of_parts(out_strides)
     address = second.address if second else None
     seconds = broadcast_strides(second.shape, second.strides, shape) if second else None
-    return _binding.plan_along_axes(job.what, axes, shape, strides, out_strides, address, seconds)
+    return _binding.prepare_along_axes(
+        job.what, axes, shape, strides, out_strides, address, seconds
+    )
 
 
-def _run(x: View, output: Output, plan: object) -> Any:
-    _binding.launch(plan, x.device, x.stream, x.address, output.address)
+def _run(x: View, output: Output, prepared: object) -> Any:
+    _binding.launch(prepared, x.device, x.stream, x.address, output.address)
     # If `x` is a copy, nobody looks at it again.
     if output.allocator:
-        x.launch = output.allocator, plan
+        x.launch = output.allocator, prepared
     return x.finish(output.result)
 
 
@@ -76,12 +78,12 @@ def reduce_axes(
     output = output_of(job, x, reduction.result, out)
     # A named axis takes the kernels of rows even if it is the only one, and so has a row's bits.
     if is_exact or (axis is None and not job.is_complex and is_contiguous(shape, strides)):
-        return _run(x, output, _binding.plan_flat(job.what, reduction.length))
+        return _run(x, output, _binding.prepare_flat(job.what, reduction.length))
     out_strides = output.strides
     if out_strides is not None and not keepdims:
         out_strides = with_reduced_axes(out_strides, reduction.axes)
-    plan = _plan_along(job, reduction.axes, shape, strides, out_strides, second)
-    return _run(x, output, plan)
+    prepared = _prepare_along(job, reduction.axes, shape, strides, out_strides, second)
+    return _run(x, output, prepared)
 
 
 def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None = None) -> Any:
@@ -94,6 +96,6 @@ def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None
 
     output = output_of(job, x, shape, out)
     if axis is None and not job.is_complex and strides == (1,) and output.strides in (None, (1,)):
-        return _run(x, output, _binding.plan_flat(job.what, shape[0]))
-    plan = _plan_along(job, axes, shape, strides, output.strides, second)
-    return _run(x, output, plan)
+        return _run(x, output, _binding.prepare_flat(job.what, shape[0]))
+    prepared = _prepare_along(job, axes, shape, strides, output.strides, second)
+    return _run(x, output, prepared)

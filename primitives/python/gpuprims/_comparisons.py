@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
+from . import _binding
 from ._dtypes import BOOL, DType, decode_float, encode, range_of
 from ._views import View
 
 if TYPE_CHECKING:
     from ._binding import Condition
 
-# In the order of gpu_compare.
+# Each has the name of its gpu_compare.
 _COMPARISONS = {
     "!=": operator.ne,
     "==": operator.eq,
@@ -67,5 +68,5 @@ def condition_for(tested: View, compare: str, value: Any) -> Condition:
         number = value.item() if hasattr(value, "item") else value
         with numpy.errstate(over="ignore"):
             compare, value = _exactly(compare, number, dtype)
-    code = list(_COMPARISONS).index(compare)
+    code = _binding.CONSTANTS[f"GPU_{_COMPARISONS[compare].__name__.upper()}"]
     return tested.address, dtype.code, code, encode(value, dtype, "value")

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy
 
+from . import _binding
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class DType:
@@ -15,29 +17,30 @@ class DType:
     dlpack: int
 
 
-def _dtype(name: str, code: int, dlpack_kind: int) -> DType:
+def _dtype(name: str, constant: str, dlpack_kind: int) -> DType:
     like = numpy.dtype("float16" if name == "bfloat16" else name)
+    code = _binding.CONSTANTS[constant]
     return DType(name, like.kind, like.itemsize, code, dlpack_kind << 8 | 8 * like.itemsize)
 
 
 BY_NAME = {
     dtype.name: dtype
     for dtype in [
-        _dtype("bool", 1, 6),
-        _dtype("int8", 0, 0),
-        _dtype("uint8", 1, 1),
-        _dtype("int16", 2, 0),
-        _dtype("uint16", 3, 1),
-        _dtype("int32", 4, 0),
-        _dtype("uint32", 5, 1),
-        _dtype("int64", 6, 0),
-        _dtype("uint64", 7, 1),
-        _dtype("float16", 8, 2),
-        _dtype("bfloat16", 9, 4),
-        _dtype("float32", 10, 2),
-        _dtype("float64", 11, 2),
-        _dtype("complex64", 10, 5),
-        _dtype("complex128", 11, 5),
+        _dtype("bool", "GPU_U8", 6),
+        _dtype("int8", "GPU_I8", 0),
+        _dtype("uint8", "GPU_U8", 1),
+        _dtype("int16", "GPU_I16", 0),
+        _dtype("uint16", "GPU_U16", 1),
+        _dtype("int32", "GPU_I32", 0),
+        _dtype("uint32", "GPU_U32", 1),
+        _dtype("int64", "GPU_I64", 0),
+        _dtype("uint64", "GPU_U64", 1),
+        _dtype("float16", "GPU_F16", 2),
+        _dtype("bfloat16", "GPU_BF16", 4),
+        _dtype("float32", "GPU_F32", 2),
+        _dtype("float64", "GPU_F64", 2),
+        _dtype("complex64", "GPU_F32", 5),
+        _dtype("complex128", "GPU_F64", 5),
     ]
 }
 BY_DLPACK = {dtype.dlpack: dtype for dtype in BY_NAME.values()}
@@ -65,9 +68,7 @@ def promote(first: DType, second: DType) -> DType:
 
 def widens(given: DType, result: DType) -> bool:
     """Whether a sum can read the one and write the other."""
-    if given.kind in "fc":
-        return result.kind == given.kind and result.size == 2 * given.size
-    return result.kind in "iu" and result.size >= 4 and result.size > given.size
+    return (given.kind == "c") == (result.kind == "c") and _binding.widens(given.code, result.code)
 
 
 def range_of(dtype: DType) -> tuple[int, int]:

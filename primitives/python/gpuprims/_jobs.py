@@ -18,9 +18,14 @@ from ._views import View
 if TYPE_CHECKING:
     from ._binding import What
 
-REDUCE, _ARG_REDUCE, _SCAN_INCLUSIVE, _SCAN_EXCLUSIVE = range(4)
-_SKIP_NAN, _REVERSE, EXACT, _WIDE, _SAMPLE = 1, 2, 4, 8, 16
-_CUSTOM = 12
+REDUCE, _ARG_REDUCE, _SCAN_INCLUSIVE, _SCAN_EXCLUSIVE = (
+    _binding.CONSTANTS[f"GPU_{name}"]
+    for name in "REDUCE ARG_REDUCE SCAN_INCLUSIVE SCAN_EXCLUSIVE".split()
+)
+_SKIP_NAN, _REVERSE, EXACT, _WIDE, _SAMPLE = (
+    _binding.CONSTANTS[f"GPU_{name}"] for name in "SKIP_NAN REVERSE EXACT WIDE SAMPLE".split()
+)
+_CUSTOM = _binding.CONSTANTS["GPU_CUSTOM"]
 _SCHEMES: dict[str | None, int] = dict(_binding.SCHEMES)
 
 
@@ -62,50 +67,49 @@ def _averages(given: DType, result: DType) -> bool:
 
 @dataclass(frozen=True)
 class _Rule:
-    code: int  # its gpu_op
+    constant: str  # of its gpu_op
     default: Callable[[DType], DType]  # the result for an input
     kinds: str  # that a result may have
     reads: Callable[[DType, DType], bool]  # an input of another type than the result, as it is
-    result_axis: Shape = ()
 
 
-def _keeping(code: int, kinds: str = "biuf", result_axis: Shape = ()) -> _Rule:
-    return _Rule(code, lambda given: given, kinds, lambda *_: False, result_axis)
+def _keeping(constant: str, kinds: str = "biuf") -> _Rule:
+    return _Rule(constant, lambda given: given, kinds, lambda *_: False)
 
 
-def _fixed(code: int, result: DType) -> _Rule:
-    return _Rule(code, lambda _: result, "", lambda *_: True)
+def _fixed(constant: str, result: DType) -> _Rule:
+    return _Rule(constant, lambda _: result, "", lambda *_: True)
 
 
-def _of_floats(code: int) -> _Rule:
-    return _Rule(code, _real, "f", widens)
+def _of_floats(constant: str) -> _Rule:
+    return _Rule(constant, _real, "f", widens)
 
 
 _RULES = {
-    "sum": _Rule(0, _summed, "biufc", widens),
-    "prod": _Rule(1, _summed, "biuf", widens),
-    "min": _keeping(2),
-    "max": _keeping(3),
-    "argmin": _fixed(2, INT64),
-    "argmax": _fixed(3, INT64),
-    "bitwise_and": _keeping(4, "biu"),
-    "bitwise_or": _keeping(5, "biu"),
-    "bitwise_xor": _keeping(6, "biu"),
-    "any": _fixed(7, BOOL),
-    "all": _fixed(8, BOOL),
-    "count_nonzero": _fixed(9, INT64),
-    "min_max": _keeping(10, "iuf", (2,)),
-    "sum_abs": _of_floats(11),
-    "max_abs": _of_floats(12),
-    "sum_squares": _of_floats(13),
-    "norm": _of_floats(14),
-    "vecdot": _of_floats(15),
-    "mean": _Rule(16, _real, "fc", _averages),
-    "var": _Rule(17, _real, "f", _averages),
-    "std": _Rule(18, _real, "f", _averages),
-    "mean_var": _Rule(19, _real, "f", _averages, (2,)),
-    "logsumexp": _of_floats(20),
-    "recurrence": _of_floats(21),
+    "sum": _Rule("GPU_SUM", _summed, "biufc", widens),
+    "prod": _Rule("GPU_PROD", _summed, "biuf", widens),
+    "min": _keeping("GPU_MIN"),
+    "max": _keeping("GPU_MAX"),
+    "argmin": _fixed("GPU_MIN", INT64),
+    "argmax": _fixed("GPU_MAX", INT64),
+    "bitwise_and": _keeping("GPU_AND", "biu"),
+    "bitwise_or": _keeping("GPU_OR", "biu"),
+    "bitwise_xor": _keeping("GPU_XOR", "biu"),
+    "any": _fixed("GPU_ANY", BOOL),
+    "all": _fixed("GPU_ALL", BOOL),
+    "count_nonzero": _fixed("GPU_COUNT_NONZERO", INT64),
+    "min_max": _keeping("GPU_MIN_MAX", "iuf"),
+    "sum_abs": _of_floats("GPU_SUM_ABS"),
+    "max_abs": _of_floats("GPU_MAX_ABS"),
+    "sum_squares": _of_floats("GPU_SUM_SQUARES"),
+    "norm": _of_floats("GPU_NORM"),
+    "vecdot": _of_floats("GPU_DOT"),
+    "mean": _Rule("GPU_MEAN", _real, "fc", _averages),
+    "var": _Rule("GPU_VARIANCE", _real, "f", _averages),
+    "std": _Rule("GPU_STD", _real, "f", _averages),
+    "mean_var": _Rule("GPU_MEAN_VARIANCE", _real, "f", _averages),
+    "logsumexp": _of_floats("GPU_LOGSUMEXP"),
+    "recurrence": _of_floats("GPU_RECURRENCE"),
 }
 
 # Booleans are bytes to the library. These keep them 0 or 1, and so do their identities.
@@ -165,12 +169,13 @@ def _built_in(
     if finds_index and primitive != REDUCE:
         raise ValueError(f"{name} only reduces")
     operation = _operation(primitive, name, item, result)
-    rule = _RULES[operation]
+    code = _binding.CONSTANTS[_RULES[operation].constant]
+    result_axis = (2,) if _binding.gives_pairs(code) else ()
     primitive = _ARG_REDUCE if finds_index else primitive
-    what = (primitive, rule.code, item.code, result.code, flags, scheme_of(scheme), None, None)
+    what = (primitive, code, item.code, result.code, flags, scheme_of(scheme), None, None)
     needs_items = finds_index or name in ("min", "max", "min_max")
     is_complex, tests = item.kind == "c", operation in _TESTS_FOR_ZERO
-    return Job(name, what, item, result, (), rule.result_axis, is_complex, needs_items, tests)
+    return Job(name, what, item, result, (), result_axis, is_complex, needs_items, tests)
 
 
 def _compiled(

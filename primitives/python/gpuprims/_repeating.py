@@ -1,4 +1,4 @@
-"""Spares a call its planning, which is most of its time in Python, if one like it came before."""
+"""Spares a call its preparation, which is most of its time in Python, if one like it came before."""
 
 import functools
 import math
@@ -71,9 +71,9 @@ def repeatable(function: Function) -> Function:
             launch = launch if _nuance_of(values) == _nuance_of(earlier) else None
 
         if launch and address:
-            allocate, plan = launch
+            allocate, prepared = launch
             result, out = allocate()
-            _binding.launch(plan, device, stream, address, out)
+            _binding.launch(prepared, device, stream, address, out)
             return framework.finish(device, result)
 
         x = View(framework, a, "a", reading)

@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
 Array = TypeVar("Array")
 
-Launch: TypeAlias = tuple[Allocator, object]  # the second is the binding's plan
+Launch: TypeAlias = tuple[Allocator, object]  # the second is the binding's prepared call
 
-_ANY_OF_BYTES = (0, 7, BOOL.code, BOOL.code, 0, 0, None, None)  # a reduction by GPU_ANY
+_REDUCE, _ANY = _binding.CONSTANTS["GPU_REDUCE"], _binding.CONSTANTS["GPU_ANY"]
+_ANY_OF_BYTES = (_REDUCE, _ANY, BOOL.code, BOOL.code, 0, 0, None, None)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -79,8 +80,8 @@ class View:
         if len(shape) > MOST_DIMENSIONS:
             x, shape, strides = self.contiguous(), (math.prod(shape),), (1,)
         result, address = self.empty(self.shape, BOOL)
-        plan = _binding.plan_along_axes(_ANY_OF_BYTES, 0, shape, strides, None, None, None)
-        _binding.launch(plan, x.device, x.stream, x.address, address)
+        prepared = _binding.prepare_along_axes(_ANY_OF_BYTES, 0, shape, strides, None, None, None)
+        _binding.launch(prepared, x.device, x.stream, x.address, address)
         return borrow(self.finish(result))
 
     def converted(self, dtype: DType) -> View:

@@ -1,0 +1,10 @@
+// Ends the program with a message.
+#ifndef BENCH_HARNESS_FAIL_H_
+#define BENCH_HARNESS_FAIL_H_
+
+#include <cuda_runtime_api.h>
+
+__attribute__((noreturn, format(printf, 1, 2))) void die(const char *format, ...);
+void check_cuda(cudaError_t error);
+
+#endif  // BENCH_HARNESS_FAIL_H_

@@ -1,0 +1,101 @@
+// A tile's flags as a list of positions, through which neighbouring threads gather neighbouring
+// outputs.
+#ifndef PRIMITIVES_DEVICE_FLAG_LIST_CUH_
+#define PRIMITIVES_DEVICE_FLAG_LIST_CUH_
+
+#include "primitives/device/item_flags.cuh"
+
+namespace gpuprims::internal {
+
+using position = uint16_t;  // in a tile
+static_assert(sizeof(position) == GP_POSITION_BYTES && GP_MOST_FLAGS * GP_TILE_WORKERS < 1 << 16);
+
+// Writes origin + i for each bit i.
+__device__ inline void list_flags(uint64_t flags, int origin, position *list) {
+  GP_NO_UNROLL
+  for (; flags != 0; flags >>= GP_FLAG_BATCH, origin += GP_FLAG_BATCH) {
+    GP_UNROLL
+    for (int i = 0; i < GP_FLAG_BATCH; ++i) {
+      if (static_cast<uint32_t>(flags) >> i & 1) *list++ = origin + i;
+    }
+  }
+}
+
+// Does what list_flags() does, in one step for each bit that is set.
+__device__ inline void list_few_flags(uint64_t flags, int origin, position *list) {
+  GP_NO_UNROLL
+  for (; flags != 0; flags >>= 32, origin += 32) {
+    GP_NO_UNROLL
+    for (auto word = static_cast<uint32_t>(flags); word != 0; word &= word - 1)
+      *list++ = origin + __ffs(word) - 1;
+  }
+}
+
+// The list holds a window of `room` flags at a time. A tile has no more than two windows.
+struct flag_list {
+  position *entries;
+  int room;
+  uint64_t flags;  // are this thread's flags
+  int origin;
+  block_prefix<int> counts;
+
+  // Lists the first window. An item's position is its index plus `shift`.
+  __device__ flag_list(const flagged_tile &tile, char *region, uint64_t own,
+                       block_prefix<int> in_tile, int shift)
+      : entries(reinterpret_cast<position *>(region) + GP_LIST_OVERHANG),
+        room(tile.listed),
+        flags(own),
+        origin(tile.begin + shift),
+        counts(in_tile) {
+    if (counts.total < (tile.range.count - GP_SMALL_TILE_ITEMS) / 2) {
+      list_few_flags(flags, origin, entries + counts.before);
+    } else if (counts.before < room) {
+      list_flags(flags, origin, entries + counts.before);
+    }
+  }
+
+  // The block calls use(first, count) for each window in turn, and for an empty list once. Then
+  // entries[i] is the position of flag first + i, from i = -1. A __syncthreads() must come first.
+  template <class Use>
+  __device__ void for_each_window(Use use) const {
+    GP_NO_UNROLL
+    for (int first = 0;;) {
+      use(first, smaller(counts.total - first, room));
+      first += room;
+      if (first >= counts.total) return;
+      __syncthreads();
+      const int at = counts.before - first;
+      if (at + __popcll(flags) >= 0) list_flags(flags, origin, entries + at);
+      __syncthreads();
+    }
+  }
+};
+
+// The workers set to[i] = make(i) for each i below `count`. No two warps share a sector, because
+// each would have the L2 fetch the sector's other bytes. The first warp writes nothing, because a
+// scheme's fence would wait for its writes.
+template <class T, class Make>
+__device__ void write_each(T *to, int count, Make make) {
+  if (worker_index() < 0) return;
+  constexpr int batch = sizeof(T) < 8 ? 4 : 2;
+  const auto skew = static_cast<int>(reinterpret_cast<uintptr_t>(to) / sizeof(T) % kWarpSize);
+  GP_NO_UNROLL
+  for (int first = worker_index() - skew; first < count; first += batch * GP_TILE_WORKERS) {
+    const auto exists = [=](int i) {
+      return static_cast<unsigned>(first + i * GP_TILE_WORKERS) < static_cast<unsigned>(count);
+    };
+    T made[batch] = {};
+    GP_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (exists(i)) made[i] = make(first + i * GP_TILE_WORKERS);
+    }
+    GP_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (exists(i)) to[first + i * GP_TILE_WORKERS] = made[i];
+    }
+  }
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_FLAG_LIST_CUH_

@@ -1,0 +1,137 @@
+// Flags: a bit for each item of a worker's share of a staged tile.
+#ifndef PRIMITIVES_DEVICE_ITEM_FLAGS_CUH_
+#define PRIMITIVES_DEVICE_ITEM_FLAGS_CUH_
+
+#include "primitives/device/block.cuh"
+#include "primitives/device/item_flags.h"
+#include "primitives/device/tile.cuh"
+
+namespace gpuprims::internal {
+
+template <class Count>
+struct counting {
+  using value = Count;
+  static __device__ Count identity() { return 0; }
+  static __device__ Count combine(Count a, Count b) { return a + b; }
+};
+
+// Divides numbers below 2^16 by a divisor of up to 256, with a multiplication. Unlike a
+// gp_fast_divisor, a small_divisor is cheap enough to make on the device.
+struct small_divisor {
+  uint32_t reciprocal;
+
+  __device__ explicit small_divisor(uint32_t divisor) : reciprocal((1U << 31) / divisor + 1) {}
+  __device__ uint32_t quotient(uint32_t number) const {
+    return static_cast<uint32_t>(uint64_t{reciprocal} * (2 * number) >> 32);
+  }
+};
+
+// An array whose item size only the call knows.
+struct raw_array {
+  const void *address;  // NULL: there is none
+  unsigned item_bytes;
+
+  // Does what start_staging() does for a source, and returns the staged item with the lowest
+  // address.
+  __device__ const char *start_staging(char *region, const gp_tiles &tiles,
+                                       item_range range) const {
+    const char *from = static_cast<const char *>(address) + range.lowest_offset(tiles) * item_bytes;
+    char *to = staged<char>(region, from, 0, 1).lowest;
+    start_load(to, from, range.count * item_bytes);
+    return to;
+  }
+
+  __device__ void prefetch(const gp_tiles &tiles, uint64_t begin) const {
+    if (address)
+      prefetch_range(address, tiles.n, item_bytes, begin, tiles.items, is_reverse(tiles));
+  }
+};
+
+// Returns use(an unsigned integer of the items' size).
+template <class Use>
+__device__ auto with_word(unsigned bytes, Use use) {
+  if (usually(bytes == 4)) return use(uint32_t{});
+  if (bytes == 8) return use(uint64_t{});
+  return bytes == 1 ? use(uint8_t{}) : use(uint16_t{});
+}
+
+template <class T, bool saves_scratch = false>
+using flags_lookback = lookback<T, GP_ROOMY_SLOT_WORDS(sizeof(T), saves_scratch)>;
+
+// A tile, and this thread's items in it.
+struct flagged_tile {
+  const gp_tiles &tiles;
+  ticket own;
+  item_range range;
+  int listed;  // are the positions that the tile's list holds: at least half of its items
+  int share, begin, end;
+
+  __device__ flagged_tile(const gp_tiles &all, ticket drawn, uint32_t list_room)
+      : tiles(all),
+        own(drawn),
+        range(range_of_tile(all, drawn.tile)),
+        listed(static_cast<int>(list_room)) {
+    share = static_cast<int>((tiles.items + GP_TILE_WORKERS - 1) / GP_TILE_WORKERS);
+    begin = smaller(larger(worker_index(), 0) * share, range.count);
+    end = smaller(larger(worker_index() + 1, 0) * share, range.count);
+  }
+
+  __device__ bool is_last() const { return own.tile == tiles.grid.parts - 1; }
+  __device__ uint64_t all_flags() const { return (uint64_t{1} << (end - begin)) - 1; }
+
+  // is_flagged(position) is also asked of up to GP_FLAG_BATCH - 1 positions past the end. Those
+  // answers are ignored.
+  template <class IsFlagged>
+  __device__ uint64_t flags_where(IsFlagged is_flagged) const {
+    uint64_t flags = 0;
+    GP_NO_UNROLL
+    for (int first = begin; first < end; first += GP_FLAG_BATCH) {
+      uint32_t of_batch = 0;
+      GP_UNROLL
+      for (int i = 0; i < GP_FLAG_BATCH; ++i) {
+        if (is_flagged(first + i)) of_batch |= 1U << i;
+      }
+      flags |= uint64_t{of_batch} << (first - begin);
+    }
+    return flags & all_flags();
+  }
+
+  // Does what lookback::total_before() does, but always includes a __syncthreads().
+  template <class Lookback, class Op, class T>
+  __device__ T look_back(const Op &op, const T &total) const {
+    if (!tiles.grid.scratch) __syncthreads();
+    return Lookback::total_before(op, tiles.grid, own, total);
+  }
+};
+
+// Calls work(tile, await_loads) for each of this block's tiles. Even a call of no items has one
+// tile. The work starts its loads, and may read them after await_loads(). prefetch(tiles, begin)
+// asks for a tile's inputs ahead of time.
+template <class Scheme, class Lookback, class Prefetch, class Work>
+__device__ void for_each_flagged_tile(const gp_flagged_tiles &given, const gp_carry &carry,
+                                      Prefetch prefetch, Work work) {
+  follow_previous_kernel();
+  gp_tiles tiles = given.tiles;
+  const auto prepare = [&] {
+    if (has_length(tiles.grid)) {
+      constexpr uint32_t slot_value_bytes = sizeof(typename Lookback::slot_type) / 2;
+      cut_tiles(tiles, carry, {GP_TILE_WORKERS, GP_FEWEST_FLAGS, 1, slot_value_bytes});
+    }
+    prefetch_early<Lookback>(tiles, [&](uint64_t begin) { prefetch(tiles, begin); });
+    prepare_loads();
+  };
+  for_each_tile<Scheme, true>(tiles.grid, prepare, [&](ticket own, unsigned round) {
+    await_pace(GP_IS_PACED(tiles.grid.parts) ? given.pace : 0, own.tile);
+    const flagged_tile tile(tiles, own, given.listed);
+    work(tile, [&] {
+      if (threadIdx.x == GP_TILE_THREADS - kWarpSize)  // the first thread is busy with the loads
+        prefetch(tiles, tile.range.begin + tiles.prefetch_distance);
+      finish_loads(round);
+      __syncthreads();
+    });
+  });
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_DEVICE_ITEM_FLAGS_CUH_

@@ -1,0 +1,40 @@
+// The arguments and limits of tiles whose workers each flag some of their items; see
+// item_flags.cuh.
+#ifndef PRIMITIVES_DEVICE_ITEM_FLAGS_H_
+#define PRIMITIVES_DEVICE_ITEM_FLAGS_H_
+
+#include "primitives/device/sizes.h"
+
+enum {
+  // A worker's flags are the bits of one word. Workers that lie an odd number of items apart read
+  // different banks.
+  GP_MOST_FLAGS = 63,
+  // Flags are made this many at a time, so the last batch may read past the items.
+  GP_FLAG_BATCH = 8,
+  GP_POSITION_BYTES = 2,                 // in a list of flagged items
+  GP_LIST_OVERHANG = GP_MOST_FLAGS + 1,  // a worker lists all of its flags, if any is wanted
+
+  GP_FEWEST_FLAGS = 5,  // are a worker's share in one of several tiles
+  // Testing every bit lists the flags sooner than finding the set bits does, but takes more
+  // instructions. Finding pays where the flags are fewer than half of a tile's items beyond this
+  // many.
+  GP_SMALL_TILE_ITEMS = 4096,
+};
+
+// Shared memory for a list.
+#define GP_LIST_ROOM(listed) (((listed) + 2 * GP_LIST_OVERHANG) * GP_POSITION_BYTES)
+
+typedef struct {
+  gp_tiles tiles;
+  uint32_t pace;
+  uint32_t listed;  // the positions that a tile's list holds
+} gp_flagged_tiles;
+
+// Enough of a gpu_type to compare its numbers by their bits.
+typedef struct {
+  uint64_t infinity;  // 0 for an integer
+  uint32_t bytes;
+  bool is_signed;
+} gp_format;
+
+#endif  // PRIMITIVES_DEVICE_ITEM_FLAGS_H_

@@ -1,0 +1,171 @@
+// A scan's part, which is one tile. Each thread folds a slice. The line's other threads and then
+// the lookback supply what came before the slice, and the thread goes over the slice again to write
+// it.
+#ifndef PRIMITIVES_FAMILIES_AXES_KERNEL_SCAN_CUH_
+#define PRIMITIVES_FAMILIES_AXES_KERNEL_SCAN_CUH_
+
+#include "primitives/device/lookback.cuh"
+#include "primitives/device/scanner.cuh"
+#include "primitives/families/axes/kernel/inputs.cuh"
+#include "primitives/families/axes/kernel/line_schedule.cuh"
+#include "primitives/families/axes/kernel/nested_lookback.cuh"
+
+namespace gpuprims::internal {
+
+// Which of its column's outputs a thread writes. Where two strips overlap, both work out the same
+// values, and the strip in which a sector starts writes the whole sector.
+template <class Op>
+class output_share {
+  static constexpr bool kMayOverlap = GP_MAY_OVERLAP(kSizes<Op>);
+  static constexpr uint32_t kSize = sizeof(typename Op::output);
+
+  // These count bytes from where the strip's first sector may start: to this column, and to the
+  // next strip.
+  uint32_t column_ = 0, end_ = UINT32_MAX;
+  uint32_t sector_mask_ = 0;
+
+ public:
+  __device__ output_share(const gp_axes_args &args, const Op &op, const part_place &part,
+                          uint32_t column) {
+    if constexpr (kMayOverlap) {
+      if (args.overlap == 0) return;
+      const uint32_t before = part.strip == 0 ? GP_SECTOR_BYTES : 0;
+      column_ = before + column * kSize;
+      end_ = before + part.own_columns(args) * kSize;
+      // In place, the next strip may have overwritten its items by now. The L2 then has their
+      // sector, so writing a part of the sector costs nothing.
+      const bool is_in_place = static_cast<const void *>(op.source.array()) == op.sink.array();
+      sector_mask_ = is_in_place ? 0 : GP_SECTOR_BYTES - 1;
+    }
+  }
+
+  template <class Cursor>
+  __device__ bool has([[maybe_unused]] Cursor output) const {
+    if constexpr (kMayOverlap) {
+      const auto address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(output));
+      return column_ - (address & sector_mask_) < end_;
+    } else {
+      return true;
+    }
+  }
+};
+
+// The second pass over a slice.
+template <bool is_short, class Op, class Item, class Output, class Scanner>
+__device__ void write_slice(const gp_axes_args &args, const Op &op, const part_place &part,
+                            const box &at, const slice_place &slice, Item *staged, Output *outputs,
+                            Scanner scan) {
+  constexpr int batch = sizeof(Item) < 4 ? 8 : 4;
+  const auto items = slice.items<is_short>(args, staged);
+  const auto where = slice.places(args, op.source, at);
+  const auto next = [&](const Item &item, int i) {
+    return scan.next(op, item, where(i), args.exclusive);
+  };
+  if (!is_short && args.writes_through) {
+    const int64_t step = args.side[GP_ALONG].out;
+    auto to = cursor_of(op.sink, slice.output + slice.begin * step);
+    const output_share<Op> share(args, op, part, slice.across);
+    return items.template for_each_item<batch>([&](const Item &item, int i) {
+      const Output output = next(item, i);
+      if (share.has(to)) store_output(op.sink, to, output);
+      to += step;
+    });
+  }
+  if constexpr (is_same<Item, Output>) {
+    if (items.has_packs || items.has_words())
+      return items.template for_each_neighbour<true>(
+          [&](Item &item, int i) { item = next(item, i); });
+  }
+  Output *to = outputs + slice.staged_output;
+  items.template for_each_item<batch>([&](const Item &item, int i) {
+    *to = next(item, i);
+    to += args.out.pitch[GP_ALONG];
+  });
+}
+
+// Calls use(prefix) with the seed and the items of a line that come before a thread's slice. An
+// operator that nests gets only the levels that the call has, as each level is an addition for
+// every item.
+template <class Op, class T, class Fold, class Use>
+__device__ void with_prefix_in_line(const gp_axes_args &args, const Op &op, const part_place &part,
+                                    uint32_t tag, bool looks_back, bool has_line,
+                                    const T &first_operand, Fold fold_slice, Use use) {
+  const line_threads threads = {args.across_bits, args.member_bits};
+  if constexpr (Op::nests) {
+    if (threads.member_bits == 0 && !looks_back) return use(as_prefix(first_operand));
+    const T of_slice = fold_slice();
+    const auto in_tile = threads.scan_nested(op, of_slice);
+    if (!looks_back)
+      return with_fewest_addends(op, nest(op, as_prefix(first_operand), in_tile.before), of_slice,
+                                 use);
+    const nested_lookback<T> lookback_of_line(args, threads, part, tag, has_line);
+    const auto earlier = lookback_of_line.pass_on(op, first_operand, in_tile.total);
+    if (Op::sink_type::rounds || threads.columns() < kWarpSize)
+      return with_fewest_addends(op, nest(op, earlier, in_tile.before), of_slice, use);
+    use(nest(op, earlier, as_prefix(in_tile.before.addend[2])));  // No two members share a warp.
+  } else {
+    T before = op.identity();
+    if (threads.member_bits > 0 || looks_back) {
+      const auto in_tile = threads.scan(op, fold_slice());
+      before = in_tile.before;
+      if (looks_back) {
+        const auto join = [&](const T &of_member) { return threads.scan(op, of_member).total; };
+        const column_lookback<T, true> lookback_of_line(args, threads, part, tag, has_line);
+        before = op.combine(lookback_of_line.pass_on(op, in_tile.total, join), before);
+      }
+    }
+    use(as_prefix(op.combine(first_operand, before)));
+  }
+}
+
+template <class Op>
+__device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
+  using item = typename Op::item;
+  using value = typename Op::value;
+  using output = typename Op::output;
+  const part_place part(args, own.tile);
+  const line_threads threads = {args.across_bits, args.member_bits};
+  const box at = part.tile(args, part.position);
+  item *staged = start_loading(args, op.source, at);
+  if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
+    prefetch_part(args, op.source, own.tile + args.parts_ahead);
+  output *outputs = is_same<item, output> ? reinterpret_cast<output *>(staged)
+                                          : tile_transfer<true>{args, at}.room<output>(op.sink);
+  const seed<value> &start = start_fetching_seed(op);
+  await_tile();
+
+  const auto scan_in_line = [&](const slice_place &slice, bool looks_back) {
+    with_prefix_in_line(
+        args, op, part, own.tag, looks_back, slice.has_line, start.first_operand,
+        [&] {
+          return slice.items<false>(args, staged).fold(op, slice.places(args, op.source, at));
+        },
+        [&](const auto &before) {
+          write_slice<false>(
+              args, op, part, at, slice, staged, outputs,
+              scanner_after(op, before, part.position == 0 && slice.begin == 0, start));
+        });
+  };
+  // A lookback and the loop of rounds would together spill the registers of these operators.
+  constexpr bool has_own_lookback_copy = Op::nests || sizeof(value) > 8;
+  const bool looks_back = args.parts_per_line.count > 1;
+  if (args.has_short_lines) {
+    for_each_slice<true>(args, {args.across_bits, 0}, at, [&](const slice_place &slice) {
+      write_slice<true>(args, op, part, at, slice, staged, outputs,
+                        scanner_after(op, as_prefix(start.first_operand), true, start));
+    });
+  } else if (has_own_lookback_copy && looks_back) {
+    for_each_slice<false, true>(args, threads, at,
+                                [&](const slice_place &slice) { scan_in_line(slice, true); });
+  } else {
+    for_each_slice<false>(args, threads, at, [&](const slice_place &slice) {
+      scan_in_line(slice, !has_own_lookback_copy && looks_back);
+    });
+  }
+  __syncthreads();  // for the scheme too
+  if (!args.writes_through) store_tile(args, op.sink, at, outputs);
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_FAMILIES_AXES_KERNEL_SCAN_CUH_

@@ -1,0 +1,40 @@
+// Which reductions dense_rows_kernel takes, and how it divides them.
+
+#include "primitives/families/axes/layout/layout.h"
+#include "primitives/families/axes/layout/tuning.h"
+#include "primitives/families/tiling.h"
+
+// The kernel takes aligned rows of whole vectors that fit in a tile. The rows must follow each
+// other in memory, and so must their results.
+bool gp_takes_dense_rows_kernel(const gp_work *work, const gp_axes_args *args) {
+  if (work->scans || work->has_carry || !gp_has_dense_rows_kernel(work->sizes)) return false;
+  const gp_dimension along = args->side[GP_ALONG];
+  const gp_dimension outer = args->side[GP_OUTER];
+  const bool has_vectors = args->reads_packs && args->is_aligned && args->tile[GP_ALONG] > 0;
+  const bool is_matrix =
+      !args->folds_outer && args->all_digits == (outer.extent > args->tile[GP_OUTER]);
+  const bool runs_forward = along.in == 1 && args->in_origin == 0 && args->out_origin == 0;
+  const bool has_no_gaps =
+      outer.extent == 1 || (outer.in == (int64_t)along.extent && outer.out == 1);
+  return has_vectors && is_matrix && runs_forward && has_no_gaps;
+}
+
+gp_dense_rows_args gp_lay_out_dense_rows(const gp_work *work, const gp_axes_args *args,
+                                         gp_launch *launch) {
+  const gp_sizes sizes = work->sizes;
+  const uint64_t rows = args->side[GP_OUTER].extent;
+  const uint32_t row_bytes = args->tile[GP_ALONG] * sizes.input;
+  launch->threads = (uint32_t)gp_max(GP_DENSE_ROWS_THREADS, 1U << args->member_bits);
+  const uint32_t at_once = launch->threads >> args->member_bits;
+  const uint64_t wanted_bytes =
+      gp_min(GP_DENSE_ROWS_BLOCK_BYTES, rows * row_bytes / GP_DENSE_ROWS_WANTED_BLOCKS);
+  const uint32_t per_block = at_once * (uint32_t)gp_max(wanted_bytes / at_once / row_bytes, 1);
+  launch->shared_bytes = (uint32_t)gp_min(per_block, rows) * row_bytes;
+  return (gp_dense_rows_args){
+      .grid = gp_launch_parts(gp_as_parts(gp_divide_up(rows, per_block)), 0, sizes.value, launch),
+      .rows = rows,
+      .rows_per_block = per_block,
+      .length = row_bytes / 16,
+      .slice = args->slice * sizes.input / 16,
+      .member_bits = args->member_bits};
+}

@@ -1,0 +1,61 @@
+// A view as few dimensions as can be, in the order of its input's memory. A dimension is *worked*
+// if the call reduces or scans along it, and otherwise *kept*.
+#ifndef PRIMITIVES_FAMILIES_AXES_LAYOUT_DIMENSIONS_H_
+#define PRIMITIVES_FAMILIES_AXES_LAYOUT_DIMENSIONS_H_
+
+#include "primitives/families/axes/args.h"
+
+typedef struct {
+  uint32_t count;
+  gp_dimension at[GP_MAX_DIMENSIONS];  // innermost first, and none of extent 1
+} gp_dimension_list;
+
+typedef struct {
+  gp_dimension_list kept, worked;
+  // The origins are where the arrays start, as some dimensions may have been reversed.
+  int64_t in_origin, out_origin;
+  uint64_t second_origin;
+  bool is_paired, second_is_alike;
+} gp_dimensions;
+
+static inline uint64_t gp_magnitude(int64_t stride) {
+  return stride < 0 ? -(uint64_t)stride : (uint64_t)stride;
+}
+
+// Broadcast dimensions count as outermost.
+static inline bool gp_is_inside(gp_dimension a, gp_dimension b) {
+  return gp_magnitude(a.in) - 1 < gp_magnitude(b.in) - 1;
+}
+
+// Returns a sound view's dimensions, last first, and fills in the strides that the view omits.
+gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans, bool is_paired);
+
+// Returns the product of the extents, from the dimension `from` on.
+uint64_t gp_product(const gp_dimension_list *list, uint32_t from);
+
+// How far offsets reach below and above that of the item whose indices are all zero.
+typedef struct {
+  uint64_t below, above;
+} gp_reach;
+
+static inline void gp_extend(gp_reach *reach, uint64_t extent, int64_t stride) {
+  *(stride < 0 ? &reach->below : &reach->above) += (extent - 1) * gp_magnitude(stride);
+}
+
+gp_reach gp_reach_of(const gp_dimensions *all, bool of_output);
+
+// What may be done to the order of a line's items.
+typedef enum {
+  GP_ANY_ORDER,
+  GP_INDEXED_ORDER,  // any, if indices go with the items and rise along each dimension
+  GP_GIVEN_ORDER,
+  GP_REVERSE_ORDER,  // of a scan's one dimension
+} gp_order;
+
+// Reverses, sorts and merges the dimensions, as far as the order allows.
+void gp_simplify(gp_dimensions *all, gp_order order);
+
+// Leaves nothing of an empty view but the results that a reduction of no items has.
+void gp_drop_input(gp_dimensions *all);
+
+#endif  // PRIMITIVES_FAMILIES_AXES_LAYOUT_DIMENSIONS_H_

@@ -1,0 +1,114 @@
+#include "primitives/families/axes/layout/layout.h"
+
+#include "primitives/families/axes/layout/draft.h"
+#include "primitives/families/tiling.h"
+
+// Returns the bytes of input that an item counts as. Where a scan widens to outputs wider than any
+// built-in type, the outputs fill its tiles and its slots, and so count instead.
+static uint64_t weight_of_item(const gp_work *work) {
+  const gp_sizes sizes = work->sizes;
+  const bool has_wide_outputs = work->scans && sizes.output > sizeof(uint64_t);
+  return gp_max(sizes.input + sizes.second, has_wide_outputs ? sizes.output : 0);
+}
+
+static void settle_tile(gp_axes_draft *draft, uintptr_t addresses) {
+  gp_axes_args *args = draft->args;
+  gp_schedule_copies(draft, addresses);
+  args->reads_packs &= args->in.pitch[GP_ALONG] == 1 &&
+                       args->in.pitch[GP_OUTER] * (int64_t)draft->sizes.input % 16 == 0;
+  const bool is_narrow_row = draft->is_row && draft->sizes.input < 4;
+  const uint64_t most_items = is_narrow_row ? GP_SHORT_NARROW_ROW_ITEMS : GP_SHORT_LINE_ITEMS;
+  args->has_short_lines = gp_holds_whole_lines(draft) && args->member_bits == 0 &&
+                          !args->reads_packs && !args->writes_through &&
+                          args->side[GP_ALONG].extent - 1 < most_items;
+  if (draft->input_bytes == 0) args->tile[GP_ALONG] = 0;
+}
+
+static gp_order order_of(const gp_work *work) {
+  if (work->finds_index) return GP_INDEXED_ORDER;
+  if (!work->scans) return work->sizes.commutes ? GP_ANY_ORDER : GP_GIVEN_ORDER;
+  return work->is_reverse ? GP_REVERSE_ORDER : GP_GIVEN_ORDER;
+}
+
+static bool is_large_sm(gp_device device) { return device.shared_bytes >= GP_AXES_LARGE_SM_BYTES; }
+
+static uint64_t shared_bytes_of_block(const gp_work *work) {
+  if (work->scans && is_large_sm(work->device)) {
+    if (work->sizes.is_scaled) return GP_SCALED_SCAN_SHARED_BYTES;
+    if (work->sizes.input >= 4 && work->sizes.value <= 16) return GP_AXES_LARGE_SHARED_BYTES;
+  }
+  return GP_AXES_SHARED_BYTES;
+}
+
+gp_axes_args gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addresses,
+                             gp_launch *launch) {
+  gp_axes_args args = {0};
+  const gp_sizes sizes = work->sizes;
+  const bool scans = work->scans;
+  const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.second > 0);
+  const uint64_t input_bytes =
+      gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * weight_of_item(work);
+  const uint64_t most =
+      gp_usual_tile_bytes(sizes) + shared_bytes_of_block(work) - GP_AXES_SHARED_BYTES;
+  const uint64_t budget =
+      gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
+  gp_axes_draft draft = {.args = &args,
+                         .launch = launch,
+                         .sizes = sizes,
+                         .scans = scans,
+                         .has_large_sm = is_large_sm(work->device),
+                         .rest = dimensions,
+                         .input_bytes = input_bytes,
+                         .most_tile_bytes = most,
+                         .budget = budget};
+  gp_dimensions *rest = &draft.rest;
+  if (input_bytes == 0) gp_drop_input(rest);
+  const gp_reach reach = gp_reach_of(rest, false);
+  args.lowest = -(int64_t)reach.below;
+  args.highest = (int64_t)reach.above;
+  gp_simplify(rest, order_of(work));
+  args.in_origin = rest->in_origin;
+  args.out_origin = rest->out_origin;
+  args.second_is_alike = rest->second_is_alike;
+  args.second_origin = rest->second_origin;
+  args.is_aligned = true;  // until the tile is cut
+  args.exclusive = work->is_exclusive;
+
+  gp_cut_tiles(&draft);
+  args.joins_each_tile = draft.is_row && !scans && !work->finds_index;  // an index has no rounding
+  uint64_t parts = 0;
+  const uint64_t slots = gp_form_parts(&draft, &parts);
+  settle_tile(&draft, addresses);
+  launch->threads = GP_AXES_THREADS;
+  args.grid = gp_launch_parts(gp_as_parts(parts), slots, sizes.value, launch);
+  // Only this much is left to clear; see readers_clear().
+  if (!scans) args.grid.scratch_bytes = sizeof(gp_scratch);
+  launch->flags |= GP_LAUNCH_READS_MODE;
+  return args;
+}
+
+// The room in a tile of an item that is alone in its burst, or follows a gap; see staging.c.
+static uint64_t most_room_of_item(uint32_t bytes) {
+  return GP_FREE_GAP_BYTES + bytes * (1 + GP_SECTOR_BYTES / gp_lowest_bit(bytes | GP_SECTOR_BYTES));
+}
+
+// With a caller's wide types, even the tallest tiles of a scan can be too short for a modest
+// scratch.
+uint64_t gp_most_axes_scratch(const gp_work *work) {
+  const uint64_t n = work->n;
+  const gp_sizes sizes = work->sizes;
+  const uint64_t modest = n * weight_of_item(work) / GP_INPUT_PER_SCRATCH + GP_SCRATCH_ALLOWANCE;
+  const uint64_t widest = gp_max(sizes.value, gp_max(sizes.input, sizes.output));
+  if (!work->scans || widest <= sizeof(uint64_t)) return modest;
+  const uint64_t room = most_room_of_item(sizes.input) + most_room_of_item(sizes.output);
+  const uint64_t tiles = gp_max(n / (gp_usual_tile_bytes(sizes) / room),
+                                GP_AXES_WANTED_TILES * room / weight_of_item(work));
+  return gp_max(modest, gp_slot_scratch_bytes(tiles, sizes.value));
+}
+
+uint64_t gp_most_rows_scratch(const gp_work *work) {
+  const gp_sizes sizes = work->sizes;
+  const uint64_t least_tile =
+      gp_usual_tile_bytes(sizes) / 2 / (sizes.input + sizes.second + sizes.output);
+  return gp_slot_scratch_bytes(work->n / least_tile, sizes.value);
+}

@@ -1,0 +1,33 @@
+// Lays out a call along axes. docs/architecture.md has a picture of a tile, and a worked example.
+//
+//   dimensions.c     sorts and merges the view's dimensions
+//   tiles.c          cuts a tile from up to three of them
+//   line_threads.c   shares the tile's lines out among the threads
+//   parts.c          numbers the tiles, and groups a long line's tiles into parts
+//   staging.c        places the tile in shared memory, and says how it is copied
+//
+// How a contiguous row is cut into tiles, parts and slices follows from its length and types alone,
+// and for a scan from an SM's shared memory. The bits of the row's result follow from no more.
+#ifndef PRIMITIVES_FAMILIES_AXES_LAYOUT_LAYOUT_H_
+#define PRIMITIVES_FAMILIES_AXES_LAYOUT_LAYOUT_H_
+
+#include "primitives/families/axes/args.h"
+#include "primitives/host/call/work.h"
+
+// The view is sound. `addresses` is the OR of the inputs' addresses, which decides how a tile is
+// copied, and never the order of operations.
+GP_C_FUNCTION gp_axes_args gp_lay_out_axes(const gp_work *work, const gpu_view *view,
+                                           uintptr_t addresses, gp_launch *launch);
+
+// These return the scratch that serves any view of up to work->n items, and any dense rows of as
+// many.
+GP_C_FUNCTION uint64_t gp_most_axes_scratch(const gp_work *work);
+GP_C_FUNCTION uint64_t gp_most_rows_scratch(const gp_work *work);
+
+// Given a call's general layout, these say whether dense_rows_kernel can take the call, and lay it
+// out for that kernel.
+bool gp_takes_dense_rows_kernel(const gp_work *work, const gp_axes_args *args);
+gp_dense_rows_args gp_lay_out_dense_rows(const gp_work *work, const gp_axes_args *args,
+                                         gp_launch *launch);
+
+#endif  // PRIMITIVES_FAMILIES_AXES_LAYOUT_LAYOUT_H_

@@ -1,0 +1,98 @@
+// Finds where a tile's runs of equal keys end.
+//
+// A tile looks at the next tile's first key, and never at the previous tile's last. The next tile
+// writes only once it has heard from this one, so a scan may overwrite its keys.
+#ifndef PRIMITIVES_FAMILIES_KEYS_ENDS_CUH_
+#define PRIMITIVES_FAMILIES_KEYS_ENDS_CUH_
+
+#include "primitives/device/item_flags.cuh"
+#include "primitives/device/open_segment.cuh"
+#include "primitives/families/keys/args.h"
+
+namespace gpuprims::internal {
+
+__device__ inline raw_array keys_of(const gp_key_args &args) {
+  return {args.keys, args.format.bytes};
+}
+
+// The lookback of an open run's total and its Ends.
+template <class Op, class Ends>
+using key_lookback =
+    flags_lookback<open_segment<typename Op::value, Ends>, GP_SAVES_SCRATCH(kSizes<Op>)>;
+
+struct staged_keys {
+  const gp_format &format;
+  const flagged_tile &tile;
+  int count;
+  const char *lowest;
+
+  // Every thread calls; the keys may be read when the tile's other loads may.
+  __device__ staged_keys(const gp_key_args &args, char *region, const flagged_tile &of_tile)
+      : format(args.format),
+        tile(of_tile),
+        count(tile.range.count + !tile.is_last()),
+        lowest(keys_of(args).start_staging(region, tile.tiles, {tile.range.begin, count})) {}
+
+  // Flags each item whose successor has another key.
+  template <class Key>
+  __device__ uint64_t changes(Key) const {
+    using word = either<sizeof(Key) == 8, uint64_t, uint32_t>;
+    const int step = tile.tiles.direction;
+    const Key *keys = reinterpret_cast<const Key *>(lowest) + (step < 0 ? count - 1 : 0);
+    word next = keys[tile.begin * step];
+    const auto changes_where = [&](auto differ) {
+      return tile.flags_where([&](int i) {
+        const word own = next;
+        next = keys[(i + 1) * step];
+        return differ(own, next);
+      });
+    };
+    if (usually(!format.infinity)) return changes_where([](word a, word b) { return a != b; });
+    return changes_where([&](word a, word b) {
+      constexpr word magnitude = static_cast<Key>(~Key{0}) >> 1;
+      const bool are_zeros = ((a | b) & magnitude) == 0;
+      const bool is_nan = (a & magnitude) > static_cast<word>(format.infinity);
+      return ((a != b) & !are_zeros) | is_nan;
+    });
+  }
+
+  // Bytes are compared four at a time, in the order of their addresses.
+  __device__ uint64_t changes(uint8_t) const {
+    static_assert(GP_FLAG_BATCH == 8);
+    const bool reverse = is_reverse(tile.tiles);
+    const int items = tile.end - tile.begin;
+    const char *keys = lowest + (reverse ? count - 1 - tile.end : tile.begin);
+    const unsigned skew = reinterpret_cast<uintptr_t>(keys) % 4;
+    const auto *word = reinterpret_cast<const uint32_t *>(keys - skew);
+    const auto differ = [&](uint32_t low, uint32_t high) {
+      return __vsetne4(__funnelshift_r(low, high, 8 * skew),
+                       __funnelshift_rc(low, high, 8 * skew + 8));
+    };
+    uint64_t flags = 0;
+    uint32_t first = *word;
+    GP_NO_UNROLL
+    for (int done = 0; done < items; done += GP_FLAG_BATCH, word += 2) {
+      const uint32_t differing = differ(first, word[1]) | differ(word[1], word[2]) << 4;
+      // The product's top byte has bit 0 of each byte, and then bit 4 of each.
+      flags |= uint64_t{differing * 0x01020408 >> 24} << done;
+      first = word[2];
+    }
+    return reverse ? __brevll(flags) >> 1 >> (63 - items) : flags & tile.all_flags();
+  }
+
+  // Flags the last item of each run.
+  __device__ uint64_t ends() const {
+    const uint64_t flags = with_word(format.bytes, [&](auto key) { return changes(key); });
+    const bool ends_the_call = tile.is_last() && tile.end == tile.range.count;
+    return flags | (ends_the_call ? tile.all_flags() ^ tile.all_flags() >> 1 : 0);
+  }
+};
+
+// Returns the first of a worker's items that follow all of the worker's ends.
+__device__ inline int after_last_end(const flagged_tile &tile, uint64_t ends) {
+  return tile.begin + 64 - __clzll(static_cast<int64_t>(ends));
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_FAMILIES_KEYS_ENDS_CUH_

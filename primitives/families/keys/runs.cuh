@@ -1,0 +1,110 @@
+// Runs of equal keys: their number, their first keys and their lengths.
+#ifndef PRIMITIVES_FAMILIES_KEYS_RUNS_CUH_
+#define PRIMITIVES_FAMILIES_KEYS_RUNS_CUH_
+
+#include "primitives/device/flag_list.cuh"
+#include "primitives/device/kernel_set.cuh"
+#include "primitives/families/keys/ends.cuh"
+
+namespace gpuprims::internal {
+
+// The count is kept in words, as padding would be shuffled, posted and polled too.
+template <class Count>
+struct end_count {
+  words<Count> bits;
+
+  static __device__ end_count of(Count count) { return {bits_as<words<Count>>(count)}; }
+  __device__ Count count() const { return bits_as<Count>(bits); }
+  __device__ bool exist() const { return count() != 0; }
+  __device__ end_count then(end_count later) const { return of(count() + later.count()); }
+};
+
+template <class Op>
+using runs_lookback = key_lookback<Op, end_count<uint64_t>>;
+
+// Some of the runs that end in a tile. Run i is its items [starts[i], starts[i + 1]).
+template <class T>
+struct listed_runs {
+  const position *starts;
+  int count;
+  uint64_t first;  // is the number of run 0 in the whole call
+  int continued;   // the i of the tile's first run, which may have more items in earlier tiles
+  T earlier;       // is the total of that run's items in earlier tiles
+};
+
+// Scans the block. `open` is the total of this worker's items after its ends.
+template <class Op, class T = typename Op::value>
+__device__ auto scan_ends(const Op &op, uint64_t ends, const T &open) {
+  return block_scan<GP_TILE_THREADS>(open_segment_op<Op, end_count<int>>{op},
+                                     {open, end_count<int>::of(__popcll(ends))});
+}
+
+// Lists the runs from the block's scan, and writes their keys and the call's count. The block calls
+// finish(listed_runs) until every run has been listed.
+template <class Op, class Scanned, class Finish, class T = typename Op::value>
+__device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_keys &keys,
+                            char *region, uint64_t ends, const Scanned &in_tile, Finish finish) {
+  const flagged_tile &tile = keys.tile;
+  const int total = in_tile.total.ends.count();
+  const flag_list after_ends(tile, region, ends, {in_tile.before.ends.count(), total}, 1);
+  position *starts = after_ends.entries - 1;
+  if (threadIdx.x == 0) starts[0] = 0;
+  const auto earlier = tile.look_back<runs_lookback<Op>>(
+      open_segment_op<Op, end_count<uint64_t>>{op},
+      open_segment<T, end_count<uint64_t>>{T(in_tile.total.total), end_count<uint64_t>::of(total)});
+
+  after_ends.for_each_window([&](int first, int count) {
+    const listed_runs<T> runs = {starts, count, earlier.ends.count() + first, -first,
+                                 earlier.total};
+    // A run's key is its first, which follows the end of the run before. So the key is written with
+    // that end.
+    if (args.out_keys) {
+      const int skipped = tile.own.tile > 0 || first > 0;
+      const int has_next = !tile.is_last() || first + count < total;
+      with_word(args.format.bytes, [&](auto key) {
+        using Key = decltype(key);
+        const auto *from = reinterpret_cast<const Key *>(keys.lowest);
+        write_each(static_cast<Key *>(args.out_keys) + runs.first + skipped,
+                   count + has_next - skipped, [&](int i) { return from[starts[skipped + i]]; });
+      });
+    }
+    finish(runs);
+  });
+  if (tile.is_last() && threadIdx.x == 0)
+    *args.out_count = static_cast<int64_t>(earlier.ends.count() + total);
+}
+
+// `op` sums 64-bit integers. Its sink takes the lengths, unless the sink's array is NULL.
+template <class Scheme, class Op>
+__global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
+    runs_kernel(gp_key_args args, const Op op) {
+  args.flagged.tiles.direction = 1;  // The direction is 1 already, but now the compiler knows.
+  for_each_flagged_tile<Scheme, runs_lookback<Op>>(
+      args.flagged, op.carry,
+      [&](const gp_tiles &tiles, uint64_t begin) { keys_of(args).prefetch(tiles, begin); },
+      [&](const flagged_tile &tile, auto await_loads) {
+        const staged_keys keys(args, dynamic_shared(), tile);
+        await_loads();
+        const uint64_t ends = keys.ends();
+        const auto in_tile =
+            scan_ends(counting<int>{}, ends, tile.end - after_last_end(tile, ends));
+        char *list = dynamic_shared() + GP_KEY_ROOM(tile.tiles.items, args.format.bytes);
+        finish_runs(args, op, keys, list, ends, in_tile, [&](const listed_runs<uint64_t> &runs) {
+          if (!op.sink.array()) return;
+          write_each(op.sink.array() + runs.first, runs.count, [&](int i) {
+            return (i == runs.continued ? runs.earlier : 0) + (runs.starts[i + 1] - runs.starts[i]);
+          });
+        });
+      });
+}
+
+struct runs_kernels : kernel_set {
+  template <class Scheme, class Op, gp_variant>
+  static constexpr auto kernel_for() {
+    return runs_kernel<Scheme, Op>;
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_FAMILIES_KEYS_RUNS_CUH_

@@ -1,0 +1,90 @@
+// A flat reduction's arguments and tuning. The numbers suit an H100, and do no harm on other GPUs.
+#ifndef PRIMITIVES_FAMILIES_REDUCE_ARGS_H_
+#define PRIMITIVES_FAMILIES_REDUCE_ARGS_H_
+
+#include "primitives/device/kernels.h"
+
+enum { GP_REDUCE_GENERAL, GP_REDUCE_SHORT };
+
+enum {
+  // Up to this size, one block reads the input in less time than several blocks take to finish
+  // together. The block has a thread for each GP_STREAM_LOADS packs.
+  GP_REDUCE_ONE_BLOCK_BYTES = 64 << 10,
+  GP_REDUCE_MOST_THREADS = 1024,
+  // Short inputs do best in small blocks, up to one on each SM.
+  GP_REDUCE_FEWEST_THREADS = 256,
+  GP_REDUCE_FEW_PARTS = GP_TUNED_SMS,
+  // With GP_STREAM_LOADS, these threads and blocks keep 64 KiB in flight on each SM, which
+  // saturates DRAM.
+  GP_REDUCE_THREADS = 512,
+  GP_REDUCE_WAVE_PARTS = 2 * GP_REDUCE_FEW_PARTS,
+  // Past both of these sizes, many short parts are 2% faster than one wave, as no SM is left
+  // waiting for the slowest. Wide values are the exception, because they are slow to combine across
+  // a block.
+  GP_REDUCE_WAVE_ITEMS = 1 << 24,
+  GP_REDUCE_WAVE_BYTES = 128 << 20,
+  // A wide statistic does better still in half the parts, of twice the threads.
+  GP_REDUCE_NARROW_VALUE_BYTES = 8,
+  // Up to this size of value, the kernel has a second copy of its work for plain calls; see
+  // kernel.cuh.
+  GP_REDUCE_PLAIN_VALUE_BYTES = 16,
+  // From this size of value, slots lie word by word; see partials.cuh.
+  GP_REDUCE_SPREAD_VALUE_BYTES = 16,
+  // Each short part has this many chunks, or more where narrow items make a chunk slow to fold.
+  GP_REDUCE_CHUNKS = 2,
+  GP_REDUCE_NARROW_CHUNKS = 8,
+  GP_REDUCE_MOST_SLOT_BYTES = 256 << 10,
+  // A warp folds this many parts in a trip or two to the L2.
+  GP_REDUCE_GROUP = 256,
+  // A warp of an ordered reduction has this many items in flight, if it reads them one by one.
+  GP_ORDERED_STEP = 256,
+  // A lane that reads packs folds this many neighbouring ones, which make a sector. One pack would
+  // take twice the shuffles, and four would scatter the warp's loads.
+  GP_ORDERED_PACKS = 2,
+};
+
+// The slots that a finishing lane polls at once, as far as registers allow: in one trip, a wave's
+// f32 partials or 128 of an arg-reduction's.
+#define GP_COLLECT_BATCH(value_bytes) \
+  ((value_bytes) <= 4    ? 9          \
+   : (value_bytes) <= 8  ? 5          \
+   : (value_bytes) <= 16 ? 4          \
+   : (value_bytes) <= 32 ? 2          \
+                         : 1)
+
+// A lane folds slices of this many neighbours. Longer slices need fewer shuffles and combines for
+// each item, and more trips through the L1.
+#define GP_ORDERED_SLICE(value_bytes) ((value_bytes) <= 4 ? 2 : (value_bytes) <= 8 ? 4 : 8)
+
+// The items in a step of either kind. A warp's stretch is a multiple of this unit, because the
+// loads of a ragged step wait for each other.
+#define GP_ORDERED_UNIT(sizes)                                           \
+  ((sizes).fetches || 8 % (sizes).input != 0 ? (uint32_t)GP_ORDERED_STEP \
+                                             : 32 * GP_STREAM_LOADS * 16 / (sizes).input)
+
+typedef struct {
+  gp_grid grid;
+  uint32_t groups;   // 0: the finishing job folds the parts themselves
+  uint16_t threads;  // of the first launch
+  bool is_plain;     // The call has 1 to INT32_MAX items, and no groups, length or carry.
+  uint64_t n;
+  uint64_t stretch;  // the items of each warp, where they are kept in order
+} gp_reduce_args;
+
+GP_EVERYWHERE uint64_t gp_stretch(uint64_t n, uint32_t parts, uint32_t threads, uint32_t unit) {
+  return gp_divide_up(n, (uint64_t)parts * (threads / 32) * unit) * unit;
+}
+
+// The short kernel streams an array in any order, and has no code to convert its result.
+GP_CONSTANT bool gp_has_short_reduction(gp_sizes sizes) {
+  return sizes.commutes && !sizes.fetches && !sizes.converts && !sizes.is_rare;
+}
+
+GP_CONSTANT uint32_t gp_reduce_variants(gp_sizes sizes, bool has_length) {
+  (void)has_length;
+  return 1U << GP_REDUCE_GENERAL | (uint32_t)(gp_has_short_reduction(sizes)) << GP_REDUCE_SHORT;
+}
+
+GP_C_FUNCTION gpu_status gpu_internal_reduce(struct gp_template *op, size_t n);
+
+#endif  // PRIMITIVES_FAMILIES_REDUCE_ARGS_H_

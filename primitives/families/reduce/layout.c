@@ -1,0 +1,58 @@
+#include "primitives/families/reduce/layout.h"
+
+#include "primitives/families/tiling.h"
+
+static uint64_t chunks_of(uint64_t bytes, uint32_t threads) {
+  return gp_divide_up(bytes, (uint64_t)threads * GP_STREAM_LOADS * 16);
+}
+
+// Returns the number of parts, and sets *threads.
+static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
+  const uint64_t bytes = n * (sizes.input + sizes.second);
+  const bool is_narrow = sizes.value <= GP_REDUCE_NARROW_VALUE_BYTES;
+  // The effort is the bytes of an f32 sum that takes as long.
+  const uint64_t effort = gp_max(bytes, n * (is_narrow ? 4 : 8));
+  *threads = GP_REDUCE_FEWEST_THREADS;
+  if (effort <= GP_REDUCE_ONE_BLOCK_BYTES) {
+    const uint32_t most = GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS, sizes.value);
+    while (*threads < most && chunks_of(effort, *threads) > 1) *threads *= 2;
+    return 1;
+  }
+  const uint64_t chunks = chunks_of(bytes, GP_REDUCE_FEWEST_THREADS);
+  if (chunks <= GP_REDUCE_FEW_PARTS) return chunks;
+
+  *threads = GP_REDUCE_THREADS;
+  const uint64_t large_chunks = chunks_of(bytes, GP_REDUCE_THREADS);
+  if (!is_narrow && sizes.converts && large_chunks > GP_REDUCE_FEW_PARTS) {
+    *threads = GP_REDUCE_MOST_THREADS;
+    return gp_min(chunks_of(bytes, *threads), GP_REDUCE_FEW_PARTS);
+  }
+  if (n <= GP_REDUCE_WAVE_ITEMS || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow)
+    return gp_min(large_chunks, GP_BLOCKS_FOR_VALUE(GP_REDUCE_WAVE_PARTS, sizes.value));
+  const uint64_t chunks_in_part = sizes.input < 4 ? GP_REDUCE_NARROW_CHUNKS : GP_REDUCE_CHUNKS;
+  return gp_min(gp_divide_up(large_chunks, chunks_in_part),
+                GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4)));
+}
+
+gp_reduce_args gp_lay_out_reduce(const gp_work *work, gp_launch *launch) {
+  const uint64_t n = work->n;
+  uint32_t parts = gp_as_parts(count_parts(work->sizes, n, &launch->threads));
+  if (work->length_bytes) parts = (uint32_t)gp_min(parts, GP_REDUCE_WAVE_PARTS);
+  const uint32_t groups =
+      parts > GP_REDUCE_WAVE_PARTS ? (uint32_t)gp_divide_up(parts, GP_REDUCE_GROUP) : 0;
+  gp_reduce_args args = {
+      .grid = gp_launch_parts(parts, parts + 2 * groups, work->sizes.value, launch),
+      .groups = groups,
+      .threads = (uint16_t)launch->threads,
+      .is_plain = n > 0 && n <= INT32_MAX && groups == 0 && !work->length_bytes && !work->has_carry,
+      .n = n,
+      .stretch = gp_stretch(n, parts, launch->threads, GP_ORDERED_UNIT(work->sizes))};
+  args.grid.length_bytes = work->length_bytes;
+  return args;
+}
+
+gp_variant gp_reduce_variant(const gp_work *work, const gp_reduce_args *args, const void *in) {
+  const bool is_short = args->is_plain && (uintptr_t)in % 16 == 0 && args->grid.parts == 1 &&
+                        args->threads == GP_REDUCE_FEWEST_THREADS;
+  return is_short && gp_has_short_reduction(work->sizes) ? GP_REDUCE_SHORT : GP_REDUCE_GENERAL;
+}

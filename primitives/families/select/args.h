@@ -1,0 +1,29 @@
+// A selection's arguments.
+#ifndef PRIMITIVES_FAMILIES_SELECT_ARGS_H_
+#define PRIMITIVES_FAMILIES_SELECT_ARGS_H_
+
+#include "primitives/device/item_flags.h"
+#include "primitives/device/kernels.h"
+
+enum { GP_SELECT_MOST_ITEM_BYTES = 256 };
+
+typedef struct {
+  gp_flagged_tiles flagged;
+  const void *in;      // NULL if no items are wanted
+  const void *tested;  // NULL if the items themselves are tested
+  void *out, *out_rest;
+  int64_t *out_indices, *out_count;
+  uint16_t item_bytes, word_bytes;  // Items move as words.
+
+  // The rest is the gpu_condition, if the call has one.
+  gpu_compare compare;
+  gp_format format;   // of what is tested
+  const void *value;  // on the device, or NULL for value_copy
+  uint64_t value_copy;
+} gp_select_args;
+
+GP_C_FUNCTION gpu_status gpu_internal_select(struct gp_template *test, const void *in, void *out,
+                                             void *out_rest, int64_t *out_indices,
+                                             int64_t *out_count, size_t n);
+
+#endif  // PRIMITIVES_FAMILIES_SELECT_ARGS_H_

@@ -1,0 +1,103 @@
+// Selection in a single pass. Workers flag the items that pass, the block and then the lookback
+// count those before them, and the block gathers its outputs through a list of the flags.
+//
+// A selection may run in place: a tile writes nothing past its own end, and only once it has heard
+// from every earlier tile, which posts after it has staged its items.
+//
+// A Test has
+//   item                         the type tested
+//   carry                        a gp_carry, for the length
+//   ready(args)                  a functor (tile, its tested items) that gives a worker's flags
+#ifndef PRIMITIVES_FAMILIES_SELECT_KERNEL_CUH_
+#define PRIMITIVES_FAMILIES_SELECT_KERNEL_CUH_
+
+#include "primitives/device/flag_list.cuh"
+#include "primitives/device/kernel_set.cuh"
+#include "primitives/families/select/args.h"
+
+namespace gpuprims::internal {
+
+using count_lookback = flags_lookback<uint64_t>;
+
+// Copies the `count` listed items to out[at] and on.
+__device__ inline void gather_items(const gp_select_args &args, void *out, uint64_t at,
+                                    const char *items, const position *list, int count) {
+  with_word(args.word_bytes, [&](auto word) {
+    using Word = decltype(word);
+    const auto *from = reinterpret_cast<const Word *>(items);
+    const unsigned words = args.item_bytes / sizeof(Word);
+    Word *to = static_cast<Word *>(out) + at * words;
+    if (usually(words == 1)) return write_each(to, count, [=](int i) { return from[list[i]]; });
+    const small_divisor in_item(words);
+    write_each(to, count * static_cast<int>(words), [=](int i) {
+      const unsigned item = in_item.quotient(i);
+      return from[i + (list[item] - item) * words];
+    });
+  });
+}
+
+template <class Test, class AwaitLoads>
+__device__ void select_tile(const gp_select_args &args, const Test &test, const flagged_tile &tile,
+                            AwaitLoads await_loads) {
+  using tested_item = typename Test::item;
+  const gp_tiles &tiles = tile.tiles;
+  char *spare = dynamic_shared() + GP_STAGED_BYTES(tiles.items, args.item_bytes);
+  const char *items =
+      raw_array{args.in, args.item_bytes}.start_staging(dynamic_shared(), tiles, tile.range);
+  const char *tested = items;
+  if (args.tested)
+    tested = raw_array{args.tested, sizeof(tested_item)}.start_staging(spare, tiles, tile.range);
+  const auto flags_of = test.ready(args);
+  await_loads();
+
+  const uint64_t passing = flags_of(tile, reinterpret_cast<const tested_item *>(tested));
+  const auto in_tile = block_scan<GP_TILE_THREADS>(counting<int>{}, __popcll(passing));
+
+  // The first warp has no flags, and goes on to post the count.
+  const flag_list list(tile, spare, passing, in_tile, 0);
+  position *rest = list.entries + in_tile.total;  // the list then has room for every item
+  if (args.out_rest)
+    list_flags(passing ^ tile.all_flags(), tile.begin, rest + (tile.begin - in_tile.before));
+  const uint64_t earlier =
+      tile.look_back<count_lookback>(counting<uint64_t>{}, static_cast<uint64_t>(in_tile.total));
+
+  list.for_each_window([&](int first, int count) {
+    if (args.out) gather_items(args, args.out, earlier + first, items, list.entries, count);
+    if (args.out_indices) {
+      write_each(args.out_indices + earlier + first, count,
+                 [&](int i) { return static_cast<int64_t>(tile.range.begin + list.entries[i]); });
+    }
+  });
+  if (args.out_rest) {
+    gather_items(args, args.out_rest, tile.range.begin - earlier, items, rest,
+                 tile.range.count - in_tile.total);
+  }
+  if (tile.is_last() && threadIdx.x == 0)
+    *args.out_count = static_cast<int64_t>(earlier + in_tile.total);
+}
+
+template <class Scheme, class Test>
+__global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
+    select_kernel(gp_select_args args, const Test test) {
+  args.flagged.tiles.direction = 1;  // The direction is 1 already, but now the compiler knows.
+  for_each_flagged_tile<Scheme, count_lookback>(
+      args.flagged, test.carry,
+      [&](const gp_tiles &tiles, uint64_t begin) {
+        raw_array{args.in, args.item_bytes}.prefetch(tiles, begin);
+        raw_array{args.tested, sizeof(typename Test::item)}.prefetch(tiles, begin);
+      },
+      [&](const flagged_tile &tile, auto await_loads) {
+        select_tile(args, test, tile, await_loads);
+      });
+}
+
+struct select_kernels : kernel_set {
+  template <class Scheme, class Op, gp_variant>
+  static constexpr auto kernel_for() {
+    return select_kernel<Scheme, Op>;
+  }
+};
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_FAMILIES_SELECT_KERNEL_CUH_

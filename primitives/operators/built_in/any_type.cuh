@@ -1,0 +1,71 @@
+// Numbers whose gpu_type is known only at run time. Such a number travels as the low bytes of a
+// word.
+#ifndef PRIMITIVES_OPERATORS_BUILT_IN_ANY_TYPE_CUH_
+#define PRIMITIVES_OPERATORS_BUILT_IN_ANY_TYPE_CUH_
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include "catalog_list.h"
+#include "primitives/operators/built_in/arithmetic.cuh"
+
+namespace gpuprims::internal {
+
+__host__ __device__ inline unsigned bytes_in(unsigned type) {
+#define GP_DIGIT(constant, kind, bytes, precision) | uint64_t{bytes} << 4 * (constant)
+  constexpr uint64_t of_each = 0 GP_FOR_EACH_TYPE(GP_DIGIT);  // a hexadecimal digit for each type
+#undef GP_DIGIT
+  return of_each >> 4 * type & 15;
+}
+
+__device__ inline uint64_t read_number(const void *array, uint64_t at, unsigned type) {
+  const unsigned bytes = bytes_in(type);
+  const void *from = static_cast<const char *>(array) + static_cast<int64_t>(at) * bytes;
+  uint64_t bits = 0;
+  if (bytes == 1) bits = *static_cast<const uint8_t *>(from);
+  if (bytes == 2) bits = *static_cast<const uint16_t *>(from);
+  if (bytes == 4) bits = *static_cast<const uint32_t *>(from);
+  if (bytes == 8) bits = *static_cast<const uint64_t *>(from);
+  return bits;
+}
+
+__device__ inline void write_number(void *array, uint64_t at, unsigned type, uint64_t bits) {
+  const unsigned bytes = bytes_in(type);
+  void *to = static_cast<char *>(array) + static_cast<int64_t>(at) * bytes;
+  if (bytes == 1) *static_cast<uint8_t *>(to) = bits;
+  if (bytes == 2) *static_cast<uint16_t *>(to) = bits;
+  if (bytes == 4) *static_cast<uint32_t *>(to) = bits;
+  if (bytes == 8) *static_cast<uint64_t *>(to) = bits;
+}
+
+// Reads the number as a float of Number's type, or else as an integer with its sign extended.
+template <class Number>
+__device__ Number decoded(uint64_t bits, unsigned type) {
+  if constexpr (is_float<Number>) {
+    const float narrow = type == GPU_F16 ? static_cast<float>(bits_as<__half>(bits))
+                                         : bits_as<float>(bits << (type == GPU_BF16 ? 16 : 0));
+    return type == GPU_F64 ? static_cast<Number>(bits_as<double>(bits)) : narrow;
+  } else {
+    const bool is_signed = type == GPU_I8 || type == GPU_I16 || type == GPU_I32;
+    const uint64_t sign = uint64_t{is_signed} << (8 * bytes_in(type) - 1);
+    return (bits ^ sign) - sign;
+  }
+}
+
+template <class Number>
+__device__ uint64_t encoded(Number number, [[maybe_unused]] unsigned type) {
+  if constexpr (is_float<Number>) {
+    switch (type) {
+      case GPU_F16: return bits_as<uint16_t>(static_cast<__half>(number));
+      case GPU_BF16: return bits_as<uint16_t>(static_cast<__nv_bfloat16>(number));
+      case GPU_F32: return bits_as<uint32_t>(static_cast<float>(number));
+      default: return bits_as<uint64_t>(static_cast<double>(number));
+    }
+  } else {
+    return number;
+  }
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_BUILT_IN_ANY_TYPE_CUH_

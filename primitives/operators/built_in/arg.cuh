@@ -1,0 +1,138 @@
+// Argmin and argmax: a minimum or maximum of numbers, with its index.
+#ifndef PRIMITIVES_OPERATORS_BUILT_IN_ARG_CUH_
+#define PRIMITIVES_OPERATORS_BUILT_IN_ARG_CUH_
+
+#include "primitives/operators/built_in/numbers.cuh"
+
+namespace gpuprims::internal {
+
+constexpr uint64_t kNowhere = ~uint64_t{0};  // loses every tie, and is written as -1
+
+// Whether `key` is as good as `best`, which is the extremum of `key` and other keys. Here and
+// below, conditions are worked out before they are joined, or there would be branches between a
+// thread's loads.
+template <class Key>
+__device__ bool attains(Key key, Key best) {
+  const bool is_same_number = same_bits(key, best);
+  const bool beats_all = is_nan(key);
+  return is_same_number || beats_all;
+}
+
+template <class Extremum, class Index = uint64_t>
+struct arg_monoid : monoid_defaults {
+  static constexpr Index nowhere = static_cast<Index>(kNowhere);
+
+#pragma pack(push, 4)  // padding would be shuffled, posted and polled too
+  struct value {
+    typename Extremum::value best;
+    Index index;
+  };
+#pragma pack(pop)
+
+  static __device__ value identity() { return {Extremum::identity(), nowhere}; }
+
+  static __device__ value combine(const value &a, const value &b) {
+    const auto best = Extremum::combine(a.best, b.best);
+    const bool a_attains = attains(a.best, best);
+    const bool b_attains = attains(b.best, best);
+    const bool a_is_first = a.index <= b.index;
+    const bool a_wins = !b_attains || (a_attains && a_is_first);
+    return {a_wins ? a.best : b.best, a_wins ? a.index : b.index};
+  }
+};
+
+template <class T, class Extremum>
+struct arg_source : number_source<T, Extremum> {
+  static constexpr bool folds_slices = true;
+  using numbers = number_source<T, Extremum>;
+  using value = typename arg_monoid<Extremum>::value;
+
+  __device__ value map(T number, place at) const {
+    return {numbers::map(number, at), this->skips(number) ? kNowhere : at.index};
+  }
+
+  // Most packs hold no new best, so the position is sought only in the packs that do.
+  template <class Op>
+  static __device__ value fold_pack(const Op &op, value total, const pack<T> &items, place first) {
+    const number_op<T, T, Extremum> plain = {{}, op.source, {}, {}, {}};
+    const auto best = numbers::fold_pack(plain, total.best, items, first);
+    if (attains(total.best, best) && total.index != kNowhere) return total;
+    int position = -1;
+    GP_UNROLL
+    for (int i = items.count - 1; i >= 0; --i) {
+      const T number = items.item[i];
+      const bool counts = !op.source.skips(number);
+      if (attains(op.source.widen(number), best) && counts) position = i;
+    }
+    return {best, position < 0 ? kNowhere : first.index + position};
+  }
+
+  // The first loop notes only which batch last changed the extremum, and the second looks there.
+  template <class Slice, class Where>
+  __device__ value fold_slice(const Slice &slice, Where where) const {
+    auto best = Extremum::identity();
+    auto before_batch = best;
+    int batch = 0;
+    slice.for_each(
+        [&](T number, int) {
+          const auto with_it = Extremum::combine(best, this->widen(number));
+          if (!this->skips(number)) best = with_it;
+        },
+        [&](int first) {
+          if (!same_bits(best, before_batch)) batch = first;
+          before_batch = best;
+        });
+    GP_NO_UNROLL
+    for (int i = batch; i < slice.count; ++i) {
+      const T number = slice[i];
+      const bool counts = !this->skips(number);
+      if (attains(this->widen(number), best) && counts) return {best, where(i).index};
+    }
+    return {best, kNowhere};
+  }
+};
+
+template <class T, class Extremum>
+struct arg_sink : number_sink<T, Extremum> {
+  static constexpr bool carries = false;
+
+  __device__ void store(uint64_t at, const typename arg_monoid<Extremum>::value &result,
+                        uint64_t origin) const {
+    if (this->out) this->array()[at] = this->finish(result.best);
+    this->out_index[at] =
+        result.index == kNowhere ? -1 : static_cast<int64_t>(result.index - origin);
+  }
+};
+
+template <class Op, class T, class Extremum>
+struct tile_local_op<Op, arg_source<T, Extremum>> : arg_monoid<Extremum, uint32_t> {
+  using monoid = arg_monoid<Extremum, uint32_t>;
+  using value = typename monoid::value;
+  const Op &op;
+
+  __device__ tile_local_op(const Op &of_call) : op(of_call) {}
+
+  // A later item loses a tie, so there are no positions to compare.
+  template <class Where>
+  __device__ value fold_item(const value &total, T number, int position, Where) const {
+    const bool counts = !op.source.skips(number);
+    const auto with_it = Extremum::combine(total.best, op.source.widen(number));
+    const bool wins = !same_bits(with_it, total.best) | (total.index == monoid::nowhere);
+    return {counts ? with_it : total.best,
+            (counts & wins) ? static_cast<uint32_t>(position) : total.index};
+  }
+
+  template <class Where>
+  __device__ typename Op::value widen(const value &total, Where where) const {
+    const uint64_t index = where(static_cast<int>(total.index)).index;
+    return {total.best, total.index == monoid::nowhere ? kNowhere : index};
+  }
+};
+
+// The operator that finds where a minimum's or maximum's result is.
+template <class Op, class T = typename Op::item, class Extremum = typename Op::monoid_type>
+using arg_op = operator_of<arg_source<T, Extremum>, arg_monoid<Extremum>, arg_sink<T, Extremum>>;
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_BUILT_IN_ARG_CUH_

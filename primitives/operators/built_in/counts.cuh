@@ -1,0 +1,64 @@
+// GPU_COUNT_NONZERO, and GPU_ANY and GPU_ALL, which count the items that would decide them.
+#ifndef PRIMITIVES_OPERATORS_BUILT_IN_COUNTS_CUH_
+#define PRIMITIVES_OPERATORS_BUILT_IN_COUNTS_CUH_
+
+#include "primitives/operators/built_in/statistic.cuh"
+
+namespace gpuprims::internal {
+
+// Items of every type come as bits. The source's magnitude_bits take a float's sign off, and a
+// magnitude above the source's limit is a NaN to skip.
+template <class Counter>
+struct tally : sum<Counter>, statistic_defaults {
+  using result = uint64_t;
+
+  template <class Bits>
+  static __device__ Counter of(const gp_source &source, Bits bits) {
+    const Bits magnitude = bits & static_cast<Bits>(source.magnitude_bits);
+    const bool is_set = magnitude - 1 < static_cast<Bits>(source.limit);
+    return is_set != (source.op == GPU_ALL);
+  }
+
+  static __device__ result finish(const gp_sink &sink, Counter found) {
+    if (sink.op == GPU_COUNT_NONZERO) return found;
+    return (found > 0) != (sink.op == GPU_ALL);
+  }
+
+  static __device__ Counter resume(const gp_sink &sink, result init) {
+    return sink.op == GPU_ALL ? init == 0 : init;
+  }
+};
+
+// Boolean arrays have bytes as items, which are too many to test one by one.
+template <class Bits>
+struct counting_source : statistic_source<array_input<Bits>, tally<uint64_t>> {
+  template <class Op>
+  static __device__ uint64_t fold_pack(const Op &op, uint64_t total, const pack<Bits> &items,
+                                       place first) {
+    if constexpr (sizeof(Bits) < 4) {
+      constexpr uint32_t each = ~0U / static_cast<Bits>(~0U);  // each item's lowest bit
+      constexpr uint32_t high = each * kSignBit<Bits>;
+      constexpr uint32_t low = ~high;
+      const uint32_t counted_high = static_cast<uint32_t>(op.source.magnitude_bits) * each & high;
+      const uint32_t above_limit =
+          low - smaller<uint64_t>(op.source.limit, kSignBit<Bits> - 1) * each;
+      unsigned set = 0;
+      GP_UNROLL
+      for (const uint32_t word : bits_as<pack<uint32_t>>(items).item) {
+        // Each addition carries into an item's high bit, and no further.
+        const uint32_t is_not_zero = ((word & low) + low) | (word & counted_high);
+        set += __popc(is_not_zero & ~((word & low) + above_limit) & high);
+      }
+      return total + (op.source.op == GPU_ALL ? items.count - set : set);
+    } else {
+      return source_defaults::fold_pack(op, total, items, first);
+    }
+  }
+};
+
+template <class Bits>
+using counting_op = operator_of<counting_source<Bits>, tally<uint64_t>, any_sink<tally<uint64_t>>>;
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_BUILT_IN_COUNTS_CUH_

@@ -1,0 +1,292 @@
+// The sources and the sinks of statistics. A statistic is a monoid that also has
+//   result                  the type of number that it gives
+//   of(source, number)      a number as a value
+//   finish(sink, value)     a value as a result
+//   resume(sink, result)    the reverse, for `init`
+// A statistic that settles a value into another type has finish() of that type too, and
+//   step(source, settled, number)
+// `source` and `sink` tell a statistic the call's operator and flags, so that one kernel serves
+// several.
+#ifndef PRIMITIVES_OPERATORS_BUILT_IN_STATISTIC_CUH_
+#define PRIMITIVES_OPERATORS_BUILT_IN_STATISTIC_CUH_
+
+#include "primitives/operators/built_in/any_type.cuh"
+#include "primitives/operators/built_in/operands.h"
+
+namespace gpuprims::internal {
+
+struct statistic_defaults {
+  // add(source, total, number) is quicker than combine(total, of(source, number)).
+  static constexpr bool adds = false;
+  // pair_op writes two results, finish() and then finish_second().
+  static constexpr gpu_op pair_op = GPU_OP_32_BITS;
+  // A statistic that does not resume needs no resume(), as the host refuses `init`.
+  static constexpr bool resumes = true;
+  // The host allows GPU_SKIP_NAN.
+  static constexpr bool may_skip = true;
+  // An item is skipped by taking the number one in its place, which needs no branch.
+  static constexpr bool skips_as_one = false;
+  // gp_source.squares is 0 or 1, and chooses what to do with each item.
+  static constexpr bool may_square = false;
+
+  // While the source is_hasty, add() and a reduction's append() leave out their rare cases, and
+  // give a value that is_spoiled() if they meet one. The items are then folded again, without
+  // haste.
+  static constexpr bool may_hasten = false;
+
+  // Readies a total for add(), given the next number.
+  template <class Value, class Number>
+  static __device__ Value open(const gp_source &, const Value &total, const Number &) {
+    return total;
+  }
+};
+
+// ---- Inputs: how items are read, and become numbers ----
+
+template <class T>
+struct array_input : gp_source, source_defaults {
+  static constexpr bool may_have_nan = is_float<T>;
+  using item = T;
+
+  __device__ const T *array() const { return static_cast<const T *>(in); }
+  __device__ accumulator<T> number_of(T one, place) const {
+    return static_cast<accumulator<T>>(one);
+  }
+};
+
+// This input serves every type with one kernel, at a cost in speed.
+template <class Number>
+struct any_input : gp_source, source_defaults {
+  static constexpr bool is_array = false, may_have_nan = is_float<Number>;
+  using item = uint64_t;
+
+  __device__ item fetch(uint64_t offset) const { return read_number(in, offset, type); }
+  __device__ Number number_of(item bits, place) const { return decoded<Number>(bits, type); }
+};
+
+template <class Input, class T = typename Input::item>
+struct paired_input : Input {
+  static constexpr bool is_paired = true;
+
+  __device__ Input other() const {
+    Input of_second = *this;
+    of_second.in = this->second;
+    return of_second;
+  }
+
+  __device__ auto number_of(const pair_of<T> &both, place at) const {
+    const auto first = Input::number_of(both.first, at);
+    return pair_of<decltype(+first)>{first, Input::number_of(both.second, at)};
+  }
+  __device__ auto number_of(T one, const paired_place<T> &at) const {
+    return number_of(pair_of<T>{one, at.second}, at);
+  }
+  __device__ auto number_of(T one, place at) const {
+    const Input of_second = other();
+    return number_of(pair_of<T>{one, item_at(of_second, cursor_of(of_second, at.offset))}, at);
+  }
+};
+
+template <class T>
+__device__ bool is_nan(const pair_of<T> &both) {
+  return is_nan(both.first) | is_nan(both.second);
+}
+
+template <class Input, class Statistic>
+struct statistic_source : Input {
+  static constexpr bool folds_slices = true, is_rare = !is_float<typename Input::item>;
+  using value = typename Statistic::value;
+
+  template <class Item, class Place>
+  __device__ auto number_of(const Item &one, const Place &at) const {
+    const auto number = Input::number_of(one, at);
+    if constexpr (Statistic::skips_as_one) {
+      return this->skip_nan && is_nan(number) ? 1 : number;
+    } else {
+      return number;
+    }
+  }
+
+  template <class Number>
+  __device__ bool skips(const Number &number) const {
+    return (Statistic::may_skip && !Statistic::skips_as_one) & this->skip_nan & is_nan(number);
+  }
+
+  // The total must have been readied for add().
+  template <class Number>
+  __device__ value extend(const value &total, const Number &number) const {
+    if constexpr (Statistic::adds) {
+      return Statistic::add(*this, total, number);
+    } else {
+      return Statistic::combine(total, Statistic::of(*this, number));
+    }
+  }
+
+  template <class Number>
+  __device__ value add(const value &total, const Number &number) const {
+    if (skips(number)) return total;
+    return extend(Statistic::open(*this, total, number), number);
+  }
+
+  template <class Item, class Place = place>
+  __device__ value map(const Item &one, const Place &at) const {
+    const auto number = this->number_of(one, at);
+    return chosen(skips(number), Statistic::identity(), Statistic::of(*this, number));
+  }
+
+  template <class Op, class Place>
+  static __device__ value fold_item(const Op &op, const value &total,
+                                    const typename Input::item &one, const Place &at) {
+    return op.source.add(total, op.source.number_of(one, at));
+  }
+
+  template <class Op, class Running, class Place>
+  static __device__ Running scan_item(const Op &op, const Running &total,
+                                      const typename Input::item &one, const Place &at) {
+    if constexpr (is_same<Running, value>) {
+      return fold_item(op, total, one, at);
+    } else {
+      static_assert(!Statistic::may_skip || Statistic::skips_as_one);
+      return Statistic::step(op.source, total, op.source.number_of(one, at));
+    }
+  }
+
+  template <class Op, class Pack>
+  static __device__ value fold_pack(const Op &op, const value &total, const Pack &items, place at) {
+    value of_pack = op.source.map(items.item[0], at);
+    GP_UNROLL
+    for (int i = 1; i < items.count; ++i)
+      of_pack = op.source.add(of_pack, op.source.number_of(items.item[i], at));
+    if constexpr (Statistic::may_hasten) return Statistic::append(op.source, total, of_pack);
+    return op.combine(total, of_pack);
+  }
+
+  template <class Slice, class Where>
+  __device__ value fold_slice(const Slice &slice, Where where) const {
+    value total = Statistic::identity();
+    if (!this->skip_nan && slice.count > 0)
+      total = Statistic::open(*this, total, this->number_of(slice[0], where(0)));
+    constexpr int ahead = is_bulky<value> ? 4 : 8;  // as far as registers allow
+    slice.template for_each<ahead>([&](const typename Input::item &one, int i) {
+      const auto number = this->number_of(one, where(i));
+      total = this->skip_nan ? add(total, number) : extend(total, number);
+    });
+    return total;
+  }
+
+  template <class Op, class Fold>
+  static __device__ auto in_haste(const Op &op, Fold fold) {
+    if constexpr (Statistic::may_hasten) {
+      Op known = op;
+      if (!Statistic::may_skip || usually(!op.source.skip_nan)) {
+        known.source.skip_nan = false;
+        known.source.is_hasty = true;
+        bool is_spoiled = false;
+        const auto check = [&](const value &total) { is_spoiled |= Statistic::is_spoiled(total); };
+        const value total = fold(known, check);
+        check(total);
+        if (usually(!__any_sync(kAllLanes, is_spoiled))) return total;
+      }
+      known.source.skip_nan = Statistic::may_skip && op.source.skip_nan;
+      known.source.is_hasty = false;
+      return source_defaults::in_haste(known, fold);
+    } else {
+      return source_defaults::in_haste(op, fold);
+    }
+  }
+
+  // One branch here spares each item several instructions.
+  template <class Op, class Fold>
+  static __device__ auto with_constants(const Op &op, Fold fold) {
+    const auto fold_with = [&](bool skip_nan, uint64_t squares) {
+      Op known = op;
+      known.source.skip_nan = skip_nan;
+      if (Statistic::may_square && !skip_nan) known.source.squares = squares;
+      return fold(known);
+    };
+    if constexpr (Statistic::may_hasten) {
+      return in_haste(op, [&](const Op &known, auto) { return fold(known); });
+    } else {
+      if (__builtin_expect(Input::may_have_nan && Statistic::may_skip && op.source.skip_nan, 0))
+        return fold_with(true, 0);
+      if constexpr (Statistic::may_square) {
+        if (op.source.squares) return fold_with(false, 1);
+      }
+      return fold_with(false, 0);
+    }
+  }
+};
+
+// ---- Sinks ----
+
+template <class Out, class Statistic>
+struct statistic_sink : gp_sink, sink_defaults {
+  static constexpr bool is_built_in = true;
+  using output = Out;
+  using value = typename Statistic::value;
+
+  __device__ Out *array() const { return static_cast<Out *>(out); }
+  template <class Total>
+  __device__ Out finish(const Total &total) const {
+    return static_cast<Out>(Statistic::finish(*this, total));
+  }
+  __device__ value resume(Out init) const {
+    return Statistic::resume(*this, static_cast<accumulator<Out>>(init));
+  }
+  __device__ void store(uint64_t at, const value &total, uint64_t) const {
+    array()[at] = finish(total);
+  }
+};
+
+// This sink writes every output type. Choosing the type costs a reduction nothing, as a reduction
+// writes little.
+template <class Statistic>
+struct any_sink : gp_sink, sink_defaults {
+  static constexpr bool is_array = false, converts = true, is_built_in = true;
+  static constexpr bool resumes = Statistic::resumes;
+  using output = uint64_t;
+  using value = typename Statistic::value;
+
+  __device__ output read(const void *from) const { return read_number(from, 0, type); }
+  __device__ void write(uint64_t at, output bits) const { write_number(out, at, type, bits); }
+  template <class Total>
+  __device__ output finish(const Total &total) const {
+    return encoded(Statistic::finish(*this, total), type);
+  }
+  __device__ value resume([[maybe_unused]] output init) const {
+    if constexpr (Statistic::resumes) {
+      return Statistic::resume(*this, decoded<typename Statistic::result>(init, type));
+    } else {
+      return {};
+    }
+  }
+
+  __device__ void store(uint64_t at, const value &total, uint64_t) const {
+    if constexpr (Statistic::pair_op != statistic_defaults::pair_op) {
+      if (op == Statistic::pair_op) {
+        at *= 2;
+        write(at + 1, encoded(Statistic::finish_second(*this, total), type));
+      }
+    }
+    write(at, finish(total));
+  }
+};
+
+// ---- Operators ----
+
+template <class Input, class Statistic, class Sink = any_sink<Statistic>>
+using statistic_op = operator_of<statistic_source<Input, Statistic>, Statistic, Sink>;
+
+template <class T, class Statistic>
+using reduction_op = statistic_op<array_input<T>, Statistic>;
+
+template <class In, class Out, class Statistic>
+using scan_op = statistic_op<array_input<In>, Statistic, statistic_sink<Out, Statistic>>;
+
+// Calls that are too rare to earn kernels of their own share this operator.
+template <class Statistic>
+using any_type_op = statistic_op<any_input<typename Statistic::result>, Statistic>;
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_OPERATORS_BUILT_IN_STATISTIC_CUH_

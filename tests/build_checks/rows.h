@@ -1,0 +1,14 @@
+// The layout of equal rows, for tests that run no kernel.
+#ifndef TESTS_BUILD_CHECKS_ROWS_H_
+#define TESTS_BUILD_CHECKS_ROWS_H_
+
+#include "primitives/families/axes/layout/layout.h"
+#include "tests/support/view.h"
+
+inline gp_axes_args lay_out_rows(const gp_work &work, uint64_t count, gp_launch *launch) {
+  const View rows = {{int64_t(count), int64_t(work.n / count)}, 1 << 1};
+  const gpu_view view = rows.get();
+  return gp_lay_out_axes(&work, &view, 0, launch);
+}
+
+#endif  // TESTS_BUILD_CHECKS_ROWS_H_
