@@ -146,7 +146,7 @@ struct extremum : arithmetic<A> {
   }
 };
 
-// The source and the sink of a flipped monoid XOR each integer with gp_source.flip. Flipping lets
+// The source and the sink of a flipped monoid XOR each number with gp_source.flip. Flipping lets
 // the unsigned maximum's kernel serve the minimum and the signed types too, and the OR's kernel
 // serve the AND.
 template <class Monoid>

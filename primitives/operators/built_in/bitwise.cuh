@@ -1,8 +1,4 @@
-// GPU_AND, GPU_OR and GPU_XOR, which share one kernel for each width of item.
-//
-// An OR is an XOR that also keeps the bits which are set in both operands. Whether to keep those
-// bits is a third operand, which costs nothing, because one instruction does any logic on three. An
-// AND is the OR of flipped items.
+// GPU_AND, GPU_OR and GPU_XOR: a monoid for each, and one that can be any of the three.
 #ifndef PRIMITIVES_OPERATORS_BUILT_IN_BITWISE_CUH_
 #define PRIMITIVES_OPERATORS_BUILT_IN_BITWISE_CUH_
 
@@ -10,9 +6,29 @@
 
 namespace gpuprims::internal {
 
+template <class A>
+struct bit_and : arithmetic<A> {
+  static __device__ A identity() { return ~A{0}; }
+  static __device__ A combine(A a, A b) { return a & b; }
+};
+
+template <class A>
+struct bit_or : arithmetic<A> {
+  static __device__ A identity() { return 0; }
+  static __device__ A combine(A a, A b) { return a | b; }
+};
+
+template <class A>
+struct bit_xor : arithmetic<A> {
+  static __device__ A identity() { return 0; }
+  static __device__ A combine(A a, A b) { return a ^ b; }
+};
+
 template <class U>
 struct bitwise_source;
 
+// An OR is an XOR that also keeps the bits which are set in both operands. Whether to keep those
+// bits is a third operand of the same instruction. An AND is the OR of flipped items.
 template <class U, class A = accumulator<U>>
 struct bitwise : flipped<arithmetic<A>> {
   using whole_operator = operator_of<bitwise_source<U>, bitwise, number_sink<U, bitwise>>;

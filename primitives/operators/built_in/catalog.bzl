@@ -49,6 +49,16 @@ _OPERATORS = {
     "recurrence": _operator("recurrences", _FLOATS, "WIDER", "SCANS TAKES_INIT TAKES_WIDE TAKES_SECOND"),
 }
 
+# These operators share kernels at the cost of an instruction or two for each item. Where an item is
+# too narrow to hide that cost, they take these choices instead.
+_UNSHARED_CHOICES = {
+    "min": "unshared_extrema<true>",
+    "max": "unshared_extrema<false>",
+    "and": "unshared<bit_and>",
+    "or": "unshared<bit_or>",
+    "xor": "unshared<bit_xor>",
+}
+
 _REDUCING = [name for name, op in _OPERATORS.items() if "REDUCES" in op.traits]
 _SCANNING = [name for name, op in _OPERATORS.items() if "SCANS" in op.traits]
 
@@ -63,26 +73,33 @@ _ENTRIES_OF_FORM = {
     "for_scans": _entries(_SCANNING),
 }
 
-def _family(folder, kernel_set, form):
-    return struct(entries = _ENTRIES_OF_FORM[form], folder = folder, kernel_set = kernel_set, form = form)
+# `shares_from` is the bytes of the narrowest item for which sharing costs the family under 10%.
+def _family(folder, kernel_set, form, shares_from):
+    return struct(
+        entries = _ENTRIES_OF_FORM[form],
+        folder = folder,
+        kernel_set = kernel_set,
+        form = form,
+        shares_from = shares_from,
+    )
 
 def _family_with_own_source(entries):
-    return struct(entries = entries, folder = None)
+    return struct(entries = entries, folder = None, shares_from = 1)
 
 # NAME's entries are the macro GP_ENTRIES_<NAME>. catalog_sources() writes the NAME.cu that
 # instantiates them and defines gp_<NAME>_kernels(), unless the family has a source of its own.
 _FAMILIES = {
-    "reduce": _family("reduce", "reduce_kernels", "for_one_result"),
-    "arg_reduce": _family("reduce", "reduce_kernels", "for_indices"),
-    "scan": _family("scan", "scan_kernels", "for_scans"),
-    "axis_reduce": _family("axes", "axes_kernels<false>", "for_many_results"),
-    "axis_arg_reduce": _family("axes", "axes_kernels<false>", "for_indices"),
-    "axis_scan": _family("axes", "axes_kernels<true>", "for_scans"),
-    "segmented_reduce": _family("segments", "segmented_kernels<false>", "for_many_results"),
-    "segmented_arg_reduce": _family("segments", "segmented_kernels<false>", "for_indices"),
-    "segmented_scan": _family("segments", "segmented_kernels<true>", "for_scans"),
-    "reduce_by_key": _family("keys", "keyed_kernels<false>", "for_many_results"),
-    "scan_by_key": _family("keys", "keyed_kernels<true>", "for_scans"),
+    "reduce": _family("reduce", "reduce_kernels", "for_one_result", shares_from = 1),
+    "arg_reduce": _family("reduce", "reduce_kernels", "for_indices", shares_from = 4),
+    "scan": _family("scan", "scan_kernels", "for_scans", shares_from = 2),
+    "axis_reduce": _family("axes", "axes_kernels<false>", "for_many_results", shares_from = 2),
+    "axis_arg_reduce": _family("axes", "axes_kernels<false>", "for_indices", shares_from = 2),
+    "axis_scan": _family("axes", "axes_kernels<true>", "for_scans", shares_from = 4),
+    "segmented_reduce": _family("segments", "segmented_kernels<false>", "for_many_results", shares_from = 4),
+    "segmented_arg_reduce": _family("segments", "segmented_kernels<false>", "for_indices", shares_from = 4),
+    "segmented_scan": _family("segments", "segmented_kernels<true>", "for_scans", shares_from = 4),
+    "reduce_by_key": _family("keys", "keyed_kernels<false>", "for_many_results", shares_from = 1),
+    "scan_by_key": _family("keys", "keyed_kernels<true>", "for_scans", shares_from = 1),
     "check_segments": _family_with_own_source(_entries(["min"], ["i32", "i64"])),
     "exact": _family_with_own_source(_entries(["sum"], _FLOATS)),
 }
@@ -131,12 +148,15 @@ def _matching(pattern):
     # Equal segments are rows, and so take the kernels of calls along axes.
     return found + [(name.replace("segmented", "axis"), type, op) for name, type, op in found]
 
-def _entry(type, op):
+def _entry(family, type, op):
+    choice = _OPERATORS[op].kernel_choice
+    if _TYPES[type].bytes < family.shares_from:
+        choice = _UNSHARED_CHOICES.get(op, choice)
     return "entry<GPU_{}, {}, GPU_{}, {}, {}>".format(
         type.upper(),
         _TYPES[type].in_kernels,
         op.upper(),
-        _OPERATORS[op].kernel_choice,
+        choice,
         "true" if "TAKES_INIT" in _OPERATORS[op].traits else "false",
     )
 
@@ -155,7 +175,7 @@ def _catalog_list_impl(ctx):
         for name, op in _OPERATORS.items()
     ])]
     for name, family in _FAMILIES.items():
-        entries = [_entry(type, op) for type, op in family.entries if (name, type, op) in built]
+        entries = [_entry(family, type, op) for type, op in family.entries if (name, type, op) in built]
         lines.append("#define GP_ENTRIES_{} {}".format(name.upper(), ", ".join(entries)))
 
     header = ctx.actions.declare_file(ctx.label.name + "/catalog_list.h")

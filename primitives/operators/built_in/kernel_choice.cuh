@@ -30,6 +30,19 @@ struct sums {
                : use(number_op<In, Out, sum<accumulator<Out>>>{});
   }
 
+  // A scan that widens is bound by its writes, so signed items can share the unsigned kernel.
+  template <class T, class Out, bool scans, class Use>
+  static gp_kernels of_integers_into(Use use) {
+    if constexpr (scans) {
+      using source = extending_source<plain_bits<T>, Out>;
+      gp_kernels kernels = use(operator_of<source, sum<Out>, number_sink<Out, sum<Out>>>{});
+      kernels.constant = is_signed_integer<T> ? kSignBit<T> : 0;
+      return kernels;
+    } else {
+      return use(number_op<T, Out, sum<Out>>{});
+    }
+  }
+
   template <class T, bool scans, class Use>
   static gp_kernels widely(const gp_operation &operation, Use use) {
     if constexpr (!scans || sizeof(T) == 4) {
@@ -52,10 +65,10 @@ struct sums {
     } else {
       if constexpr (sizeof(T) < 4) {
         if (operation.out_type == GPU_I32 || operation.out_type == GPU_U32)
-          return use(number_op<T, uint32_t, sum<uint32_t>>{});
+          return of_integers_into<T, uint32_t, scans>(use);
       }
       if constexpr (sizeof(T) < 8) {
-        if (widens) return use(number_op<T, uint64_t, sum<uint64_t>>{});
+        if (widens) return of_integers_into<T, uint64_t, scans>(use);
       }
       return use(same_type_op<T, sum>{});
     }
@@ -80,16 +93,30 @@ struct products {
 };
 
 template <bool is_min>
-struct extrema {
+struct unshared_extrema {
   template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &, Use use) {
-    if constexpr (is_float<T>) {
-      return use(number_op<T, T, extremum<T, is_min>>{});
+    return use(number_op<T, T, extremum<T, is_min>>{});
+  }
+};
+
+// Integers and f64 flip bits to become a maximum. Narrower floats do not, because the instruction
+// that compares them gives a NaN of its own, which flipping back would change.
+template <bool is_min>
+struct extrema {
+  template <class T, bool scans, class Use>
+  static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
+    if constexpr (is_float<T> && sizeof(T) < 8) {
+      return unshared_extrema<is_min>::template choose<T, scans>(operation, use);
     } else {
       using U = plain_bits<T>;
-      const U sign = is_signed_integer<T> ? kSignBit<T> : 0;
       gp_kernels kernels = use(number_op<U, U, flipped<extremum<U, false>>>{});
-      kernels.constant = static_cast<U>(is_min ? ~sign : sign);
+      if constexpr (is_float<T>) {
+        kernels.constant = is_min ? kSignBit<T> : 0;
+      } else {
+        const U sign = is_signed_integer<T> ? kSignBit<T> : 0;
+        kernels.constant = static_cast<U>(is_min ? ~sign : sign);
+      }
       return kernels;
     }
   }
@@ -97,6 +124,14 @@ struct extrema {
 
 using minima = extrema<true>;
 using maxima = extrema<false>;
+
+template <template <class> class Monoid>
+struct unshared {
+  template <class T, bool scans, class Use>
+  static gp_kernels choose(const gp_operation &, Use use) {
+    return use(same_type_op<T, Monoid>{});
+  }
+};
 
 struct bitwise_logic {
   template <class T, bool scans, class Use>

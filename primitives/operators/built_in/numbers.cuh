@@ -7,6 +7,11 @@
 
 namespace gpuprims::internal {
 
+template <class T>
+__device__ T flip_bits(T number, uint64_t flip) {
+  return bits_as<T>(bits_as<bits_of<T>>(number) ^ static_cast<bits_of<T>>(flip));
+}
+
 template <class In, class Monoid>
 struct number_source : gp_source, source_defaults {
   using item = In;
@@ -23,7 +28,7 @@ struct number_source : gp_source, source_defaults {
   }
 
   __device__ value widen(In number) const {
-    if constexpr (Monoid::is_flipped) return value{number} ^ static_cast<value>(flip);
+    if constexpr (Monoid::is_flipped) return flip_bits(value{number}, flip);
     return static_cast<value>(static_cast<accumulator<In>>(number));
   }
 
@@ -66,6 +71,20 @@ struct number_source : gp_source, source_defaults {
   }
 };
 
+// Widens unsigned items, which stand for signed ones if gp_source.sign_bit is set.
+template <class In, class Value>
+struct extending_source : gp_source, source_defaults {
+  using item = In;
+
+  __device__ const In *array() const { return static_cast<const In *>(in); }
+
+  __device__ Value map(In number, place) const {
+    using wider = either<sizeof(In) < 4, int32_t, int64_t>;
+    const auto sign = static_cast<uint32_t>(sign_bit);
+    return static_cast<Value>(static_cast<wider>(number ^ sign) - static_cast<wider>(sign));
+  }
+};
+
 template <class Out, class Monoid>
 struct number_sink : gp_sink, sink_defaults {
   using output = Out;
@@ -77,14 +96,14 @@ struct number_sink : gp_sink, sink_defaults {
   __device__ Out *array() const { return static_cast<Out *>(out); }
 
   __device__ Out finish(value result) const {
-    if constexpr (Monoid::is_flipped) result ^= static_cast<value>(flip);
+    if constexpr (Monoid::is_flipped) result = flip_bits(result, flip);
     if constexpr (marks_absence) result = Monoid::is_absent(result) ? 0 : result;
     return static_cast<Out>(result);
   }
 
   __device__ value resume(Out init) const {
     const auto given = static_cast<value>(init);
-    if constexpr (Monoid::is_flipped) return given ^ static_cast<value>(flip);
+    if constexpr (Monoid::is_flipped) return flip_bits(given, flip);
     if constexpr (marks_absence) {
       if (Monoid::is_absent(given)) return bits_as<value>(~bits_of<value>{0});  // still NaN
     }

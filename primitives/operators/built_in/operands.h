@@ -9,7 +9,7 @@ typedef struct {
   const void *in;
   union {
     uint64_t constant;  // The host sets `constant`, and each operator reads one of the other names.
-    uint64_t flip;      // is XORed into each integer; see `flipped`
+    uint64_t flip;      // is XORed into each number; see `flipped`
     uint64_t sign_bit;  // of an integer item, or 0 if the item is unsigned
     uint64_t magnitude_bits;  // are the bits of an item that tell whether it is zero
     uint64_t squares;         // is 1 if a sum squares its items, and otherwise 0
