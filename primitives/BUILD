@@ -147,6 +147,7 @@ cuda_library(
     copts = [
         "--fmad=false",  # which products got fused would differ between kernels, and so would the bits
         "-Xcompiler=-fno-exceptions,-fno-threadsafe-statics",  # these would need libstdc++
+        "-Xcompiler=-fno-asynchronous-unwind-tables",  # the host code only finds and registers kernels
     ],
     deps = [
         ":catalog",

@@ -1,4 +1,4 @@
-// The bound that docs/selecting.md gives for scratch, on a GPU that need not be present.
+// The bound that docs/scratch.md gives for scratch, on a GPU that need not be present.
 #include <algorithm>
 
 #include "primitives/families/keys/layout.h"

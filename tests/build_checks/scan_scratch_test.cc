@@ -1,4 +1,5 @@
-// The bounds that docs/api.md gives for a flat scan's scratch, on GPUs that need not be present.
+// The bounds that docs/scratch.md gives for a flat scan's scratch, on GPUs that need not be
+// present.
 #include "primitives/families/scan/layout.h"
 #include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
