@@ -51,4 +51,4 @@ crowded_folders() {
   git ls-files | xargs dirname | sort | uniq -c | awk '$1 > 30 { print; found = 1 } END { exit !found }'
 }
 forbid "a folder has up to 30 files" crowded_folders
-exit $failed
+((failed == 0))
