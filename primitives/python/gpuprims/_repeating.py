@@ -1,4 +1,4 @@
-"""Spares a call its preparation, which is most of its time in Python, if one like it came before."""
+"""Spares a call its preparation, most of its time in Python, if a call like it came before."""
 
 import functools
 import math
