@@ -16,6 +16,6 @@ awk '/bar\.warp\.sync/ { joined = NR }
   /mbarrier\.try_wait/ { ++polls; if (NR - joined > 20) { print FILENAME ":" FNR " polls apart"; exit 1 } }
   END { if (!polls) exit 1 }' "${ptx[@]}"
 
-# Its nvcc defaults to an architecture that is too old.
+# CUDA 12's nvcc defaults to an architecture that is too old.
 log=$("$CUDA_PATH/bin/nvcc" -std=c++17 -E -I. -Ibazel-cuda-12-bin/schemes/list -x cu primitives/gpuprims.cuh 2>&1 >/dev/null) && exit 1
 grep -m1 "needs sm_75 or later" <<<"$log"

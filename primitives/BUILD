@@ -62,7 +62,7 @@ CUDA_HEADERS = KERNEL_HEADERS + glob([
     "operators/template/interface.h",
 ]
 
-# It needs a list of schemes too.
+# A user of this target needs a list of schemes too.
 cc_library(
     name = "cuda_header",
     hdrs = CUDA_HEADERS,
@@ -81,7 +81,7 @@ catalog_list(name = "catalog_list")
 
 catalog_sources(name = "catalog_sources")
 
-# What the library's own kernels include. It needs both lists too.
+# What the library's own kernels include. A user of this target needs both lists too.
 cc_library(
     name = "catalog",
     hdrs = glob([
@@ -200,7 +200,7 @@ cc_library(
     deps = [":api"],
 )
 
-# It leaves the core's symbols to whichever form of the core is linked.
+# This library leaves the core's symbols to whichever form of the core is linked.
 cc_library(
     name = "nccl",
     srcs = [

@@ -157,7 +157,7 @@ gpu_status gpu_reduce_i64(const int64_t *in, int64_t *out, size_t n, gpu_op op, 
 gpu_status gpu_reduce_u64(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
                           gpu_stream stream);
 
-/* The same, with options. */
+/* The typed reductions, with options. */
 gpu_status gpu_reduce_f32_ex(const float *in, float *out, size_t n, gpu_op op,
                              const gpu_options *options, gpu_stream stream);
 gpu_status gpu_reduce_f64_ex(const double *in, double *out, size_t n, gpu_op op,
@@ -171,7 +171,7 @@ gpu_status gpu_reduce_i64_ex(const int64_t *in, int64_t *out, size_t n, gpu_op o
 gpu_status gpu_reduce_u64_ex(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
                              const gpu_options *options, gpu_stream stream);
 
-/* The same, for any type. Unless the operator says otherwise, out_type is in_type or a wider one:
+/* Reduces any type. Unless the operator says otherwise, out_type is in_type or a wider one:
  * an integer to 32 or 64 bits, f16 and bf16 to f32, f32 to f64. Minima, maxima and the bitwise
  * operators do not widen. Floats accumulate in at least f32 and are rounded once, on output. */
 gpu_status gpu_reduce(const void *in, gpu_type in_type, void *out, gpu_type out_type, size_t n,
@@ -200,7 +200,7 @@ gpu_status gpu_scan_inclusive_i64(const int64_t *in, int64_t *out, size_t n, gpu
 gpu_status gpu_scan_inclusive_u64(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
                                   gpu_stream stream);
 
-/* The same, with options. */
+/* The typed scans, with options. */
 gpu_status gpu_scan_inclusive_f32_ex(const float *in, float *out, size_t n, gpu_op op,
                                      const gpu_options *options, gpu_stream stream);
 gpu_status gpu_scan_inclusive_f64_ex(const double *in, double *out, size_t n, gpu_op op,
@@ -214,7 +214,7 @@ gpu_status gpu_scan_inclusive_i64_ex(const int64_t *in, int64_t *out, size_t n, 
 gpu_status gpu_scan_inclusive_u64_ex(const uint64_t *in, uint64_t *out, size_t n, gpu_op op,
                                      const gpu_options *options, gpu_stream stream);
 
-/* The same, for the types that gpu_reduce takes. A widening scan cannot run in place. */
+/* Scans the types that gpu_reduce takes. A widening scan cannot run in place. */
 gpu_status gpu_scan_inclusive(const void *in, gpu_type in_type, void *out, gpu_type out_type,
                               size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
 
@@ -487,20 +487,20 @@ typedef struct {
  * nothing, but loads the call's kernels, for every length and scheme. */
 gpu_status gpu_describe(const gpu_call *call, const gpu_options *options, gpu_plan *plan);
 
-/* The same for a call along axes. call->n is not read, and call->segments must be NULL. */
+/* Describes a call along axes. call->n is not read, and call->segments must be NULL. */
 gpu_status gpu_axis_describe(const gpu_call *call, const gpu_view *view, const gpu_options *options,
                              gpu_plan *plan);
 
-/* The same for a reduction or scan by key. call->segments must be NULL. */
+/* Describes a reduction or scan by key. call->segments must be NULL. */
 gpu_status gpu_by_key_describe(const gpu_call *call, gpu_type key_type, const gpu_options *options,
                                gpu_plan *plan);
 
-/* For gpu_runs. */
+/* Describes a call of gpu_runs. */
 gpu_status gpu_runs_describe(gpu_type key_type, size_t n, const gpu_options *options,
                              gpu_plan *plan);
 
-/* For gpu_select; item_bytes is 0 if no items are wanted. The condition's pointers are not read.
- * The plan is for testing another array than `in`, and its scratch serves either. */
+/* Describes gpu_select; item_bytes is 0 if no items are wanted. The condition's pointers are not
+ * read. The plan is for testing another array than `in`, and its scratch serves either. */
 gpu_status gpu_select_describe(size_t item_bytes, size_t n, const gpu_condition *condition,
                                const gpu_options *options, gpu_plan *plan);
 

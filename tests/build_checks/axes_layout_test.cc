@@ -7,7 +7,7 @@
 
 namespace {
 
-// They only reduce.
+// Moments only reduce.
 constexpr gp_sizes moments_of(uint32_t input) {
   gp_sizes sizes = sizes_of(input, 32, 8);
   sizes.is_bulky = sizes.converts = true;

@@ -9,7 +9,7 @@ namespace {
 
 using CubKeys = DeviceTest;
 
-// Its outputs, poisoned where it wrote nothing.
+// Returns the call's outputs, poisoned where the call wrote nothing.
 std::vector<Bytes> outputs_of(peer_call call, bool by_cub) {
   const size_t bytes = size_t(call.n) * call.item_bytes;
   const DeviceArray out(bytes);

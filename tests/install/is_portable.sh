@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: is_portable.sh LIBRARY
-# It needs no glibc after 2.28, and looks for other libraries only beside itself.
+# The library needs no glibc after 2.28, and looks for other libraries only beside itself.
 set -euo pipefail
 
 newest=$(readelf --version-info "$1" | grep -oE 'GLIBC_[0-9.]+' | sort --version-sort | tail -1)

@@ -27,7 +27,7 @@ class Kit:
     is_mutable: bool = True
 
     def put_as_booleans(self, stored):
-        """Those bytes, whatever they are."""
+        """A boolean array of the stored bytes, whatever their values."""
         return self.put(stored).view(self.put(stored != 0).dtype)
 
     def same(self, result, expected, tolerance=0):

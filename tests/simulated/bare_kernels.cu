@@ -13,7 +13,7 @@ using namespace gpuprims::internal;
 
 namespace {
 
-// Its blocks draw tile after tile, so a few will do.
+// This scheme's blocks draw tile after tile, so a few will do.
 struct looping : gpuprims::last_block {
   static constexpr bool needs_resident_grid = true;
 };

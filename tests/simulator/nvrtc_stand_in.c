@@ -27,7 +27,7 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram prog, const char *const name_exp
   return REAL(nvrtcAddNameExpression)(prog, name_expression);
 }
 
-// It has no table of addresses, which would slow each launch.
+// Good code has no table of addresses, which would slow each launch.
 static bool has_good_code(nvrtcProgram prog) {
   static const char table[] = ".nv.constant4";
   size_t bytes = 0;

@@ -31,7 +31,7 @@ struct CUfunc_st {
 cudaError_t sim_refuse_in_capture(cudaStream_t stream);
 // Fails, unless this thread has relaxed the rule, while any stream is being captured.
 cudaError_t sim_refuse_beside_capture(void);
-// The same, however relaxed the thread.
+// Refuses during any capture, however relaxed the thread.
 cudaError_t sim_refuse_any_capture(void);
 
 extern unsigned long long sim_context_id;

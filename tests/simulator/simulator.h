@@ -35,7 +35,8 @@ typedef struct {
 
 enum { SIM_MULTIPROCESSORS = 3, SIM_SHARED_BYTES = 64 << 10 };
 
-// Those are the usual. The library asks once in a context, so reset the device after a change.
+// The sizes above are the usual ones. The library asks once in a context, so reset the device after
+// a change.
 typedef struct {
   int multiprocessors, shared_bytes;
 } sim_shape;
@@ -84,7 +85,7 @@ void sim_sync_grid(void);
 const uint32_t *sim_exchange(uint32_t value);
 // Lets others run, which makes every atomic access a point of interleaving.
 void sim_yield(void);
-// The same, from a thread that has found nothing new.
+// Yields from a thread that has found nothing new.
 void sim_keep_waiting(void);
 // The block's shared memory for `key`, which starts as garbage; NULL: the launch's dynamic part.
 void *sim_shared(const void *key, size_t bytes);

@@ -84,7 +84,7 @@ TEST_F(AxesCases, RowsAndColumnsOfEachNarrowWidth) {
   }
 }
 
-// They have a kernel of their own, unless they are misaligned, as some of these runs are.
+// Dense rows have a kernel of their own, unless they are misaligned, as some of these are.
 TEST_F(AxesCases, DenseRowsOfWholeVectors) {
   for (const int64_t bytes : {16, 208, 4096, 40000}) {
     for (const Operation o : {kSums[0], kSumF32}) {

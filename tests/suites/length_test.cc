@@ -48,7 +48,7 @@ TEST_F(Length, GivesTheSameBitsUnderEveryScheme) {
   }
 }
 
-// Those at which a part or a tile is added, or the tiles change size.
+// The sizes are those at which a part or a tile is added, or the tiles change size.
 TEST_F(Length, OfEverySizeInOneCapacity) {
   const auto capacity = int64_t(scaled(3000000, 17000));
   for (Problem problem :

@@ -7,7 +7,7 @@ namespace {
 
 using Select = DeviceTest;
 
-// Those beside zero, the ends of the range, infinity and NaN.
+// Returns the numbers beside zero, the ends of the range, infinity and NaN.
 Bytes edge_numbers(gpu_type type) {
   const size_t bytes = number_types[type].bytes;
   const uint64_t sign = uint64_t{1} << (8 * bytes - 1);

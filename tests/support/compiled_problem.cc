@@ -55,7 +55,7 @@ struct Params {
 
 constexpr uint32_t kSalt = 0x51ed270b;
 
-// The same on the host, with the words' number and size as variables.
+// The recipe's operator on the host, with the words' number and size as variables.
 class Model {
  public:
   using Value = std::array<uint64_t, 64>;

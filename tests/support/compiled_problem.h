@@ -40,7 +40,7 @@ struct Recipe {
   std::string source(bool is_ordered) const;
 };
 
-// It starts as a flat call. Each other layout is chosen once, before it runs.
+// A problem starts as a flat call. Any other layout is chosen once, before the problem runs.
 struct CompiledProblem {
   CompiledProblem(const Recipe &of_op, gpu_primitive primitive, size_t n);
 

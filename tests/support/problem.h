@@ -42,7 +42,8 @@ struct Problem {
 
   // Expects the reference's answer, and the same bits from every scheme and at several alignments.
   Outputs check() const;
-  // The same, and also that the outputs are these to the bit; any NaN stands for every NaN.
+  // Does what check() does, and expects that the outputs are these to the bit; any NaN stands for
+  // every NaN.
   void expect(const std::vector<long double> &values,
               const std::vector<int64_t> &indices = {}) const;
 

@@ -10,7 +10,7 @@
 void check_sharded_calls(int rank, int ranks,
                          const std::function<gpu_status(const shim_call &)> &run);
 
-// The same for an operator from gpu_op_compile().
+// Checks shards for an operator from gpu_op_compile().
 void check_compiled_shards(int rank, int ranks,
                            const std::function<gpu_status(const shim_call &)> &run);
 

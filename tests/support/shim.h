@@ -51,7 +51,7 @@ static inline size_t output_count_of(const gpu_call *shape) {
 }
 
 gpu_status shim_run(const shim_call *call);
-// The same with other options: NULL, or a struct of another release.
+// Runs the call with other options: NULL, or a struct of another release.
 gpu_status shim_run_with(const shim_call *call, const gpu_options *options);
 // Through the typed function, or its _ex form; GPU_ERROR_UNSUPPORTED where there is none.
 gpu_status shim_run_typed(const shim_call *call, int with_options);

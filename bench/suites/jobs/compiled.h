@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   const char *source;
   size_t item_bytes, result_bytes;
-  // The same call by the header's quickest form.
+  // Makes the call by the CUDA header's quickest form.
   gpu_status (*run_by_header)(const shim_call *call);
 } compiled_operator;
 

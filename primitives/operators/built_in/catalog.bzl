@@ -23,7 +23,7 @@ def _operator(kernel_choice, types, result, traits):
     return struct(kernel_choice = kernel_choice, types = types, result = result, traits = traits.split(" "))
 
 # NAME has the constant GPU_<NAME>, and a struct in kernel_choice.cuh or statistic_kernel_choice.cuh.
-# Its result and its traits are constants of types.h, after GP_.
+# An operator's result and traits are constants of types.h, after GP_.
 _OPERATORS = {
     "sum": _operator("sums", _TYPES, "WIDER", "REDUCES SCANS TAKES_INIT TAKES_WIDE"),
     "prod": _operator("products", _TYPES, "WIDER", "REDUCES SCANS TAKES_INIT TAKES_WIDE"),

@@ -83,7 +83,7 @@ class Framework:
         return first * second
 
     def take_rows(self, array: Any, shape: Shape, indices: Any) -> Any:
-        """Those rows of the array, once it has that shape."""
+        """The rows at `indices` of the array, reshaped to `shape`."""
         return self.module.take(self.module.reshape(array, shape), indices, axis=0)
 
 

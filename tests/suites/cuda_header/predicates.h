@@ -17,7 +17,7 @@ struct point_selection {
   gpu_options options = GPU_OPTIONS_INIT;
 };
 
-// Those whose x is below their y.
+// Selects the points whose x is below their y.
 gpu_status select_points(const point_selection &call);
 
 // In place, under a scheme of the template's.

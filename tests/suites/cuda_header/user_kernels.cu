@@ -21,7 +21,7 @@ struct fenced_last_block : gpuprims::scheme {
   }
 };
 
-// It leaves its counter set, and answers true in every thread of the last block.
+// This scheme leaves its counter set, and answers true in every thread of the last block.
 struct careless_last_block : gpuprims::scheme {
   static __device__ bool finishes(gpuprims::completion &progress) {
     bool &is_last = gpuprims::internal::block_shared<bool>();
