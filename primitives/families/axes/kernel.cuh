@@ -24,7 +24,7 @@ __global__ void __launch_bounds__(GP_AXES_THREADS, kAxesBlocksPerSm<Op, scans>)
     axes_kernel(const gp_axes_args args, const Op op) {
   follow_previous_kernel();
   for_each_tile<Scheme>(
-      args.grid,
+      known_to_draw(args.grid),
       [&] {
         if (blockIdx.x < args.early_parts) prefetch_part(args, op.source, blockIdx.x);
       },

@@ -119,6 +119,7 @@ __global__ void __launch_bounds__(GP_TILE_THREADS,
   // A length on the device gets a second copy of the work, as its loop and its variables would slow
   // the first copy.
   gp_scan_args cut = args;
+  cut.tiles.grid = known_to_draw(args.tiles.grid);
   gp_scan_args &for_tiles = block_shared<gp_scan_args>();  // there are no registers to spare
   for_each_tile<Scheme, true>(
       cut.tiles.grid,
