@@ -20,18 +20,16 @@ def markdown(headings: list[str], rows: list[list[str]]) -> list[str]:
     return ["| " + " | ".join(row) + " |" for row in [headings, ["---"] * len(headings), *rows]]
 
 
-def _some(run: Run, test: Callable[[Point], object] = bool, **fields: object) -> list[Point]:
+def _some(run: Run, **fields: object) -> list[Point]:
     wanted = {"style": "cold", **fields}
-    found = [
-        p for p in run.points if all(getattr(p, k) == v for k, v in wanted.items()) and test(p)
-    ]
+    found = [p for p in run.points if all(getattr(p, k) == v for k, v in wanted.items())]
     if not found:
         raise ReportError(f"the manual shows a point that this run lacks: {wanted}")
     return found
 
 
 def _one(run: Run, **fields: object) -> Point:
-    return _some(run, bool, **fields)[0]
+    return _some(run, **fields)[0]
 
 
 def _us(us: float) -> str:
@@ -56,7 +54,7 @@ def _time_and_speedup(point: Point) -> str:
 
 
 def _floor_and_speedup(points: list[Point]) -> str:
-    return _floors(points) + (f" ({_speedups(points)})" if _speedups(points) else "")
+    return f"{_floors(points)} ({_speedups(points)})"
 
 
 def _is_float_product(point: Point) -> bool:
