@@ -44,7 +44,8 @@ void for_many_layouts(gp_device device, Check check) {
     gp_launch launch = {};
     gp_work work = work_of(device, sizes, primitive, of.items());
     work.sizes.commutes = choice / 256 % 2 == 0;
-    gp_lay_out_axes(&work, &view, choice / 128 % 2, &launch);
+    gp_axes_args args;
+    gp_lay_out_axes(&work, &view, choice / 128 % 2, &args, &launch);
     check(work, launch);
     EXPECT_FALSE(testing::Test::HasFailure())
         << of.describe() << ", primitive " << primitive << ", sizes " << i % std::size(kSizes);

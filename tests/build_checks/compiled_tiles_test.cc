@@ -87,7 +87,8 @@ TEST(CompiledTiles, AlongAxes) {
         const gpu_view view = of.get();
         const gp_work on_view = work_of(kTuring, sizes, primitive, of.items());
         gp_launch launch = {};
-        gp_lay_out_axes(&on_view, &view, 0, &launch);
+        gp_axes_args args;
+        gp_lay_out_axes(&on_view, &view, 0, &args, &launch);
         EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * sizes.value, 63U << 10) << of.describe();
         EXPECT_LE(launch.scratch_bytes, gp_most_axes_scratch(&on_view)) << of.describe();
 

@@ -8,7 +8,9 @@
 inline gp_axes_args lay_out_rows(const gp_work &work, uint64_t count, gp_launch *launch) {
   const View rows = {{int64_t(count), int64_t(work.n / count)}, 1 << 1};
   const gpu_view view = rows.get();
-  return gp_lay_out_axes(&work, &view, 0, launch);
+  gp_axes_args args;
+  gp_lay_out_axes(&work, &view, 0, &args, launch);
+  return args;
 }
 
 #endif  // TESTS_BUILD_CHECKS_ROWS_H_

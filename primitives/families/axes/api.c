@@ -37,14 +37,15 @@ static void list_buffers(gp_call *call) {
   }
   gp_add_init(call);
   gp_buffer *out = gp_add_output(call, "out", any);
-  if (scans) out->may_be = in;
+  if (scans && out->address == in->address && gp_may_scan_in_place(view)) out->may_be = in;
   gp_spread_output(view, scans, out);
 }
 
 static gp_variant lay_out(gp_call *call) {
   const gp_work *work = &call->work;
   const uintptr_t addresses = (uintptr_t)call->arrays.in | (uintptr_t)call->options.second;
-  const gp_axes_args args = gp_lay_out_axes(work, view_of(call), addresses, &call->launch);
+  gp_axes_args args;
+  gp_lay_out_axes(work, view_of(call), addresses, &args, &call->launch);
   if (gp_takes_dense_rows_kernel(work, &args)) {
     GP_SET_ARGS(call, gp_lay_out_dense_rows(work, &args, &call->launch));
     return GP_AXES_DENSE_ROWS;

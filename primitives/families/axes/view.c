@@ -119,22 +119,26 @@ bool gp_view_has_no_outputs(const gpu_view *view, bool scans) {
   return empty & output_dimensions(view, scans);
 }
 
-static void spread(gp_buffer *buffer, gp_reach reach) {
+// Widens a buffer to the reach of the dimensions in the set `used`. NULL strides are dense ones.
+static void spread(gp_buffer *buffer, const gpu_view *view, const int64_t *strides, uint32_t used) {
   if (buffer->count == 0) return;
+  gp_reach reach = {0};
+  for (uint32_t d = 0; d < view->ndim; ++d) {
+    if (used >> d & 1)
+      gp_extend(&reach, view->shape[d], strides ? strides[d] : (int64_t)reach.above + 1);
+  }
   buffer->below = reach.below;
   buffer->count = reach.below + reach.above + 1;
 }
 
-void gp_spread_input(const gpu_view *view, gp_buffer *in) {
-  const gp_dimensions all = gp_dimensions_of(view, false, false);
-  spread(in, gp_reach_of(&all, false));
-}
+void gp_spread_input(const gpu_view *view, gp_buffer *in) { spread(in, view, view->strides, ~0U); }
 
 void gp_spread_second(const gpu_view *view, gp_buffer *second) {
-  if (!second) return;
-  gpu_view of_second = *view;
-  if (view->second_strides) of_second.strides = view->second_strides;
-  gp_spread_input(&of_second, second);
+  if (second) spread(second, view, view->second_strides ?: view->strides, ~0U);
+}
+
+void gp_spread_output(const gpu_view *view, bool scans, gp_buffer *out) {
+  spread(out, view, view->out_strides, output_dimensions(view, scans));
 }
 
 static bool strides_agree(const gp_dimension_list *list) {
@@ -144,8 +148,8 @@ static bool strides_agree(const gp_dimension_list *list) {
   return true;
 }
 
-void gp_spread_output(const gpu_view *view, bool scans, gp_buffer *out) {
-  const gp_dimensions all = gp_dimensions_of(view, scans, false);
-  spread(out, gp_reach_of(&all, true));
-  if (!strides_agree(&all.kept) || !strides_agree(&all.worked)) out->may_be = NULL;
+bool gp_may_scan_in_place(const gpu_view *view) {
+  gp_dimensions all;
+  gp_list_dimensions(view, true, false, &all);
+  return strides_agree(&all.kept) && strides_agree(&all.worked);
 }

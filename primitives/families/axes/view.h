@@ -18,4 +18,7 @@ void gp_spread_input(const gpu_view *view, gp_buffer *in);
 void gp_spread_second(const gpu_view *view, gp_buffer *second);  // `second` may be NULL.
 void gp_spread_output(const gpu_view *view, bool scans, gp_buffer *out);
 
+// Whether each of a scan's outputs has the offset of its item.
+bool gp_may_scan_in_place(const gpu_view *view);
+
 #endif  // PRIMITIVES_FAMILIES_AXES_VIEW_H_

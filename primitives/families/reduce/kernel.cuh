@@ -118,7 +118,7 @@ __global__ void __launch_bounds__(GP_REDUCE_FEWEST_THREADS, 1)
   if (threadIdx.x == 0) op.sink.store(0, total, 0);
 }
 
-struct reduce_kernels {
+struct reduce_kernels : kernel_set {
   static constexpr bool are_tiled = false;
   static constexpr uint32_t variants(gp_sizes sizes, bool has_length) {
     return gp_reduce_variants(sizes, has_length);

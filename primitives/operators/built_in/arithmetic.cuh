@@ -37,6 +37,19 @@ __device__ bool same_bits(T a, T b) {
   return bits_as<bits_of<T>>(a) == bits_as<bits_of<T>>(b);
 }
 
+template <class T>
+__device__ T flip_bits(T number, uint64_t flip) {
+  return bits_as<T>(bits_as<bits_of<T>>(number) ^ static_cast<bits_of<T>>(flip));
+}
+
+// Returns the integer that an unsigned `number` stands for; see gp_source.sign_bit. A number of 64
+// bits has no more bits to fill, and keeps its own.
+template <class U, class Wider = either<sizeof(U) < 4, int32_t, int64_t>>
+__device__ Wider sign_extended(U number, uint64_t sign_bit) {
+  const auto sign = static_cast<uint32_t>(sign_bit);
+  return static_cast<Wider>(number ^ sign) - static_cast<Wider>(sign);
+}
+
 template <class A>
 __device__ A infinity() {
   return static_cast<A>(bits_as<double>(uint64_t{0x7ff} << 52));

@@ -25,9 +25,8 @@ struct extremes : monoid_defaults, statistic_defaults {
     return {lower::combine(a.lowest, b.lowest), upper::combine(a.highest, b.highest)};
   }
 
-  static __device__ A with_flip(A number, [[maybe_unused]] uint64_t flip) {
-    if constexpr (!is_float<T>) number ^= static_cast<A>(flip);
-    return number;
+  static __device__ A with_flip(A number, uint64_t flip) {
+    return is_float<T> ? number : flip_bits(number, flip);
   }
 
   static __device__ value of(const gp_source &source, A number) {

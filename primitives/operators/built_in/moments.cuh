@@ -46,7 +46,7 @@ struct moments : monoid_defaults, statistic_defaults {
     if constexpr (is_float<A>) {
       return number;
     } else {
-      const auto extended = static_cast<int64_t>((number ^ source.sign_bit) - source.sign_bit);
+      const auto extended = sign_extended(number, source.sign_bit);
       return sizeof(A) == 8 && !source.sign_bit ? static_cast<double>(number)
                                                 : static_cast<double>(extended);
     }

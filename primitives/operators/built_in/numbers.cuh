@@ -7,11 +7,6 @@
 
 namespace gpuprims::internal {
 
-template <class T>
-__device__ T flip_bits(T number, uint64_t flip) {
-  return bits_as<T>(bits_as<bits_of<T>>(number) ^ static_cast<bits_of<T>>(flip));
-}
-
 template <class In, class Monoid>
 struct number_source : gp_source, source_defaults {
   using item = In;
@@ -79,9 +74,7 @@ struct extending_source : gp_source, source_defaults {
   __device__ const In *array() const { return static_cast<const In *>(in); }
 
   __device__ Value map(In number, place) const {
-    using wider = either<sizeof(In) < 4, int32_t, int64_t>;
-    const auto sign = static_cast<uint32_t>(sign_bit);
-    return static_cast<Value>(static_cast<wider>(number ^ sign) - static_cast<wider>(sign));
+    return static_cast<Value>(sign_extended(number, sign_bit));
   }
 };
 

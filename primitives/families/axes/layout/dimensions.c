@@ -1,11 +1,10 @@
 #include "primitives/families/axes/layout/dimensions.h"
 
-gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans, bool is_paired) {
-  gp_dimensions all;
-  all.kept.count = all.worked.count = 0;
-  all.in_origin = all.out_origin = 0;
-  all.second_origin = 0;
-  all.is_paired = all.second_is_alike = is_paired;
+void gp_list_dimensions(const gpu_view *view, bool scans, bool is_paired, gp_dimensions *all) {
+  all->kept.count = all->worked.count = 0;
+  all->in_origin = all->out_origin = 0;
+  all->second_origin = 0;
+  all->is_paired = all->second_is_alike = is_paired;
   uint64_t items = 1;
   uint64_t outputs = 1;
   uint64_t indices = 1;
@@ -25,11 +24,10 @@ gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans, bool is_paired)
     }
     if (is_paired)
       dimension.index = (uint64_t)(view->second_strides ? view->second_strides[d] : dimension.in);
-    all.second_is_alike &= dimension.index == (uint64_t)dimension.in;
-    gp_dimension_list *list = is_worked ? &all.worked : &all.kept;
+    all->second_is_alike &= dimension.index == (uint64_t)dimension.in;
+    gp_dimension_list *list = is_worked ? &all->worked : &all->kept;
     list->at[list->count++] = dimension;
   }
-  return all;
 }
 
 uint64_t gp_product(const gp_dimension_list *list, uint32_t from) {
@@ -38,12 +36,12 @@ uint64_t gp_product(const gp_dimension_list *list, uint32_t from) {
   return product;
 }
 
-gp_reach gp_reach_of(const gp_dimensions *all, bool of_output) {
+gp_reach gp_reach_of_input(const gp_dimensions *all) {
   gp_reach reach = {0};
   for (uint32_t i = 0; i < all->kept.count + all->worked.count; ++i) {
     const gp_dimension *d =
         i < all->kept.count ? &all->kept.at[i] : &all->worked.at[i - all->kept.count];
-    gp_extend(&reach, d->extent, of_output ? d->out : d->in);
+    gp_extend(&reach, d->extent, d->in);
   }
   return reach;
 }

@@ -27,8 +27,8 @@ static inline bool gp_is_inside(gp_dimension a, gp_dimension b) {
   return gp_magnitude(a.in) - 1 < gp_magnitude(b.in) - 1;
 }
 
-// Returns a sound view's dimensions, last first, and fills in the strides that the view omits.
-gp_dimensions gp_dimensions_of(const gpu_view *view, bool scans, bool is_paired);
+// Lists a sound view's dimensions, last first, and fills in the strides that the view omits.
+void gp_list_dimensions(const gpu_view *view, bool scans, bool is_paired, gp_dimensions *all);
 
 // Returns the product of the extents, from the dimension `from` on.
 uint64_t gp_product(const gp_dimension_list *list, uint32_t from);
@@ -42,7 +42,7 @@ static inline void gp_extend(gp_reach *reach, uint64_t extent, int64_t stride) {
   *(stride < 0 ? &reach->below : &reach->above) += (extent - 1) * gp_magnitude(stride);
 }
 
-gp_reach gp_reach_of(const gp_dimensions *all, bool of_output);
+gp_reach gp_reach_of_input(const gp_dimensions *all);
 
 // What may be done to the order of a line's items.
 typedef enum {

@@ -16,8 +16,8 @@ typedef struct {
   gp_launch *launch;
   gp_sizes sizes;
   bool scans, has_large_sm;
-  bool is_row;         // The along side is contiguous, and is all of a line.
-  gp_dimensions rest;  // are the dimensions that are no side yet
+  bool is_row;          // The along side is contiguous, and is all of a line.
+  gp_dimensions *rest;  // are the dimensions that are no side yet
   uint64_t input_bytes;
   // These bytes limit a tile's items and outputs: on this GPU, and for this input.
   uint64_t most_tile_bytes, budget;
@@ -29,7 +29,7 @@ static inline uint64_t gp_usual_tile_bytes(gp_sizes sizes) {
 
 static inline bool gp_holds_whole_lines(const gp_axes_draft *draft) {
   return draft->args->tile[GP_ALONG] >= draft->args->side[GP_ALONG].extent &&
-         draft->rest.worked.count == 0 && !draft->args->folds_outer;
+         draft->rest->worked.count == 0 && !draft->args->folds_outer;
 }
 
 static inline bool gp_scratch_is_modest(const gp_axes_draft *draft, uint64_t slots) {

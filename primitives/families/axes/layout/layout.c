@@ -40,51 +40,50 @@ static uint64_t shared_bytes_of_block(const gp_work *work) {
   return GP_AXES_SHARED_BYTES;
 }
 
-gp_axes_args gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addresses,
-                             gp_launch *launch) {
-  gp_axes_args args = {0};
+void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addresses,
+                     gp_axes_args *args, gp_launch *launch) {
+  *args = (gp_axes_args){0};
   const gp_sizes sizes = work->sizes;
   const bool scans = work->scans;
-  const gp_dimensions dimensions = gp_dimensions_of(view, scans, sizes.second > 0);
+  gp_dimensions rest;
+  gp_list_dimensions(view, scans, sizes.second > 0, &rest);
   const uint64_t input_bytes =
-      gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * weight_of_item(work);
+      gp_product(&rest.kept, 0) * gp_product(&rest.worked, 0) * weight_of_item(work);
   const uint64_t most =
       gp_usual_tile_bytes(sizes) + shared_bytes_of_block(work) - GP_AXES_SHARED_BYTES;
   const uint64_t budget =
       gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
-  gp_axes_draft draft = {.args = &args,
+  gp_axes_draft draft = {.args = args,
                          .launch = launch,
                          .sizes = sizes,
                          .scans = scans,
                          .has_large_sm = is_large_sm(work->device),
-                         .rest = dimensions,
+                         .rest = &rest,
                          .input_bytes = input_bytes,
                          .most_tile_bytes = most,
                          .budget = budget};
-  gp_dimensions *rest = &draft.rest;
-  if (input_bytes == 0) gp_drop_input(rest);
-  const gp_reach reach = gp_reach_of(rest, false);
-  args.lowest = -(int64_t)reach.below;
-  args.highest = (int64_t)reach.above;
-  gp_simplify(rest, order_of(work));
-  args.in_origin = rest->in_origin;
-  args.out_origin = rest->out_origin;
-  args.second_is_alike = rest->second_is_alike;
-  args.second_origin = rest->second_origin;
-  args.is_aligned = true;  // until the tile is cut
-  args.exclusive = work->is_exclusive;
+  if (input_bytes == 0) gp_drop_input(&rest);
+  const gp_reach reach = gp_reach_of_input(&rest);
+  args->lowest = -(int64_t)reach.below;
+  args->highest = (int64_t)reach.above;
+  gp_simplify(&rest, order_of(work));
+  args->in_origin = rest.in_origin;
+  args->out_origin = rest.out_origin;
+  args->second_is_alike = rest.second_is_alike;
+  args->second_origin = rest.second_origin;
+  args->is_aligned = true;  // until the tile is cut
+  args->exclusive = work->is_exclusive;
 
   gp_cut_tiles(&draft);
-  args.joins_each_tile = draft.is_row && !scans && !work->finds_index;  // an index has no rounding
+  args->joins_each_tile = draft.is_row && !scans && !work->finds_index;  // an index has no rounding
   uint64_t parts = 0;
   const uint64_t slots = gp_form_parts(&draft, &parts);
   settle_tile(&draft, addresses);
   launch->threads = GP_AXES_THREADS;
-  args.grid = gp_launch_parts(gp_as_parts(parts), slots, sizes.value, launch);
+  args->grid = gp_launch_parts(gp_as_parts(parts), slots, sizes.value, launch);
   // Only this much is left to clear; see readers_clear().
-  if (!scans) args.grid.scratch_bytes = sizeof(gp_scratch);
+  if (!scans) args->grid.scratch_bytes = sizeof(gp_scratch);
   launch->flags |= GP_LAUNCH_READS_MODE;
-  return args;
 }
 
 // The room in a tile of an item that is alone in its burst, or follows a gap; see staging.c.

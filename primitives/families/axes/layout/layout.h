@@ -16,8 +16,8 @@
 
 // The view is sound. `addresses` is the OR of the inputs' addresses, which decides how a tile is
 // copied, and never the order of operations.
-GP_C_FUNCTION gp_axes_args gp_lay_out_axes(const gp_work *work, const gpu_view *view,
-                                           uintptr_t addresses, gp_launch *launch);
+GP_C_FUNCTION void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addresses,
+                                   gp_axes_args *args, gp_launch *launch);
 
 // These return the scratch that serves any view of up to work->n items, and any dense rows of as
 // many.

@@ -78,9 +78,9 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
     args->last_tile[side] = (uint32_t)(args->side[side].extent - (tiles[side] - 1) * step);
   }
   const uint64_t per_line = tiles[GP_ALONG] * (args->folds_outer ? tiles[GP_OUTER] : 1) *
-                            gp_product(&draft->rest.worked, 0);
+                            gp_product(&draft->rest->worked, 0);
   const uint64_t stacks =
-      (args->folds_outer ? 1 : tiles[GP_OUTER]) * gp_product(&draft->rest.kept, 0);
+      (args->folds_outer ? 1 : tiles[GP_OUTER]) * gp_product(&draft->rest->kept, 0);
   const uint64_t lines =
       stacks * (args->folds_outer ? 1 : args->tile[GP_OUTER]) * args->side[GP_ACROSS].extent;
   const uint64_t lookbacks = stacks * tiles[GP_ACROSS];
@@ -89,9 +89,9 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   const uint64_t parts_per_line = long_parts.count + per_line - long_parts.tiles;
   args->tiles_per_part = (uint32_t)gp_divide_up(long_parts.tiles, long_parts.count);
   add_digit(args, args->side[GP_ALONG], args->tile[GP_ALONG], 1 << GP_ALONG);
-  add_digits(args, args->folds_outer, &draft->rest.worked);
+  add_digits(args, args->folds_outer, &draft->rest->worked);
   args->line_digits = args->all_digits;
-  add_digits(args, !args->folds_outer, &draft->rest.kept);
+  add_digits(args, !args->folds_outer, &draft->rest->kept);
   args->tiles_per_line = (uint32_t)per_line;
   args->strips = gp_fast_divisor_of(tiles[GP_ACROSS]);
   const bool interleaves = parts_per_line > (draft->scans ? GP_MOST_UNINTERLEAVED_PARTS : 1) &&

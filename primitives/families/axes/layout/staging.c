@@ -84,12 +84,14 @@ static uint64_t stage(const tiled_array *array, bool has_bursts, uint32_t start,
   const gp_reach burst = join_sides(array, has_bursts ? GP_SIDES : 0, to);
   uint64_t span = burst.below + burst.above + 1;
   for (uint32_t side = 0; side < GP_SIDES; ++side) {
+    if (array->tile[side] == 1 || side < to->joined) {
+      to->pitch[side] = array->tile[side] == 1 ? 0 : (int32_t)array->stride[side];
+      continue;
+    }
     const bool is_burst = span == burst.below + burst.above + 1;
     const uint64_t pitch = to->joined ? pitch_of(array, array->stride[side], span, is_burst) : span;
-    to->pitch[side] = array->tile[side] == 1 ? 0
-                      : side < to->joined    ? (int32_t)array->stride[side]
-                                             : (int32_t)pitch;
-    if (side >= to->joined) span += (array->tile[side] - 1) * pitch;
+    to->pitch[side] = (int32_t)pitch;
+    span += (array->tile[side] - 1) * pitch;
   }
   to->first = start + (uint32_t)gp_divide_up(burst.below * array->item_bytes, GP_CACHE_LINE_BYTES) *
                           GP_CACHE_LINE_BYTES;

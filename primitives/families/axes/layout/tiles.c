@@ -52,7 +52,7 @@ static bool cut_short_columns(gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
   const uint64_t columns = args->side[GP_ACROSS].extent;
   const uint64_t length = gp_max(args->side[GP_ALONG].extent, 1);
-  if (draft->rest.worked.count > 0 || length > draft->budget) return false;
+  if (draft->rest->worked.count > 0 || length > draft->budget) return false;
   args->tile[GP_ALONG] = (uint32_t)length;
   const uint32_t fit = fill_side(draft, GP_ACROSS, UINT32_MAX, draft->budget);
   if (fit < gp_min(columns, GP_STRIP_COLUMNS)) return false;
@@ -120,7 +120,7 @@ static uint64_t widest_strip(const gp_axes_draft *draft) {
 // strips narrow until the tiles are tall enough.
 static void cut_long_columns(gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
-  const uint64_t lines = args->side[GP_ACROSS].extent * gp_product(&draft->rest.kept, 0);
+  const uint64_t lines = args->side[GP_ACROSS].extent * gp_product(&draft->rest->kept, 0);
   for (uint64_t width = widest_strip(draft);; width = (uint64_t)1 << gp_bits_to_reach(width) >> 1) {
     args->writes_through = strips_write_through(draft) && width < args->side[GP_ACROSS].extent;
     args->tile[GP_ALONG] = 1;
@@ -140,7 +140,7 @@ static void cut_long_columns(gp_axes_draft *draft) {
 
 // A reduction of many short stretches to few results would leave its tiles nearly empty.
 static bool should_fold_outer(const gp_axes_draft *draft, uint64_t planes_that_fit) {
-  const gp_dimensions *rest = &draft->rest;
+  const gp_dimensions *rest = draft->rest;
   if (!draft->sizes.commutes || rest->worked.count == 0) return false;
   const uint64_t kept = rest->kept.count > 0 ? rest->kept.at[0].extent : 1;
   return 2 * kept <= gp_min(planes_that_fit, rest->worked.at[0].extent) && kept <= 16;
@@ -154,7 +154,7 @@ static void stack_planes(gp_axes_draft *draft) {
   const uint64_t fit = is_cut ? 1 : gp_max(draft->most_tile_bytes / plane_cost, 1);
   args->folds_outer = should_fold_outer(draft, fit);
   args->side[GP_OUTER] =
-      take_innermost(args->folds_outer ? &draft->rest.worked : &draft->rest.kept);
+      take_innermost(args->folds_outer ? &draft->rest->worked : &draft->rest->kept);
   gp_assign_line_threads(draft, draft->is_row ? fit : gp_min(fit, args->side[GP_OUTER].extent));
 
   // Threads that go on to other tiles can keep only one line's total.
@@ -166,7 +166,7 @@ static void stack_planes(gp_axes_draft *draft) {
 
 void gp_cut_tiles(gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
-  gp_dimensions *rest = &draft->rest;
+  gp_dimensions *rest = draft->rest;
   const gp_dimension none = {.extent = 1};
   const gp_dimension along = take_innermost(&rest->worked);
   const bool has_columns = rest->kept.count > 0 && gp_is_inside(rest->kept.at[0], along);
