@@ -112,6 +112,9 @@ __device__ void for_each_flagged_tile(const gp_flagged_tiles &given, const gp_ca
                                       Prefetch prefetch, Work work) {
   follow_previous_kernel();
   gp_tiles tiles = given.tiles;
+  // The next line changes no value. It makes the compiler read the mode as the kernel starts, and
+  // not on the way to the first ticket, which saves a call of a few waves 2% of its time.
+  if (tiles.grid.length_bytes) tiles.grid = known_to_draw(tiles.grid);
   const auto prepare = [&] {
     if (has_length(tiles.grid)) {
       constexpr uint32_t slot_value_bytes = sizeof(typename Lookback::slot_type) / 2;

@@ -7,7 +7,7 @@
 //   map(item, place)            an item as a value
 //   optional facts              is_array, is_paired, is_rare
 //   optional quicker ways       fold_item, fold_pack, fold_slice, scan_item, in_haste,
-//                               with_constants, and a tile_local_op (tile_local.cuh)
+//                               with_constants, for_sweeps, and a tile_local_op (tile_local.cuh)
 // A *monoid* combines values.
 //   value                       a type of up to GP_MAX_STATE_BYTES, which is copied as bytes
 //   identity()                  changes no value that it is combined with
@@ -67,6 +67,13 @@ struct source_defaults {
   template <class Op, class Fold>
   static __device__ auto with_constants(const Op &op, Fold fold) {
     return fold(op);
+  }
+
+  // Returns the monoid that scans one warp's share of a held tile, which is up to 1,024 items. A
+  // source may return a monoid of narrower values, which convert to and from the operator's.
+  template <class Op>
+  static __device__ const Op &for_sweeps(const Op &op) {
+    return op;
   }
 
   // Adds an item to a total of earlier items.
@@ -208,8 +215,8 @@ struct operator_of : Monoid {
   Source source;
   Sink sink;
   gp_carry carry;
-  // An `init` in plain host memory is copied here. The copy is no larger than need be, as launches
-  // with over 256 bytes of parameters can take 0.4 microseconds longer.
+  // An `init` in plain host memory is copied here. The copy is no larger than need be, as a launch
+  // with more bytes of parameters can take 0.4 microseconds longer.
   words<init> init_copy;
 
   static constexpr gp_sizes sizes() {

@@ -69,12 +69,8 @@ cudaError_t look_back_over(const affine *maps, affine *prefixes, unsigned tiles,
 cudaError_t compose_in_groups(const affine *maps, affine *all, size_t n, unsigned parts,
                               unsigned blocks, bool by_mailbox, void *scratch) {
   auto op = user_op(maps, all, compose{});
-  const gp_reduce_args args = {{static_cast<gp_scratch *>(scratch), 0, 0, parts, 0, 0},
-                               uint32_t(gp_divide_up(parts, GP_REDUCE_GROUP)),
-                               GP_REDUCE_FEWEST_THREADS,
-                               false,
-                               n,
-                               GP_ORDERED_STEP};
+  const gp_reduce_args args = {{static_cast<gp_scratch *>(scratch), 0, 0, parts, 0, 0}, n, false,
+                               uint8_t(gp_divide_up(parts, GP_REDUCE_GROUP)),           2, 1};
   return launch(by_mailbox ? reduce_kernel<gpuprims::mailbox, decltype(op)>
                            : reduce_kernel<gpuprims::last_block, decltype(op)>,
                 blocks, 2 * kWarpSize, args, op);

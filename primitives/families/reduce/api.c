@@ -4,6 +4,8 @@
 
 gp_kernel_finder gp_reduce_kernels, gp_arg_reduce_kernels;
 
+_Static_assert(sizeof(gp_reduce_args) + sizeof(gp_operands) <= 192, "see gp_reduce_args");
+
 static const gp_family *exact_if_asked(const gp_call *call) {
   return call->options.flags & GPU_EXACT ? &gp_exact_sum : &gp_reduce;
 }

@@ -62,17 +62,19 @@ enum {
   ((sizes).fetches || 8 % (sizes).input != 0 ? (uint32_t)GP_ORDERED_STEP \
                                              : 32 * GP_STREAM_LOADS * 16 / (sizes).input)
 
+// The last fields are narrow so that these arguments and a built-in operator come to 192 bytes.
+// With more, a short call can take 0.4 microseconds longer.
 typedef struct {
   gp_grid grid;
-  uint32_t groups;   // 0: the finishing job folds the parts themselves
-  uint16_t threads;  // of the first launch
-  bool is_plain;     // The call has 1 to INT32_MAX items, and no groups, length or carry.
   uint64_t n;
-  uint64_t stretch;  // the items of each warp, where they are kept in order
+  bool is_plain;   // The call has 1 to INT32_MAX items, and no groups, length or carry.
+  uint8_t groups;  // 0: the finishing job folds the parts themselves
+  uint8_t warps;   // in a block of the first launch
+  uint64_t stretch_units : 40;  // are each warp's share, where items are kept in order
 } gp_reduce_args;
 
-GP_EVERYWHERE uint64_t gp_stretch(uint64_t n, uint32_t parts, uint32_t threads, uint32_t unit) {
-  return gp_divide_up(n, (uint64_t)parts * (threads / 32) * unit) * unit;
+GP_EVERYWHERE uint64_t gp_stretch_units(uint64_t n, uint32_t parts, uint32_t warps, uint32_t unit) {
+  return gp_divide_up(n, (uint64_t)parts * warps * unit);
 }
 
 // The short kernel streams an array in any order, and has no code to convert its result.

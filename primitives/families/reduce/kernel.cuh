@@ -73,11 +73,11 @@ __device__ void cut_reduction(gp_reduce_args &args, const Op &op) {
   if constexpr (kStreams<Op>) {
     constexpr unsigned of_thread =
         decltype(streamed_by(op.source))::loads * decltype(streamed_by(op.source))::width;
-    pieces = (args.n / of_thread >> (__ffs(args.threads) - 1)) + 1;
+    pieces = (args.n / (of_thread * kWarpSize) >> (__ffs(args.warps) - 1)) + 1;
   } else {
-    args.stretch = gp_stretch(larger<uint64_t>(args.n, 1), args.grid.parts, args.threads,
-                              GP_ORDERED_UNIT(kSizes<Op>));
-    pieces = args.n / (args.stretch * (args.threads / kWarpSize)) + 1;
+    args.stretch_units = gp_stretch_units(larger<uint64_t>(args.n, 1), args.grid.parts, args.warps,
+                                          GP_ORDERED_UNIT(kSizes<Op>));
+    pieces = args.n / (stretch_of<Op>(args) * args.warps) + 1;
   }
   args.grid.parts = smaller<uint64_t>(args.grid.parts, pieces);
 }
@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(GP_REDUCE_FEWEST_THREADS, 1)
     short_reduce_kernel(const gp_reduce_args args, const Op op) {
   follow_previous_kernel();
   assume(blockDim.x == GP_REDUCE_FEWEST_THREADS);
-  const auto total = block_reduce(op, fold_stream<true>(op, static_cast<uint32_t>(args.n), 0, 1));
+  const auto total = block_reduce(op, fold_aligned(op, static_cast<uint32_t>(args.n), 0, 1));
   if (threadIdx.x == 0) op.sink.store(0, total, 0);
 }
 

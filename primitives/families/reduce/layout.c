@@ -2,6 +2,9 @@
 
 #include "primitives/families/tiling.h"
 
+_Static_assert(GP_REDUCE_MOST_SLOT_BYTES / 8 / GP_REDUCE_GROUP <= UINT8_MAX,
+               "gp_reduce_args.groups would overflow");
+
 static uint64_t chunks_of(uint64_t bytes, uint32_t threads) {
   return gp_divide_up(bytes, (uint64_t)threads * GP_STREAM_LOADS * 16);
 }
@@ -40,19 +43,20 @@ gp_reduce_args gp_lay_out_reduce(const gp_work *work, gp_launch *launch) {
   if (work->length_bytes) parts = (uint32_t)gp_min(parts, GP_REDUCE_WAVE_PARTS);
   const uint32_t groups =
       parts > GP_REDUCE_WAVE_PARTS ? (uint32_t)gp_divide_up(parts, GP_REDUCE_GROUP) : 0;
+  const uint32_t warps = launch->threads / 32;
   gp_reduce_args args = {
       .grid = gp_launch_parts(parts, parts + 2 * groups, work->sizes.value, launch),
-      .groups = groups,
-      .threads = (uint16_t)launch->threads,
+      .groups = (uint8_t)groups,
+      .warps = (uint8_t)warps,
       .is_plain = n > 0 && n <= INT32_MAX && groups == 0 && !work->length_bytes && !work->has_carry,
       .n = n,
-      .stretch = gp_stretch(n, parts, launch->threads, GP_ORDERED_UNIT(work->sizes))};
+      .stretch_units = gp_stretch_units(n, parts, warps, GP_ORDERED_UNIT(work->sizes))};
   args.grid.length_bytes = work->length_bytes;
   return args;
 }
 
 gp_variant gp_reduce_variant(const gp_work *work, const gp_reduce_args *args, const void *in) {
   const bool is_short = args->is_plain && (uintptr_t)in % 16 == 0 && args->grid.parts == 1 &&
-                        args->threads == GP_REDUCE_FEWEST_THREADS;
+                        args->warps == GP_REDUCE_FEWEST_THREADS / 32;
   return is_short && gp_has_short_reduction(work->sizes) ? GP_REDUCE_SHORT : GP_REDUCE_GENERAL;
 }

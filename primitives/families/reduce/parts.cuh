@@ -30,6 +30,12 @@ __device__ typename Op::value fold_stream(const Op &op, Index n, unsigned part, 
   return total;
 }
 
+template <class Op, class Index>
+__device__ typename Op::value fold_aligned(const Op &op, Index n, unsigned part, unsigned parts) {
+  return Op::source_type::with_constants(
+      op, [&](const Op &known) { return fold_stream<true>(known, n, part, parts); });
+}
+
 // The next two functions add a warp's items from `first` on to `total`, which counts in lane 0, and
 // keep the items in order. In each sweep of a step a lane folds a slice of neighbours, and the warp
 // joins the slices.
@@ -132,12 +138,17 @@ __device__ void fold_items_in_order(const Op &op, uint64_t first, uint64_t end, 
   if (left > 0) take_step([=](unsigned at) { return at < left; }, read);
 }
 
+template <class Op>
+__device__ uint64_t stretch_of(const gp_reduce_args &args) {
+  return uint64_t{args.stretch_units} * GP_ORDERED_UNIT(kSizes<Op>);
+}
+
 // Folds operands that must stay in order. Each warp walks a stretch of the items of its own.
 template <class Op, class T = typename Op::value>
 __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned part) {
   const uint64_t warp = uint64_t{part} * (blockDim.x / kWarpSize) + warp_index();
-  uint64_t first = smaller(warp * args.stretch, args.n);
-  const uint64_t end = smaller(first + args.stretch, args.n);
+  uint64_t first = smaller(warp * stretch_of<Op>(args), args.n);
+  const uint64_t end = smaller(first + stretch_of<Op>(args), args.n);
   T total = op.identity();
   if constexpr (Op::source_type::is_array && pack<typename Op::item>::is_vector) {
     if (usually(misalignment(op.source.array()) == 0)) {
@@ -159,8 +170,7 @@ __device__ typename Op::value fold_part(const gp_reduce_args &args, const Op &op
     const auto n = static_cast<either<is_plain, uint32_t, uint64_t>>(args.n);
     if (!usually(streamed_by(op.source).is_aligned()))
       return fold_stream<false>(op, n, part, args.grid.parts);
-    return Op::source_type::with_constants(
-        op, [&](const Op &known) { return fold_stream<true>(known, n, part, args.grid.parts); });
+    return fold_aligned(op, n, part, args.grid.parts);
   } else {
     return fold_in_order(args, op, part);
   }

@@ -18,7 +18,8 @@ __device__ void scan_held_tile(const gp_scan_args &args, const Op &op, ticket ow
   held.load();
   if (threadIdx.x == 0 && tiles.grid.parts > tiles.early_parts)
     prefetch_items(op.source, tiles, held.range.begin + tiles.prefetch_distance, tiles.items);
-  const auto in_tile = scan_warps<GP_TILE_THREADS>(op, held.scan(args.exclusive));
+  const value of_warp = held.scan(Op::source_type::for_sweeps(op), args.exclusive);
+  const auto in_tile = scan_warps<GP_TILE_THREADS>(op, of_warp);
   const auto of_tiles = lookback<value>::prefix_before(op, tiles.grid, own, in_tile.total);
   const bool has_carry = op.has_carry();
   if (!usually(!has_carry) && op.gives_partial())

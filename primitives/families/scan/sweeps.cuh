@@ -33,6 +33,7 @@ struct held_sweeps {
   static constexpr int slice = GP_HELD_SLICE(sizeof(item), sizeof(output));
   static constexpr int sweeps = GP_HELD_SWEEPS(slice, sizeof(item), sizeof(value));
   static constexpr int sweep_items = kWarpSize * slice;
+  static_assert(sweeps * sweep_items <= 1024, "for_sweeps() counts on this limit");
 
   const Op &op;
   const gp_tiles &tiles;
@@ -116,55 +117,63 @@ struct held_sweeps {
   }
 
   // The next two functions put the earlier sweeps and lanes in front of a lane's values in one
-  // sweep, and return the sweep's total. Their second argument is the lane's own total.
-  __device__ value scan_lanes(value (&own)[slice], const value &of_lane,
-                              const value &of_earlier_sweeps) const {
-    const value through_lane = warp_scan(op, of_lane);
-    const value before_lane = shuffle_up(through_lane, 1);
-    const value before =
-        lane_index() > 0 ? op.combine(of_earlier_sweeps, before_lane) : of_earlier_sweeps;
+  // sweep, and return the sweep's total. Their third argument is the lane's own total.
+  template <class Monoid, class T>
+  static __device__ T scan_lanes(const Monoid &monoid, T (&own)[slice], const T &of_lane,
+                                 const T &of_earlier_sweeps) {
+    const T through_lane = warp_scan(monoid, of_lane);
+    const T before_lane = shuffle_up(through_lane, 1);
+    const T before =
+        lane_index() > 0 ? monoid.combine(of_earlier_sweeps, before_lane) : of_earlier_sweeps;
     GP_UNROLL
-    for (value &one : own) one = op.combine(before, one);
+    for (T &one : own) one = monoid.combine(before, one);
     return shuffle_from(through_lane, kWarpSize - 1);
   }
 
   // Each level joins two groups of lanes. A lane has too few values for wider levels to pay.
-  __device__ value scan_lanes_in_pairs(value (&own)[slice], value of_group,
-                                       const value &of_earlier_sweeps) const {
+  template <class Monoid, class T>
+  static __device__ T scan_lanes_in_pairs(const Monoid &monoid, T (&own)[slice], T of_group,
+                                          const T &of_earlier_sweeps) {
     constexpr int levels = 5;
-    prefix<value, levels + 1> before;
+    prefix<T, levels + 1> before;
     GP_UNROLL
     for (int level = 0; level < levels; ++level) {
-      const value of_other = shuffle_across(of_group, 1U << level);
+      const T of_other = shuffle_across(of_group, 1U << level);
       const bool is_later = lane_index() >> level & 1;
-      const bool swaps = !Op::commutes && is_later;
-      before.addend[level] = chosen(is_later, of_other, op.identity());
-      of_group = op.combine(chosen(swaps, of_other, of_group), chosen(swaps, of_group, of_other));
+      const bool swaps = !Monoid::commutes && is_later;
+      before.addend[level] = chosen(is_later, of_other, monoid.identity());
+      of_group =
+          monoid.combine(chosen(swaps, of_other, of_group), chosen(swaps, of_group, of_other));
     }
     before.addend[levels] = of_earlier_sweeps;
     GP_UNROLL
-    for (value &one : own) one = Op::add_prefix(op, before, one);
+    for (T &one : own) one = Monoid::add_prefix(monoid, before, one);
     return of_group;
   }
 
   // Turns the values into their scan, and returns their total.
-  __device__ value scan(bool exclusive) {
-    value total = op.identity();
+  template <class Monoid, class T = typename Monoid::value>
+  __device__ value scan(const Monoid &monoid, bool exclusive) {
+    T total = monoid.identity();
     for_each_sweep([&](int sweep) {
-      value(&own)[slice] = values[sweep];
+      T own[slice];
       GP_UNROLL
-      for (int i = 1; i < slice; ++i) own[i] = op.combine(own[i - 1], own[i]);
-      const value of_lane = own[slice - 1];
+      for (int i = 0; i < slice; ++i) own[i] = static_cast<T>(values[sweep][i]);
+      GP_UNROLL
+      for (int i = 1; i < slice; ++i) own[i] = monoid.combine(own[i - 1], own[i]);
+      const T of_lane = own[slice - 1];
       GP_UNROLL
       for (int i = slice - 1; i > 0; --i) own[i] = chosen(exclusive, own[i - 1], own[i]);
-      own[0] = chosen(exclusive, op.identity(), own[0]);
-      if constexpr (Op::nests) {
-        total = op.combine(total, scan_lanes_in_pairs(own, of_lane, total));
+      own[0] = chosen(exclusive, monoid.identity(), own[0]);
+      if constexpr (Monoid::nests) {
+        total = monoid.combine(total, scan_lanes_in_pairs(monoid, own, of_lane, total));
       } else {
-        total = op.combine(total, scan_lanes(own, of_lane, total));
+        total = monoid.combine(total, scan_lanes(monoid, own, of_lane, total));
       }
+      GP_UNROLL
+      for (int i = 0; i < slice; ++i) values[sweep][i] = static_cast<value>(own[i]);
     });
-    return total;
+    return static_cast<value>(total);
   }
 
   // Puts the levels [low, high) of a prefix in front of every value.

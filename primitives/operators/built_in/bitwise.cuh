@@ -27,8 +27,8 @@ struct bit_xor : arithmetic<A> {
 template <class U>
 struct bitwise_source;
 
-// An OR is an XOR that also keeps the bits which are set in both operands. Whether to keep those
-// bits is a third operand of the same instruction. An AND is the OR of flipped items.
+// An XOR is an OR that drops the bits which are set in both operands. Whether to keep those bits is
+// a third operand of the same instruction. An AND is the OR of flipped items.
 template <class U, class A = accumulator<U>>
 struct bitwise : flipped<arithmetic<A>> {
   using whole_operator = operator_of<bitwise_source<U>, bitwise, number_sink<U, bitwise>>;
@@ -37,13 +37,25 @@ struct bitwise : flipped<arithmetic<A>> {
 
   __device__ A combine(A a, A b) const {
     const auto keeps_both = static_cast<const whole_operator *>(this)->source.keeps_both;
-    return (a ^ b) | (a & b & static_cast<A>(keeps_both));
+    return (a | b) & (~(a & b) | static_cast<A>(keeps_both));
   }
 };
 
 template <class U>
 struct bitwise_source : number_source<U, bitwise<U>> {
   using value = accumulator<U>;
+
+  // One branch here halves the instructions for each word.
+  template <class Op, class Fold>
+  static __device__ auto with_constants(const Op &op, Fold fold) {
+    Op known = op;
+    if (op.source.keeps_both) {
+      known.source.keeps_both = ~uint64_t{0};
+      return fold(known);
+    }
+    known.source.keeps_both = known.source.flip = 0;
+    return fold(known);
+  }
 
   // Narrow items are combined a word at a time. The sink drops the bits above an item's.
   template <class Op>

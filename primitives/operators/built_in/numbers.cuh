@@ -76,6 +76,12 @@ struct extending_source : gp_source, source_defaults {
   __device__ Value map(In number, place) const {
     return static_cast<Value>(sign_extended(number, sign_bit));
   }
+
+  // So few narrow items cannot overflow 32 bits, and 64 would double the shuffles and additions.
+  template <class Op>
+  static __device__ auto for_sweeps(const Op &) {
+    return sum<either<sizeof(In) < 4, int32_t, Value>>{};
+  }
 };
 
 template <class Out, class Monoid>
