@@ -115,15 +115,29 @@ static PyObject *widens(PyObject *Py_UNUSED(module), PyObject *arguments) {
   return PyBool_FromLong(from < gp_type_count && to < gp_type_count && gp_widens(from, to));
 }
 
+// Every repeated call asks this, and Python would take 0.3 microseconds to answer.
+static PyObject *are_identical(PyObject *Py_UNUSED(module), PyObject *const *tuples,
+                               Py_ssize_t count) {
+  if (count != 2 || !PyTuple_Check(tuples[0]) || !PyTuple_Check(tuples[1]))
+    return PyErr_Format(PyExc_TypeError, "are_identical() takes two tuples");
+  const Py_ssize_t size = PyTuple_Size(tuples[0]);
+  bool are_same = size == PyTuple_Size(tuples[1]);
+  for (Py_ssize_t i = 0; are_same && i < size; ++i)
+    are_same = PyTuple_GetItem(tuples[0], i) == PyTuple_GetItem(tuples[1], i);
+  return PyBool_FromLong(are_same);
+}
+
 static int fill_module(PyObject *module) {
-  static PyMethodDef rules[] = {{"gives_pairs", gives_pairs, METH_VARARGS, NULL},
-                                {"widens", widens, METH_VARARGS, NULL},
-                                {0}};
+  static PyMethodDef questions[] = {
+      {"gives_pairs", gives_pairs, METH_VARARGS, NULL},
+      {"widens", widens, METH_VARARGS, NULL},
+      {"are_identical", (PyCFunction)(void (*)(void))are_identical, METH_FASTCALL, NULL},
+      {0}};
   PyObject *schemes = list_schemes();
   PyObject *constants = schemes ? list_constants() : NULL;
   const bool has_failed = PyModule_AddObjectRef(module, "SCHEMES", schemes) ||
                           PyModule_AddObjectRef(module, "CONSTANTS", constants) ||
-                          PyModule_AddFunctions(module, rules) ||
+                          PyModule_AddFunctions(module, questions) ||
                           PyModule_AddIntConstant(module, "VERSION", gpu_version()) ||
                           PyModule_AddFunctions(module, gp_array_functions) ||
                           PyModule_AddFunctions(module, gp_call_functions);

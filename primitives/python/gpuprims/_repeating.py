@@ -4,7 +4,6 @@ import functools
 import math
 import sys
 from collections.abc import Callable
-from operator import is_
 from typing import Any, TypeVar, cast
 
 import numpy
@@ -67,7 +66,7 @@ def repeatable(function: Function) -> Function:
             launch, earlier = known.get(key) or (None, ())
         except TypeError:  # for a list of axes, or an array with no hash
             launch = None
-        if launch and values and not all(map(is_, values, earlier)):  # they usually are
+        if launch and values and not _binding.are_identical(values, earlier):  # they usually are
             launch = launch if _nuance_of(values) == _nuance_of(earlier) else None
 
         if launch and address:
