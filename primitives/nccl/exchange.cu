@@ -4,9 +4,7 @@
 #include "primitives/device/length.cuh"
 #include "primitives/nccl/kernels.h"
 
-using namespace gpuprims::internal;
-
-namespace {
+namespace gpuprims::internal {
 
 __global__ void exchange_kernel(const gp_exchange_args args) {
   constexpr uint64_t mark = GP_ARRIVAL_MARK * (UINT64_MAX / UINT8_MAX);
@@ -27,6 +25,8 @@ __global__ void exchange_kernel(const gp_exchange_args args) {
     args.out[i] = (i + 1) & (args.number_bytes - 1) ? 0xff : 0x7f;
 }
 
-}  // namespace
+}  // namespace gpuprims::internal
+
+using namespace gpuprims::internal;
 
 const void *gp_exchange_kernel(void) { return kernel_address(exchange_kernel); }

@@ -30,10 +30,11 @@ struct sums {
                : use(number_op<In, Out, sum<accumulator<Out>>>{});
   }
 
-  // A scan that widens is bound by its writes, so signed items can share the unsigned kernel.
+  // Signed items share the unsigned kernel where memory hides the cost: in a scan, which is bound
+  // by its writes, and for items of 32 bits.
   template <class T, class Out, bool scans, class Use>
   static gp_kernels of_integers_into(Use use) {
-    if constexpr (scans) {
+    if constexpr (scans || sizeof(T) == 4) {
       using source = extending_source<plain_bits<T>, Out>;
       gp_kernels kernels = use(operator_of<source, sum<Out>, number_sink<Out, sum<Out>>>{});
       kernels.constant = is_signed_integer<T> ? kSignBit<T> : 0;
