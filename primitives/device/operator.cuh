@@ -73,7 +73,7 @@ struct source_defaults {
   // source may return a monoid of narrower values, which convert to and from the operator's.
   template <class Op>
   static __device__ const Op &for_sweeps(const Op &op) {
-    return op;
+    return op;  // NOLINT(bugprone-return-const-ref-from-parameter): it is the kernel's own
   }
 
   // Adds an item to a total of earlier items.
