@@ -109,6 +109,22 @@ TEST_F(ReduceCases, ItemsEqualToTheIdentity) {
   }
 }
 
+// Random data for AND and OR has so few telling bits that an XOR of neighbours would pass too.
+TEST_F(ReduceCases, AndAndOrKeepABitThatRepeats) {
+  for (const gpu_type type : {GPU_U8, GPU_U16, GPU_U32, GPU_U64}) {
+    const uint64_t every_other_bit = (UINT64_MAX >> (64 - 8 * number_types[type].bytes)) / 3;
+    const long double item = every_other_bit;
+    for (const gpu_op op : {GPU_AND, GPU_OR}) {
+      const auto of_copies = [&](size_t n) {
+        return Problem(GPU_REDUCE, {type, type, op}, std::vector<long double>(n, item));
+      };
+      for (const size_t n : {64, 20480}) of_copies(n).expect({item});
+      of_copies(128).with_rows(2).expect({item, item});
+      of_copies(64).with_offsets({0, 16, 64}).expect({item, item});
+    }
+  }
+}
+
 TEST_F(ReduceCases, NanWinsUnlessSkipped) {
   for (const gpu_type type : kFloats) {
     Problem argmin(GPU_ARG_REDUCE, {type, type, GPU_MIN}, {4, NAN, -2, NAN});
