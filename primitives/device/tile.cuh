@@ -97,8 +97,8 @@ __device__ inline ticket read_ticket(const gp_grid &grid, uint64_t drawn) {
   return {static_cast<uint32_t>(of_block), static_cast<uint32_t>(of_block >> 32) + kFirstTag};
 }
 
-// Returns the grid of a kernel whose layout never asks to spare tickets. The grid is unchanged, but
-// the compiler then knows that tickets are drawn, which makes a kernel up to 8% quicker.
+// Returns the grid of a call whose layout has not asked to spare tickets. The grid is unchanged,
+// but the compiler then knows that tickets are drawn, which makes a kernel up to 8% quicker.
 __device__ inline gp_grid known_to_draw(gp_grid grid) {
   grid.scratch_mode &= ~uint32_t{GP_SCRATCH_WITHOUT_TICKETS};
   return grid;

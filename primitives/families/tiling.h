@@ -2,12 +2,18 @@
 #ifndef PRIMITIVES_FAMILIES_TILING_H_
 #define PRIMITIVES_FAMILIES_TILING_H_
 
+#include "primitives/device/tuning.h"
 #include "primitives/host/call/work.h"
 
 // Makes a count into gp_grid.parts. A count that no grid can have becomes UINT32_MAX, which the
 // planner refuses.
 static inline uint32_t gp_as_parts(uint64_t count) {
   return (uint32_t)(count > INT32_MAX ? UINT32_MAX : gp_max(count, 1));
+}
+
+// Counts the chunks that hold `bytes`. A chunk is what a block of `threads` loads in one step.
+static inline uint64_t gp_count_chunks(uint64_t bytes, uint32_t threads) {
+  return gp_divide_up(bytes, (uint64_t)threads * GP_STREAM_LOADS * 16);
 }
 
 // Launches a block for each part. If there are several parts, they get `slots` slots of scratch.

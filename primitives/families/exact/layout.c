@@ -4,8 +4,7 @@
 
 gp_exact_args gp_lay_out_exact(const gp_work *work, gpu_type out_type, gp_launch *launch) {
   const uint32_t item_bytes = work->sizes.input;
-  const uint64_t chunks =
-      gp_divide_up(work->n * item_bytes, (uint64_t)GP_EXACT_THREADS * GP_STREAM_LOADS * 16);
+  const uint64_t chunks = gp_count_chunks(work->n * item_bytes, GP_EXACT_THREADS);
   const uint64_t resident = (uint64_t)work->device.multiprocessors * GP_EXACT_BLOCKS_PER_SM;
   const uint64_t waves =
       gp_divide_up(work->n, resident * GP_EXACT_THREADS * GP_EXACT_ITEMS_PER_THREAD);

@@ -5,10 +5,6 @@
 _Static_assert(GP_REDUCE_MOST_SLOT_BYTES / 8 / GP_REDUCE_GROUP <= UINT8_MAX,
                "gp_reduce_args.groups would overflow");
 
-static uint64_t chunks_of(uint64_t bytes, uint32_t threads) {
-  return gp_divide_up(bytes, (uint64_t)threads * GP_STREAM_LOADS * 16);
-}
-
 // Returns the number of parts, and sets *threads.
 static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
   const uint64_t bytes = n * (sizes.input + sizes.second);
@@ -18,17 +14,17 @@ static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
   *threads = GP_REDUCE_FEWEST_THREADS;
   if (effort <= GP_REDUCE_ONE_BLOCK_BYTES) {
     const uint32_t most = GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS, sizes.value);
-    while (*threads < most && chunks_of(effort, *threads) > 1) *threads *= 2;
+    while (*threads < most && gp_count_chunks(effort, *threads) > 1) *threads *= 2;
     return 1;
   }
-  const uint64_t chunks = chunks_of(bytes, GP_REDUCE_FEWEST_THREADS);
+  const uint64_t chunks = gp_count_chunks(bytes, GP_REDUCE_FEWEST_THREADS);
   if (chunks <= GP_REDUCE_FEW_PARTS) return chunks;
 
   *threads = GP_REDUCE_THREADS;
-  const uint64_t large_chunks = chunks_of(bytes, GP_REDUCE_THREADS);
+  const uint64_t large_chunks = gp_count_chunks(bytes, GP_REDUCE_THREADS);
   if (!is_narrow && sizes.converts && large_chunks > GP_REDUCE_FEW_PARTS) {
     *threads = GP_REDUCE_MOST_THREADS;
-    return gp_min(chunks_of(bytes, *threads), GP_REDUCE_FEW_PARTS);
+    return gp_min(gp_count_chunks(bytes, *threads), GP_REDUCE_FEW_PARTS);
   }
   if (n <= GP_REDUCE_WAVE_ITEMS || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow)
     return gp_min(large_chunks, GP_BLOCKS_FOR_VALUE(GP_REDUCE_WAVE_PARTS, sizes.value));
