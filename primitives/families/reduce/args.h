@@ -56,25 +56,23 @@ enum {
 // each item, and more trips through the L1.
 #define GP_ORDERED_SLICE(value_bytes) ((value_bytes) <= 4 ? 2 : (value_bytes) <= 8 ? 4 : 8)
 
-// The items in a step of either kind. A warp's stretch is a multiple of this unit, because the
-// loads of a ragged step wait for each other.
-#define GP_ORDERED_UNIT(sizes)                                           \
-  ((sizes).fetches || 8 % (sizes).input != 0 ? (uint32_t)GP_ORDERED_STEP \
-                                             : 32 * GP_STREAM_LOADS * 16 / (sizes).input)
-
 // The last fields are narrow so that these arguments and a built-in operator come to 192 bytes.
-// With more, a short call can take 0.4 microseconds longer.
+// With more, a short call can take 0.4 microseconds longer. A bit-field would cost the kernel
+// registers that it has to spill.
 typedef struct {
   gp_grid grid;
   uint64_t n;
   bool is_plain;   // The call has 1 to INT32_MAX items, and no groups, length or carry.
   uint8_t groups;  // 0: the finishing job folds the parts themselves
   uint8_t warps;   // in a block of the first launch
-  uint64_t stretch_units : 40;  // are each warp's share, where items are kept in order
+  // Where items are kept in order, each warp has a *stretch* of stretch_units << unit_shift items.
+  uint8_t unit_shift;
+  uint32_t stretch_units;
 } gp_reduce_args;
 
-GP_EVERYWHERE uint64_t gp_stretch_units(uint64_t n, uint32_t parts, uint32_t warps, uint32_t unit) {
-  return gp_divide_up(n, (uint64_t)parts * warps * unit);
+// Counts the units that a stretch must have, for all the warps' stretches to cover the items.
+GP_EVERYWHERE uint64_t gp_count_stretch_units(const gp_reduce_args *args) {
+  return gp_divide_up(args->n, (uint64_t)args->grid.parts * args->warps << args->unit_shift);
 }
 
 // The short kernel streams an array in any order, and has no code to convert its result.
