@@ -69,8 +69,13 @@ cudaError_t look_back_over(const affine *maps, affine *prefixes, unsigned tiles,
 cudaError_t compose_in_groups(const affine *maps, affine *all, size_t n, unsigned parts,
                               unsigned blocks, bool by_mailbox, void *scratch) {
   auto op = user_op(maps, all, compose{});
-  const gp_reduce_args args = {{static_cast<gp_scratch *>(scratch), 0, 0, parts, 0, 0}, n, false,
-                               uint8_t(gp_divide_up(parts, GP_REDUCE_GROUP)),           2, 1};
+  gp_reduce_args args = {};
+  args.grid = {static_cast<gp_scratch *>(scratch), 0, 0, parts, 0, 0};
+  args.n = n;
+  args.groups = uint8_t(gp_divide_up(parts, GP_REDUCE_GROUP));
+  args.warps = 2;
+  args.unit_shift = __builtin_ctz(GP_ORDERED_STEP);
+  args.stretch_units = gp_count_stretch_units(&args);
   return launch(by_mailbox ? reduce_kernel<gpuprims::mailbox, decltype(op)>
                            : reduce_kernel<gpuprims::last_block, decltype(op)>,
                 blocks, 2 * kWarpSize, args, op);
