@@ -17,6 +17,7 @@ cc_library(
     ]),
     deps = [
         "//primitives:api",
+        "//tests/support:sampled_view",
         "//tests/support:shim",
         "@gpuprims_cuda//:headers",
     ],

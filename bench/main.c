@@ -8,12 +8,16 @@
 
 #include "bench/harness/fail.h"
 #include "bench/harness/output.h"
+#include "bench/harness/spread.h"
 #include "bench/peers/cub.h"
 #include "bench/suites/suites.h"
 #include "bench/tune.h"
 
+enum { USUAL_SEED = 2027 };
+
 static const char OTHER_FLAGS[] =
     "  --size=N          items, such as 1000000 or 2^20\n"
+    "  --seed=N          draws other random views\n"
     "  --style=NAME      cold  one call, caches empty     loop  calls back to back\n"
     "                    host  result in host memory    graph  replays of a captured call\n"
     "                    busy  one call beside a busy stream  graph20  of 20 captured calls\n"
@@ -70,6 +74,13 @@ static size_t parse_size(const char *value) {
   return (size_t)n;
 }
 
+static uint64_t parse_seed(const char *value) {
+  char *end = NULL;
+  const uint64_t seed = strtoull(value, &end, 10);
+  if (end == value || *end) die("--seed cannot be '%s'; give a whole number", value);
+  return seed;
+}
+
 typedef struct {
   filter wanted;
   const char *json_path, *table_path;
@@ -82,13 +93,14 @@ static command parse(int argc, char **argv) {
                                         {"type", required_argument, NULL, 't'},
                                         {"op", required_argument, NULL, 'o'},
                                         {"size", required_argument, NULL, 'n'},
-                                        {"style", required_argument, NULL, 's'},
+                                        {"seed", required_argument, NULL, 'r'},
+{"style", required_argument, NULL, 's'},
                                         {"json", required_argument, NULL, 'j'},
                                         {"help", no_argument, NULL, 'h'},
                                         {"advise", no_argument, NULL, 'a'},
                                         {"tune", required_argument, NULL, 'b'},
                                         {NULL, 0, NULL, 0}};
-  command c = {.wanted = {.primitive = ANY, .type = ANY, .op = ANY, .style = ANY}};
+  command c = {.wanted = {.primitive = ANY, .type = ANY, .op = ANY, .style = ANY, .seed = USUAL_SEED}};
   for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     switch (flag) {
       case 'u': c.wanted.suite = optarg; break;
@@ -98,6 +110,7 @@ static command parse(int argc, char **argv) {
       case 't': c.wanted.type = index_of("type", optarg, type_names(), TYPE_COUNT); break;
       case 'o': c.wanted.op = index_of("op", optarg, op_names(), OP_COUNT); break;
       case 'n': c.wanted.n = parse_size(optarg); break;
+      case 'r': c.wanted.seed = parse_seed(optarg); break;
       case 's': c.wanted.style = index_of("style", optarg, style_names, STYLE_COUNT); break;
       case 'j': c.json_path = optarg; break;
       case 'b': c.table_path = optarg; break;
@@ -157,7 +170,9 @@ int main(int argc, char **argv) {
   }
   FILE *json = c.json_path ? create(c.json_path) : NULL;
   point *points = calloc(count, sizeof(*points));
-  if (!points) die("out of memory");
+  outcome *outcomes = calloc(count, sizeof(*outcomes));
+  size_t outcome_count = 0;
+  if (!points || !outcomes) die("out of memory");
   list_points(&c.wanted, points);
 
   print_machine(json, cub_version());
@@ -167,13 +182,17 @@ int main(int argc, char **argv) {
     show_progress(i, count);
     if (points[i].measure(&points[i], &measured)) {
       print_point(json, &points[i], &measured);
+      if (measured.floor > 0)
+        outcomes[outcome_count++] = (outcome){&points[i], measured.of[0].microseconds / measured.floor};
       if (c.advise) print_advice(&measured);
     } else {
       printf("SKIPPED for lack of GPU memory: %zu items of %s\n", points[i].call.n,
              number_types[points[i].call.in_type].name);
     }
   }
+  print_spread(outcomes, outcome_count);
   print_end(json);
+  free(outcomes);
   free(points);
   return 0;
 }

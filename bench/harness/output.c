@@ -71,7 +71,7 @@ static void print_heading_if_new(const point *at, const result *measured) {
 static void print_row(const point *at, const result *measured) {
   const gpu_call *call = &at->call;
   const bool widens = call->out_type != call->in_type;
-  char label[128];
+  char label[256];
   (void)snprintf(label, sizeof(label), "%s%s%s %s %s %s", number_types[call->in_type].name,
                  widens ? ">" : "", widens ? number_types[call->out_type].name : "",
                  number_ops[call->op].name, at->variant, shape_name(at));

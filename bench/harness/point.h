@@ -9,6 +9,7 @@
 #include "bench/harness/result.h"
 #include "tests/support/reference/operators.h"
 #include "tests/support/shim.h"
+#include "tests/support/views/sampled_view.h"
 
 // How the call is made and timed; docs/performance.md has the methods.
 typedef enum {
@@ -53,7 +54,8 @@ typedef struct point {
   const segment_shape *shape;  // NULL: a flat call
   bool as_rows;                // without offsets
   dense_view view;             // of the suites along axes
-  char view_name[64];
+  sampled_view sampled;        // of the suites on any view
+  char view_name[160];
   bool as_offsets;      // the view's rows are given as segments
   size_t capacity;      // unless 0, n is a length on the device
   int job;              // the suite's own

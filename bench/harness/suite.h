@@ -11,6 +11,7 @@ typedef struct {
   const char *suite;
   int primitive, type, op, style;
   size_t n;
+  uint64_t seed;  // of the points that are drawn at random
 } filter;
 
 typedef struct listing listing;

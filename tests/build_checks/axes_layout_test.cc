@@ -3,7 +3,7 @@
 #include "tests/build_checks/rows.h"
 #include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 namespace {
 
@@ -105,7 +105,7 @@ TEST(AxesLayout, ARowIsCutAlikeInAnyBatch) {
       work.n = count * length;
       const gp_axes_args args = lay_out_rows(work, count, &launch);
       const bool is_in_order = args.joins_each_tile && args.tiles_per_line <= 4;
-      return std::tuple(args.tile[GP_ALONG], args.member_bits, args.slice,
+      return std::tuple(args.along.extent, args.member_bits, args.slice,
                         is_in_order ? 1 : args.tiles_per_part, args.digit_bits);
     };
     for (const uint64_t count : {2, 300, 1000000})

@@ -7,7 +7,7 @@
 #include "tests/build_checks/rows.h"
 #include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #define TESTS_BUILD_CHECKS_ROWS_H_
 
 #include "primitives/families/axes/layout/layout.h"
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 inline gp_axes_args lay_out_rows(const gp_work &work, uint64_t count, gp_launch *launch) {
   const View rows = {{int64_t(count), int64_t(work.n / count)}, 1 << 1};

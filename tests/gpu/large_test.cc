@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "tests/support/digest.h"
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Calls along axes give the right values for any view.
 #include <cmath>
 
-#include "tests/support/view_problem.h"
+#include "tests/support/views/view_problem.h"
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "tests/support/harness.h"
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 namespace {
 

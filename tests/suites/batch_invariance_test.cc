@@ -1,5 +1,5 @@
 // A row's bits depend on its own items and length alone, and equal lines of one call agree.
-#include "tests/support/view_problem.h"
+#include "tests/support/views/view_problem.h"
 
 namespace {
 

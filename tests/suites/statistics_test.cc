@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "tests/support/keyed_problem.h"
-#include "tests/support/view_problem.h"
+#include "tests/support/views/view_problem.h"
 
 namespace {
 

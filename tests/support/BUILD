@@ -33,6 +33,13 @@ cc_library(
 )
 
 cc_library(
+    name = "sampled_view",
+    srcs = ["views/sampled_view.c"],
+    hdrs = ["views/sampled_view.h"],
+    deps = [":numbers"],
+)
+
+cc_library(
     name = "reference",
     srcs = [
         "reference/oracle.c",
@@ -60,8 +67,8 @@ cc_library(
         "problem.cc",
         "selection.cc",
         "sharded.cc",
-        "view.cc",
-        "view_problem.cc",
+        "views/view.cc",
+        "views/view_problem.cc",
     ],
     hdrs = [
         "children.h",
@@ -79,11 +86,12 @@ cc_library(
         "selection.h",
         "sharded.h",
         "tally.h",
-        "view.h",
-        "view_problem.h",
+        "views/view.h",
+        "views/view_problem.h",
     ],
     deps = [
         ":reference",
+        ":sampled_view",
         "@googletest//:gtest",
         "@gpuprims_cuda//:headers",
     ],

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "tests/support/harness.h"
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 class CompiledOp {
  public:

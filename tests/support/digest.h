@@ -5,7 +5,7 @@
 #include <map>
 
 #include "tests/support/keyed_problem.h"
-#include "tests/support/view_problem.h"
+#include "tests/support/views/view_problem.h"
 
 class Digest {
  public:

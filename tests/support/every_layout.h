@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "tests/support/keyed_problem.h"
-#include "tests/support/view_problem.h"
+#include "tests/support/views/view_problem.h"
 
 using Values = std::vector<long double>;
 

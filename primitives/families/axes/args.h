@@ -1,7 +1,7 @@
 // What the host hands to the kernels that work along axes.
 //
-// A line is the items behind one result of a reduction, or one running total. A tile is a box of
-// three sides, cut from three of the view's dimensions; it has one place in each of the others.
+// A line is the items behind one result of a reduction, or one running total. A tile is a box that
+// is cut from the view, with a *side* in each of the view's dimensions.
 #ifndef PRIMITIVES_FAMILIES_AXES_ARGS_H_
 #define PRIMITIVES_FAMILIES_AXES_ARGS_H_
 
@@ -25,51 +25,62 @@ enum {
 // the same rule.
 #define GP_MAY_OVERLAP(sizes) ((sizes).output >= 4 && !(sizes).fetches && !(sizes).stores)
 
-// The sides of a tile, as they usually lie in memory, innermost first. Lines run along the second
-// side. Rows have nothing across, and the columns of a matrix nothing outer.
-enum { GP_ACROSS, GP_ALONG, GP_OUTER, GP_SIDES };
-
-// Strides are in items.
-typedef struct {
-  uint64_t extent;
-  int64_t in, out;
-  uint64_t index;  // is the stride in an arg-reduction's indices, or else in options.second
-} gp_dimension;
-
 // Takes a digit off a number below 2^31, with no division.
 typedef struct {
   uint32_t count, multiplier, shift;
 } gp_fast_divisor;
 
-// A digit of a tile's number, and what a step of that digit adds to the tile's offsets.
+// How far apart two places of a tile are, in items of each array.
 typedef struct {
-  gp_fast_divisor base;
-  uint32_t side_bit;  // is the bit of the side that the digit runs along, or 0
   int64_t in, out;
-  uint64_t index;
-} gp_digit;
+  uint64_t index;  // counts an arg-reduction's indices, or else the items of options.second
+  int32_t staged_in, staged_out;  // in shared memory
+} gp_offsets;
 
-// A side that a copy steps along.
 typedef struct {
-  gp_fast_divisor base;  // is the extent of a whole tile
-  uint32_t last_count, side_bit;
-  int32_t pitch;
-  int64_t stride;
-} gp_copy_axis;
+  gp_fast_divisor extent;  // of any tile but the last
+  uint32_t last_extent;
+  gp_offsets stride;
+  gp_fast_divisor tiles;
+  uint32_t tile_step;  // is the extent, less any overlap
+} gp_side;
+
+// The sides whose coordinates are the digits of a number. Each side takes GP_SIDE_BITS bits, and
+// the lowest digit's side comes first.
+typedef uint32_t gp_digits;
+enum { GP_SIDE_BITS = 3 };
+
+// Equal steps along one side. Where there is no such side, side_bit is 0 and the extents are 1.
+typedef struct {
+  uint32_t side_bit, extent, last_extent;
+  gp_offsets step;
+} gp_course;
+
+// A *tour* takes some threads to every place that some of a tile's sides span. The threads share
+// its *legs* out. A leg's number gives its first place, and the leg goes on from there along the
+// course, to every nth place. The digit of the course's side counts only up to that n.
+typedef struct {
+  uint32_t legs;
+  gp_digits digits;
+  gp_fast_divisor nth;
+  gp_course course;
+} gp_tour;
 
 // How a tile lies in shared memory, and how it travels. Its unit of copying is a *burst*, which is
 // a stretch of memory that is copied in vectors, or else a single item.
 typedef struct {
-  int32_t pitch[GP_SIDES];  // are the strides in shared memory
   uint32_t first;   // is the byte of the tile's first item, apart from that item's misalignment
-  uint32_t joined;  // This many sides make a burst. With 0, items travel singly.
-  uint32_t burst_lane_bits;      // count the threads that share a burst
-  uint32_t bursts_at_once_bits;  // count the bursts of the first copy axis that are copied at once
-  int32_t stretch[GP_SIDES];     // is what a step on each side adds to a burst's length
-  int32_t back;  // is what a step adds to a burst's start, if the burst runs backwards
-  uint32_t copy_units;
-  gp_copy_axis copy_axes[GP_SIDES];
+  uint32_t joined;  // has a bit for each side that lies within a burst
+  uint32_t burst_items;      // of a whole tile, with their gaps. With 0, items travel singly.
+  uint32_t items_below;      // are those that lie below the tile's first, as sides run backwards
+  uint32_t burst_lane_bits;  // count the threads that share a burst
+  gp_tour tour;
 } gp_staging;
+
+// A field of a thread's index.
+typedef struct {
+  uint32_t shift, mask;
+} gp_thread_field;
 
 // The arguments of dense_rows_kernel. Lengths are in packs.
 typedef struct {
@@ -81,18 +92,20 @@ typedef struct {
 // The fields that short calls read come first, as such calls wait for each cache line of arguments.
 typedef struct {
   gp_grid grid;
-  uint32_t tile[GP_SIDES], last_tile[GP_SIDES];  // extents
   int64_t in_origin, out_origin;
   uint32_t is_aligned;      // All of the input's bursts are whole vectors.
   int64_t lowest, highest;  // of the input's offsets
+  // A tile whose first item lies between these offsets is well inside the input: so is the whole of
+  // every vector that it touches.
+  int64_t lowest_well_inside, highest_well_inside;
 
-  // Several threads share a line, and each has a slice of the line's items; see
-  // kernel/line_threads.cuh.
+  // Several threads share a line; see kernel/line_threads.cuh. Each takes a slice of the line's
+  // items on the side `along`.
   uint32_t slice, across_bits, member_bits;
+  gp_thread_field slice_number, first_strand;
   uint32_t reads_packs;
   uint32_t has_short_lines;  // Each line has one thread, which need join nothing.
-  uint32_t folds_outer;      // the outer side is reduced too
-  uint32_t joins_each_tile;  // so that a row has the same bits in one part as in several
+  uint32_t joins_each_tile;  // so that a line has the same bits in one part as in several
   uint32_t writes_through;   // a scan's outputs are not staged
   uint32_t overlap;  // are the columns that a strip shares with the next; see kernel/scan.cuh
   uint32_t exclusive;
@@ -104,20 +117,25 @@ typedef struct {
   uint32_t early_parts;  // prefetched while the first tickets are drawn
   uint32_t pace;
   uint32_t digit_bits;
-  gp_fast_divisor strips, interleaved_stacks, parts_per_line;
-  uint32_t line_digits, all_digits;
+  gp_fast_divisor interleaved_stacks, parts_per_line;
+  gp_digits line_digits, stack_digits;  // of a tile's number in its line, and of its stack's number
 
-  gp_dimension side[GP_SIDES];
+  gp_course along;
   gp_staging in;
-  // The digits of a tile's number in its line, and then those of its stack's number.
-  gp_digit digits[GP_MAX_DIMENSIONS];
-  gp_staging out;
+  gp_tour lines;
+  union {
+    gp_staging out;  // of a scan
+    // A reduction of several sides finds a line's items as *strands*, which run on the side `along`.
+    gp_tour strands;
+  };
+  gp_side side[GP_MAX_DIMENSIONS];
 
   // A second input's tile lies as the first's does, this many bytes on.
   uint32_t second_shift;
   // The second input has the first's strides, and so travels as the first does.
   uint32_t second_is_alike;
   uint64_t second_origin;
+  gp_tour second;  // of single items, unless second_is_alike
 } gp_axes_args;
 
 // The smaller kernel copies whole vectors of one array.

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "tests/support/keyed_problem.h"
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 namespace {
 

@@ -45,13 +45,11 @@ struct column_lookback {
         position(part.position),
         tag(of_slots),
         has_line(exists),
-        posts(exists && threads.member() == 0 &&
-              (!scans || threads.column() < part.own_columns(args))) {
-    const uint64_t columns = args.side[GP_ACROSS].extent;
-    lines = columns * (args.folds_outer ? 1 : args.tile[GP_OUTER]);
+        posts(exists && threads.member() == 0),
+        lines(args.lines.legs) {
     tagged<T> *of_stack = slots_in<tagged<T>>(args.grid.scratch) +
                           uint64_t{part.stack} * (args.parts_per_line.count - 1) * lines;
-    first = of_stack->word + threads.plane() * columns + part.first_column(args) + threads.column();
+    first = of_stack->word + threads.line();
   }
 
   __device__ slot<T> slot_of(uint64_t poster) const {

@@ -8,17 +8,28 @@
 
 namespace gpuprims::internal {
 
+__device__ inline uint32_t own_value(const gp_thread_field &field) {
+  return threadIdx.x >> field.shift & field.mask;
+}
+
 // A thread's slice of one line.
 struct slice_place {
-  int across, outer, begin;  // in the tile
-  int count;                 // may be negative
-  int staged, staged_output;
-  int64_t output;  // of the line's first item in the tile
+  gp_offsets start;  // are those of the first item in the tile of the line, or of its strand
+  int begin;         // counts the items from there to the slice
+  int count;         // may be negative
   bool has_line;
+
+  __device__ slice_place(const gp_axes_args &args, const box &at, int first_item,
+                         const gp_offsets &of_line, bool exists)
+      : start(of_line),
+        begin(first_item),
+        count(exists ? smaller<int>(at.extent(args.along) - begin, args.slice) : 0),
+        has_line(exists) {}
 
   template <bool is_short, class T>
   __device__ staged_slice<T, is_short> items(const gp_axes_args &args, T *tile) const {
-    return {tile + staged, count, args.in.pitch[GP_ALONG],
+    const int step = args.along.step.staged_in;
+    return {tile + (start.staged_in + begin * step), count, step,
             !is_short && pack<T>::is_vector && args.reads_packs && misalignment(tile) == 0};
   }
 
@@ -28,12 +39,9 @@ struct slice_place {
   __device__ auto places(const gp_axes_args &args, [[maybe_unused]] const Source &source,
                          const box &at) const {
     const auto place_of = [&](int item_number) -> place {
-      const gp_dimension *side = args.side;
-      const uint32_t along = begin + item_number;
-      const uint32_t plane = outer;
-      return {static_cast<uint64_t>(at.in + across * side[GP_ACROSS].in +
-                                    along * side[GP_ALONG].in + plane * side[GP_OUTER].in),
-              at.index + along * side[GP_ALONG].index + plane * side[GP_OUTER].index};
+      const uint32_t steps = begin + item_number;
+      return {static_cast<uint64_t>(at.in + start.in + steps * args.along.step.in),
+              at.index + start.index + steps * args.along.step.index};
     };
     if constexpr (Source::is_paired) {
       const auto seconds = items<true>(args, second_room(args, source, at));
@@ -46,53 +54,41 @@ struct slice_place {
   }
 };
 
+__device__ inline int first_item_of_slice(const gp_axes_args &args) {
+  return static_cast<int>(own_value(args.slice_number) * args.slice);
+}
+
+// Where lines have several tiles, a thread has just this one line.
+__device__ inline slice_place only_slice(const gp_axes_args &args, const line_threads &threads,
+                                         const box &at) {
+  const leg line(args, args.lines, at, threads.line());
+  return {args, at, first_item_of_slice(args), line.first, line.reach > 0};
+}
+
 // Every thread makes the same number of visits, some of which may be to no line, unless the lines
-// are short: see has_short_lines. A tile that has a lookback takes one round.
-template <bool is_short, bool has_one_round = false, class Visit>
-__device__ void for_each_slice(const gp_axes_args &args, const line_threads &threads, const box &at,
-                               Visit visit) {
-  const int columns = at.extent(args, GP_ACROSS);
-  const int planes = at.extent(args, GP_OUTER);
-  const int begin = static_cast<int>(threads.member() * args.slice);
-  const int count = smaller<int>(at.extent(args, GP_ALONG) - begin, args.slice);
-  // The inner loop goes across a tile that is wider than the block, and otherwise over its planes.
-  const bool is_wide = args.tile[GP_ACROSS] > GP_AXES_THREADS;
-  const int across_step = is_wide ? GP_AXES_THREADS : 0;
-  const int outer_step = is_wide ? 0 : static_cast<int>(threads.planes());
-  const int end = is_wide ? columns : planes;
-  const auto in_shared = [](const gp_staging &staging, int across, int along, int outer) {
-    return across * staging.pitch[GP_ACROSS] + along * staging.pitch[GP_ALONG] +
-           outer * staging.pitch[GP_OUTER];
-  };
-  const int staged_step = in_shared(args.in, across_step, 0, outer_step);
-  const int staged_output_step = in_shared(args.out, across_step, 0, outer_step);
-  const int64_t output_step = output_at(args, across_step, outer_step);
-  GP_NO_UNROLL
-  for (int layer = 0; layer < (is_wide ? planes : 1); ++layer) {
-    const int across = static_cast<int>(threads.column());
-    const int outer = static_cast<int>(threads.plane()) + layer;
-    slice_place slice = {across,
-                         outer,
-                         begin,
-                         0,
-                         in_shared(args.in, across, begin, outer),
-                         in_shared(args.out, across, begin, outer),
-                         at.out + output_at(args, across, outer),
-                         false};
-    const int own_end = across < columns ? end - (is_wide ? across : outer) : 0;
-    GP_NO_UNROLL
-    for (int done = 0; done < (is_short ? own_end : end); done += across_step + outer_step) {
-      slice.has_line = done < own_end;
-      slice.count = slice.has_line ? count : 0;
-      visit(slice);
-      if (has_one_round) return;
-      slice.across += across_step;
-      slice.outer += outer_step;
-      slice.staged += staged_step;
-      slice.staged_output += staged_output_step;
-      slice.output += output_step;
-    }
-  }
+// are short: see has_short_lines.
+template <bool is_short, class Visit>
+__device__ void for_each_line(const gp_axes_args &args, const box &at, Visit visit) {
+  const line_threads threads = {is_short ? 0 : args.across_bits, is_short ? 0 : args.member_bits};
+  const int begin = is_short ? 0 : first_item_of_slice(args);
+  for_each_place<!is_short>(args, args.lines, at, {threads.line(), threads.lines()},
+                            [&](gp_offsets of_line, bool exists) {
+                              of_line.index = 0;  // Indices count within a line.
+                              visit(slice_place(args, at, begin, of_line, exists));
+                            });
+}
+
+// Visits a thread's slice of each of its strands of a line.
+template <bool in_step, class Visit>
+__device__ void for_each_strand(const gp_axes_args &args, const box &at, const slice_place &line,
+                                Visit visit) {
+  const tourist own = {own_value(args.first_strand), args.first_strand.mask + 1};
+  for_each_place<in_step>(args, args.strands, at, own, [&](const gp_offsets &of_strand, bool exists) {
+    slice_place slice = line;
+    advance(slice.start, of_strand);
+    if (!exists) slice.count = 0;
+    visit(slice);
+  });
 }
 
 }  // namespace gpuprims::internal

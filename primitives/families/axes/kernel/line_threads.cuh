@@ -1,6 +1,6 @@
 // The threads that share a line, each of which is a *member*. A thread's index is, from its lowest
-// bits up, its column, its member number and its plane. Every thread of the block calls, and
-// operands stay in the members' order.
+// bits up, its column, its member number and its plane. Its column and its plane together number
+// its line. Every thread of the block calls, and operands stay in the members' order.
 #ifndef PRIMITIVES_FAMILIES_AXES_KERNEL_LINE_THREADS_CUH_
 #define PRIMITIVES_FAMILIES_AXES_KERNEL_LINE_THREADS_CUH_
 
@@ -19,11 +19,12 @@ struct line_threads {
 
   __device__ unsigned columns() const { return 1U << across_bits; }
   __device__ unsigned span() const { return columns() << member_bits; }  // the threads of a plane
-  __device__ unsigned planes() const { return GP_AXES_THREADS >> across_bits >> member_bits; }
+  __device__ unsigned lines() const { return GP_AXES_THREADS >> member_bits; }
 
   __device__ unsigned column() const { return threadIdx.x & (columns() - 1); }
   __device__ unsigned member() const { return (threadIdx.x & (span() - 1)) >> across_bits; }
   __device__ unsigned plane() const { return threadIdx.x >> across_bits >> member_bits; }
+  __device__ unsigned line() const { return plane() << across_bits | column(); }
 
   // The threads from one of a line's warps to the next.
   __device__ unsigned warp_step() const { return larger(columns(), kWarpSize); }

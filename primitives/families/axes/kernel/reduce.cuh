@@ -17,7 +17,7 @@ struct line_results {
 
   __device__ line_results(const gp_axes_args &args, const Op &of_call) : op(of_call) {
     const seed<T> start = op.start();
-    first_operand = chosen(args.tile[GP_ALONG] > 0, start.first_operand, start.when_empty);
+    first_operand = chosen(args.along.extent > 0, start.first_operand, start.when_empty);
   }
 
   __device__ void store(int64_t output, const T &total) const {
@@ -36,12 +36,10 @@ __device__ bool joins_each_tile(const gp_axes_args &args) {
 template <class Op, class T>
 __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_place &part,
                              const box &at, uint32_t tag, T total) {
-  const line_threads threads = {args.across_bits, args.folds_outer
-                                                      ? GP_AXES_THREAD_BITS - args.across_bits
-                                                      : args.member_bits};
+  const line_threads threads = {args.across_bits, args.member_bits};
   const auto join = [&](const T &of_member) { return threads.reduce(op, of_member); };
-  const bool has_line = static_cast<int>(threads.column()) < at.extent(args, GP_ACROSS) &&
-                        static_cast<int>(threads.plane()) < at.extent(args, GP_OUTER);
+  const slice_place line = only_slice(args, threads, at);
+  const bool has_line = line.has_line;
   const bool is_last = part.position == args.parts_per_line.count - 1;
   if constexpr (is_bulky<T>) {  // one join, and no second value to keep in registers
     static_assert(Op::commutes);
@@ -61,8 +59,30 @@ __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_
     }
   }
   if (is_last && has_line && threads.member() == 0)
-    line_results(args, op).store(at.out + output_at(args, threads.column(), threads.plane()),
-                                 total);
+    line_results(args, op).store(at.out + line.start.out, total);
+}
+
+template <bool is_short, class Op, class Item>
+__device__ auto fold_slice(const gp_axes_args &args, const Op &op, const box &at,
+                           const slice_place &slice, Item *staged) {
+  return slice.items<is_short>(args, staged).fold(op, slice.places(args, op.source, at));
+}
+
+template <class Op, class Item>
+__device__ void reduce_short_lines(const gp_axes_args &args, const Op &op, const box &at,
+                                   Item *staged, const line_results<Op> &results) {
+  if (args.strands.course.side_bit == 0) {
+    return for_each_line<true>(args, at, [&](const slice_place &line) {
+      results.store(at.out + line.start.out, fold_slice<true>(args, op, at, line, staged));
+    });
+  }
+  for_each_line<true>(args, at, [&](const slice_place &line) {
+    auto total = op.identity();
+    for_each_strand<false>(args, at, line, [&](const slice_place &slice) {
+      total = op.combine(total, fold_slice<true>(args, op, at, slice, staged));
+    });
+    results.store(at.out + line.start.out, total);
+  });
 }
 
 template <class Op>
@@ -71,7 +91,7 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
   using value = typename Op::value;
   const part_place part(args, own.tile);
   const line_threads threads = {args.across_bits, args.member_bits};
-  const bool has_whole_lines = args.tiles_per_line == 1 && !args.folds_outer;
+  const bool has_whole_lines = args.tiles_per_line == 1;
   value total = op.identity();
   uint32_t step = first_step(args, part.position);
   const uint32_t end = first_step(args, part.position + 1);
@@ -81,20 +101,23 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
     item *staged = start_loading(args, op.source, at);
     const line_results results(args, op);
     await_tile();
-    if (args.has_short_lines) {
-      return for_each_slice<true>(args, {args.across_bits, 0}, at, [&](const slice_place &slice) {
-        results.store(slice.output,
-                      slice.items<true>(args, staged).fold(op, slice.places(args, op.source, at)));
+    if (args.has_short_lines) return reduce_short_lines(args, op, at, staged, results);
+    for_each_line<false>(args, at, [&](const slice_place &line) {
+      // A bulky share goes on from the total, which leaves one value less to keep in registers.
+      bool is_fresh = !is_bulky<value> || has_whole_lines;
+      value share = chosen(is_fresh, op.identity(), total);
+      for_each_strand<true>(args, at, line, [&](const slice_place &slice) {
+        value of_slice = fold_slice<false>(args, op, at, slice, staged);
+        if (!Op::commutes) of_slice = threads.reduce(op, of_slice);
+        if (!is_fresh) of_slice = op.combine(share, of_slice);
+        share = of_slice;
+        is_fresh = false;
       });
-    }
-    for_each_slice<false>(args, threads, at, [&](const slice_place &slice) {
-      value of_line = slice.items<false>(args, staged).fold(op, slice.places(args, op.source, at));
-      if (has_whole_lines || joins_each_tile<Op>(args)) of_line = threads.reduce(op, of_line);
-      if (!has_whole_lines) {
-        total = op.combine(total, of_line);
-      } else if (slice.has_line && threads.member() == 0) {
-        results.store(slice.output, of_line);
-      }
+      if (Op::commutes && (has_whole_lines || joins_each_tile<Op>(args)))
+        share = threads.reduce(op, share);
+      if (!has_whole_lines || is_bulky<value>) total = is_bulky<value> ? share : op.combine(total, share);
+      if (has_whole_lines && line.has_line && threads.member() == 0)
+        results.store(at.out + line.start.out, share);
     });
     if (has_whole_lines) return;
     if (++step == end) return finish_lines(args, op, part, at, own.tag, total);

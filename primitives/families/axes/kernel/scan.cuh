@@ -25,13 +25,16 @@ class output_share {
   uint32_t sector_mask_ = 0;
 
  public:
-  __device__ output_share(const gp_axes_args &args, const Op &op, const part_place &part,
-                          uint32_t column) {
+  __device__ output_share(const gp_axes_args &args, const Op &op, const part_place &part) {
     if constexpr (kMayOverlap) {
       if (args.overlap == 0) return;
-      const uint32_t before = part.strip == 0 ? GP_SECTOR_BYTES : 0;
-      column_ = before + column * kSize;
-      end_ = before + part.own_columns(args) * kSize;
+      // The strips are the lowest digit of a stack's number, and their columns are all the lines.
+      const gp_side &across = args.side[lowest_side(args.stack_digits)];
+      uint32_t stack = part.stack;
+      const uint32_t strip = take_digit(stack, across.tiles);
+      const uint32_t before = strip == 0 ? GP_SECTOR_BYTES : 0;
+      column_ = before + line_threads{args.across_bits, args.member_bits}.column() * kSize;
+      end_ = before + (strip + 1 < across.tiles.count ? across.tile_step : args.lines.legs) * kSize;
       // In place, the next strip may have overwritten its items by now. The L2 then has their
       // sector, so writing a part of the sector costs nothing.
       const bool is_in_place = static_cast<const void *>(op.source.array()) == op.sink.array();
@@ -62,9 +65,9 @@ __device__ void write_slice(const gp_axes_args &args, const Op &op, const part_p
     return scan.next(op, item, where(i), args.exclusive);
   };
   if (!is_short && args.writes_through) {
-    const int64_t step = args.side[GP_ALONG].out;
-    auto to = cursor_of(op.sink, slice.output + slice.begin * step);
-    const output_share<Op> share(args, op, part, slice.across);
+    const int64_t step = args.along.step.out;
+    auto to = cursor_of(op.sink, at.out + slice.start.out + slice.begin * step);
+    const output_share<Op> share(args, op, part);
     return items.template for_each_item<batch>([&](const Item &item, int i) {
       const Output output = next(item, i);
       if (share.has(to)) store_output(op.sink, to, output);
@@ -76,10 +79,10 @@ __device__ void write_slice(const gp_axes_args &args, const Op &op, const part_p
       return items.template for_each_neighbour<true>(
           [&](Item &item, int i) { item = next(item, i); });
   }
-  Output *to = outputs + slice.staged_output;
+  Output *to = outputs + (slice.start.staged_out + slice.begin * args.along.step.staged_out);
   items.template for_each_item<batch>([&](const Item &item, int i) {
     *to = next(item, i);
-    to += args.out.pitch[GP_ALONG];
+    to += args.along.step.staged_out;
   });
 }
 
@@ -150,15 +153,14 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   constexpr bool has_own_lookback_copy = Op::nests || sizeof(value) > 8;
   const bool looks_back = args.parts_per_line.count > 1;
   if (args.has_short_lines) {
-    for_each_slice<true>(args, {args.across_bits, 0}, at, [&](const slice_place &slice) {
+    for_each_line<true>(args, at, [&](const slice_place &slice) {
       write_slice<true>(args, op, part, at, slice, staged, outputs,
                         scanner_after(op, as_prefix(start.first_operand), true, start));
     });
   } else if (has_own_lookback_copy && looks_back) {
-    for_each_slice<false, true>(args, threads, at,
-                                [&](const slice_place &slice) { scan_in_line(slice, true); });
+    scan_in_line(only_slice(args, threads, at), true);
   } else {
-    for_each_slice<false>(args, threads, at, [&](const slice_place &slice) {
+    for_each_line<false>(args, at, [&](const slice_place &slice) {
       scan_in_line(slice, !has_own_lookback_copy && looks_back);
     });
   }

@@ -1,10 +1,11 @@
-// Moves a tile between its array and shared memory: in bursts where layout/staging.c found some,
+// Moves a tile between its array and shared memory: in bursts where layout/staging.c asks for them,
 // and otherwise item by item. Every thread calls.
 #ifndef PRIMITIVES_FAMILIES_AXES_KERNEL_TRANSFER_CUH_
 #define PRIMITIVES_FAMILIES_AXES_KERNEL_TRANSFER_CUH_
 
 #include "primitives/device/copy.cuh"
-#include "primitives/families/axes/kernel/box.cuh"
+#include "primitives/families/axes/kernel/slice.cuh"
+#include "primitives/families/axes/kernel/tour.cuh"
 
 namespace gpuprims::internal {
 
@@ -42,62 +43,65 @@ struct tile_transfer {
   __device__ T *room(const End &end) const {
     unsigned first = staging().first;
     if constexpr (End::is_array) {
-      if (staging().joined)
+      if (!is_output || staging().burst_items)
         first += reinterpret_cast<uintptr_t>(end.array() + origin()) % GP_CACHE_LINE_BYTES;
     }
     return reinterpret_cast<T *>(dynamic_shared() + first);
   }
 
-  __device__ uint32_t steps_in(const gp_copy_axis &axis) const {
-    return at.ends & axis.side_bit ? axis.last_count : axis.base.count;
-  }
-
   __device__ int burst_lanes() const { return 1 << staging().burst_lane_bits; }
   __device__ int burst_lane() const { return static_cast<int>(thread) & (burst_lanes() - 1); }
 
-  __device__ int burst_bytes(int item_bytes) const {
-    int items = 1;
-    GP_UNROLL
-    for (int side = 0; side < GP_SIDES; ++side)
-      items += (at.extent(args, side) - 1) * staging().stretch[side];
-    return items * item_bytes;
+  static __device__ int64_t in_array(const gp_offsets &of) { return is_output ? of.out : of.in; }
+  static __device__ int in_shared(const gp_offsets &of) {
+    return is_output ? of.staged_out : of.staged_in;
   }
 
-  // Calls visit(in the array, in shared memory, steps) for each layer of bursts that this thread
-  // has a share in. The first two arguments are the bytes of the first burst, and `steps` leads to
-  // the others. All those bursts lie alike within a vector.
-  template <class T, class Staged, class Visit>
-  __device__ void for_each_layer(T *array, Staged *staged, Visit visit) const {
-    constexpr int size = sizeof(T);
-    const int back = (at.extent(args, GP_ALONG) - 1) * staging().back;
-    const gp_copy_axis &inner_axis = staging().copy_axes[0];
-    const gp_copy_axis &outer_axis = staging().copy_axes[1];
-    const int at_once = 1 << staging().bursts_at_once_bits;
-    const uint32_t own = thread >> staging().burst_lane_bits;
-    const auto burst = static_cast<int>(own) & (at_once - 1);
-    const steps bursts = {(static_cast<int>(steps_in(inner_axis)) - burst + at_once - 1) >>
-                              staging().bursts_at_once_bits,
-                          inner_axis.stride * at_once * size, inner_axis.pitch * at_once * size};
+  struct burst_shape {
+    int items, items_below;
+  };
+
+  // The last tile of a side has shorter bursts.
+  __device__ burst_shape burst() const {
+    burst_shape shape = {static_cast<int>(staging().burst_items),
+                         static_cast<int>(staging().items_below)};
     GP_NO_UNROLL
-    for (uint32_t layer = own >> staging().bursts_at_once_bits;
-         bursts.count > 0 && layer < steps_in(outer_axis);
-         layer += GP_AXES_THREADS >> staging().burst_lane_bits >> staging().bursts_at_once_bits) {
-      visit(bytes_of(array +
-                     (origin() + back + burst * inner_axis.stride + layer * outer_axis.stride)),
-            bytes_of(staged +
-                     static_cast<int>(back + burst * inner_axis.pitch + layer * outer_axis.pitch)),
-            bursts);
+    for (uint32_t ends = at.ends & staging().joined; ends; ends &= ends - 1) {
+      const gp_side &side = args.side[__popc((ends - 1) & ~ends)];
+      const int lost = static_cast<int>(side.extent.count - side.last_extent) * in_shared(side.stride);
+      shape.items -= larger(lost, -lost);
+      shape.items_below += smaller(lost, 0);
     }
+    return shape;
+  }
+
+  // Calls visit(in the array, in shared memory, steps, bytes of a burst) for each leg that this
+  // thread has a share in. The first two arguments are the start of the leg's first burst, and
+  // `steps` leads to the others. All those bursts lie alike within a vector.
+  template <class T, class Staged, class Visit>
+  __device__ void for_each_leg_of_bursts(T *array, Staged *staged, Visit visit) const {
+    constexpr int size = sizeof(T);
+    const gp_tour &tour = staging().tour;
+    const burst_shape shape = burst();
+    const unsigned lane_bits = staging().burst_lane_bits;
+    const tourist lanes = {thread >> lane_bits, unsigned{GP_AXES_THREADS} >> lane_bits};
+    for_each_leg(args, tour, at, lanes, [&](const leg &own) {
+      visit(bytes_of(array + (origin() + in_array(own.first) - shape.items_below)),
+            bytes_of(staged + (in_shared(own.first) - shape.items_below)),
+            steps{own.count_places(tour), in_array(tour.course.step) * size,
+                  in_shared(tour.course.step) * size},
+            shape.items * size);
+    });
   }
 
   // Calls visit(in the array, in shared memory) for the aligned vectors that start within [begin,
   // end) of each burst. Lanes that go together stay within one cache line. The inner loop goes from
   // burst to burst, or along a burst that is alone.
   template <class InArray, class InShared, class Visit>
-  __device__ void for_each_vector(InArray in_array, InShared in_shared, const steps &bursts,
+  __device__ void for_each_vector(InArray of_array, InShared of_shared, const steps &bursts,
                                   int begin, int end, Visit visit) const {
     const int step = 16 * burst_lanes();
-    int byte = 16 * burst_lane() - static_cast<int>(reinterpret_cast<uintptr_t>(in_array) &
+    int byte = 16 * burst_lane() - static_cast<int>(reinterpret_cast<uintptr_t>(of_array) &
                                                     (smaller<int>(step, GP_CACHE_LINE_BYTES) - 1));
     steps inner = bursts;
     if (bursts.count == 1) {
@@ -107,65 +111,32 @@ struct tile_transfer {
     }
     GP_NO_UNROLL
     for (; byte < end; byte += step) {
-      if (byte >= begin) inner.take(in_array + byte, in_shared + byte, visit);
-    }
-  }
-
-  struct copy_unit {
-    int64_t offset;
-    int place;  // in shared memory
-    bool exists;
-  };
-
-  __device__ copy_unit copy_unit_at(uint32_t number) const {
-    copy_unit found = {origin(), 0, true};
-    GP_UNROLL
-    for (int i = 0; i < GP_SIDES; ++i) {
-      const gp_copy_axis &axis = staging().copy_axes[i];
-      const uint32_t steps = i + 1 < GP_SIDES ? take_digit(number, axis.base) : number;
-      found.offset += steps * axis.stride;
-      found.place += static_cast<int>(steps) * axis.pitch;
-      found.exists &= steps < steps_in(axis);
-    }
-    return found;
-  }
-
-  // Calls put(offset, place in shared memory, get(offset, place)) for each item. Several gets come
-  // before the first put.
-  template <class T, class Get, class Put>
-  __device__ void move_items(Get get, Put put) const {
-    constexpr int batch = is_output ? 1 : sizeof(T) <= 4 ? 6 : sizeof(T) <= 16 ? 3 : 1;
-    GP_NO_UNROLL
-    for (uint32_t next = threadIdx.x; next < staging().copy_units;
-         next += batch * GP_AXES_THREADS) {
-      T items[batch] = {};
-      copy_unit copy_units[batch];
-      GP_UNROLL
-      for (int i = 0; i < batch; ++i) {
-        copy_units[i] = copy_unit_at(next + i * GP_AXES_THREADS);
-        if (copy_units[i].exists) items[i] = get(copy_units[i].offset, copy_units[i].place);
-      }
-      GP_UNROLL
-      for (int i = 0; i < batch; ++i) {
-        if (copy_units[i].exists) put(copy_units[i].offset, copy_units[i].place, items[i]);
-      }
+      if (byte >= begin) inner.take(of_array + byte, of_shared + byte, visit);
     }
   }
 };
 
-// Whether the whole of every vector that the tile touches lies within the input's addresses.
-template <class T>
-__device__ bool is_well_inside(const gp_axes_args &args, const box &at) {
-  constexpr int margin = 14 / sizeof(T) + 1;
-  const auto reach = [&](int side) {
-    return static_cast<uint32_t>(at.extent(args, side) - 1) * args.side[side].in;
-  };
-  const int64_t along = reach(GP_ALONG);
-  const int64_t outer = reach(GP_OUTER);
-  const int64_t lowest = at.in + smaller<int64_t>(along, 0) + smaller<int64_t>(outer, 0);
-  const int64_t highest =
-      at.in + reach(GP_ACROSS) + larger<int64_t>(along, 0) + larger<int64_t>(outer, 0);
-  return (lowest - margin >= args.lowest) & (highest + margin <= args.highest);
+// Stages get(offsets) for each item. Several gets come before the first item is staged.
+template <class T, class Get>
+__device__ void gather_items(const gp_axes_args &args, const gp_tour &tour, const box &at,
+                             T *staged, Get get) {
+  constexpr int batch = sizeof(T) <= 8 ? 8 : sizeof(T) <= 16 ? 3 : 1;
+  for_each_leg(args, tour, at, {threadIdx.x, GP_AXES_THREADS}, [&](const leg &own) {
+    gp_offsets next = own.first;
+    GP_NO_UNROLL
+    for (int left = own.count_places(tour); left > 0; left -= batch) {
+      T items[batch] = {};
+      const int first = next.staged_in;
+      GP_UNROLL
+      for (int i = 0; i < batch; ++i, advance(next, tour.course.step)) {
+        if (i < left) items[i] = get(next);
+      }
+      GP_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        if (i < left) staged[first + i * tour.course.step.staged_in] = items[i];
+      }
+    }
+  });
 }
 
 // Copies as much of a vector as lies within [begin, end).
@@ -182,28 +153,26 @@ __device__ inline void start_copy_within(char *to, const char *from, const char 
 template <class Source, class T>
 __device__ void load_tile(const gp_axes_args &args, const Source &source, const box &at,
                           T *staged) {
-  const tile_transfer<false> tile = {args, at};
   if constexpr (Source::is_array) {
-    if (args.in.joined) {
-      const auto for_each_vector = [&](auto copy) {
-        tile.for_each_layer(source.array(), staged, [&](auto from, auto to, const steps &bursts) {
-          tile.for_each_vector(from, to, bursts, -15, tile.burst_bytes(sizeof(T)), copy);
+    const tile_transfer<false> tile = {args, at};
+    const bool is_well_inside =
+        (at.in >= args.lowest_well_inside) & (at.in <= args.highest_well_inside);
+    tile.for_each_leg_of_bursts(
+        source.array(), staged, [&](auto of_array, auto of_shared, const steps &bursts, int bytes) {
+          const auto for_each_vector = [&](auto copy) {
+            tile.for_each_vector(of_array, of_shared, bursts, -15, bytes, copy);
+          };
+          if (args.is_aligned || is_well_inside)
+            return for_each_vector([](const char *from, char *to) { start_copy(to, from); });
+          for_each_vector([&](const char *from, char *to) {
+            start_copy_within(to, from, bytes_of(source.array() + args.lowest),
+                              bytes_of(source.array() + args.highest + 1));
+          });
         });
-      };
-      if (args.is_aligned || is_well_inside<T>(args, at)) {
-        for_each_vector([](const char *from, char *to) { start_copy(to, from); });
-      } else {
-        for_each_vector([&](const char *from, char *to) {
-          start_copy_within(to, from, bytes_of(source.array() + args.lowest),
-                            bytes_of(source.array() + args.highest + 1));
-        });
-      }
-      return;
-    }
+  } else {
+    gather_items(args, args.in.tour, at, staged,
+                 [&](const gp_offsets &place) { return source.fetch(at.in + place.in); });
   }
-  tile.move_items<T>(
-      [&](int64_t offset, int) { return item_at(source, cursor_of(source, offset)); },
-      [&](int64_t, int place, const T &item) { staged[place] = item; });
 }
 
 __device__ inline void await_tile() {
@@ -217,15 +186,14 @@ __device__ inline void await_tile() {
 template <class Source>
 __device__ void prefetch_part(const gp_axes_args &args, const Source &source, uint32_t number) {
   if constexpr (Source::is_array) {
-    if (!args.in.joined || threadIdx.x < GP_AXES_THREADS - kWarpSize) return;
+    if (threadIdx.x < GP_AXES_THREADS - kWarpSize) return;
     const part_place part(args, number);
     const box at = part.tile(args, first_step(args, part.position));
     const unsigned line_bits = smaller<unsigned>(args.in.burst_lane_bits, GP_LEAST_BURST_LANE_BITS);
     tile_transfer<false> tile = {args, at, lane_index() << line_bits};
-    const int bytes = tile.burst_bytes(sizeof(typename Source::item));
     GP_NO_UNROLL
     for (; tile.thread < GP_AXES_THREADS; tile.thread += kWarpSize << line_bits) {
-      tile.for_each_layer(source.array(), dynamic_shared(), [&](auto from, auto, steps bursts) {
+      tile.for_each_leg_of_bursts(source.array(), dynamic_shared(), [&](auto from, auto, steps bursts, int bytes) {
         tile.for_each_vector(from, 0, bursts, 0, bytes,
                              [](const char *line, int) { prefetch_cache_line(line); });
       });
@@ -237,14 +205,12 @@ __device__ void prefetch_part(const gp_axes_args &args, const Source &source, ui
 }
 
 template <class Sink, class T>
-__device__ void store_tile(const gp_axes_args &args, const Sink &sink, const box &at,
-                           const T *staged) {
+__device__ void store_tile(const gp_axes_args &args, const Sink &sink, const box &at, T *staged) {
   const tile_transfer<true> tile = {args, at};
   if constexpr (Sink::is_array) {
-    if (args.out.joined) {
+    if (args.out.burst_items) {
       // First go the vectors that the bursts fill, and then the bursts' other bytes one by one.
-      const int bytes = tile.burst_bytes(sizeof(T));
-      return tile.for_each_layer(sink.array(), staged, [&](char *to, auto from, steps bursts) {
+      return tile.for_each_leg_of_bursts(sink.array(), staged, [&](char *to, auto from, steps bursts, int bytes) {
         tile.for_each_vector(to, from, bursts, 0, bytes - 15, [](char *vector, const char *source) {
           *reinterpret_cast<uint4 *>(vector) = staged_vector(source);
         });
@@ -259,10 +225,16 @@ __device__ void store_tile(const gp_axes_args &args, const Sink &sink, const box
       });
     }
   }
-  tile.move_items<T>([&](int64_t, int place) { return staged[place]; },
-                     [&](int64_t offset, int, const T &output) {
-                       store_output(sink, cursor_of(sink, offset), output);
-                     });
+  const gp_tour &tour = args.out.tour;
+  for_each_leg(args, tour, at, {threadIdx.x, GP_AXES_THREADS}, [&](const leg &own) {
+    auto to = cursor_of(sink, at.out + own.first.out);
+    const staged_slice<T, false> outputs = {
+        staged + own.first.staged_out, own.count_places(tour), tour.course.step.staged_out, false};
+    outputs.template for_each_item<4>([&](const T &output, int) {
+      store_output(sink, to, output);
+      to += tour.course.step.out;
+    });
+  });
 }
 
 }  // namespace gpuprims::internal

@@ -8,22 +8,21 @@
 // other in memory, and so must their results.
 bool gp_takes_dense_rows_kernel(const gp_work *work, const gp_axes_args *args) {
   if (work->scans || work->has_carry || !gp_has_dense_rows_kernel(work->sizes)) return false;
-  const gp_dimension along = args->side[GP_ALONG];
-  const gp_dimension outer = args->side[GP_OUTER];
-  const bool has_vectors = args->reads_packs && args->is_aligned && args->tile[GP_ALONG] > 0;
-  const bool is_matrix =
-      !args->folds_outer && args->all_digits == (outer.extent > args->tile[GP_OUTER]);
-  const bool runs_forward = along.in == 1 && args->in_origin == 0 && args->out_origin == 0;
-  const bool has_no_gaps =
-      outer.extent == 1 || (outer.in == (int64_t)along.extent && outer.out == 1);
+  const gp_side *along = &args->side[0];
+  const gp_side *rows = &args->side[1];
+  const bool has_vectors = args->reads_packs && args->is_aligned && args->tiles_per_line == 1;
+  const bool is_matrix = args->along.side_bit == 1 && args->side[2].extent.count == 0;
+  const bool runs_forward = along->stride.in == 1 && args->in_origin == 0 && args->out_origin == 0;
+  const bool has_no_gaps = rows->extent.count == 0 ||
+                           (rows->stride.in == along->extent.count && rows->stride.out == 1);
   return has_vectors && is_matrix && runs_forward && has_no_gaps;
 }
 
 gp_dense_rows_args gp_lay_out_dense_rows(const gp_work *work, const gp_axes_args *args,
                                          gp_launch *launch) {
   const gp_sizes sizes = work->sizes;
-  const uint64_t rows = args->side[GP_OUTER].extent;
-  const uint32_t row_bytes = args->tile[GP_ALONG] * sizes.input;
+  const uint64_t rows = work->n / args->along.extent;
+  const uint32_t row_bytes = args->along.extent * sizes.input;
   launch->threads = (uint32_t)gp_max(GP_DENSE_ROWS_THREADS, 1U << args->member_bits);
   const uint32_t at_once = launch->threads >> args->member_bits;
   const uint64_t wanted_bytes =

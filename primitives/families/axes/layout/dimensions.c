@@ -5,12 +5,14 @@ void gp_list_dimensions(const gpu_view *view, bool scans, bool is_paired, gp_dim
   all->in_origin = all->out_origin = 0;
   all->second_origin = 0;
   all->is_paired = all->second_is_alike = is_paired;
+  all->keeps_extent_of_one = false;
   uint64_t items = 1;
   uint64_t outputs = 1;
   uint64_t indices = 1;
   for (uint32_t d = view->ndim; d-- > 0;) {
     const bool is_worked = view->axes >> d & 1;
     const uint64_t extent = (uint64_t)view->shape[d];
+    all->keeps_extent_of_one |= extent == 1 && !is_worked;
     if (extent == 1) continue;
     gp_dimension dimension = {.extent = extent,
                               .in = view->strides ? view->strides[d] : (int64_t)items};
@@ -102,9 +104,7 @@ void gp_simplify(gp_dimensions *all, gp_order order) {
 }
 
 void gp_drop_input(gp_dimensions *all) {
-  const gp_dimension nothing = {.extent = 0, .in = 1};
   if (gp_product(&all->kept, 0) == 0) all->kept.count = 0;
   for (uint32_t i = 0; i < all->kept.count; ++i) all->kept.at[i].in = 0;
-  all->worked.count = 1;
-  all->worked.at[0] = nothing;
+  all->worked.count = 0;
 }

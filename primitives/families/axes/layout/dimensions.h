@@ -5,6 +5,13 @@
 
 #include "primitives/families/axes/args.h"
 
+// Strides are in items.
+typedef struct {
+  uint64_t extent;
+  int64_t in, out;
+  uint64_t index;  // is the stride in an arg-reduction's indices, or else in options.second
+} gp_dimension;
+
 typedef struct {
   uint32_t count;
   gp_dimension at[GP_MAX_DIMENSIONS];  // innermost first, and none of extent 1
@@ -16,6 +23,7 @@ typedef struct {
   int64_t in_origin, out_origin;
   uint64_t second_origin;
   bool is_paired, second_is_alike;
+  bool keeps_extent_of_one;  // The view has a kept dimension that the lists leave out.
 } gp_dimensions;
 
 static inline uint64_t gp_magnitude(int64_t stride) {

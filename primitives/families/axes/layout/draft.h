@@ -5,45 +5,109 @@
 #include "primitives/families/axes/layout/dimensions.h"
 #include "primitives/families/axes/layout/tuning.h"
 
+#include <stdlib.h>
+static inline uint64_t KNOB(const char *name, uint64_t usual) { const char *v = getenv(name); return v ? strtoull(v, 0, 10) : usual; }
 enum {
   // A gap within a sector is fetched anyway, so reading it is free.
   GP_FREE_GAP_BYTES = GP_SECTOR_BYTES,
 };
+
+// A set of sides has a bit for each.
+typedef uint32_t gp_sides;
+
+typedef struct {
+  uint32_t count;
+  uint8_t at[GP_MAX_DIMENSIONS];  // innermost first
+} gp_side_order;
 
 // A layout in the making.
 typedef struct {
   gp_axes_args *args;
   gp_launch *launch;
   gp_sizes sizes;
-  bool scans, has_large_sm;
-  bool is_row;          // The along side is contiguous, and is all of a line.
-  gp_dimensions *rest;  // are the dimensions that are no side yet
+  bool scans, finds_index, has_large_sm;
   uint64_t input_bytes;
   // These bytes limit a tile's items and outputs: on this GPU, and for this input.
   uint64_t most_tile_bytes, budget;
+
+  // sides.c sets these. The worked sides come first, in the order in which a line goes over them.
+  gp_dimension side[GP_MAX_DIMENSIONS];
+  gp_sides worked, kept;
+  gp_sides batch;    // are the kept sides that lie outside all others, in both arrays
+  gp_sides columns;  // are the kept sides that lie inside a worked side, in either array
+  gp_side_order by_input, by_output;  // The second has only the sides that the output has.
+  uint64_t line_items;
+  bool is_row;        // A line is contiguous. So are its outputs, or else no side is inside them.
+  bool is_invariant;  // The order of operations may not depend on the batch, or on the budget.
+  bool transposes;    // Neighbours in the input are far apart in the output.
+
+  // banks.c sets these. Where one is not 0, the side's pitch is an odd multiple of so many bytes.
+  uint8_t in_bank_step[GP_MAX_DIMENSIONS], out_bank_step[GP_MAX_DIMENSIONS];
+
+  uint32_t tile[GP_MAX_DIMENSIONS];  // extents
+  uint32_t along;  // is the worked side on which slices run; line_threads.c chooses it
 } gp_axes_draft;
+
+#define GP_FOR_EACH_SIDE(side, sides)                                              \
+  for (uint32_t gp_left = (sides), side; gp_left && ((side) = __builtin_ctz(gp_left), true); \
+       gp_left &= gp_left - 1)
+
+static inline bool gp_has_side(gp_sides sides, uint32_t side) { return sides >> side & 1; }
+
+// These count the places that some sides span, in the view and in a tile.
+static inline uint64_t gp_places_in_view(const gp_axes_draft *draft, gp_sides sides) {
+  uint64_t places = 1;
+  GP_FOR_EACH_SIDE(side, sides) places *= draft->side[side].extent;
+  return places;
+}
+
+static inline uint64_t gp_places_in_tile(const gp_axes_draft *draft, gp_sides sides) {
+  uint64_t places = 1;
+  GP_FOR_EACH_SIDE(side, sides) places *= draft->tile[side];
+  return places;
+}
+
+// Counts the tiles that cover some sides.
+static inline uint64_t gp_count_tiles(const gp_axes_draft *draft, gp_sides sides) {
+  uint64_t tiles = 1;
+  GP_FOR_EACH_SIDE(side, sides) {
+    const uint32_t overlap = side == draft->by_input.at[0] ? draft->args->overlap : 0;
+    tiles *= gp_divide_up(draft->side[side].extent - overlap, draft->tile[side] - overlap);
+  }
+  return tiles;
+}
+
+static inline bool gp_is_whole(const gp_axes_draft *draft, uint32_t side) {
+  return draft->tile[side] == draft->side[side].extent;
+}
 
 static inline uint64_t gp_usual_tile_bytes(gp_sizes sizes) {
   return GP_AXES_SHARED_BYTES - GP_AXES_THREADS * gp_min(sizes.value, 16);
 }
 
 static inline bool gp_holds_whole_lines(const gp_axes_draft *draft) {
-  return draft->args->tile[GP_ALONG] >= draft->args->side[GP_ALONG].extent &&
-         draft->rest->worked.count == 0 && !draft->args->folds_outer;
+  return gp_places_in_tile(draft, draft->worked) == draft->line_items;
 }
 
+// Whether the call can afford `slots` for each place in its batch. An invariant call cannot share
+// the allowance out among a batch whose size it must ignore.
 static inline bool gp_scratch_is_modest(const gp_axes_draft *draft, uint64_t slots) {
-  return gp_slot_scratch_bytes(slots, draft->sizes.value) <=
-         draft->input_bytes / GP_INPUT_PER_SCRATCH + GP_SCRATCH_ALLOWANCE;
+  const uint64_t bytes = gp_slot_scratch_bytes(slots, draft->sizes.value);
+  const uint64_t share =
+      draft->input_bytes / gp_places_in_view(draft, draft->batch) / GP_INPUT_PER_SCRATCH;
+  return bytes <= share + (draft->is_invariant ? sizeof(gp_scratch) : GP_SCRATCH_ALLOWANCE);
 }
 
 static inline uint64_t gp_lowest_bit(uint64_t number) { return number & -number; }
 
 // Returns the exponent of the first power of two that reaches `number`.
 static inline uint32_t gp_bits_to_reach(uint64_t number) {
-  uint32_t bits = 0;
-  while ((uint64_t)1 << bits < number) ++bits;
-  return bits;
+  return number > 1 ? 64 - __builtin_clzll(number - 1) : 0;
+}
+
+// Returns the largest power of two that does not exceed `number`, or 1.
+static inline uint64_t gp_highest_bit(uint64_t number) {
+  return (uint64_t)1 << gp_bits_to_reach(number / 2 + 1);
 }
 
 static inline gp_fast_divisor gp_fast_divisor_of(uint64_t count) {
@@ -55,17 +119,34 @@ static inline gp_fast_divisor gp_fast_divisor_of(uint64_t count) {
 
 // ---- The steps. layout.h says which file has each. ----
 
-// Sets the three sides and the tile's extents.
-void gp_cut_tiles(gp_axes_draft *draft);
+void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions);
 
-// Sets how many threads share a line, and the length of a slice, for a tile of `planes` planes.
-void gp_assign_line_threads(gp_axes_draft *draft, uint64_t planes);
+// Returns the order in which neighbouring threads take a tile's lines.
+const gp_side_order *gp_order_of_lines(const gp_axes_draft *draft);
+
+// Whether neighbouring threads ever go through the staged items in the order of the output.
+static inline bool gp_lanes_cross_input(const gp_axes_draft *draft) {
+  return draft->transposes && (draft->scans || gp_order_of_lines(draft) == &draft->by_output);
+}
+
+void gp_choose_bank_steps(gp_axes_draft *draft);
+
+// The first function sets the tile's extents as far as they decide the order of operations, and so
+// without the batch. The second gives the tile the other lines that it has room for.
+void gp_cut_tile(gp_axes_draft *draft);
+void gp_fill_tile(gp_axes_draft *draft);
+
+// Sets how many threads share a line, and which items each of them takes.
+void gp_assign_line_threads(gp_axes_draft *draft);
+
+// Sets the tours of the final tile's lines and strands.
+void gp_schedule_lines(gp_axes_draft *draft);
 
 // Sets *parts to the number of parts, and returns the slots that their lookbacks need.
 uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts);
 
-// Sets args->in, args->out and the launch's shared memory, for the tile as it is now. Returns the
-// bytes that the items and outputs span there, which leaves out what alignment adds.
+// Sets the pitches, the bursts and the launch's shared memory, for the tile as it is now. Returns
+// the bytes that the items and outputs span there, which leaves out what alignment adds.
 uint64_t gp_stage_tile(const gp_axes_draft *draft);
 
 // Returns the items in shared memory from one row of a strip to the next, with their padding.
@@ -73,5 +154,21 @@ uint64_t gp_pitch_of_strip(const gp_axes_draft *draft, uint32_t columns);
 
 // Stages the final tile, and says which thread copies what.
 void gp_schedule_copies(gp_axes_draft *draft, uintptr_t addresses);
+
+// Who goes on a tour, and what its legs must allow for.
+typedef struct {
+  uint32_t threads;
+  uint32_t neighbours;  // This many threads in a row are to be at neighbouring places.
+  // A leg's steps are whole vectors of the input or the output, whichever has a size here.
+  uint32_t in_item_bytes, out_item_bytes;
+  bool has_no_steps;  // Every place is a leg of its own.
+} gp_party;
+
+// Plans a tour of some sides of the staged tile. Legs are numbered through the sides in `order`.
+gp_tour gp_plan_tour(const gp_axes_draft *draft, const gp_side_order *order, gp_sides sides,
+                     gp_party party);
+
+// Returns the course that takes `places` at each step along a side of the staged tile.
+gp_course gp_course_along(const gp_axes_draft *draft, uint32_t side, uint32_t places);
 
 #endif  // PRIMITIVES_FAMILIES_AXES_LAYOUT_DRAFT_H_

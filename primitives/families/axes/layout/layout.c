@@ -11,17 +11,17 @@ static uint64_t weight_of_item(const gp_work *work) {
   return gp_max(sizes.input + sizes.second, has_wide_outputs ? sizes.output : 0);
 }
 
-static void settle_tile(gp_axes_draft *draft, uintptr_t addresses) {
+// Sets the offsets beyond which nothing may be read, for the final tile.
+static void bound_input(const gp_axes_draft *draft, gp_reach of_view) {
   gp_axes_args *args = draft->args;
-  gp_schedule_copies(draft, addresses);
-  args->reads_packs &= args->in.pitch[GP_ALONG] == 1 &&
-                       args->in.pitch[GP_OUTER] * (int64_t)draft->sizes.input % 16 == 0;
-  const bool is_narrow_row = draft->is_row && draft->sizes.input < 4;
-  const uint64_t most_items = is_narrow_row ? GP_SHORT_NARROW_ROW_ITEMS : GP_SHORT_LINE_ITEMS;
-  args->has_short_lines = gp_holds_whole_lines(draft) && args->member_bits == 0 &&
-                          !args->reads_packs && !args->writes_through &&
-                          args->side[GP_ALONG].extent - 1 < most_items;
-  if (draft->input_bytes == 0) args->tile[GP_ALONG] = 0;
+  gp_reach of_tile = {0};
+  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept)
+    gp_extend(&of_tile, draft->tile[side], draft->side[side].in);
+  const int64_t within_vector = 14 / draft->sizes.input + 1;
+  args->lowest = -(int64_t)of_view.below;
+  args->highest = (int64_t)of_view.above;
+  args->lowest_well_inside = args->lowest + (int64_t)of_tile.below + within_vector;
+  args->highest_well_inside = args->highest - (int64_t)of_tile.above - within_vector;
 }
 
 static gp_order order_of(const gp_work *work) {
@@ -45,10 +45,10 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   *args = (gp_axes_args){0};
   const gp_sizes sizes = work->sizes;
   const bool scans = work->scans;
-  gp_dimensions rest;
-  gp_list_dimensions(view, scans, sizes.second > 0, &rest);
+  gp_dimensions dimensions;
+  gp_list_dimensions(view, scans, sizes.second > 0, &dimensions);
   const uint64_t input_bytes =
-      gp_product(&rest.kept, 0) * gp_product(&rest.worked, 0) * weight_of_item(work);
+      gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * weight_of_item(work);
   const uint64_t most =
       gp_usual_tile_bytes(sizes) + shared_bytes_of_block(work) - GP_AXES_SHARED_BYTES;
   const uint64_t budget =
@@ -58,27 +58,30 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
                          .sizes = sizes,
                          .scans = scans,
                          .has_large_sm = is_large_sm(work->device),
-                         .rest = &rest,
+.finds_index = work->finds_index,
                          .input_bytes = input_bytes,
                          .most_tile_bytes = most,
                          .budget = budget};
-  if (input_bytes == 0) gp_drop_input(&rest);
-  const gp_reach reach = gp_reach_of_input(&rest);
-  args->lowest = -(int64_t)reach.below;
-  args->highest = (int64_t)reach.above;
-  gp_simplify(&rest, order_of(work));
-  args->in_origin = rest.in_origin;
-  args->out_origin = rest.out_origin;
-  args->second_is_alike = rest.second_is_alike;
-  args->second_origin = rest.second_origin;
+  if (input_bytes == 0) gp_drop_input(&dimensions);
+  const gp_reach reach = gp_reach_of_input(&dimensions);
+  gp_simplify(&dimensions, order_of(work));
+  args->in_origin = dimensions.in_origin;
+  args->out_origin = dimensions.out_origin;
+  args->second_is_alike = dimensions.second_is_alike;
+  args->second_origin = dimensions.second_origin;
   args->is_aligned = true;  // until the tile is cut
   args->exclusive = work->is_exclusive;
 
-  gp_cut_tiles(&draft);
-  args->joins_each_tile = draft.is_row && !scans && !work->finds_index;  // an index has no rounding
+  gp_find_sides(&draft, &dimensions);
+  gp_choose_bank_steps(&draft);
+  gp_cut_tile(&draft);
+  gp_assign_line_threads(&draft);
+  gp_fill_tile(&draft);
   uint64_t parts = 0;
   const uint64_t slots = gp_form_parts(&draft, &parts);
-  settle_tile(&draft, addresses);
+  gp_schedule_copies(&draft, addresses);
+  gp_schedule_lines(&draft);
+  bound_input(&draft, reach);
   launch->threads = GP_AXES_THREADS;
   args->grid = gp_launch_parts(gp_as_parts(parts), slots, sizes.value, launch);
   // Only this much is left to clear; see readers_clear().

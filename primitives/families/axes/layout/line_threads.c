@@ -1,11 +1,11 @@
 // Shares the lines of a tile out among its threads; see kernel/line_threads.cuh.
 
-#include "primitives/families/axes/layout/draft.h"
+#include "primitives/families/axes/layout/growth.h"
 
 // A member's few columns fill only a few banks. This returns a slice, a little longer if need be,
 // that puts a warp's other members in other banks.
-static uint32_t slice_clear_of_banks(const gp_axes_args *args, uint32_t unit, uint32_t item_bytes) {
-  const uint32_t row_bytes = args->tile[GP_ACROSS] * item_bytes;
+static uint32_t slice_clear_of_banks(const gp_axes_args *args, uint32_t unit, uint32_t item_bytes,
+                                     uint32_t row_bytes) {
   const uint32_t margin = item_bytes < 4 ? 2 : 0;  // a narrow row may start within a bank
   for (uint32_t slice = args->slice; slice < args->slice + 8 * unit; slice += unit) {
     uint64_t nearest = GP_CACHE_LINE_BYTES;
@@ -18,33 +18,138 @@ static uint32_t slice_clear_of_banks(const gp_axes_args *args, uint32_t unit, ui
   return args->slice;
 }
 
+// Long slices are quick, and so are slices of neighbours.
+static uint32_t side_for_slices(const gp_axes_draft *draft) {
+  const bool has_long_neighbours = gp_magnitude(draft->side[0].in) == 1 &&
+                                   draft->tile[0] * draft->sizes.input >= KNOB("NEIGH", GP_SECTOR_BYTES);
+  uint32_t longest = 0;
+  if (!draft->sizes.commutes || has_long_neighbours) return longest;
+  GP_FOR_EACH_SIDE(side, draft->worked) {
+    if (draft->tile[side] > draft->tile[longest]) longest = side;
+  }
+  return longest;
+}
+
+// Counts the lines that are to go to neighbouring threads, as they lie inside the slices' side.
+static uint64_t count_columns(const gp_axes_draft *draft) {
+  // A scan's lookback needs each line's members to lie in all the warps.
+  if (draft->scans && !gp_holds_whole_lines(draft)) return gp_places_in_tile(draft, draft->kept);
+  const gp_side_order *order = gp_order_of_lines(draft);
+  uint64_t columns = 1;
+  for (uint32_t i = 0; i < order->count && order->at[i] != draft->along && !draft->is_row; ++i) {
+    if (gp_has_side(draft->kept, order->at[i])) columns *= draft->tile[order->at[i]];
+  }
+  return draft->worked ? columns : 1;
+}
+
+// Returns how many times `columns` lines the tile has. An invariant call counts those that a large
+// batch would bring.
+static uint64_t count_planes(const gp_axes_draft *draft, uint64_t columns) {
+  const uint64_t lines = gp_places_in_tile(draft, draft->kept);
+  const uint64_t cost = lines * draft->line_items * gp_item_cost(draft);
+  return lines / columns * (draft->is_invariant ? gp_max(draft->most_tile_bytes / cost, 1) : 1);
+}
+
+// A line's members share out its strands, and the slices of each strand. This returns the bits of
+// a member's number that are to tell its slice.
+static uint32_t choose_slice_bits(const gp_axes_draft *draft, uint32_t length) {
+  const uint32_t member_bits = draft->args->member_bits;
+  const uint64_t strands = gp_places_in_tile(draft, draft->worked) / length;
+  uint32_t best = member_bits;
+  uint64_t best_cost = UINT64_MAX;
+  for (uint32_t bits = member_bits + 1; strands > 1 && bits-- > 0;) {
+    const uint64_t cost = gp_divide_up(strands, 1U << (member_bits - bits)) *
+                          (GP_ITEMS_TO_START_A_SLICE + gp_divide_up(length, 1U << bits));
+    if (cost > best_cost) continue;
+    best = bits;
+    best_cost = cost;
+  }
+  return best;
+}
+
+// Lower bits of a thread's index go to whatever lies further inside the tile.
+static void place_fields(gp_axes_draft *draft, uint32_t slice_bits) {
+  gp_axes_args *args = draft->args;
+  const uint32_t strand_bits = args->member_bits - slice_bits;
+  const bool slices_are_inside = draft->along == 0;
+  args->slice_number = (gp_thread_field){
+      .shift = args->across_bits + (slices_are_inside ? 0 : strand_bits),
+      .mask = (1U << slice_bits) - 1};
+  args->first_strand = (gp_thread_field){
+      .shift = args->across_bits + (slices_are_inside ? slice_bits : 0),
+      .mask = (1U << strand_bits) - 1};
+}
+
 // Gives lines enough members to keep the threads busy, and to spread a warp's reads over the banks.
-void gp_assign_line_threads(gp_axes_draft *draft, uint64_t planes) {
+void gp_assign_line_threads(gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
   const uint32_t item_bytes = draft->sizes.input;
-  const uint32_t columns = args->tile[GP_ACROSS];
-  const uint32_t length = args->tile[GP_ALONG];
-  const uint64_t plane_bytes = (uint64_t)columns * args->side[GP_ALONG].extent * item_bytes;
-  args->reads_packs = args->side[GP_ACROSS].extent == 1 && 16 % item_bytes == 0 &&
-                      !draft->sizes.second && plane_bytes % 16 == 0 &&
+  draft->along = side_for_slices(draft);
+  const gp_dimension *along = &draft->side[draft->along];
+  const uint32_t length = draft->worked ? draft->tile[draft->along] : 1;
+  const uint64_t columns = count_columns(draft);
+  const uint64_t plane_bytes = columns * (draft->worked ? along->extent : 1) * item_bytes;
+  args->reads_packs = gp_magnitude(along->in) == 1 && draft->worked && 16 % item_bytes == 0 &&
+                      !draft->sizes.second && along->extent * item_bytes % 16 == 0 &&
                       (!draft->scans || draft->sizes.output_is_input);
   const uint32_t read_bytes = args->reads_packs ? 16 : 4;
 
   args->across_bits = gp_bits_to_reach(gp_min(columns, GP_AXES_THREADS));
   const uint32_t most_members = GP_AXES_THREADS >> args->across_bits;
-  const uint64_t for_banks = gp_lowest_bit(plane_bytes | GP_CACHE_LINE_BYTES) /
-                             GP_MOST_BANK_CONFLICTS /
-                             gp_max(read_bytes, (uint64_t)columns * item_bytes);
-  // To use the last quarter of its threads, a reduction would give up half of its tile.
-  const uint64_t quarters_used = draft->scans ? 4 : 3;
-  const uint64_t for_threads = gp_divide_up(quarters_used * most_members, 4 * planes);
-  args->member_bits = gp_bits_to_reach(gp_min(gp_max(for_threads, for_banks), most_members));
+  const bool is_padded = draft->worked > 1 || (gp_lanes_cross_input(draft) && !draft->is_row);
+  const uint64_t for_banks = is_padded ? 1 : gp_lowest_bit(plane_bytes | GP_CACHE_LINE_BYTES) /
+                             GP_MOST_BANK_CONFLICTS / gp_max(read_bytes, columns * item_bytes);
+  if (gp_holds_whole_lines(draft)) {
+    // To use the last quarter of its threads, a reduction would give up half of its tile.
+    const uint64_t quarters_used = draft->scans ? 4 : 3;
+    const uint64_t for_threads =
+        gp_divide_up(quarters_used * most_members, 4 * count_planes(draft, columns));
+    args->member_bits = gp_bits_to_reach(gp_min(gp_max(for_threads, for_banks), most_members));
+  } else {  // Threads that go on to other tiles can keep only one line's total.
+    args->member_bits =
+        GP_AXES_THREAD_BITS - gp_bits_to_reach(gp_places_in_tile(draft, draft->kept));
+  }
+  const uint32_t slice_bits = choose_slice_bits(draft, length);
+  place_fields(draft, slice_bits);
 
   // Slices an odd number of reads apart start in different banks.
-  const uint64_t unit = gp_max(read_bytes / gp_lowest_bit((uint64_t)columns * item_bytes), 1);
-  const bool shares_a_warp = args->member_bits > 0 && args->across_bits < 5;
-  args->slice =
-      (uint32_t)((gp_divide_up(length, unit << args->member_bits) | shares_a_warp) * unit);
-  if (shares_a_warp && columns > 1 && item_bytes <= 4)
-    args->slice = slice_clear_of_banks(args, (uint32_t)unit, item_bytes);
+  const uint64_t row_bytes = args->reads_packs ? item_bytes : columns * item_bytes;
+  const uint64_t unit = gp_max(read_bytes / gp_lowest_bit(row_bytes), 1);
+  const bool shares_a_warp = slice_bits > 0 && args->slice_number.shift < 5;
+  args->slice = (uint32_t)((gp_divide_up(length, unit << slice_bits) | shares_a_warp) * unit);
+  if (shares_a_warp && columns > 1 && item_bytes <= 4 && draft->worked == 1 && !args->reads_packs)
+    args->slice = slice_clear_of_banks(args, (uint32_t)unit, item_bytes, (uint32_t)row_bytes);
+}
+
+// Whether every slice of the staged tile starts a vector, if the tile does.
+static bool slices_are_aligned(const gp_axes_draft *draft) {
+  uint64_t pitches = 0;
+  GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~(1U << draft->along))
+    pitches |= (uint64_t)draft->args->side[side].stride.staged_in;
+  return draft->args->along.step.staged_in == 1 && pitches * draft->sizes.input % 16 == 0 &&
+         (draft->args->along.extent | draft->args->along.last_extent) * draft->sizes.input % 16 == 0;
+}
+
+void gp_schedule_lines(gp_axes_draft *draft) {
+  gp_axes_args *args = draft->args;
+  const uint32_t length = draft->input_bytes > 0;
+  args->along = draft->worked ? gp_course_along(draft, draft->along, 1)
+                              : (gp_course){.extent = length, .last_extent = length};
+  const gp_party of_lines = {.threads = GP_AXES_THREADS >> args->member_bits,
+                             .neighbours = (uint32_t)gp_max(32 >> args->member_bits, 1)};
+  args->lines = gp_plan_tour(draft, gp_order_of_lines(draft), draft->kept, of_lines);
+  if (!draft->scans) {
+    static const gp_side_order by_number = {GP_MAX_DIMENSIONS, {0, 1, 2, 3, 4, 5, 6, 7}};
+    const gp_party of_strands = {.threads = args->first_strand.mask + 1,
+                                 .neighbours = 1,
+                                 .has_no_steps = !draft->sizes.commutes};
+    args->strands = gp_plan_tour(draft, &by_number, draft->worked & ~(1U << draft->along), of_strands);
+  }
+
+  args->reads_packs &= slices_are_aligned(draft);
+  const bool is_narrow_row = args->along.step.staged_in == 1 && draft->sizes.input < 4;
+  const uint32_t most_items = is_narrow_row ? GP_SHORT_NARROW_ROW_ITEMS : GP_SHORT_LINE_ITEMS;
+  args->has_short_lines = gp_holds_whole_lines(draft) && args->member_bits == 0 &&
+                          !args->reads_packs && !args->writes_through &&
+                          args->along.extent - 1 < most_items;
 }

@@ -3,20 +3,49 @@
 #include "primitives/families/axes/layout/draft.h"
 #include "primitives/families/tiling.h"
 
-static void add_digit(gp_axes_args *args, gp_dimension dimension, uint32_t step,
-                      uint32_t side_bit) {
-  if (dimension.extent <= step) return;
-  args->digits[args->all_digits++] =
-      (gp_digit){.base = gp_fast_divisor_of(gp_divide_up(dimension.extent, step)),
-                 .side_bit = side_bit,
-                 .in = dimension.in * step,
-                 .out = dimension.out * step,
-                 .index = dimension.index * step};
+static void describe_sides(gp_axes_draft *draft) {
+  GP_FOR_EACH_SIDE(number, draft->worked | draft->kept) {
+    const gp_dimension *of_view = &draft->side[number];
+    const uint64_t tiles = gp_count_tiles(draft, 1U << number);
+    const uint32_t overlap = number == draft->by_input.at[0] ? draft->args->overlap : 0;
+    const uint32_t step = draft->tile[number] - overlap;
+    draft->args->side[number] =
+        (gp_side){.extent = gp_fast_divisor_of(draft->tile[number]),
+                  .last_extent = (uint32_t)(of_view->extent - (tiles - 1) * step),
+                  .stride = {.in = of_view->in, .out = of_view->out, .index = of_view->index},
+                  .tiles = gp_fast_divisor_of(tiles),
+                  .tile_step = step};
+  }
 }
 
-static void add_digits(gp_axes_args *args, bool has_outer, const gp_dimension_list *list) {
-  if (has_outer) add_digit(args, args->side[GP_OUTER], args->tile[GP_OUTER], 1 << GP_OUTER);
-  for (uint32_t i = 0; i < list->count; ++i) add_digit(args, list->at[i], 1, 0);
+// Puts the sides that have several tiles below the digits that there are, innermost lowest.
+static gp_digits with_lower_digits(const gp_axes_draft *draft, gp_digits digits, gp_sides sides) {
+  for (uint32_t side = GP_MAX_DIMENSIONS; side-- > 0;) {
+    if (gp_has_side(sides, side) && !gp_is_whole(draft, side)) digits = digits << GP_SIDE_BITS | side;
+  }
+  return digits;
+}
+
+// Returns the kept side on which the next tile continues a stretch of this array, as a set.
+static gp_sides continuing_side(const gp_axes_draft *draft, const gp_side_order *order) {
+  for (uint32_t i = 0; i < order->count; ++i) {
+    if (!gp_is_whole(draft, order->at[i])) return 1U << order->at[i] & draft->kept;
+  }
+  return 0;
+}
+
+// Tiles that share a sector must run at about the same time, or else the sector leaves the L2 between
+// them. So the sides that continue the two stretches come first, and of those the shorter.
+static gp_digits digits_of_stacks(const gp_axes_draft *draft, gp_sides strips) {
+  const gp_sides of_input = continuing_side(draft, &draft->by_input);
+  const gp_sides of_output = draft->transposes ? continuing_side(draft, &draft->by_output) : 0;
+  const bool output_is_first = gp_count_tiles(draft, of_output) < gp_count_tiles(draft, of_input);
+  const gp_sides first = output_is_first && !draft->args->overlap ? of_output : of_input;
+  const gp_sides second = (of_input | of_output) & ~first;
+  const gp_sides others = draft->kept & ~(first | second);
+  gp_digits digits = with_lower_digits(draft, 0, others & ~strips);
+  digits = with_lower_digits(draft, digits, others & strips);
+  return with_lower_digits(draft, with_lower_digits(draft, digits, second), first);
 }
 
 // The first parts of a line, which have several tiles each. The other parts have one, so that
@@ -29,11 +58,14 @@ static gp_long_parts long_parts_of(const gp_axes_draft *draft, uint64_t tiles, u
                                    uint64_t lines) {
   const gp_long_parts none = {.count = 1, .tiles = 1};
   const gp_long_parts whole = {.count = 1, .tiles = tiles};
-  if (draft->scans) return none;
+  if (draft->scans || tiles == 1) return none;
   if (draft->args->joins_each_tile) {
     // Bulky values are joined only once a part, so their parts must follow from the length alone.
-    const bool has_rows_enough = lookbacks >= GP_LEAST_UNSPLIT_ROWS || draft->sizes.is_bulky;
-    return tiles <= GP_MOST_UNSPLIT_TILES && has_rows_enough ? whole : none;
+    const uint64_t batch = gp_places_in_view(draft, draft->batch);
+    const bool may_split = lookbacks * batch < GP_LEAST_UNSPLIT_STACKS && !draft->sizes.is_bulky &&
+                           gp_slot_scratch_bytes((tiles - 1) * lines * batch, draft->sizes.value) <=
+                               GP_SCRATCH_ALLOWANCE;
+    return tiles <= GP_MOST_UNSPLIT_TILES && !may_split ? whole : none;
   }
 
   // The long parts had best all run at once, with a wave of short parts to fill in as they end.
@@ -62,7 +94,7 @@ static void time_loads(gp_axes_draft *draft, uint64_t parts, uint64_t tile_bytes
   gp_axes_args *args = draft->args;
   const bool looks_back = args->parts_per_line.count > 1;
   if (looks_back) args->early_parts = GP_UNPACED_PARTS;
-  if (looks_back && draft->scans)
+  if (looks_back && draft->scans && !KNOB("NOPF", 0))
     args->parts_ahead =
         (uint32_t)(GP_AXES_PREFETCH_BYTES / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
   args->pace = gp_pace(parts, tile_bytes, looks_back && draft->scans);
@@ -70,42 +102,34 @@ static void time_loads(gp_axes_draft *draft, uint64_t parts, uint64_t tile_bytes
 
 uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   gp_axes_args *args = draft->args;
-  uint64_t tiles[GP_SIDES];
-  for (int side = 0; side < GP_SIDES; ++side) {
-    const uint32_t overlap = side == GP_ACROSS ? args->overlap : 0;
-    const uint32_t step = args->tile[side] - overlap;
-    tiles[side] = gp_max(gp_divide_up(args->side[side].extent - overlap, step), 1);
-    args->last_tile[side] = (uint32_t)(args->side[side].extent - (tiles[side] - 1) * step);
-  }
-  const uint64_t per_line = tiles[GP_ALONG] * (args->folds_outer ? tiles[GP_OUTER] : 1) *
-                            gp_product(&draft->rest->worked, 0);
-  const uint64_t stacks =
-      (args->folds_outer ? 1 : tiles[GP_OUTER]) * gp_product(&draft->rest->kept, 0);
-  const uint64_t lines =
-      stacks * (args->folds_outer ? 1 : args->tile[GP_OUTER]) * args->side[GP_ACROSS].extent;
-  const uint64_t lookbacks = stacks * tiles[GP_ACROSS];
+  describe_sides(draft);
+  const uint64_t per_line = gp_count_tiles(draft, draft->worked);
+  const uint64_t stacks = gp_count_tiles(draft, draft->kept);
+  const uint64_t lines = gp_places_in_tile(draft, draft->kept);
+  args->joins_each_tile = !draft->scans && draft->is_invariant && !draft->finds_index &&
+                          (draft->is_row || per_line <= GP_MOST_UNSPLIT_TILES);
 
-  const gp_long_parts long_parts = long_parts_of(draft, per_line, lookbacks, lines);
+  // The parts fix the order of operations, so they are chosen for one place in the batch.
+  const uint64_t lookbacks = gp_count_tiles(draft, draft->kept & ~draft->batch);
+  const gp_long_parts long_parts = long_parts_of(draft, per_line, lookbacks, lookbacks * lines);
   const uint64_t parts_per_line = long_parts.count + per_line - long_parts.tiles;
   args->tiles_per_part = (uint32_t)gp_divide_up(long_parts.tiles, long_parts.count);
-  add_digit(args, args->side[GP_ALONG], args->tile[GP_ALONG], 1 << GP_ALONG);
-  add_digits(args, args->folds_outer, &draft->rest->worked);
-  args->line_digits = args->all_digits;
-  add_digits(args, !args->folds_outer, &draft->rest->kept);
   args->tiles_per_line = (uint32_t)per_line;
-  args->strips = gp_fast_divisor_of(tiles[GP_ACROSS]);
-  const bool interleaves = parts_per_line > (draft->scans ? GP_MOST_UNINTERLEAVED_PARTS : 1) &&
-                           stacks <= GP_MOST_INTERLEAVED_STACKS;
-  args->interleaved_stacks = gp_fast_divisor_of(interleaves ? stacks : 1);
   args->parts_per_line = gp_fast_divisor_of(parts_per_line);
-  *parts = per_line > INT32_MAX ? per_line : lookbacks * parts_per_line;
+  *parts = per_line > INT32_MAX ? per_line : stacks * parts_per_line;
+
+  const uint64_t strips = gp_count_tiles(draft, draft->columns);
+  const bool interleaves = parts_per_line > (draft->scans ? GP_MOST_UNINTERLEAVED_PARTS : 1) &&
+                           stacks <= GP_MOST_INTERLEAVED_STACKS * strips;
+  args->interleaved_stacks = gp_fast_divisor_of(interleaves ? stacks : strips);
+  args->line_digits = with_lower_digits(draft, 0, draft->worked);
+  args->stack_digits = digits_of_stacks(draft, draft->columns);
 
   // The threads of a reduction's line read a level of the tree in one trip, and a scan's read all
   // levels in about two.
-  const uint32_t member_bits =
-      args->folds_outer ? GP_AXES_THREAD_BITS - args->across_bits : args->member_bits;
+  const uint32_t member_bits = args->member_bits;
   args->digit_bits = (uint32_t)(draft->scans ? gp_max(member_bits, 2)
                                              : gp_min(member_bits + 2, GP_MOST_REDUCE_DIGIT_BITS));
-  time_loads(draft, *parts, draft->input_bytes / per_line / lookbacks);
-  return (parts_per_line - 1) * lines;
+  time_loads(draft, *parts, draft->input_bytes / per_line / stacks);
+  return (parts_per_line - 1) * stacks * lines;
 }

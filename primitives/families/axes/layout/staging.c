@@ -6,14 +6,35 @@
 
 // One of a call's arrays, as a tile meets it.
 typedef struct {
-  int64_t stride[GP_SIDES];
-  const uint32_t *tile;
+  const gp_axes_draft *draft;
+  bool is_output;
   uint32_t item_bytes;
   uint32_t most_gap;              // within a burst, in items
   uint32_t least_abutting_bytes;  // shorter pieces are padded, to spread them over the banks
-  bool is_aligned;                // every burst starts a vector
-  bool may_repeat;                // two of the tile's items may have one place
+  bool has_bursts;
+  bool is_aligned;  // every burst starts a vector
+  bool may_repeat;  // two of the tile's items may have one place
 } tiled_array;
+
+static const gp_side_order *order_in(const tiled_array *array) {
+  return array->is_output ? &array->draft->by_output : &array->draft->by_input;
+}
+
+static int64_t stride_in(const tiled_array *array, uint32_t side) {
+  return array->is_output ? array->draft->side[side].out : array->draft->side[side].in;
+}
+
+static int32_t *pitch_in(const tiled_array *array, uint32_t side) {
+  gp_offsets *stride = &array->draft->args->side[side].stride;
+  return array->is_output ? &stride->staged_out : &stride->staged_in;
+}
+
+// Long pieces leave a warp too few of them to crowd the banks, unless the warp goes across them.
+static uint32_t bank_step_in(const tiled_array *array, uint32_t side, uint64_t span) {
+  const gp_axes_draft *draft = array->draft;
+  if (span * array->item_bytes >= GP_UNCROWDED_BYTES && !draft->transposes) return 0;
+  return (array->is_output ? draft->out_bank_step : draft->in_bank_step)[side];
+}
 
 // A scan of wide values has narrow strips of columns, to keep its scratch modest, and padding would
 // take a third of its tile. A misaligned input needs the padding after all, which only a large SM
@@ -22,23 +43,20 @@ static tiled_array tiled_input(const gp_axes_draft *draft) {
   const gp_axes_args *args = draft->args;
   const gp_sizes sizes = draft->sizes;
   const bool has_narrow_strips = draft->scans && sizes.value > 8 && args->writes_through;
-  return (tiled_array){.stride = {args->side[0].in, args->side[1].in, args->side[2].in},
-                       .tile = args->tile,
+  return (tiled_array){.draft = draft,
                        .item_bytes = sizes.input,
                        .most_gap = GP_FREE_GAP_BYTES / sizes.input,
                        .least_abutting_bytes = has_narrow_strips && draft->has_large_sm
                                                    ? (uint32_t)GP_SECTOR_BYTES
                                                    : (uint32_t)GP_CACHE_LINE_BYTES,
-                       .is_aligned = args->is_aligned != 0,
+                       .has_bursts = !sizes.fetches, .is_aligned = args->is_aligned != 0,
                        .may_repeat = !draft->scans && !sizes.second};
 }
 
-static tiled_array tiled_output(const gp_axes_args *args, gp_sizes sizes) {
-  return (tiled_array){.stride = {args->side[0].out, args->side[1].out, args->side[2].out},
-                       .tile = args->tile,
-                       .item_bytes = sizes.output,
+static tiled_array tiled_output(const gp_axes_draft *draft) {
+  return (tiled_array){.draft = draft, .is_output = true, .item_bytes = draft->sizes.output,
                        .least_abutting_bytes = GP_CACHE_LINE_BYTES,
-                       .is_aligned = true};
+                       .has_bursts = !draft->sizes.stores, .is_aligned = true};
 }
 
 // Strides that differ by a multiple of the period keep items at the same offset within `bytes`.
@@ -61,145 +79,161 @@ static uint64_t pitch_of(const tiled_array *array, int64_t stride, uint64_t span
   return pitch + (may_abut && !array->is_aligned ? vector : 0);
 }
 
-// Joins as many as possible of the first `most` sides into a burst, and returns the burst's reach.
-static gp_reach join_sides(const tiled_array *array, uint32_t most, gp_staging *to) {
-  const gp_reach one_item = {0};
-  gp_reach burst = one_item;
-  uint32_t side = 0;
-  for (; side < most; ++side) {
-    if (array->tile[side] == 1) continue;
-    const uint64_t step = gp_magnitude(array->stride[side]);
-    const uint64_t span = burst.below + burst.above + 1;
-    if (step > span + array->most_gap || (step < span && !array->may_repeat)) break;
-    if (array->stride[side] < 0 && side != GP_ALONG) break;
-    gp_extend(&burst, array->tile[side], array->stride[side]);
+// Returns the first odd multiple of `step` items that is at least `least`.
+static uint64_t odd_multiple(uint64_t least, uint64_t step) {
+  return (gp_divide_up(least, step) | 1) * step;
+}
+
+static uint64_t span_of(gp_reach burst) { return burst.below + burst.above + 1; }
+
+// Joins the innermost sides into a burst, as long as they are among `allowed`.
+static void join_sides(const tiled_array *array, gp_sides allowed, gp_staging *to) {
+  const gp_side_order *order = order_in(array);
+  gp_reach burst = {0};
+  to->joined = 0;
+  for (uint32_t i = 0; i < order->count && array->has_bursts; ++i) {
+    const uint32_t side = order->at[i];
+    if (array->draft->tile[side] == 1) continue;
+    const uint64_t step = gp_magnitude(stride_in(array, side));
+    const uint64_t span = span_of(burst);
+    const bool is_near = step <= span + array->most_gap && (step >= span || array->may_repeat);
+    const bool crowds = bank_step_in(array, side, span) && step * array->item_bytes % 32 == 0;
+    if (!is_near || crowds || !gp_has_side(allowed, side)) break;
+    gp_extend(&burst, array->draft->tile[side], stride_in(array, side));
+    to->joined |= 1U << side;
   }
-  const uint64_t bytes = (burst.below + burst.above + 1) * array->item_bytes;
-  to->joined = bytes < 16 ? 0 : side;
-  return to->joined ? burst : one_item;
+  // A burst reads whole vectors however short it is, but writes its ends byte by byte.
+  const uint64_t least_bytes = array->draft->transposes ? KNOB("OB", GP_CACHE_LINE_BYTES) : 16;
+  const bool travels_singly =
+      !array->has_bursts || (array->is_output && span_of(burst) * array->item_bytes < least_bytes);
+  if (travels_singly) to->joined = 0;
+  to->burst_items = travels_singly ? 0 : (uint32_t)span_of(burst);
+  to->items_below = travels_singly ? 0 : (uint32_t)burst.below;
+}
+
+// Returns the pitch on a side that is outside the bursts, from one piece of `span` items to the next.
+static uint64_t pitch_on(const tiled_array *array, uint32_t side, uint64_t span, const gp_staging *of) {
+  const uint32_t bank_step = bank_step_in(array, side, span);
+  if (of->burst_items == 0) return bank_step ? odd_multiple(span, gp_max(4 / array->item_bytes, 1)) : span;
+  if (bank_step) return odd_multiple(span + period(array, 16) - 1, bank_step / array->item_bytes);
+  return pitch_of(array, stride_in(array, side), span, span == of->burst_items);
 }
 
 // Gives the tile a region from byte `start` on, and returns the bytes that its items span there.
-static uint64_t stage(const tiled_array *array, bool has_bursts, uint32_t start, gp_staging *to) {
-  const gp_reach burst = join_sides(array, has_bursts ? GP_SIDES : 0, to);
-  uint64_t span = burst.below + burst.above + 1;
-  for (uint32_t side = 0; side < GP_SIDES; ++side) {
-    if (array->tile[side] == 1 || side < to->joined) {
-      to->pitch[side] = array->tile[side] == 1 ? 0 : (int32_t)array->stride[side];
+static uint64_t stage(const tiled_array *array, uint32_t start, gp_staging *to) {
+  join_sides(array, UINT32_MAX, to);
+  const gp_side_order *order = order_in(array);
+  uint64_t span = gp_max(to->burst_items, 1);
+  for (uint32_t i = 0; i < order->count; ++i) {
+    const uint32_t side = order->at[i];
+    const uint32_t extent = array->draft->tile[side];
+    if (extent == 1 || gp_has_side(to->joined, side)) {
+      *pitch_in(array, side) = extent == 1 ? 0 : (int32_t)stride_in(array, side);
       continue;
     }
-    const bool is_burst = span == burst.below + burst.above + 1;
-    const uint64_t pitch = to->joined ? pitch_of(array, array->stride[side], span, is_burst) : span;
-    to->pitch[side] = (int32_t)pitch;
-    span += (array->tile[side] - 1) * pitch;
+    const uint64_t pitch = pitch_on(array, side, span, to);
+    *pitch_in(array, side) = (int32_t)pitch;
+    span += (extent - 1) * pitch;
   }
-  to->first = start + (uint32_t)gp_divide_up(burst.below * array->item_bytes, GP_CACHE_LINE_BYTES) *
-                          GP_CACHE_LINE_BYTES;
+  const uint64_t bytes_below = (uint64_t)to->items_below * array->item_bytes;
+  to->first = start + (uint32_t)gp_divide_up(bytes_below, GP_CACHE_LINE_BYTES) * GP_CACHE_LINE_BYTES;
   return span * array->item_bytes;
 }
 
 // Stages outputs that take the places of the items, at whatever offset within a vector the items
 // are.
-static gp_staging stage_over(const tiled_array *out, bool has_bursts, gp_staging in) {
-  uint32_t alike = 0;
-  while (has_bursts && alike < GP_SIDES &&
-         (out->tile[alike] == 1 || out->stride[alike] == in.pitch[alike]))
-    ++alike;
-  join_sides(out, alike, &in);
-  return in;
-}
-
-// The tile must be settled. Neighbouring threads take neighbours in the array, where they can.
-static void schedule_copy(const tiled_array *array, const uint32_t *last_tile, gp_staging *to) {
-  const gp_copy_axis none = {.base = gp_fast_divisor_of(1), .last_count = 1};
-  uint64_t burst_items = 1;
-  uint32_t copy_axes = 0;
-  to->copy_units = 1;
-  for (uint32_t side = 0; side < GP_SIDES; ++side) to->copy_axes[side] = none;
-  for (uint32_t side = 0; side < GP_SIDES; ++side) {
-    const bool is_in_burst = side < to->joined;
-    to->stretch[side] = is_in_burst ? (int32_t)gp_magnitude(to->pitch[side]) : 0;
-    burst_items += (uint64_t)(array->tile[side] - 1) * to->stretch[side];
-    if (is_in_burst || array->tile[side] == 1) continue;
-    const gp_copy_axis axis = {.base = gp_fast_divisor_of(array->tile[side]),
-                               .last_count = last_tile[side],
-                               .side_bit = 1U << side,
-                               .pitch = to->pitch[side],
-                               .stride = array->stride[side]};
-    uint32_t at = copy_axes++;
-    for (; at > 0 && gp_magnitude(axis.stride) < gp_magnitude(to->copy_axes[at - 1].stride); --at)
-      to->copy_axes[at] = to->copy_axes[at - 1];
-    to->copy_axes[at] = axis;
-    to->copy_units *= array->tile[side];
+static void stage_over(const tiled_array *out, gp_axes_args *args) {
+  gp_sides alike = 0;
+  GP_FOR_EACH_SIDE(side, out->draft->worked | out->draft->kept) {
+    gp_offsets *stride = &args->side[side].stride;
+    stride->staged_out = stride->staged_in;
+    alike |= (gp_sides)(stride->staged_in == stride_in(out, side)) << side;
   }
-  to->back = to->joined > GP_ALONG && to->pitch[GP_ALONG] < 0 ? to->pitch[GP_ALONG] : 0;
-  // A thread's bursts must lie alike within a vector, and so they are at least 16 apart.
-  to->burst_lane_bits = gp_bits_to_reach(
-      gp_max(gp_min(burst_items * array->item_bytes / 16, 1 << GP_LEAST_BURST_LANE_BITS),
-             GP_AXES_THREADS >> gp_bits_to_reach(to->copy_units)));
-  to->bursts_at_once_bits =
-      gp_bits_to_reach(gp_min(to->copy_axes[0].base.count, GP_AXES_THREADS >> to->burst_lane_bits));
+  join_sides(out, alike, &args->out);
 }
 
 uint64_t gp_stage_tile(const gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
   gp_launch *launch = draft->launch;
-  const gp_sizes sizes = draft->sizes;
   const tiled_array in = tiled_input(draft);
-  uint64_t bytes = stage(&in, !sizes.fetches, 0, &args->in);
+  uint64_t bytes = stage(&in, 0, &args->in);
   launch->shared_bytes = GP_STAGED_BYTES(bytes + GP_CACHE_LINE_BYTES, 1);
-  if (sizes.second) {
+  if (draft->sizes.second) {
     args->second_shift = launch->shared_bytes;
     launch->shared_bytes *= 2;
     bytes *= 2;
   }
-  if (!draft->scans || args->writes_through) return bytes;
+  if (!draft->scans || args->writes_through || draft->sizes.output_is_input) return bytes;
 
-  const tiled_array out = tiled_output(args, sizes);
-  if (sizes.output_is_input) {
-    args->out = stage_over(&out, !sizes.stores, args->in);
-  } else {
-    const uint64_t out_bytes = stage(&out, !sizes.stores, launch->shared_bytes, &args->out);
-    launch->shared_bytes += GP_STAGED_BYTES(out_bytes + GP_CACHE_LINE_BYTES, 1);
-    bytes += out_bytes;
-  }
-  return bytes;
+  const tiled_array out = tiled_output(draft);
+  const uint64_t out_bytes = stage(&out, launch->shared_bytes, &args->out);
+  launch->shared_bytes += GP_STAGED_BYTES(out_bytes + GP_CACHE_LINE_BYTES, 1);
+  return bytes + out_bytes;
 }
 
 // Whether each of the input's bursts starts and ends with a vector. A burst that runs backwards, or
 // has gaps, is taken not to.
-static bool has_aligned_bursts(const gp_axes_args *args, uint32_t item_bytes, uintptr_t addresses) {
+static bool has_aligned_bursts(const gp_axes_draft *draft, uintptr_t addresses) {
+  const gp_axes_args *args = draft->args;
   uint64_t offsets = (uint64_t)args->in_origin;
   uint64_t span = 1;
   uint64_t last_span = 1;
-  for (uint32_t side = 0; side < GP_SIDES; ++side) {
-    if (args->tile[side] == 1) continue;
-    if (side >= args->in.joined) {
-      offsets |= (uint64_t)args->side[side].in;
+  for (uint32_t i = 0; i < draft->by_input.count; ++i) {
+    const uint32_t number = draft->by_input.at[i];
+    const gp_side *side = &args->side[number];
+    if (side->tiles.count > 1) offsets |= (uint64_t)side->stride.in * side->tile_step;
+    if (side->extent.count == 1) continue;
+    if (!gp_has_side(args->in.joined, number)) {
+      offsets |= (uint64_t)side->stride.in;
       continue;
     }
-    if (args->side[side].in != (int64_t)span || last_span != span) return false;
-    last_span = span * args->last_tile[side];
-    span *= args->tile[side];
+    if (side->stride.in != (int64_t)span || last_span != span) return false;
+    last_span = span * side->last_extent;
+    span *= side->extent.count;
   }
-  if (args->strips.count > 1)
-    offsets |= (uint64_t)args->side[GP_ACROSS].in * (args->tile[GP_ACROSS] - args->overlap);
-  for (uint32_t i = 0; i < args->all_digits; ++i) offsets |= (uint64_t)args->digits[i].in;
-  return (gp_lowest_bit(offsets | span | last_span) * item_bytes | addresses) % 16 == 0;
+  return (gp_lowest_bit(offsets | span | last_span) * draft->sizes.input | addresses) % 16 == 0;
+}
+
+// Neighbouring threads take neighbours in the array.
+static gp_tour tour_of_items(const gp_axes_draft *draft, const gp_side_order *order) {
+  return gp_plan_tour(draft, order, draft->worked | draft->kept,
+                      (gp_party){.threads = GP_AXES_THREADS, .neighbours = 32});
+}
+
+static void schedule_copy(const tiled_array *array, gp_staging *to) {
+  const gp_axes_draft *draft = array->draft;
+  if (to->burst_items == 0) {
+    to->tour = tour_of_items(draft, order_in(array));
+    return;
+  }
+  const gp_sides outside = (draft->worked | draft->kept) & ~to->joined;
+  const uint64_t vectors = gp_divide_up((uint64_t)to->burst_items * array->item_bytes, 16);
+  to->burst_lane_bits = gp_bits_to_reach(
+      gp_max(gp_min(vectors, 1 << GP_LEAST_BURST_LANE_BITS),
+             GP_AXES_THREADS >> gp_bits_to_reach(gp_places_in_tile(draft, outside))));
+  const gp_party party = {.threads = GP_AXES_THREADS >> to->burst_lane_bits,
+                          .neighbours = 1,
+                          .in_item_bytes = array->is_output ? 0 : array->item_bytes,
+                          .out_item_bytes = array->is_output ? array->item_bytes : 0};
+  to->tour = gp_plan_tour(draft, order_in(array), outside, party);
 }
 
 void gp_schedule_copies(gp_axes_draft *draft, uintptr_t addresses) {
   gp_axes_args *args = draft->args;
   gp_stage_tile(draft);
-  args->is_aligned = has_aligned_bursts(args, draft->sizes.input, addresses);
+  args->is_aligned = has_aligned_bursts(draft, addresses);
   if (!args->is_aligned) gp_stage_tile(draft);
   const tiled_array in = tiled_input(draft);
-  const tiled_array out = tiled_output(args, draft->sizes);
-  schedule_copy(&in, args->last_tile, &args->in);
-  if (draft->scans && !args->writes_through) schedule_copy(&out, args->last_tile, &args->out);
+  schedule_copy(&in, &args->in);
+  if (draft->sizes.second && !args->second_is_alike)
+    args->second = tour_of_items(draft, &draft->by_input);
+  if (!draft->scans || args->writes_through) return;
+  const tiled_array out = tiled_output(draft);
+  if (draft->sizes.output_is_input) stage_over(&out, args);
+  schedule_copy(&out, &args->out);
 }
 
 uint64_t gp_pitch_of_strip(const gp_axes_draft *draft, uint32_t columns) {
   const tiled_array in = tiled_input(draft);
-  return pitch_of(&in, draft->args->side[GP_ALONG].in, columns, true);
+  return pitch_of(&in, draft->side[0].in, columns, true);
 }

@@ -23,6 +23,21 @@ enum {
   GP_SHORT_LINE_ITEMS = 12,
   GP_SHORT_NARROW_ROW_ITEMS = 24,
 
+  // Lanes that go along pieces of this many bytes meet too few other pieces to crowd the banks.
+  GP_UNCROWDED_BYTES = 1024,
+  // Starting a leg of a tour takes as long as this many steps, and a slice as this many items.
+  GP_STEPS_TO_START_A_LEG = 4,
+  GP_ITEMS_TO_START_A_SLICE = 8,
+
+  // ---- Stretches ----
+  // A stretch of this length moves about as well as any longer one.
+  GP_LONG_STRETCH_BYTES = 512,
+  // A stretch of the output costs this many times what one of the input does, as the L2 is slow with
+  // a sector that is written in parts.
+  GP_OUTPUT_STRETCH_WEIGHT = 2,
+  // Lines of this many bytes have so few results that they may be written in any order.
+  GP_SCATTERING_LINE_BYTES = 128,
+
   // ---- Strips of columns ----
   // A scan's tile has this many columns if it does not hold their whole length. A few more columns
   // can save a second strip, while the tiles stay tall enough.
@@ -48,10 +63,10 @@ enum {
   GP_MOST_TILES_PER_PART = 4,
   GP_MOST_TILES_IN_ONE_WAVE = 16,
   GP_AXES_WANTED_PARTS = 8 * GP_TUNED_SMS,
-  // With this many rows, a row of a few tiles is quicker as one part than as several. A short
+  // With this many stacks, a stack of a few tiles is quicker as one part than as several. A short
   // lookback adds its parts up one after another, as a part does its tiles, so the bits are the
   // same.
-  GP_LEAST_UNSPLIT_ROWS = 2 * GP_TUNED_SMS,
+  GP_LEAST_UNSPLIT_STACKS = 2 * GP_TUNED_SMS,
   GP_MOST_UNSPLIT_TILES = 4,
   // Stacks are interleaved, unless they are a scan's and have no more parts than this. Too many
   // stacks at once would scatter the reads.

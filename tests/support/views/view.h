@@ -1,6 +1,6 @@
 // A gpu_view that owns its numbers, the plain meaning of them, and seeded random ones.
-#ifndef TESTS_SUPPORT_VIEW_H_
-#define TESTS_SUPPORT_VIEW_H_
+#ifndef TESTS_SUPPORT_VIEWS_VIEW_H_
+#define TESTS_SUPPORT_VIEWS_VIEW_H_
 
 #include <gpuprims.h>
 
@@ -35,4 +35,4 @@ View random_view(uint64_t *seed, int64_t items, bool scans);
 // Others of that kind for the same shape.
 Numbers random_second_strides(uint64_t *seed, const View &view);
 
-#endif  // TESTS_SUPPORT_VIEW_H_
+#endif  // TESTS_SUPPORT_VIEWS_VIEW_H_

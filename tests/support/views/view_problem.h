@@ -1,10 +1,10 @@
 // A call along axes. Its lines are gathered into a Problem of equal rows, whose reference judges
 // it.
-#ifndef TESTS_SUPPORT_VIEW_PROBLEM_H_
-#define TESTS_SUPPORT_VIEW_PROBLEM_H_
+#ifndef TESTS_SUPPORT_VIEWS_VIEW_PROBLEM_H_
+#define TESTS_SUPPORT_VIEWS_VIEW_PROBLEM_H_
 
 #include "tests/support/problem.h"
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 class ViewProblem {
  public:
@@ -30,4 +30,4 @@ class ViewProblem {
   Bytes memory_, second_memory_;
 };
 
-#endif  // TESTS_SUPPORT_VIEW_PROBLEM_H_
+#endif  // TESTS_SUPPORT_VIEWS_VIEW_PROBLEM_H_

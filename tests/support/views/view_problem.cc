@@ -1,4 +1,4 @@
-#include "tests/support/view_problem.h"
+#include "tests/support/views/view_problem.h"
 
 #include <algorithm>
 #include <cstring>

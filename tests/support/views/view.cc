@@ -1,4 +1,4 @@
-#include "tests/support/view.h"
+#include "tests/support/views/view.h"
 
 #include <algorithm>
 #include <cmath>

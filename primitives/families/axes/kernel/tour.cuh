@@ -1,0 +1,80 @@
+// Takes threads on a gp_tour of a tile. Finding a leg's first place takes a division for each side,
+// and each further place only an addition.
+#ifndef PRIMITIVES_FAMILIES_AXES_KERNEL_TOUR_CUH_
+#define PRIMITIVES_FAMILIES_AXES_KERNEL_TOUR_CUH_
+
+#include "primitives/families/axes/kernel/box.cuh"
+
+namespace gpuprims::internal {
+
+// The compiler drops whichever offsets a kernel does not use.
+__device__ inline void advance(gp_offsets &place, const gp_offsets &stride, uint32_t steps = 1) {
+  place.in += steps * stride.in;
+  place.out += steps * stride.out;
+  place.index += steps * stride.index;
+  place.staged_in += static_cast<int>(steps) * stride.staged_in;
+  place.staged_out += static_cast<int>(steps) * stride.staged_out;
+}
+
+struct leg {
+  gp_offsets first = {};  // from the tile's first item
+  int reach;  // counts the places from the first to the end of the course, and is at most 0 if none
+
+  __device__ leg(const gp_axes_args &args, const gp_tour &tour, const box &at, uint32_t number)
+      : reach(number < tour.legs ? at.extent(tour.course) : 0) {
+    GP_NO_UNROLL
+    for (gp_digits digits = tour.digits; number > 0 && reach > 0; digits >>= GP_SIDE_BITS) {
+      const gp_side &side = args.side[lowest_side(digits)];
+      const uint32_t side_bit = 1U << lowest_side(digits);
+      const bool is_course = side_bit == tour.course.side_bit;
+      const uint32_t steps = take_digit(number, gp_fast_divisor(is_course ? tour.nth : side.extent));
+      advance(first, side.stride, steps);
+      if (is_course) reach -= static_cast<int>(steps);
+      if (at.ends & side_bit && steps >= side.last_extent) reach = 0;
+    }
+  }
+
+  __device__ int count_places(const gp_tour &tour) const {
+    auto places = static_cast<uint32_t>(larger(reach, 0)) + tour.nth.count - 1;
+    take_digit(places, tour.nth);
+    return static_cast<int>(places);
+  }
+};
+
+// One of the `threads` that share a tour.
+struct tourist {
+  uint32_t number, threads;
+};
+
+// Calls visit(leg) for each of a thread's legs that has a place in this tile.
+template <class Visit>
+__device__ void for_each_leg(const gp_axes_args &args, const gp_tour &tour, const box &at,
+                             tourist own, Visit visit) {
+  GP_NO_UNROLL
+  for (; own.number < tour.legs; own.number += own.threads) {
+    const leg next(args, tour, at, own.number);
+    if (next.reach > 0) visit(next);
+  }
+}
+
+// Calls visit(offsets, whether the place exists) for each of a thread's places. If they go
+// `in_step`, all threads make as many visits, so that `visit` may have a barrier.
+template <bool in_step, class Visit>
+__device__ void for_each_place(const gp_axes_args &args, const gp_tour &tour, const box &at,
+                               tourist own, Visit visit) {
+  uint32_t legs_done = 0;
+  GP_NO_UNROLL
+  do {
+    leg next(args, tour, at, legs_done + own.number);
+    GP_NO_UNROLL
+    for (int done = 0; done < (in_step ? at.extent(tour.course) : next.reach);
+         done += static_cast<int>(tour.nth.count)) {
+      visit(next.first, !in_step || done < next.reach);
+      advance(next.first, tour.course.step);
+    }
+  } while ((legs_done += own.threads) < tour.legs);
+}
+
+}  // namespace gpuprims::internal
+
+#endif  // PRIMITIVES_FAMILIES_AXES_KERNEL_TOUR_CUH_

@@ -1,0 +1,88 @@
+#include "primitives/families/axes/layout/growth.h"
+
+enum { NO_SIDE = GP_MAX_DIMENSIONS };
+
+uint64_t gp_item_cost(const gp_axes_draft *draft) {
+  const bool has_outputs =
+      draft->scans && !draft->sizes.output_is_input && !draft->args->writes_through;
+  return draft->sizes.input + draft->sizes.second + (has_outputs ? draft->sizes.output : 0);
+}
+
+void gp_lengthen(gp_axes_draft *draft, uint32_t side, uint64_t most, uint64_t budget) {
+  const uint32_t before = draft->tile[side];
+  const gp_sides others = (draft->worked | draft->kept) & ~(1U << side);
+  uint64_t extent = gp_min(gp_min(most, draft->side[side].extent),
+                           budget / (gp_item_cost(draft) * gp_places_in_tile(draft, others)));
+  while (extent > before) {
+    draft->tile[side] = (uint32_t)extent;
+    const uint64_t bytes = gp_stage_tile(draft);
+    if (bytes <= budget) return;
+    extent = extent * budget / bytes;
+  }
+  draft->tile[side] = before;
+}
+
+typedef struct {
+  uint64_t items;
+  uint32_t end;  // is the side that ends the stretch, or NO_SIDE if that side is not to grow
+} stretch;
+
+// The worked sides count as whole, since they get whatever room the lines leave.
+static stretch stretch_in(const gp_axes_draft *draft, const gp_side_order *order, gp_sides growing) {
+  stretch found = {.items = 1, .end = NO_SIDE};
+  for (uint32_t i = 0; i < order->count; ++i) {
+    const uint32_t side = order->at[i];
+    const bool is_worked = gp_has_side(draft->worked, side);
+    found.items *= is_worked ? draft->side[side].extent : draft->tile[side];
+    if (is_worked || gp_is_whole(draft, side)) continue;
+    if (gp_has_side(growing, side)) found.end = side;
+    break;
+  }
+  return found;
+}
+
+// Returns the length at which a stretch of the input would cost as much as this one of the output.
+static uint64_t as_input_items(const gp_axes_draft *draft, stretch of_output) {
+  return of_output.items * (draft->scans ? 1 : draft->line_items) * 2 / KNOB("OUTW", 2 * GP_OUTPUT_STRETCH_WEIGHT);
+}
+
+// Returns how many times too short a stretch is, or 1.
+static uint64_t shortfall(stretch of_array, uint32_t item_bytes) {
+  if (of_array.end == NO_SIDE) return 1;
+  return gp_divide_up(KNOB("LONG", GP_LONG_STRETCH_BYTES), of_array.items * item_bytes);
+}
+
+static uint64_t largest_shortfall(const gp_axes_draft *draft, stretch in, stretch out) {
+  return gp_max(shortfall(in, draft->sizes.input),
+                draft->scans ? shortfall(out, draft->sizes.output) : 1);
+}
+
+bool gp_has_long_stretches(const gp_axes_draft *draft) {
+  return largest_shortfall(draft, stretch_in(draft, &draft->by_input, draft->columns),
+                           stretch_in(draft, &draft->by_output, draft->columns)) == 1;
+}
+
+void gp_grow(gp_axes_draft *draft, gp_growth growth) {
+  for (gp_sides growing = growth.sides; growing;) {
+    const stretch in = stretch_in(draft, &draft->by_input, growing);
+    const stretch out = stretch_in(draft, &draft->by_output, growing);
+    const bool follows_output =
+        out.end != NO_SIDE && (in.end == NO_SIDE || as_input_items(draft, out) < in.items);
+    uint32_t side = follows_output ? out.end : in.end;
+    if (side == NO_SIDE) side = (uint32_t)__builtin_ctz(growing);
+
+    const uint64_t before = draft->tile[side];
+    uint64_t wanted = draft->side[side].extent;
+    // Two sides that compete take turns to double, and a side that is nearly whole becomes whole.
+    const bool competes = in.end != out.end && in.end != NO_SIDE && out.end != NO_SIDE;
+    if (competes && wanted > 3 * before) wanted = 2 * before;
+    if (growth.stops_at_long_stretches) {
+      const uint64_t factor = largest_shortfall(draft, in, out);
+      if (factor == 1) return;
+      if (wanted > 3 * before * factor / 2) wanted = before * factor;
+    }
+    const uint64_t other_lines = gp_places_in_tile(draft, draft->kept) / before;
+    gp_lengthen(draft, side, gp_min(wanted, growth.most_lines / other_lines), growth.budget);
+    if (draft->tile[side] < wanted || gp_is_whole(draft, side)) growing &= ~(1U << side);
+  }
+}

@@ -1,0 +1,94 @@
+// Makes a view's dimensions into the sides of its tiles, and finds how they lie in the two arrays.
+
+#include "primitives/families/axes/layout/draft.h"
+
+// Of two sides that lie alike, the one that was inserted first stays inside.
+static void insert(gp_side_order *order, const uint64_t *distance, uint32_t side) {
+  uint32_t to = order->count++;
+  for (; to > 0 && distance[side] < distance[order->at[to - 1]]; --to)
+    order->at[to] = order->at[to - 1];
+  order->at[to] = (uint8_t)side;
+}
+
+static void order_by_output(gp_axes_draft *draft) {
+  uint64_t distance[GP_MAX_DIMENSIONS];
+  GP_FOR_EACH_SIDE(side, draft->kept | (draft->scans ? draft->worked : 0)) {
+    distance[side] = gp_magnitude(draft->side[side].out);
+    insert(&draft->by_output, distance, side);
+  }
+}
+
+// A broadcast side counts as outermost, and the batch comes even after that, so that the order of
+// the other sides is the same with any batch.
+static void order_by_input(gp_axes_draft *draft) {
+  uint64_t distance[GP_MAX_DIMENSIONS];
+  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept) {
+    distance[side] = gp_has_side(draft->batch, side)
+                         ? UINT64_MAX
+                         : gp_min(gp_magnitude(draft->side[side].in) - 1, UINT64_MAX - 1);
+    insert(&draft->by_input, distance, side);
+  }
+}
+
+static void find_batch(gp_axes_draft *draft) {
+  for (uint32_t i = draft->by_output.count; i-- > 0;) {
+    const uint32_t outermost = draft->by_output.at[i];
+    if (!gp_has_side(draft->kept, outermost)) return;
+    const uint64_t stride = gp_magnitude(draft->side[outermost].in);
+    GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~draft->batch) {
+      if (stride != 0 && stride < gp_magnitude(draft->side[side].in)) return;
+    }
+    draft->batch |= 1U << outermost;
+  }
+}
+
+static gp_sides columns_in(const gp_axes_draft *draft, const gp_side_order *order) {
+  gp_sides seen = 0;
+  gp_sides inside = 0;
+  for (uint32_t i = 0; i < order->count; ++i) {
+    if (gp_has_side(draft->worked, order->at[i])) inside = seen & draft->kept;
+    seen |= 1U << order->at[i];
+  }
+  return inside;
+}
+
+// Whether the two arrays' orders part before they have a good stretch of outputs in common.
+static bool orders_part_early(const gp_axes_draft *draft) {
+  uint64_t bytes = draft->sizes.output;
+  uint32_t common = 0;
+  for (uint32_t i = 0; i < draft->by_input.count && bytes < GP_CACHE_LINE_BYTES; ++i) {
+    const uint32_t side = draft->by_input.at[i];
+    if (!draft->scans && gp_has_side(draft->worked, side)) continue;
+    if (side != draft->by_output.at[common++]) return true;
+    bytes *= gp_min(draft->side[side].extent, GP_CACHE_LINE_BYTES);
+  }
+  return false;
+}
+
+void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions) {
+  const gp_dimension_list *worked = &dimensions->worked;
+  const gp_dimension_list *kept = &dimensions->kept;
+  draft->worked = (1U << worked->count) - 1;
+  draft->kept = ((1U << kept->count) - 1) << worked->count;
+  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept) {
+    draft->side[side] = side < worked->count ? worked->at[side] : kept->at[side - worked->count];
+    draft->tile[side] = 1;
+  }
+  draft->line_items = gp_product(worked, 0);
+
+  order_by_output(draft);
+  if (!draft->finds_index) find_batch(draft);  // An index has no rounding.
+  order_by_input(draft);
+  draft->columns = columns_in(draft, &draft->by_input) | columns_in(draft, &draft->by_output);
+  draft->is_row = worked->count == 1 && gp_magnitude(draft->side[0].in) == 1 && !draft->columns;
+  draft->is_invariant =
+      draft->is_row || draft->batch || (dimensions->keeps_extent_of_one && !draft->finds_index);
+  draft->transposes = orders_part_early(draft);
+}
+
+// A scan stages its outputs, and the scattered results of long lines cost little.
+const gp_side_order *gp_order_of_lines(const gp_axes_draft *draft) {
+  const bool has_many_results = draft->line_items * draft->sizes.input < KNOB("SCAT", GP_SCATTERING_LINE_BYTES);
+  return draft->transposes && !draft->scans && has_many_results ? &draft->by_output
+                                                                : &draft->by_input;
+}
