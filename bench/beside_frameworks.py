@@ -1,30 +1,21 @@
 """Times the Python package beside PyTorch, its compiler and CuPy, and prints a table."""
 
 import argparse
-import json
 import math
-import random
 import statistics
 import sys
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import cupy
 import gpuprims
 import torch
+from framework_timing import Work, sample, save, time_cold, time_looped, timing_of
 
-FLUSH_L2_MULTIPLE = 5
-HOLD_CYCLES = 1_000_000  # longer than Python takes to queue a call
-LOOP_CALLS = 500
-MOST_SAMPLES, LEAST_SAMPLES, BUDGET_MICROSECONDS = 31, 3, 100_000
 COLUMNS = ["call", "shape", "axis", "gpuprims", "PyTorch", "compiled", "gpuprims on CuPy's", "CuPy"]
 
 JSON_NAMES = ["default", "torch", "compiled", "default_on_cupy", "cupy"]
 CALLS = {"argmax": ("arg_reduce", "max"), "cumsum": ("scan", "sum")}
-
-Work = Callable[[], Any]
 
 
 @dataclass(frozen=True)
@@ -52,37 +43,6 @@ COLD = [
     Case("sum", (32, 4096), 1),
     Case("argmax", (64, 131072), 1),
 ]
-
-
-def time_cold(work: Work) -> float:
-    before, after = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-    l2_bytes = torch.cuda.get_device_properties().L2_cache_size
-    torch.ones(FLUSH_L2_MULTIPLE * l2_bytes // 4, device="cuda").sum()  # which evicts dirty lines
-    torch.cuda._sleep(HOLD_CYCLES)
-    before.record()
-    work()
-    after.record()
-    after.synchronize()
-    return float(before.elapsed_time(after)) * 1000
-
-
-def time_looped(work: Work) -> float:
-    start = time.perf_counter()
-    for _ in range(LOOP_CALLS):
-        work()
-    torch.cuda.synchronize()
-    return (time.perf_counter() - start) * 1e6 / LOOP_CALLS
-
-
-def sample(contenders: list[Work], timer: Callable[[Work], float]) -> list[list[float]]:
-    samples: list[list[float]] = [[] for _ in contenders]
-    turns = list(zip(contenders, samples, strict=True))
-    for _ in range(MOST_SAMPLES):
-        random.shuffle(turns)
-        for work, taken in turns:
-            if len(taken) < LEAST_SAMPLES or sum(taken) < BUDGET_MICROSECONDS:
-                taken.append(timer(work))
-    return samples
 
 
 def contenders_of(case: Case) -> list[Work]:
@@ -118,11 +78,6 @@ def row_of(case: Case, style: str, times: list[float]) -> list[str]:
 
 def point_of(case: Case, style: str, samples: list[list[float]]) -> dict[str, Any]:
     """The case as a point of the benchmark's JSON."""
-
-    def timing(taken: list[float]) -> dict[str, float]:
-        low, median, high = statistics.quantiles(taken, method="inclusive")
-        return {"us": round(median, 3), "noise": round((high - low) / median, 4)}
-
     primitive, op = CALLS.get(case.operation, ("reduce", case.operation))
     axis = "" if case.axis is None else f" {case.axis}"
     n = math.prod(case.shape)
@@ -130,7 +85,7 @@ def point_of(case: Case, style: str, samples: list[list[float]]) -> dict[str, An
         **{"suite": "python", "primitive": primitive, "style": style, "variant": ""},
         **{"in": "f32", "out": "f32", "op": op, "n": n, "shape": f"{list(case.shape)}{axis}"},
         **{"bytes": 4 * n, "floor_us": 0},
-        "times": dict(zip(JSON_NAMES, map(timing, samples), strict=True)),
+        "times": dict(zip(JSON_NAMES, map(timing_of, samples), strict=True)),
     }
 
 
@@ -153,10 +108,7 @@ def main() -> None:
         print(f"| {' | '.join(row)} |", flush=True)
         points.append(point_of(case, "loop" if is_looped else "cold", samples))
     if given.json:
-        versions = {"torch": torch.__version__, "cupy": cupy.__version__}
-        machine = {"gpu": torch.cuda.get_device_name(), **versions}
-        with given.json:
-            json.dump({"format": 1, "machine": machine, "points": points}, given.json)
+        save(points, given.json)
 
 
 if __name__ == "__main__":

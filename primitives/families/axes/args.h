@@ -107,6 +107,7 @@ typedef struct {
   uint32_t has_short_lines;  // Each line has one thread, which need join nothing.
   uint32_t joins_each_tile;  // so that a line has the same bits in one part as in several
   uint32_t writes_through;   // a scan's outputs are not staged
+  uint32_t reuses_tile;      // a scan's outputs are staged in the places of their items
   uint32_t overlap;  // are the columns that a strip shares with the next; see kernel/scan.cuh
   uint32_t exclusive;
 
@@ -118,6 +119,10 @@ typedef struct {
   uint32_t pace;
   uint32_t digit_bits;
   gp_fast_divisor interleaved_stacks, parts_per_line;
+  // So many stacks in a row make a *band*, whose slots lie together. Only a band's last stack may
+  // have fewer lines than a tile has room for.
+  gp_fast_divisor stacks_per_band;
+  uint32_t lines_per_band;
   gp_digits line_digits, stack_digits;  // of a tile's number in its line, and of its stack's number
 
   gp_course along;

@@ -32,7 +32,9 @@ enum {
 #define GP_STAGED_ITEM_BYTES(sizes) \
   ((sizes).input + (sizes).second + ((sizes).output_is_input ? 0 : (sizes).output))
 
+// Sweeps take too much combining for the long calls of a scaled or bulky operator that widens.
 GP_CONSTANT bool gp_may_hold_tiles(gp_sizes sizes) {
+  if (sizes.output > sizes.input && (sizes.is_scaled || sizes.is_bulky)) return false;
   return sizes.input <= 16 && sizes.value <= 16 && !sizes.converts && !sizes.second &&
          GP_HELD_SWEEPS(GP_HELD_SLICE(sizes.input, sizes.output), sizes.input, sizes.value) > 1;
 }

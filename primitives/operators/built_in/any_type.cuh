@@ -38,6 +38,10 @@ __device__ inline void write_number(void *array, uint64_t at, unsigned type, uin
   if (bytes == 8) *static_cast<uint64_t *>(to) = bits;
 }
 
+__device__ inline bool has_sign_to_extend(unsigned type) {
+  return type == GPU_I8 || type == GPU_I16 || type == GPU_I32;
+}
+
 // Reads the number as a float of Number's type, or else as an integer with its sign extended.
 template <class Number>
 __device__ Number decoded(uint64_t bits, unsigned type) {
@@ -46,8 +50,7 @@ __device__ Number decoded(uint64_t bits, unsigned type) {
                                          : bits_as<float>(bits << (type == GPU_BF16 ? 16 : 0));
     return type == GPU_F64 ? static_cast<Number>(bits_as<double>(bits)) : narrow;
   } else {
-    const bool is_signed = type == GPU_I8 || type == GPU_I16 || type == GPU_I32;
-    const uint64_t sign = uint64_t{is_signed} << (8 * bytes_in(type) - 1);
+    const uint64_t sign = uint64_t{has_sign_to_extend(type)} << (8 * bytes_in(type) - 1);
     return (bits ^ sign) - sign;
   }
 }

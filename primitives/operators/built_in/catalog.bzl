@@ -74,12 +74,13 @@ _ENTRIES_OF_FORM = {
 }
 
 # `shares_from` is the bytes of the narrowest item for which sharing costs the family under 10%.
-def _family(folder, kernel_set, form, shares_from):
+# A family that `has_stand_ins` gives the calls that widen one slower kernel for all types.
+def _family(folder, kernel_set, form, shares_from, has_stand_ins = False):
     return struct(
         entries = _ENTRIES_OF_FORM[form],
         folder = folder,
         kernel_set = kernel_set,
-        form = form,
+        form = "with_stand_ins<{}>".format(form) if has_stand_ins else form,
         shares_from = shares_from,
     )
 
@@ -95,11 +96,11 @@ _FAMILIES = {
     "axis_reduce": _family("axes", "axes_kernels<false>", "for_many_results", shares_from = 2),
     "axis_arg_reduce": _family("axes", "axes_kernels<false>", "for_indices", shares_from = 2),
     "axis_scan": _family("axes", "axes_kernels<true>", "for_scans", shares_from = 4),
-    "segmented_reduce": _family("segments", "segmented_kernels<false>", "for_many_results", shares_from = 4),
+    "segmented_reduce": _family("segments", "segmented_kernels<false>", "for_many_results", shares_from = 4, has_stand_ins = True),
     "segmented_arg_reduce": _family("segments", "segmented_kernels<false>", "for_indices", shares_from = 4),
-    "segmented_scan": _family("segments", "segmented_kernels<true>", "for_scans", shares_from = 4),
-    "reduce_by_key": _family("keys", "keyed_kernels<false>", "for_many_results", shares_from = 1),
-    "scan_by_key": _family("keys", "keyed_kernels<true>", "for_scans", shares_from = 1),
+    "segmented_scan": _family("segments", "segmented_kernels<true>", "for_scans", shares_from = 4, has_stand_ins = True),
+    "reduce_by_key": _family("keys", "keyed_kernels<false>", "for_many_results", shares_from = 1, has_stand_ins = True),
+    "scan_by_key": _family("keys", "keyed_kernels<true>", "for_scans", shares_from = 1, has_stand_ins = True),
     "check_segments": _family_with_own_source(_entries(["min"], ["i32", "i64"])),
     "exact": _family_with_own_source(_entries(["sum"], _FLOATS)),
 }

@@ -63,6 +63,13 @@ struct for_many_results : for_one_result {
                          either<Sink::resumes, Sink, uncarried<Sink>>>;
 };
 
+// Calls that widen share one kernel here, whatever their items.
+template <class Form>
+struct with_stand_ins : Form {
+  template <class Op>
+  using op = typename Form::template op<typename stand_in<Op>::op>;
+};
+
 template <class... Entries>
 struct entries {
   // Returns use(the entry for the input type), or no kernels. No two entries may have one type.

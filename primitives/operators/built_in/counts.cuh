@@ -12,11 +12,25 @@ template <class Counter>
 struct tally : sum<Counter>, statistic_defaults {
   using result = uint64_t;
 
+  template <class Item>
+  static constexpr bool folds_slices_of = sizeof(Item) < 8;
+
+  template <class Bits>
+  static __device__ bool is_set(const gp_source &source, Bits bits) {
+    const Bits magnitude = bits & static_cast<Bits>(source.magnitude_bits);
+    return magnitude - 1 < static_cast<Bits>(source.limit);
+  }
+
   template <class Bits>
   static __device__ Counter of(const gp_source &source, Bits bits) {
-    const Bits magnitude = bits & static_cast<Bits>(source.magnitude_bits);
-    const bool is_set = magnitude - 1 < static_cast<Bits>(source.limit);
-    return is_set != (source.op == GPU_ALL);
+    return is_set(source, bits) != (source.op == GPU_ALL);
+  }
+
+  template <class Slice>
+  static __device__ Counter fold_slice(const gp_source &source, const Slice &slice) {
+    int set = 0;
+    slice.template for_each<8>([&](uint32_t bits, int) { set += is_set(source, bits); });
+    return source.op == GPU_ALL ? larger(slice.count, 0) - set : set;
   }
 
   static __device__ result finish(const gp_sink &sink, Counter found) {

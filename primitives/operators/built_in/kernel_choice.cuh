@@ -19,6 +19,9 @@ template <class T>
 using plain_bits =
     typename either<is_float<T>, std::enable_if<true, T>, std::make_unsigned<T>>::type;
 
+template <class T>
+using wider_float = either<sizeof(T) == 2, float, double>;
+
 template <class T, template <class> class Monoid>
 using same_type_op = number_op<plain_bits<T>, plain_bits<T>, Monoid<accumulator<plain_bits<T>>>>;
 
@@ -61,7 +64,7 @@ struct sums {
         if (operation.flags & GPU_WIDE && operation.out_type != GPU_F64)
           return widely<T, scans>(operation, use);
       }
-      return widens ? of_floats<T, either<sizeof(T) == 2, float, double>>(operation, use)
+      return widens ? of_floats<T, wider_float<T>>(operation, use)
                     : of_floats<T, T>(operation, use);
     } else {
       if constexpr (sizeof(T) < 4) {
@@ -77,15 +80,31 @@ struct sums {
 };
 
 struct products {
+  // A scan's kernel stages outputs of one size, and a reduction's writes any.
+  template <class T, bool scans, class Use>
+  static gp_kernels of_integers_widened([[maybe_unused]] const gp_operation &operation, Use use) {
+    if constexpr (!scans) {
+      return use(widening_op<T, wrapping_product>{});
+    } else {
+      if constexpr (sizeof(T) < 4) {
+        if (bytes_in(operation.out_type) == 4) return use(widening_scan_op<T, uint32_t, wrapping_product>{});
+      }
+      return use(widening_scan_op<T, uint64_t, wrapping_product>{});
+    }
+  }
+
   template <class T, bool scans, class Use>
   static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
     [[maybe_unused]] const bool widens = operation.out_type != operation.in_type;
     if constexpr (!is_float<T>) {
-      return widens ? use(any_type_op<wrapping_product>{}) : use(same_type_op<T, product>{});
+      if constexpr (sizeof(T) < 8) {
+        if (widens) return of_integers_widened<T, scans>(operation, use);
+      }
+      return use(same_type_op<T, product>{});
     } else if constexpr (sizeof(T) == 8) {
       return use(either<scans, scan_op<T, T, f64_product>, reduction_op<T, f64_product>>{});
     } else if constexpr (scans) {
-      return widens ? use(any_type_op<narrow_product<true>>{})
+      return widens ? use(widening_scan_op<T, wider_float<T>, narrow_product<sizeof(T) == 4>>{})
                     : use(scan_op<T, T, narrow_product<false>>{});
     } else {
       return use(reduction_op<T, narrow_product<true>>{});

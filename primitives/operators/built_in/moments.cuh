@@ -21,6 +21,8 @@ inline constexpr bool is_bulky<pivoted_sums> = true;
 
 struct moments : monoid_defaults, statistic_defaults {
   static constexpr bool adds = true, resumes = false;
+  template <class Item>
+  static constexpr bool folds_slices_of = !is_float<Item> && sizeof(Item) < 4;
   static constexpr gpu_op pair_op = GPU_MEAN_VARIANCE;
   using result = double;
 
@@ -72,6 +74,24 @@ struct moments : monoid_defaults, statistic_defaults {
     return add(source, open(source, {}, number), number);
   }
 
+  // A slice of narrow integers has exact sums in integers, which spares each item its conversion.
+  template <class Slice>
+  static __device__ value fold_slice(const gp_source &source, const Slice &slice) {
+    if (slice.count <= 0) return identity();
+    const auto sign = static_cast<uint32_t>(source.sign_bit);
+    const auto pivot = static_cast<int32_t>(slice[0] ^ sign);
+    // A slice has under 2^15 items, so neither sum overflows.
+    int32_t sum = 0;
+    either<sizeof(slice[0]) == 1, int32_t, int64_t> squares = 0;
+    slice.template for_each<8>([&](auto number, int) {
+      const int32_t distance = static_cast<int32_t>(number ^ sign) - pivot;
+      sum += distance;
+      squares += static_cast<decltype(squares)>(distance) * distance;
+    });
+    return {static_cast<double>(slice.count), static_cast<double>(pivot - static_cast<int32_t>(sign)),
+            static_cast<double>(sum), static_cast<double>(squares)};
+  }
+
   static __device__ double finish(const gp_sink &sink, const value &of_all) {
     if (sink.op == GPU_VARIANCE) return finish_second(sink, of_all);
     if (sink.op == GPU_STD) return sqrt(finish_second(sink, of_all));
@@ -83,6 +103,32 @@ struct moments : monoid_defaults, statistic_defaults {
   static __device__ double finish_second(const gp_sink &sink, const value &of_all) {
     const double about_mean = fma(-of_all.sum, of_all.sum / of_all.count, of_all.squares);
     return (about_mean <= 0 ? 0 : about_mean) / (of_all.count - sink.is_sample);
+  }
+};
+
+// GPU_MEAN of integers of up to 32 bits, where the host knows the count.
+struct integer_mean : sum<uint64_t>, statistic_defaults {
+  static constexpr bool resumes = false;
+  static constexpr uint64_t kMostItems = INT32_MAX;  // More could overflow the sum.
+  using result = double;
+
+  template <class Item>
+  static constexpr bool folds_slices_of = sizeof(Item) < 4;
+
+  // A slice has under 2^15 items, so narrow ones add up in 32 bits.
+  template <class Slice>
+  static __device__ uint64_t fold_slice(const gp_source &source, const Slice &slice) {
+    int32_t total = 0;
+    slice.template for_each<8>([&](auto number, int) { total += sign_extended(number, source.sign_bit); });
+    return int64_t{total};
+  }
+
+  static __device__ uint64_t of(const gp_source &source, uint32_t number) {
+    return sign_extended(number, source.sign_bit);
+  }
+
+  static __device__ double finish(const gp_sink &sink, uint64_t total) {
+    return static_cast<double>(static_cast<int64_t>(total)) / static_cast<double>(sink.count);
   }
 };
 

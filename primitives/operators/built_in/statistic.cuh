@@ -29,6 +29,10 @@ struct statistic_defaults {
   // gp_source.squares is 0 or 1, and chooses what to do with each item.
   static constexpr bool may_square = false;
 
+  // fold_slice(source, slice) is quicker for such items than adding them one by one.
+  template <class Item>
+  static constexpr bool folds_slices_of = false;
+
   // While the source is_hasty, add() and a reduction's append() leave out their rare cases, and
   // give a value that is_spoiled() if they meet one. The items are then folded again, without
   // haste.
@@ -62,6 +66,20 @@ struct any_input : gp_source, source_defaults {
 
   __device__ item fetch(uint64_t offset) const { return read_number(in, offset, type); }
   __device__ Number number_of(item bits, place) const { return decoded<Number>(bits, type); }
+};
+
+// This input serves every type of one size, for a call that widens.
+template <class Bits, class Number>
+struct sized_input : array_input<Bits> {
+  static constexpr bool may_have_nan = is_float<Number>;
+
+  __device__ Number number_of(Bits bits, place) const {
+    if constexpr (is_float<Number>) {
+      return decoded<Number>(bits, sizeof(Bits) == 4 ? GPU_F32 : this->type == GPU_F16 ? GPU_F16 : GPU_BF16);
+    } else {
+      return sign_extended(bits, has_sign_to_extend(this->type) ? kSignBit<Bits> : 0);
+    }
+  }
 };
 
 template <class Input, class T = typename Input::item>
@@ -163,6 +181,15 @@ struct statistic_source : Input {
 
   template <class Slice, class Where>
   __device__ value fold_slice(const Slice &slice, Where where) const {
+    if constexpr (Statistic::template folds_slices_of<typename Input::item>) {
+      return Statistic::fold_slice(*this, slice);
+    } else {
+      return add_one_by_one(slice, where);
+    }
+  }
+
+  template <class Slice, class Where>
+  __device__ value add_one_by_one(const Slice &slice, Where where) const {
     value total = Statistic::identity();
     if (!this->skip_nan && slice.count > 0)
       total = Statistic::open(*this, total, this->number_of(slice[0], where(0)));
@@ -286,6 +313,27 @@ using scan_op = statistic_op<array_input<In>, Statistic, statistic_sink<Out, Sta
 // Calls that are too rare to earn kernels of their own share this operator.
 template <class Statistic>
 using any_type_op = statistic_op<any_input<typename Statistic::result>, Statistic>;
+
+template <class T>
+using unsigned_like = either<sizeof(T) <= 2, either<sizeof(T) == 1, uint8_t, uint16_t>, bits_of<T>>;
+
+template <class T, class Statistic, class Sink = any_sink<Statistic>>
+using widening_op =
+    statistic_op<sized_input<unsigned_like<T>, typename Statistic::result>, Statistic, Sink>;
+
+template <class In, class Out, class Statistic>
+using widening_scan_op = widening_op<In, Statistic, statistic_sink<Out, Statistic>>;
+
+// A family that is to have few kernels takes the stand-in of each operator.
+template <class Op>
+struct stand_in {
+  using op = Op;
+};
+
+template <class Bits, class Number, class Statistic, class Sink>
+struct stand_in<statistic_op<sized_input<Bits, Number>, Statistic, Sink>> {
+  using op = any_type_op<Statistic>;
+};
 
 }  // namespace gpuprims::internal
 

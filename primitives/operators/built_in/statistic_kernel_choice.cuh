@@ -11,9 +11,6 @@
 
 namespace gpuprims::internal {
 
-template <class T>
-using unsigned_like = either<sizeof(T) <= 2, either<sizeof(T) == 1, uint8_t, uint16_t>, bits_of<T>>;
-
 // Chooses for a statistic that takes signed integers as unsigned ones.
 template <class T, class Statistic, class Use>
 gp_kernels use_with_sign(Use use) {
@@ -30,6 +27,9 @@ struct counts {
         return use(scan_op<Bits, uint32_t, tally<uint32_t>>{});
       return use(scan_op<Bits, uint64_t, tally<uint64_t>>{});
     } else {
+      if constexpr (sizeof(Bits) == 2) {
+        if (bytes_in(operation.out_type) == 8) return use(widening_scan_op<Bits, uint64_t, tally<uint64_t>>{});
+      }
       return use(any_type_op<tally<uint64_t>>{});
     }
   }
@@ -67,7 +67,7 @@ struct largest_magnitudes {
   static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
     if constexpr (is_same<T, float>) {
       if (operation.out_type == GPU_F64)
-        return use(any_type_op<largest_magnitude<double>>{});  // The wider type is for `init`.
+        return use(widening_op<T, largest_magnitude<double>>{});  // The wider type is for `init`.
     }
     return use(reduction_op<T, largest_magnitude<accumulator<T>>>{});
   }
@@ -107,6 +107,12 @@ struct spreads {
   }
 };
 
+// Segments and runs never have a count that the host knows.
+template <class Bits>
+struct stand_in<reduction_op<Bits, integer_mean>> {
+  using op = reduction_op<Bits, moments>;
+};
+
 struct means {
   template <class T, bool scans, class Use>
   static gp_kernels choose(const gp_operation &operation, Use use) {
@@ -115,6 +121,8 @@ struct means {
     } else if constexpr (is_float<T>) {
       if (operation.count != GP_UNKNOWN_COUNT)
         return sums_of_terms::choose<T, scans>(operation, use);
+    } else if constexpr (sizeof(T) < 8) {
+      if (operation.count <= integer_mean::kMostItems) return use_with_sign<T, integer_mean>(use);
     }
     return spreads::choose<T, scans>(operation, use);
   }
@@ -125,10 +133,10 @@ struct logsumexps {
   static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
     using statistic = logsumexp<accumulator<T>>;
     if constexpr (is_same<T, float>) {
-      if (operation.out_type == GPU_F64) return use(any_type_op<logsumexp<double>>{});
+      if (operation.out_type == GPU_F64) return use(either<scans, widening_scan_op<T, double, logsumexp<double>>, widening_op<T, logsumexp<double>>>{});
     }
     if constexpr (scans && sizeof(T) == 2) {
-      if (operation.out_type == GPU_F32) return use(any_type_op<statistic>{});
+      if (operation.out_type == GPU_F32) return use(widening_scan_op<T, float, statistic>{});
     }
     return use(either<scans, scan_op<T, T, statistic>, reduction_op<T, statistic>>{});
   }

@@ -33,7 +33,7 @@ struct column_lookback {
   const line_threads &threads;
   uint32_t position, tag;
   bool has_line, posts;
-  // The lines of a stack. A position has the first word of each line, then the second,
+  // The lines of a band. A position has the first word of each line, then the second,
   // and so on.
   uint64_t lines;
   uint64_t *first;  // is this line's first word
@@ -46,10 +46,12 @@ struct column_lookback {
         tag(of_slots),
         has_line(exists),
         posts(exists && threads.member() == 0),
-        lines(args.lines.legs) {
-    tagged<T> *of_stack = slots_in<tagged<T>>(args.grid.scratch) +
-                          uint64_t{part.stack} * (args.parts_per_line.count - 1) * lines;
-    first = of_stack->word + threads.line();
+        lines(args.lines_per_band) {
+    uint32_t band = part.stack;
+    const uint32_t in_band = take_digit(band, args.stacks_per_band);
+    tagged<T> *of_band = slots_in<tagged<T>>(args.grid.scratch) +
+                         uint64_t{band} * (args.parts_per_line.count - 1) * lines;
+    first = of_band->word + (in_band * args.lines.legs + threads.line());
   }
 
   __device__ slot<T> slot_of(uint64_t poster) const {

@@ -27,7 +27,7 @@ __device__ T *start_loading(const gp_axes_args &args, const Source &source, cons
     } else {
       const auto second = source.other();
       gather_items(args, args.second, at, second_room(args, source, at), [&](const gp_offsets &place) {
-        return item_at(second, cursor_of(second, args.second_origin + at.index + place.index));
+        return item_at(second, cursor_of(second, args.second_origin + place.index));
       });
     }
   }

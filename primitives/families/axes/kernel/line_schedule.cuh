@@ -19,13 +19,6 @@ struct slice_place {
   int count;         // may be negative
   bool has_line;
 
-  __device__ slice_place(const gp_axes_args &args, const box &at, int first_item,
-                         const gp_offsets &of_line, bool exists)
-      : start(of_line),
-        begin(first_item),
-        count(exists ? smaller<int>(at.extent(args.along) - begin, args.slice) : 0),
-        has_line(exists) {}
-
   template <bool is_short, class T>
   __device__ staged_slice<T, is_short> items(const gp_axes_args &args, T *tile) const {
     const int step = args.along.step.staged_in;
@@ -40,8 +33,8 @@ struct slice_place {
                          const box &at) const {
     const auto place_of = [&](int item_number) -> place {
       const uint32_t steps = begin + item_number;
-      return {static_cast<uint64_t>(at.in + start.in + steps * args.along.step.in),
-              at.index + start.index + steps * args.along.step.index};
+      return {static_cast<uint64_t>(start.in + steps * args.along.step.in),
+              start.index + steps * args.along.step.index};
     };
     if constexpr (Source::is_paired) {
       const auto seconds = items<true>(args, second_room(args, source, at));
@@ -54,42 +47,60 @@ struct slice_place {
   }
 };
 
-__device__ inline int first_item_of_slice(const gp_axes_args &args) {
-  return static_cast<int>(own_value(args.slice_number) * args.slice);
-}
+// A thread's slices of a tile's lines.
+class own_lines {
+  const box &at_;
+  const own_legs legs_;
+  const int begin_, count_;
 
-// Where lines have several tiles, a thread has just this one line.
-__device__ inline slice_place only_slice(const gp_axes_args &args, const line_threads &threads,
-                                         const box &at) {
-  const leg line(args, args.lines, at, threads.line());
-  return {args, at, first_item_of_slice(args), line.first, line.reach > 0};
-}
+  // Indices count within a line, so a line's place in the tile adds nothing to them.
+  __device__ slice_place slice_of(gp_offsets line, bool exists, int begin) const {
+    line.index = at_.index;
+    return {line, begin, exists ? count_ : 0, exists};
+  }
 
-// Every thread makes the same number of visits, some of which may be to no line, unless the lines
-// are short: see has_short_lines.
-template <bool is_short, class Visit>
-__device__ void for_each_line(const gp_axes_args &args, const box &at, Visit visit) {
-  const line_threads threads = {is_short ? 0 : args.across_bits, is_short ? 0 : args.member_bits};
-  const int begin = is_short ? 0 : first_item_of_slice(args);
-  for_each_place<!is_short>(args, args.lines, at, {threads.line(), threads.lines()},
-                            [&](gp_offsets of_line, bool exists) {
-                              of_line.index = 0;  // Indices count within a line.
-                              visit(slice_place(args, at, begin, of_line, exists));
-                            });
-}
+ public:
+  // Without opaque(), the compiler would work the count out again for every line.
+  __device__ own_lines(const gp_axes_args &args, const line_threads &threads, const box &at)
+      : at_(at),
+        legs_(args, args.lines, at, {threads.line(), threads.lines()}, origin_of(at)),
+        begin_(static_cast<int>(own_value(args.slice_number) * args.slice)),
+        count_(static_cast<int>(opaque(smaller<int>(at.extent(args.along) - begin_, args.slice)))) {}
 
-// Visits a thread's slice of each of its strands of a line.
-template <bool in_step, class Visit>
-__device__ void for_each_strand(const gp_axes_args &args, const box &at, const slice_place &line,
-                                Visit visit) {
-  const tourist own = {own_value(args.first_strand), args.first_strand.mask + 1};
-  for_each_place<in_step>(args, args.strands, at, own, [&](const gp_offsets &of_strand, bool exists) {
-    slice_place slice = line;
-    advance(slice.start, of_strand);
-    if (!exists) slice.count = 0;
-    visit(slice);
-  });
-}
+  // Where lines have several tiles, a thread has just this one line.
+  __device__ slice_place only() const {
+    return slice_of(legs_.first.first, legs_.first.reach > 0, begin_);
+  }
+
+  // Every thread makes the same number of visits, some of which may be to no line, unless the lines
+  // are short: see has_short_lines.
+  template <bool is_short, class Visit>
+  __device__ void for_each(Visit visit) const {
+    legs_.for_each_place<!is_short>([&](const gp_offsets &line, bool exists) {
+      visit(slice_of(line, exists, is_short ? 0 : begin_));
+    });
+  }
+};
+
+// A thread's share of the strands of any line.
+class own_strands {
+  const own_legs legs_;
+
+ public:
+  __device__ own_strands(const gp_axes_args &args, const box &at)
+      : legs_(args, args.strands, at, {own_value(args.first_strand), args.first_strand.mask + 1}, {}) {}
+
+  // Visits the thread's slice of each strand of the line, as own_lines visits lines.
+  template <bool is_short, class Visit>
+  __device__ void for_each(const slice_place &line, Visit visit) const {
+    legs_.for_each_place<!is_short>([&](const gp_offsets &strand, bool exists) {
+      slice_place slice = line;
+      advance(slice.start, strand);
+      if (!exists) slice.count = 0;
+      visit(slice);
+    });
+  }
+};
 
 }  // namespace gpuprims::internal
 

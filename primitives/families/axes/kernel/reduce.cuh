@@ -35,10 +35,9 @@ __device__ bool joins_each_tile(const gp_axes_args &args) {
 // line, or the whole in member 0.
 template <class Op, class T>
 __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_place &part,
-                             const box &at, uint32_t tag, T total) {
+                             const slice_place &line, uint32_t tag, T total) {
   const line_threads threads = {args.across_bits, args.member_bits};
   const auto join = [&](const T &of_member) { return threads.reduce(op, of_member); };
-  const slice_place line = only_slice(args, threads, at);
   const bool has_line = line.has_line;
   const bool is_last = part.position == args.parts_per_line.count - 1;
   if constexpr (is_bulky<T>) {  // one join, and no second value to keep in registers
@@ -59,38 +58,56 @@ __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_
     }
   }
   if (is_last && has_line && threads.member() == 0)
-    line_results(args, op).store(at.out + line.start.out, total);
+    line_results(args, op).store(line.start.out, total);
 }
 
-template <bool is_short, class Op, class Item>
-__device__ auto fold_slice(const gp_axes_args &args, const Op &op, const box &at,
-                           const slice_place &slice, Item *staged) {
-  return slice.items<is_short>(args, staged).fold(op, slice.places(args, op.source, at));
-}
+// A staged tile, and a thread's share of it.
+template <class Op, class T = typename Op::value>
+struct tile_to_reduce {
+  const gp_axes_args &args;
+  const Op &op;
+  const box &at;
+  typename Op::item *staged;
+  const line_threads threads = {args.across_bits, args.member_bits};
+  const own_lines lines = {args, threads, at};
+  const own_strands strands = {args, at};
 
-template <class Op, class Item>
-__device__ void reduce_short_lines(const gp_axes_args &args, const Op &op, const box &at,
-                                   Item *staged, const line_results<Op> &results) {
-  if (args.strands.course.side_bit == 0) {
-    return for_each_line<true>(args, at, [&](const slice_place &line) {
-      results.store(at.out + line.start.out, fold_slice<true>(args, op, at, line, staged));
+  template <bool is_short>
+  __device__ T fold(const slice_place &slice) const {
+    return slice.items<is_short>(args, staged).fold(op, slice.places(args, op.source, at));
+  }
+
+  // Adds a thread's share of a line to `total`, unless that is `nothing` yet. An operator that
+  // keeps its operands in order joins the members after each strand, and so gives the whole line's.
+  __device__ T add_share(const slice_place &line, T total, bool is_nothing) const {
+    strands.template for_each<false>(line, [&](const slice_place &slice) {
+      T of_slice = fold<false>(slice);
+      if (!Op::commutes) of_slice = threads.reduce(op, of_slice);
+      if (!is_nothing) of_slice = op.combine(total, of_slice);
+      total = of_slice;
+      is_nothing = false;
+    });
+    return total;
+  }
+
+  __device__ void reduce_short_lines(const line_results<Op> &results) const {
+    if (args.strands.course.side_bit == 0) {  // Each line is one strand.
+      return lines.template for_each<true>(
+          [&](const slice_place &line) { results.store(line.start.out, fold<true>(line)); });
+    }
+    lines.template for_each<true>([&](const slice_place &line) {
+      T total = op.identity();
+      strands.template for_each<true>(
+          line, [&](const slice_place &slice) { total = op.combine(total, fold<true>(slice)); });
+      results.store(line.start.out, total);
     });
   }
-  for_each_line<true>(args, at, [&](const slice_place &line) {
-    auto total = op.identity();
-    for_each_strand<false>(args, at, line, [&](const slice_place &slice) {
-      total = op.combine(total, fold_slice<true>(args, op, at, slice, staged));
-    });
-    results.store(at.out + line.start.out, total);
-  });
-}
+};
 
 template <class Op>
 __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) {
-  using item = typename Op::item;
   using value = typename Op::value;
   const part_place part(args, own.tile);
-  const line_threads threads = {args.across_bits, args.member_bits};
   const bool has_whole_lines = args.tiles_per_line == 1;
   value total = op.identity();
   uint32_t step = first_step(args, part.position);
@@ -98,29 +115,21 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
   GP_NO_UNROLL
   for (;; __syncthreads()) {
     const box at = part.tile(args, step);
-    item *staged = start_loading(args, op.source, at);
+    const tile_to_reduce<Op> tile = {args, op, at, start_loading(args, op.source, at)};
     const line_results results(args, op);
     await_tile();
-    if (args.has_short_lines) return reduce_short_lines(args, op, at, staged, results);
-    for_each_line<false>(args, at, [&](const slice_place &line) {
+    if (args.has_short_lines) return tile.reduce_short_lines(results);
+    tile.lines.template for_each<false>([&](const slice_place &line) {
       // A bulky share goes on from the total, which leaves one value less to keep in registers.
-      bool is_fresh = !is_bulky<value> || has_whole_lines;
-      value share = chosen(is_fresh, op.identity(), total);
-      for_each_strand<true>(args, at, line, [&](const slice_place &slice) {
-        value of_slice = fold_slice<false>(args, op, at, slice, staged);
-        if (!Op::commutes) of_slice = threads.reduce(op, of_slice);
-        if (!is_fresh) of_slice = op.combine(share, of_slice);
-        share = of_slice;
-        is_fresh = false;
-      });
+      value share = tile.add_share(line, total, !is_bulky<value> || has_whole_lines);
       if (Op::commutes && (has_whole_lines || joins_each_tile<Op>(args)))
-        share = threads.reduce(op, share);
-      if (!has_whole_lines || is_bulky<value>) total = is_bulky<value> ? share : op.combine(total, share);
-      if (has_whole_lines && line.has_line && threads.member() == 0)
-        results.store(at.out + line.start.out, share);
+        share = tile.threads.reduce(op, share);
+      if (has_whole_lines && line.has_line && tile.threads.member() == 0)
+        results.store(line.start.out, share);
+      if (is_bulky<value> || !has_whole_lines) total = is_bulky<value> ? share : op.combine(total, share);
     });
     if (has_whole_lines) return;
-    if (++step == end) return finish_lines(args, op, part, at, own.tag, total);
+    if (++step == end) return finish_lines(args, op, part, own_lines(args, tile.threads, at).only(), own.tag, total);
   }
 }
 

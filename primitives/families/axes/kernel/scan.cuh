@@ -28,13 +28,12 @@ class output_share {
   __device__ output_share(const gp_axes_args &args, const Op &op, const part_place &part) {
     if constexpr (kMayOverlap) {
       if (args.overlap == 0) return;
-      // The strips are the lowest digit of a stack's number, and their columns are all the lines.
-      const gp_side &across = args.side[lowest_side(args.stack_digits)];
-      uint32_t stack = part.stack;
-      const uint32_t strip = take_digit(stack, across.tiles);
+      uint32_t band = part.stack;
+      const uint32_t strip = take_digit(band, args.stacks_per_band);
       const uint32_t before = strip == 0 ? GP_SECTOR_BYTES : 0;
+      const uint32_t shared = strip + 1 < args.stacks_per_band.count ? args.overlap : 0;
       column_ = before + line_threads{args.across_bits, args.member_bits}.column() * kSize;
-      end_ = before + (strip + 1 < across.tiles.count ? across.tile_step : args.lines.legs) * kSize;
+      end_ = before + (args.lines.legs - shared) * kSize;
       // In place, the next strip may have overwritten its items by now. The L2 then has their
       // sector, so writing a part of the sector costs nothing.
       const bool is_in_place = static_cast<const void *>(op.source.array()) == op.sink.array();
@@ -57,25 +56,25 @@ class output_share {
 template <bool is_short, class Op, class Item, class Output, class Scanner>
 __device__ void write_slice(const gp_axes_args &args, const Op &op, const part_place &part,
                             const box &at, const slice_place &slice, Item *staged, Output *outputs,
-                            Scanner scan) {
+                            bool writes_through, Scanner scan) {
   constexpr int batch = sizeof(Item) < 4 ? 8 : 4;
   const auto items = slice.items<is_short>(args, staged);
   const auto where = slice.places(args, op.source, at);
   const auto next = [&](const Item &item, int i) {
     return scan.next(op, item, where(i), args.exclusive);
   };
-  if (!is_short && args.writes_through) {
+  if (writes_through) {
     const int64_t step = args.along.step.out;
-    auto to = cursor_of(op.sink, at.out + slice.start.out + slice.begin * step);
+    auto to = cursor_of(op.sink, slice.start.out + slice.begin * step);
     const output_share<Op> share(args, op, part);
     return items.template for_each_item<batch>([&](const Item &item, int i) {
       const Output output = next(item, i);
-      if (share.has(to)) store_output(op.sink, to, output);
+      if (is_short || share.has(to)) store_output(op.sink, to, output);
       to += step;
     });
   }
   if constexpr (is_same<Item, Output>) {
-    if (items.has_packs || items.has_words())
+    if (args.reuses_tile && (items.has_packs || items.has_words()))
       return items.template for_each_neighbour<true>(
           [&](Item &item, int i) { item = next(item, i); });
   }
@@ -132,7 +131,7 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   item *staged = start_loading(args, op.source, at);
   if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
     prefetch_part(args, op.source, own.tile + args.parts_ahead);
-  output *outputs = is_same<item, output> ? reinterpret_cast<output *>(staged)
+  output *outputs = is_same<item, output> && args.reuses_tile ? reinterpret_cast<output *>(staged)
                                           : tile_transfer<true>{args, at}.room<output>(op.sink);
   const seed<value> &start = start_fetching_seed(op);
   await_tile();
@@ -145,7 +144,7 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
         },
         [&](const auto &before) {
           write_slice<false>(
-              args, op, part, at, slice, staged, outputs,
+              args, op, part, at, slice, staged, outputs, args.writes_through,
               scanner_after(op, before, part.position == 0 && slice.begin == 0, start));
         });
   };
@@ -153,14 +152,19 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   constexpr bool has_own_lookback_copy = Op::nests || sizeof(value) > 8;
   const bool looks_back = args.parts_per_line.count > 1;
   if (args.has_short_lines) {
-    for_each_line<true>(args, at, [&](const slice_place &slice) {
-      write_slice<true>(args, op, part, at, slice, staged, outputs,
-                        scanner_after(op, as_prefix(start.first_operand), true, start));
-    });
+    // The choice is made once for all the lines, as each line is only a few instructions.
+    const own_lines lines(args, {0, 0}, at);
+    const auto write_lines = [&](bool writes_through) {
+      lines.for_each<true>([&](const slice_place &slice) {
+        write_slice<true>(args, op, part, at, slice, staged, outputs, writes_through,
+                          scanner_after(op, as_prefix(start.first_operand), true, start));
+      });
+    };
+    args.writes_through ? write_lines(true) : write_lines(false);
   } else if (has_own_lookback_copy && looks_back) {
-    scan_in_line(only_slice(args, threads, at), true);
+    scan_in_line(own_lines(args, threads, at).only(), true);
   } else {
-    for_each_line<false>(args, at, [&](const slice_place &slice) {
+    own_lines(args, threads, at).for_each<false>([&](const slice_place &slice) {
       scan_in_line(slice, !has_own_lookback_copy && looks_back);
     });
   }

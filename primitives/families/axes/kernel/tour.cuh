@@ -17,11 +17,11 @@ __device__ inline void advance(gp_offsets &place, const gp_offsets &stride, uint
 }
 
 struct leg {
-  gp_offsets first = {};  // from the tile's first item
+  gp_offsets first;
   int reach;  // counts the places from the first to the end of the course, and is at most 0 if none
 
-  __device__ leg(const gp_axes_args &args, const gp_tour &tour, const box &at, uint32_t number)
-      : reach(number < tour.legs ? at.extent(tour.course) : 0) {
+  __device__ leg(const gp_axes_args &args, const gp_tour &tour, const box &at, uint32_t number, const gp_offsets &origin)
+      : first(origin), reach(number < tour.legs ? at.extent(tour.course) : 0) {
     GP_NO_UNROLL
     for (gp_digits digits = tour.digits; number > 0 && reach > 0; digits >>= GP_SIDE_BITS) {
       const gp_side &side = args.side[lowest_side(digits)];
@@ -41,6 +41,9 @@ struct leg {
   }
 };
 
+// Tours of a whole tile start from here. In shared memory, offsets count from the tile's first item.
+__device__ inline gp_offsets origin_of(const box &at) { return {at.in, at.out, at.index, 0, 0}; }
+
 // One of the `threads` that share a tour.
 struct tourist {
   uint32_t number, threads;
@@ -52,28 +55,47 @@ __device__ void for_each_leg(const gp_axes_args &args, const gp_tour &tour, cons
                              tourist own, Visit visit) {
   GP_NO_UNROLL
   for (; own.number < tour.legs; own.number += own.threads) {
-    const leg next(args, tour, at, own.number);
+    const leg next(args, tour, at, own.number, origin_of(at));
     if (next.reach > 0) visit(next);
   }
 }
 
-// Calls visit(offsets, whether the place exists) for each of a thread's places. If they go
-// `in_step`, all threads make as many visits, so that `visit` may have a barrier.
-template <bool in_step, class Visit>
-__device__ void for_each_place(const gp_axes_args &args, const gp_tour &tour, const box &at,
-                               tourist own, Visit visit) {
-  uint32_t legs_done = 0;
-  GP_NO_UNROLL
-  do {
-    leg next(args, tour, at, legs_done + own.number);
+// A thread's share of a tour of lines or of strands. The first leg is usually the only one, and is
+// found while the tile loads.
+class own_legs {
+  const gp_axes_args &args_;
+  const gp_tour &tour_;
+  const box &at_;
+  const tourist own_;
+  const gp_offsets origin_;
+
+ public:
+  const leg first;
+
+  __device__ own_legs(const gp_axes_args &args, const gp_tour &tour, const box &at, tourist own,
+                      const gp_offsets &origin)
+      : args_(args), tour_(tour), at_(at), own_(own), origin_(origin),
+        first(args, tour, at, own.number, origin) {}
+
+  // Calls visit(offsets, whether the place exists) for each place. If threads go `in_step`, they
+  // all make as many visits, so that `visit` may have a barrier.
+  template <bool in_step, class Visit>
+  __device__ void for_each_place(Visit visit) const {
+    leg next = first;
     GP_NO_UNROLL
-    for (int done = 0; done < (in_step ? at.extent(tour.course) : next.reach);
-         done += static_cast<int>(tour.nth.count)) {
-      visit(next.first, !in_step || done < next.reach);
-      advance(next.first, tour.course.step);
+    for (uint32_t legs_done = 0;;) {
+      // Without opaque(), the compiler rotates this loop, and then spills registers.
+      if (opaque(legs_done) > 0) next = leg(args_, tour_, at_, legs_done + own_.number, origin_);
+      const int end = in_step ? at_.extent(tour_.course) : next.reach;
+      GP_NO_UNROLL
+      for (int done = 0; done < end; done += static_cast<int>(tour_.nth.count)) {
+        visit(next.first, !in_step || done < next.reach);
+        advance(next.first, tour_.course.step);
+      }
+      if ((legs_done += own_.threads) >= tour_.legs) return;
     }
-  } while ((legs_done += own.threads) < tour.legs);
-}
+  }
+};
 
 }  // namespace gpuprims::internal
 

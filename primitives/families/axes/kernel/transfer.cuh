@@ -86,7 +86,7 @@ struct tile_transfer {
     const unsigned lane_bits = staging().burst_lane_bits;
     const tourist lanes = {thread >> lane_bits, unsigned{GP_AXES_THREADS} >> lane_bits};
     for_each_leg(args, tour, at, lanes, [&](const leg &own) {
-      visit(bytes_of(array + (origin() + in_array(own.first) - shape.items_below)),
+      visit(bytes_of(array + (in_array(own.first) - shape.items_below)),
             bytes_of(staged + (in_shared(own.first) - shape.items_below)),
             steps{own.count_places(tour), in_array(tour.course.step) * size,
                   in_shared(tour.course.step) * size},
@@ -171,7 +171,7 @@ __device__ void load_tile(const gp_axes_args &args, const Source &source, const 
         });
   } else {
     gather_items(args, args.in.tour, at, staged,
-                 [&](const gp_offsets &place) { return source.fetch(at.in + place.in); });
+                 [&](const gp_offsets &place) { return source.fetch(place.in); });
   }
 }
 
@@ -227,7 +227,7 @@ __device__ void store_tile(const gp_axes_args &args, const Sink &sink, const box
   }
   const gp_tour &tour = args.out.tour;
   for_each_leg(args, tour, at, {threadIdx.x, GP_AXES_THREADS}, [&](const leg &own) {
-    auto to = cursor_of(sink, at.out + own.first.out);
+    auto to = cursor_of(sink, own.first.out);
     const staged_slice<T, false> outputs = {
         staged + own.first.staged_out, own.count_places(tour), tour.course.step.staged_out, false};
     outputs.template for_each_item<4>([&](const T &output, int) {

@@ -12,13 +12,20 @@ static void step_through_banks(const gp_axes_draft *draft, const gp_side_order *
   const uint32_t item_bytes = is_output ? draft->sizes.output : draft->sizes.input;
   uint64_t lanes = 1;
   uint64_t taken_bytes = 0;
+  // Wide items are few, so more of their lanes may meet in a bank.
+  const uint64_t most_crowding = gp_max(KNOB("CROWD", 2) * gp_min(item_bytes, 4), KNOB("CMIN", 2));
+  uint64_t crowding = 1;
   for (uint32_t i = 0; i < order->count && lanes < WARP_LANES && 16 % item_bytes == 0; ++i) {
     const uint32_t side = order->at[i];
     if (!gp_has_side(sides, side)) continue;
     const gp_dimension *of_view = &draft->side[side];
     const uint64_t extent = gp_min(of_view->extent, WARP_LANES);
     uint64_t bytes = gp_magnitude(is_output ? of_view->out : of_view->in) * item_bytes;
-    if (bytes % 16 == 0 && bytes > 0) {
+    const uint64_t lanes_on_side = gp_min(extent, gp_divide_up(WARP_LANES, lanes));
+    const uint64_t in_a_bank = gp_divide_up(lanes_on_side * gp_lowest_bit(bytes | GP_CACHE_LINE_BYTES), GP_CACHE_LINE_BYTES);
+    if (bytes % 16 != 0 || bytes == 0 || crowding * in_a_bank <= most_crowding) {
+      if (bytes > 0) crowding *= in_a_bank;
+    } else {
       const bool has_free_banks = taken_bytes > 16 && taken_bytes <= GP_CACHE_LINE_BYTES / 2;
       bytes = has_free_banks ? (uint64_t)1 << gp_bits_to_reach(taken_bytes) : 16;
       if (!bank_step[side]) bank_step[side] = (uint8_t)bytes;
@@ -51,9 +58,9 @@ void gp_choose_bank_steps(gp_axes_draft *draft) {
   if (!gp_lanes_cross_input(draft)) {
     GP_FOR_EACH_SIDE(side, dense_sides(draft)) draft->in_bank_step[side] = 0;
   }
-  if (!draft->scans || !draft->transposes) return;
+  if (!draft->scans || !draft->transposes || draft->lines_follow_output) return;
   const gp_sides all = draft->worked | draft->kept;
-  if (draft->sizes.output_is_input) {  // The outputs are read from the places of their items.
+  if (draft->args->reuses_tile) {  // The outputs are read from the places of their items.
     step_through_banks(draft, &draft->by_output, all, false, draft->in_bank_step);
   } else {
     step_through_banks(draft, of_lines, draft->kept, true, draft->out_bank_step);

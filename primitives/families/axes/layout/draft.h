@@ -40,6 +40,7 @@ typedef struct {
   bool is_row;        // A line is contiguous. So are its outputs, or else no side is inside them.
   bool is_invariant;  // The order of operations may not depend on the batch, or on the budget.
   bool transposes;    // Neighbours in the input are far apart in the output.
+  bool lines_follow_output;  // Threads take lines in the output's order, and write from registers.
 
   // banks.c sets these. Where one is not 0, the side's pitch is an odd multiple of so many bytes.
   uint8_t in_bank_step[GP_MAX_DIMENSIONS], out_bank_step[GP_MAX_DIMENSIONS];
@@ -121,12 +122,17 @@ static inline gp_fast_divisor gp_fast_divisor_of(uint64_t count) {
 
 void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions);
 
+// Chooses how the outputs get from the threads to their array.
+void gp_route_outputs(gp_axes_draft *draft);
+
 // Returns the order in which neighbouring threads take a tile's lines.
-const gp_side_order *gp_order_of_lines(const gp_axes_draft *draft);
+static inline const gp_side_order *gp_order_of_lines(const gp_axes_draft *draft) {
+  return draft->lines_follow_output ? &draft->by_output : &draft->by_input;
+}
 
 // Whether neighbouring threads ever go through the staged items in the order of the output.
 static inline bool gp_lanes_cross_input(const gp_axes_draft *draft) {
-  return draft->transposes && (draft->scans || gp_order_of_lines(draft) == &draft->by_output);
+  return draft->lines_follow_output || (draft->transposes && draft->scans);
 }
 
 void gp_choose_bank_steps(gp_axes_draft *draft);
@@ -141,6 +147,16 @@ void gp_assign_line_threads(gp_axes_draft *draft);
 
 // Sets the tours of the final tile's lines and strands.
 void gp_schedule_lines(gp_axes_draft *draft);
+
+// The stacks whose slots lie together; see gp_axes_args.
+typedef struct {
+  uint64_t stacks, lines;
+} gp_band;
+
+gp_band gp_band_of(const gp_axes_draft *draft);
+
+// Counts the slots of one position in the lines, for one place in the batch.
+uint64_t gp_slots_at_a_position(const gp_axes_draft *draft);
 
 // Sets *parts to the number of parts, and returns the slots that their lookbacks need.
 uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts);

@@ -4,7 +4,7 @@ enum { NO_SIDE = GP_MAX_DIMENSIONS };
 
 uint64_t gp_item_cost(const gp_axes_draft *draft) {
   const bool has_outputs =
-      draft->scans && !draft->sizes.output_is_input && !draft->args->writes_through;
+      draft->scans && !draft->args->reuses_tile && !draft->args->writes_through;
   return draft->sizes.input + draft->sizes.second + (has_outputs ? draft->sizes.output : 0);
 }
 

@@ -35,7 +35,7 @@ static bool is_large_sm(gp_device device) { return device.shared_bytes >= GP_AXE
 static uint64_t shared_bytes_of_block(const gp_work *work) {
   if (work->scans && is_large_sm(work->device)) {
     if (work->sizes.is_scaled) return GP_SCALED_SCAN_SHARED_BYTES;
-    if (work->sizes.input >= 4 && work->sizes.value <= 16) return GP_AXES_LARGE_SHARED_BYTES;
+    if ((work->sizes.input >= 4 || !work->sizes.output_is_input || KNOB("BIG", 1)) && work->sizes.value <= 16) return GP_AXES_LARGE_SHARED_BYTES;
   }
   return GP_AXES_SHARED_BYTES;
 }
@@ -52,7 +52,7 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   const uint64_t most =
       gp_usual_tile_bytes(sizes) + shared_bytes_of_block(work) - GP_AXES_SHARED_BYTES;
   const uint64_t budget =
-      gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
+      gp_min(gp_max(input_bytes / KNOB("WANT", GP_AXES_WANTED_TILES), GP_AXES_LEAST_TILE_BYTES), most);
   gp_axes_draft draft = {.args = args,
                          .launch = launch,
                          .sizes = sizes,
@@ -73,6 +73,7 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   args->exclusive = work->is_exclusive;
 
   gp_find_sides(&draft, &dimensions);
+  gp_route_outputs(&draft);
   gp_choose_bank_steps(&draft);
   gp_cut_tile(&draft);
   gp_assign_line_threads(&draft);

@@ -21,7 +21,7 @@ static uint32_t slice_clear_of_banks(const gp_axes_args *args, uint32_t unit, ui
 // Long slices are quick, and so are slices of neighbours.
 static uint32_t side_for_slices(const gp_axes_draft *draft) {
   const bool has_long_neighbours = gp_magnitude(draft->side[0].in) == 1 &&
-                                   draft->tile[0] * draft->sizes.input >= KNOB("NEIGH", GP_SECTOR_BYTES);
+                                   draft->tile[0] >= gp_max(GP_SECTOR_BYTES / draft->sizes.input, KNOB("NEIGH", GP_ITEMS_TO_START_A_SLICE));
   uint32_t longest = 0;
   if (!draft->sizes.commutes || has_long_neighbours) return longest;
   GP_FOR_EACH_SIDE(side, draft->worked) {
@@ -91,7 +91,7 @@ void gp_assign_line_threads(gp_axes_draft *draft) {
   const uint64_t plane_bytes = columns * (draft->worked ? along->extent : 1) * item_bytes;
   args->reads_packs = gp_magnitude(along->in) == 1 && draft->worked && 16 % item_bytes == 0 &&
                       !draft->sizes.second && along->extent * item_bytes % 16 == 0 &&
-                      (!draft->scans || draft->sizes.output_is_input);
+                      (!draft->scans || args->reuses_tile);
   const uint32_t read_bytes = args->reads_packs ? 16 : 4;
 
   args->across_bits = gp_bits_to_reach(gp_min(columns, GP_AXES_THREADS));
@@ -146,10 +146,10 @@ void gp_schedule_lines(gp_axes_draft *draft) {
     args->strands = gp_plan_tour(draft, &by_number, draft->worked & ~(1U << draft->along), of_strands);
   }
 
-  args->reads_packs &= slices_are_aligned(draft);
+  args->reads_packs &= slices_are_aligned(draft) && !args->writes_through;
   const bool is_narrow_row = args->along.step.staged_in == 1 && draft->sizes.input < 4;
   const uint32_t most_items = is_narrow_row ? GP_SHORT_NARROW_ROW_ITEMS : GP_SHORT_LINE_ITEMS;
   args->has_short_lines = gp_holds_whole_lines(draft) && args->member_bits == 0 &&
-                          !args->reads_packs && !args->writes_through &&
+                          !args->reads_packs &&
                           args->along.extent - 1 < most_items;
 }

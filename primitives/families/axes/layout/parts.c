@@ -40,12 +40,29 @@ static gp_digits digits_of_stacks(const gp_axes_draft *draft, gp_sides strips) {
   const gp_sides of_input = continuing_side(draft, &draft->by_input);
   const gp_sides of_output = draft->transposes ? continuing_side(draft, &draft->by_output) : 0;
   const bool output_is_first = gp_count_tiles(draft, of_output) < gp_count_tiles(draft, of_input);
-  const gp_sides first = output_is_first && !draft->args->overlap ? of_output : of_input;
+  const gp_sides first = output_is_first ? of_output : of_input;
   const gp_sides second = (of_input | of_output) & ~first;
   const gp_sides others = draft->kept & ~(first | second);
   gp_digits digits = with_lower_digits(draft, 0, others & ~strips);
   digits = with_lower_digits(draft, digits, others & strips);
   return with_lower_digits(draft, with_lower_digits(draft, digits, second), first);
+}
+
+// Strips that have only the columns of one side make a band, whose last strip may be narrow.
+gp_band gp_band_of(const gp_axes_draft *draft) {
+  const uint32_t across = draft->by_input.at[0];
+  const uint64_t lines = gp_places_in_tile(draft, draft->kept);
+  if (draft->transposes || !gp_has_side(draft->columns, across) || draft->tile[across] != lines ||
+ draft->side[across].extent > INT32_MAX)
+    return (gp_band){.stacks = 1, .lines = lines};
+  const uint64_t strips = gp_count_tiles(draft, 1U << across);
+  return (gp_band){.stacks = strips,
+                   .lines = draft->side[across].extent + (strips - 1) * draft->args->overlap};
+}
+
+uint64_t gp_slots_at_a_position(const gp_axes_draft *draft) {
+  const gp_band band = gp_band_of(draft);
+  return gp_count_tiles(draft, draft->kept & ~draft->batch) / band.stacks * band.lines;
 }
 
 // The first parts of a line, which have several tiles each. The other parts have one, so that
@@ -94,10 +111,10 @@ static void time_loads(gp_axes_draft *draft, uint64_t parts, uint64_t tile_bytes
   gp_axes_args *args = draft->args;
   const bool looks_back = args->parts_per_line.count > 1;
   if (looks_back) args->early_parts = GP_UNPACED_PARTS;
-  if (looks_back && draft->scans && !KNOB("NOPF", 0))
+  if (looks_back && draft->scans && (!draft->transposes || KNOB("PF", 0)))
     args->parts_ahead =
-        (uint32_t)(GP_AXES_PREFETCH_BYTES / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
-  args->pace = gp_pace(parts, tile_bytes, looks_back && draft->scans);
+        (uint32_t)(KNOB("AH", GP_AXES_PREFETCH_BYTES >> 19) * 524288 / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
+  args->pace = KNOB("PACE", 1) * gp_pace(parts, tile_bytes, looks_back && draft->scans);
 }
 
 uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
@@ -105,13 +122,13 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   describe_sides(draft);
   const uint64_t per_line = gp_count_tiles(draft, draft->worked);
   const uint64_t stacks = gp_count_tiles(draft, draft->kept);
-  const uint64_t lines = gp_places_in_tile(draft, draft->kept);
+  const uint64_t lines = per_line > 1 ? gp_slots_at_a_position(draft) : 0;
   args->joins_each_tile = !draft->scans && draft->is_invariant && !draft->finds_index &&
                           (draft->is_row || per_line <= GP_MOST_UNSPLIT_TILES);
 
   // The parts fix the order of operations, so they are chosen for one place in the batch.
   const uint64_t lookbacks = gp_count_tiles(draft, draft->kept & ~draft->batch);
-  const gp_long_parts long_parts = long_parts_of(draft, per_line, lookbacks, lookbacks * lines);
+  const gp_long_parts long_parts = long_parts_of(draft, per_line, lookbacks, lines);
   const uint64_t parts_per_line = long_parts.count + per_line - long_parts.tiles;
   args->tiles_per_part = (uint32_t)gp_divide_up(long_parts.tiles, long_parts.count);
   args->tiles_per_line = (uint32_t)per_line;
@@ -122,6 +139,9 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   const bool interleaves = parts_per_line > (draft->scans ? GP_MOST_UNINTERLEAVED_PARTS : 1) &&
                            stacks <= GP_MOST_INTERLEAVED_STACKS * strips;
   args->interleaved_stacks = gp_fast_divisor_of(interleaves ? stacks : strips);
+  const gp_band band = gp_band_of(draft);
+  args->stacks_per_band = gp_fast_divisor_of(band.stacks);
+  args->lines_per_band = (uint32_t)band.lines;
   args->line_digits = with_lower_digits(draft, 0, draft->worked);
   args->stack_digits = digits_of_stacks(draft, draft->columns);
 
@@ -131,5 +151,5 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   args->digit_bits = (uint32_t)(draft->scans ? gp_max(member_bits, 2)
                                              : gp_min(member_bits + 2, GP_MOST_REDUCE_DIGIT_BITS));
   time_loads(draft, *parts, draft->input_bytes / per_line / stacks);
-  return (parts_per_line - 1) * stacks * lines;
+  return (parts_per_line - 1) * lines * gp_places_in_view(draft, draft->batch);
 }

@@ -22,11 +22,13 @@ static void order_by_output(gp_axes_draft *draft) {
 // the other sides is the same with any batch.
 static void order_by_input(gp_axes_draft *draft) {
   uint64_t distance[GP_MAX_DIMENSIONS];
-  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept) {
-    distance[side] = gp_has_side(draft->batch, side)
-                         ? UINT64_MAX
-                         : gp_min(gp_magnitude(draft->side[side].in) - 1, UINT64_MAX - 1);
+  GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~draft->batch) {
+    distance[side] = gp_magnitude(draft->side[side].in) - 1;
     insert(&draft->by_input, distance, side);
+  }
+  for (uint32_t i = 0; i < draft->by_output.count; ++i) {
+    const uint8_t side = draft->by_output.at[i];
+    if (gp_has_side(draft->batch, side)) draft->by_input.at[draft->by_input.count++] = side;
   }
 }
 
@@ -86,9 +88,39 @@ void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions) {
   draft->transposes = orders_part_early(draft);
 }
 
-// A scan stages its outputs, and the scattered results of long lines cost little.
-const gp_side_order *gp_order_of_lines(const gp_axes_draft *draft) {
-  const bool has_many_results = draft->line_items * draft->sizes.input < KNOB("SCAT", GP_SCATTERING_LINE_BYTES);
-  return draft->transposes && !draft->scans && has_many_results ? &draft->by_output
-                                                                : &draft->by_input;
+// Counts the outputs that lie together before the output's first worked side.
+static uint64_t neighbouring_lines(const gp_axes_draft *draft) {
+  uint64_t lines = 1;
+  for (uint32_t i = 0; i < draft->by_output.count; ++i) {
+    const uint32_t side = draft->by_output.at[i];
+    if (gp_has_side(draft->worked | draft->batch, side)) break;
+    lines *= draft->side[side].extent;
+  }
+  return lines;
+}
+
+static bool broadcasts(const gp_axes_draft *draft) {
+  GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~draft->batch) {
+    if (draft->side[side].in == 0) return true;
+  }
+  return false;
+}
+
+void gp_route_outputs(gp_axes_draft *draft) {
+  const gp_sizes sizes = draft->sizes;
+  if (!draft->scans) {  // The scattered results of long lines cost little.
+    draft->lines_follow_output =
+        draft->transposes && draft->line_items * sizes.input < KNOB("SCAT", GP_SCATTERING_LINE_BYTES);
+    return;
+  }
+  draft->args->reuses_tile = sizes.output_is_input;
+  if (draft->is_row) return;  // The route decides the tile, which must follow from a row's length.
+  draft->lines_follow_output =
+      draft->transposes && neighbouring_lines(draft) * sizes.output >= KNOB("THB", GP_SECTOR_BYTES);
+  // Broadcast items are staged once, and so leave no room for their outputs. A room of their own
+  // lets outputs in another order move in vectors, which is worth half a tile if lines are short.
+  const bool shares_items = broadcasts(draft) && !sizes.fetches && !sizes.second;
+  const bool is_short = draft->line_items < KNOB("SEP", GP_MOST_RESTAGED_LINE_ITEMS);
+  if (shares_items || (draft->transposes && is_short && !draft->lines_follow_output))
+    draft->args->reuses_tile = false;
 }

@@ -50,7 +50,7 @@ static tiled_array tiled_input(const gp_axes_draft *draft) {
                                                    ? (uint32_t)GP_SECTOR_BYTES
                                                    : (uint32_t)GP_CACHE_LINE_BYTES,
                        .has_bursts = !sizes.fetches, .is_aligned = args->is_aligned != 0,
-                       .may_repeat = !draft->scans && !sizes.second};
+                       .may_repeat = !args->reuses_tile && !sizes.second};
 }
 
 static tiled_array tiled_output(const gp_axes_draft *draft) {
@@ -91,6 +91,7 @@ static void join_sides(const tiled_array *array, gp_sides allowed, gp_staging *t
   const gp_side_order *order = order_in(array);
   gp_reach burst = {0};
   to->joined = 0;
+  bool has_ended = false;
   for (uint32_t i = 0; i < order->count && array->has_bursts; ++i) {
     const uint32_t side = order->at[i];
     if (array->draft->tile[side] == 1) continue;
@@ -98,14 +99,14 @@ static void join_sides(const tiled_array *array, gp_sides allowed, gp_staging *t
     const uint64_t span = span_of(burst);
     const bool is_near = step <= span + array->most_gap && (step >= span || array->may_repeat);
     const bool crowds = bank_step_in(array, side, span) && step * array->item_bytes % 32 == 0;
-    if (!is_near || crowds || !gp_has_side(allowed, side)) break;
+    has_ended |= !is_near || crowds || !gp_has_side(allowed, side);
+    if (has_ended && !(step == 0 && array->may_repeat)) continue;
     gp_extend(&burst, array->draft->tile[side], stride_in(array, side));
     to->joined |= 1U << side;
   }
   // A burst reads whole vectors however short it is, but writes its ends byte by byte.
-  const uint64_t least_bytes = array->draft->transposes ? KNOB("OB", GP_CACHE_LINE_BYTES) : 16;
   const bool travels_singly =
-      !array->has_bursts || (array->is_output && span_of(burst) * array->item_bytes < least_bytes);
+      !array->has_bursts || (array->is_output && span_of(burst) * array->item_bytes < KNOB("OB", GP_CACHE_LINE_BYTES));
   if (travels_singly) to->joined = 0;
   to->burst_items = travels_singly ? 0 : (uint32_t)span_of(burst);
   to->items_below = travels_singly ? 0 : (uint32_t)burst.below;
@@ -163,7 +164,7 @@ uint64_t gp_stage_tile(const gp_axes_draft *draft) {
     launch->shared_bytes *= 2;
     bytes *= 2;
   }
-  if (!draft->scans || args->writes_through || draft->sizes.output_is_input) return bytes;
+  if (!draft->scans || args->writes_through || args->reuses_tile) return bytes;
 
   const tiled_array out = tiled_output(draft);
   const uint64_t out_bytes = stage(&out, launch->shared_bytes, &args->out);
@@ -182,7 +183,7 @@ static bool has_aligned_bursts(const gp_axes_draft *draft, uintptr_t addresses) 
     const uint32_t number = draft->by_input.at[i];
     const gp_side *side = &args->side[number];
     if (side->tiles.count > 1) offsets |= (uint64_t)side->stride.in * side->tile_step;
-    if (side->extent.count == 1) continue;
+    if (side->extent.count == 1 || side->stride.in == 0) continue;
     if (!gp_has_side(args->in.joined, number)) {
       offsets |= (uint64_t)side->stride.in;
       continue;
@@ -229,7 +230,7 @@ void gp_schedule_copies(gp_axes_draft *draft, uintptr_t addresses) {
     args->second = tour_of_items(draft, &draft->by_input);
   if (!draft->scans || args->writes_through) return;
   const tiled_array out = tiled_output(draft);
-  if (draft->sizes.output_is_input) stage_over(&out, args);
+  if (args->reuses_tile) stage_over(&out, args);
   schedule_copy(&out, &args->out);
 }
 

@@ -23,12 +23,12 @@ static uint64_t aligning_unit(const gp_axes_draft *draft, uint32_t side, uint64_
 }
 
 // A tile of whole lines had best have a multiple of the lines that its threads take at once.
-static void even_out_lines(gp_axes_draft *draft, gp_sides sides, uint64_t at_once) {
+static void even_out_lines(gp_axes_draft *draft, gp_sides sides, uint64_t at_once, bool has_members) {
   GP_FOR_EACH_SIDE(side, sides) {
     if (draft->tile[side] == 1) continue;
-    const uint64_t others = gp_places_in_tile(draft, draft->kept & ~(1U << side));
-    const uint64_t for_threads = gp_highest_bit(gp_min(at_once / others, draft->tile[side]));
-    even_out(draft, side, gp_max(for_threads, aligning_unit(draft, side, GP_SECTOR_BYTES)));
+    const uint64_t round = at_once / gp_places_in_tile(draft, draft->kept & ~(1U << side));
+    const uint64_t unit = draft->tile[side] >= round || !has_members ? gp_highest_bit(gp_min(round, draft->tile[side])) : 1;
+    even_out(draft, side, gp_max(unit, aligning_unit(draft, side, GP_SECTOR_BYTES)));
   }
 }
 
@@ -51,7 +51,7 @@ static bool cut_whole_lines(gp_axes_draft *draft) {
   gp_grow(draft, (gp_growth){.sides = sides, .budget = budget, .most_lines = UINT32_MAX});
   const uint64_t enough = gp_min(gp_places_in_view(draft, draft->columns), KNOB("ENOUGH", GP_STRIP_COLUMNS));
   if (gp_places_in_tile(draft, draft->kept) < enough && !gp_has_long_stretches(draft)) return false;
-  even_out_lines(draft, sides, GP_AXES_THREADS);
+  even_out_lines(draft, sides, GP_AXES_THREADS, false);
   return true;
 }
 
@@ -75,7 +75,7 @@ static uint64_t columns_to_write_through(const gp_axes_draft *draft) {
 static uint32_t overlap_of_strips(const gp_axes_draft *draft) {
   const gp_sizes sizes = draft->sizes;
   const uint32_t across = draft->by_input.at[0];
-  if (!GP_MAY_OVERLAP(sizes) || !draft->args->writes_through || draft->side[across].out != 1)
+  if (!GP_MAY_OVERLAP(sizes) || !draft->args->writes_through || draft->side[across].out != 1 || draft->transposes)
     return 0;
   const uint32_t overlap = (uint32_t)gp_divide_up(GP_SECTOR_BYTES, sizes.output);
   const bool splits_sectors = draft->side[0].out * sizes.output % GP_SECTOR_BYTES != 0;
@@ -104,7 +104,7 @@ static void fit_strips(gp_axes_draft *draft) {
 
 static uint64_t widest_strip(const gp_axes_draft *draft) {
   const uint64_t columns = gp_places_in_view(draft, draft->columns);
-  if (draft->scans && draft->transposes) return gp_min(columns, KNOB("TW", GP_AXES_THREADS));
+  if (draft->scans && draft->transposes) return gp_min(columns, GP_AXES_THREADS);
   if (draft->scans) return are_few_columns(draft, columns) ? columns : (uint64_t)GP_STRIP_COLUMNS;
   const bool is_aligned = draft->side[0].in * draft->sizes.input % GP_CACHE_LINE_BYTES == 0;
   const uint64_t bytes = is_aligned ? GP_STRIP_BYTES : GP_UNALIGNED_STRIP_BYTES;
@@ -117,7 +117,7 @@ static void cut_strip(gp_axes_draft *draft, uint64_t width) {
   gp_axes_args *args = draft->args;
   const uint64_t budget = budget_of_cut(draft);
   reset(draft, draft->worked | draft->kept);
-  args->writes_through = width < columns_to_write_through(draft);
+  args->writes_through = width < columns_to_write_through(draft) || (draft->scans && draft->lines_follow_output);
   args->overlap = 0;
   gp_grow(draft, (gp_growth){.sides = draft->columns,
                              .budget = budget,
@@ -127,7 +127,7 @@ static void cut_strip(gp_axes_draft *draft, uint64_t width) {
   if (args->overlap > 0) {
     fit_strips(draft);
   } else {
-    even_out_lines(draft, draft->columns, 1);
+    even_out_lines(draft, draft->columns, 1, false);
   }
   // An operator that keeps its operands in order needs each side whole before the next.
   GP_FOR_EACH_SIDE(side, draft->worked) {
@@ -139,21 +139,31 @@ static void cut_strip(gp_axes_draft *draft, uint64_t width) {
   }
 }
 
-// A scan posts a total for each line of each tile, so its strips narrow until the tiles are tall
-// enough.
+// A scan posts a total for each line of each tile. A reduction can post for a few tiles at once,
+// as long as that leaves it parts enough.
+static bool strips_are_tall_enough(const gp_axes_draft *draft) {
+  const uint64_t width = gp_places_in_tile(draft, draft->kept);
+  uint64_t posts = gp_count_tiles(draft, draft->worked) - 1;
+  if (width == 1 || posts == 0) return true;
+  if (!draft->scans) {
+    if (width * draft->sizes.input <= GP_NARROWEST_STRIP_BYTES) return true;
+    const uint64_t strips = gp_count_tiles(draft, draft->kept & ~draft->batch);
+    posts = gp_min(posts / KNOB("EACH", 2), GP_FIRST_WAVE_PARTS / strips);
+  }
+  return gp_scratch_is_modest(draft, posts * gp_slots_at_a_position(draft));
+}
+
 static void cut_strips(gp_axes_draft *draft) {
   for (uint64_t width = widest_strip(draft);;) {
     cut_strip(draft, width);
+    if (strips_are_tall_enough(draft)) return;
     width = gp_places_in_tile(draft, draft->kept);
-    if (!draft->scans || width == 1) return;
-    const uint64_t lines = width * gp_count_tiles(draft, draft->kept & ~draft->batch);
-    if (gp_scratch_is_modest(draft, (gp_count_tiles(draft, draft->worked) - 1) * lines / KNOB("LAX", 1))) return;
-    width = draft->transposes ? width * 3 / 4 : gp_highest_bit(width - 1);
+    width = draft->scans && draft->transposes ? width * 3 / 4 : gp_highest_bit(width - 1);
   }
 }
 
 void gp_cut_tile(gp_axes_draft *draft) {
-  draft->args->writes_through = !are_few_columns(draft, columns_to_write_through(draft));
+  draft->args->writes_through = !are_few_columns(draft, columns_to_write_through(draft)) || (draft->scans && draft->lines_follow_output);
   if (!cut_whole_lines(draft) && draft->worked) cut_strips(draft);
 }
 
@@ -164,5 +174,5 @@ void gp_fill_tile(gp_axes_draft *draft) {
   const gp_sides sides = starts_again ? draft->kept : draft->batch;
   reset(draft, sides);
   gp_grow(draft, (gp_growth){.sides = sides, .budget = draft->budget, .most_lines = UINT32_MAX});
-  even_out_lines(draft, sides, GP_AXES_THREADS >> draft->args->member_bits);
+  even_out_lines(draft, sides, GP_AXES_THREADS >> draft->args->member_bits, true);
 }

@@ -15,15 +15,35 @@ gp_course gp_course_along(const gp_axes_draft *draft, uint32_t side, uint32_t pl
                               .staged_out = stride.staged_out * (int32_t)places}};
 }
 
-// Returns how many legs are to share a course of `extent` places, of which the tour has `courses`.
-// The number is at least `least`, and a multiple of `unit`, unless it is the whole extent. More
-// legs take longer to start, but may keep more of the threads busy.
-static uint32_t legs_on_course(uint32_t extent, uint32_t courses, uint32_t threads, uint32_t least,
-                               uint32_t unit) {
+// A side that a tour's course might run on. The legs that share a course number at least
+// `least_legs`, and are a multiple of `unit`, unless each has one place.
+typedef struct {
+  uint32_t side, extent, least_legs, unit;
+} course_choice;
+
+// The tour's sides inside this one have `places_inside` places.
+static course_choice choice_of(const gp_axes_draft *draft, uint32_t side, uint32_t places_inside,
+                               gp_party party) {
+  const gp_dimension *of_view = &draft->side[side];
+  const uint64_t step_bytes = of_view->in * party.in_item_bytes + of_view->out * party.out_item_bytes;
+  const uint32_t period = 16 / (uint32_t)gp_lowest_bit(step_bytes | 16);
+  const uint32_t least = (uint32_t)gp_max(gp_divide_up(party.neighbours, places_inside), period);
+  return (course_choice){.side = side,
+                         .extent = draft->tile[side],
+                         .least_legs = (uint32_t)gp_min(least, draft->tile[side]),
+                         .unit = places_inside > 1 ? period : least};
+}
+
+// Returns how many legs are to share each of a tour's `courses`. More legs take longer to start,
+// but may keep more of the threads busy.
+static uint32_t legs_on_course(course_choice choice, uint32_t courses, uint32_t threads) {
+  const uint32_t extent = choice.extent;
+  const uint32_t least = choice.least_legs;
+  const uint32_t unit = choice.unit;
   if (extent * courses <= threads) return extent;
   uint32_t best = extent;
   uint64_t best_cost = UINT64_MAX;
-  const uint64_t fewest_rounds = gp_divide_up(courses * gp_min(least, extent), threads);
+  const uint64_t fewest_rounds = gp_divide_up((uint64_t)courses * least, threads);
   for (uint64_t rounds = fewest_rounds; rounds < fewest_rounds + (courses > 1 ? 3 : 1); ++rounds) {
     const uint64_t legs = gp_min(gp_max(rounds * threads / courses / unit * unit, least), extent);
     const uint64_t cost =
@@ -38,33 +58,23 @@ static uint32_t legs_on_course(uint32_t extent, uint32_t courses, uint32_t threa
 gp_tour gp_plan_tour(const gp_axes_draft *draft, const gp_side_order *order, gp_sides sides,
                      gp_party party) {
   gp_tour tour = {.legs = 1, .nth = gp_fast_divisor_of(1), .course = {.extent = 1, .last_extent = 1}};
-  // The course runs on the longest side.
-  uint32_t longest = 0;
-  uint32_t extent = 1;
-  uint32_t places_inside = 1;
+  // The course runs on the side that allows the longest legs.
+  course_choice best = {0};
   uint32_t places = 1;
   for (uint32_t i = 0, digit = 0; i < order->count; ++i) {
     const uint32_t side = order->at[i];
     if (!gp_has_side(sides, side) || draft->tile[side] == 1) continue;
     tour.digits |= side << GP_SIDE_BITS * digit++;
-    if (draft->tile[side] >= extent) {
-      longest = side;
-      extent = draft->tile[side];
-      places_inside = places;
-    }
+    const course_choice choice = choice_of(draft, side, places, party);
+    if (choice.extent * best.least_legs >= best.extent * choice.least_legs) best = choice;
     places *= draft->tile[side];
   }
   if (places == 1) return tour;
 
-  const gp_dimension *of_view = &draft->side[longest];
-  const uint64_t step_bytes = of_view->in * party.in_item_bytes + of_view->out * party.out_item_bytes;
-  const uint32_t period = 16 / (uint32_t)gp_lowest_bit(step_bytes | 16);
-  const uint32_t least = (uint32_t)gp_max(gp_divide_up(party.neighbours, places_inside), period);
-  const uint32_t legs = party.has_no_steps ? extent
-                                           : legs_on_course(extent, places / extent, party.threads,
-                                                            least, places_inside > 1 ? period : least);
-  tour.legs = places / extent * legs;
+  const uint32_t courses = places / best.extent;
+  const uint32_t legs = party.has_no_steps ? best.extent : legs_on_course(best, courses, party.threads);
+  tour.legs = courses * legs;
   tour.nth = gp_fast_divisor_of(legs);
-  tour.course = gp_course_along(draft, longest, legs);
+  tour.course = gp_course_along(draft, best.side, legs);
   return tour;
 }

@@ -37,6 +37,8 @@ enum {
   GP_OUTPUT_STRETCH_WEIGHT = 2,
   // Lines of this many bytes have so few results that they may be written in any order.
   GP_SCATTERING_LINE_BYTES = 128,
+  // A tile that transposes longer lines than this has too few of them to spare room for outputs.
+  GP_MOST_RESTAGED_LINE_ITEMS = 64,
 
   // ---- Strips of columns ----
   // A scan's tile has this many columns if it does not hold their whole length. A few more columns
@@ -54,6 +56,8 @@ enum {
   // share fewer of their cache lines where those are not aligned.
   GP_STRIP_BYTES = 256,
   GP_UNALIGNED_STRIP_BYTES = 512,
+  // A reduction gives its parts more tiles, rather than have narrower strips than this.
+  GP_NARROWEST_STRIP_BYTES = 64,
   // Columns that would not fill two strips are one strip, if together they are narrower than this.
   GP_LONE_STRIP_BYTES = 544,
 
