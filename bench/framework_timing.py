@@ -38,7 +38,9 @@ def time_looped(work: Work) -> float:
     return (time.perf_counter() - start) * 1e6 / LOOP_CALLS
 
 
-def sample(contenders: list[Work], timer: Callable[[Work], float], most: int = MOST_SAMPLES) -> list[list[float]]:
+def sample(
+    contenders: list[Work], timer: Callable[[Work], float], most: int = MOST_SAMPLES
+) -> list[list[float]]:
     samples: list[list[float]] = [[] for _ in contenders]
     turns = list(zip(contenders, samples, strict=True))
     for _ in range(most):

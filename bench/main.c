@@ -88,19 +88,15 @@ typedef struct {
 } command;
 
 static command parse(int argc, char **argv) {
-  static const struct option flags[] = {{"suite", required_argument, NULL, 'u'},
-                                        {"primitive", required_argument, NULL, 'p'},
-                                        {"type", required_argument, NULL, 't'},
-                                        {"op", required_argument, NULL, 'o'},
-                                        {"size", required_argument, NULL, 'n'},
-                                        {"seed", required_argument, NULL, 'r'},
-{"style", required_argument, NULL, 's'},
-                                        {"json", required_argument, NULL, 'j'},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {"advise", no_argument, NULL, 'a'},
-                                        {"tune", required_argument, NULL, 'b'},
-                                        {NULL, 0, NULL, 0}};
-  command c = {.wanted = {.primitive = ANY, .type = ANY, .op = ANY, .style = ANY, .seed = USUAL_SEED}};
+  static const struct option flags[] = {
+      {"suite", required_argument, NULL, 'u'}, {"primitive", required_argument, NULL, 'p'},
+      {"type", required_argument, NULL, 't'},  {"op", required_argument, NULL, 'o'},
+      {"size", required_argument, NULL, 'n'},  {"seed", required_argument, NULL, 'r'},
+      {"style", required_argument, NULL, 's'}, {"json", required_argument, NULL, 'j'},
+      {"help", no_argument, NULL, 'h'},        {"advise", no_argument, NULL, 'a'},
+      {"tune", required_argument, NULL, 'b'},  {NULL, 0, NULL, 0}};
+  command c = {
+      .wanted = {.primitive = ANY, .type = ANY, .op = ANY, .style = ANY, .seed = USUAL_SEED}};
   for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     switch (flag) {
       case 'u': c.wanted.suite = optarg; break;
@@ -183,7 +179,8 @@ int main(int argc, char **argv) {
     if (points[i].measure(&points[i], &measured)) {
       print_point(json, &points[i], &measured);
       if (measured.floor > 0)
-        outcomes[outcome_count++] = (outcome){&points[i], measured.of[0].microseconds / measured.floor};
+        outcomes[outcome_count++] =
+            (outcome){&points[i], measured.of[0].microseconds / measured.floor};
       if (c.advise) print_advice(&measured);
     } else {
       printf("SKIPPED for lack of GPU memory: %zu items of %s\n", points[i].call.n,

@@ -47,7 +47,8 @@ void forgive_rounding(void *a, const void *b, int type, size_t n) {
   (void)peer::with_type(type, [&](auto item) {
     using T = decltype(item);
     if constexpr (!std::is_integral_v<T>)
-      forgiving_kernel<<<blocks_for(n), kThreads>>>(static_cast<T *>(a), static_cast<const T *>(b), n);
+      forgiving_kernel<<<blocks_for(n), kThreads>>>(static_cast<T *>(a), static_cast<const T *>(b),
+                                                    n);
     return cudaSuccess;
   });
 }

@@ -10,7 +10,8 @@ typedef enum { REDUCTIONS, SCANS_IN_ORDER, PERMUTED_SCANS, UNCOUNTED } group;
 
 // The items of a repeating view take longer to work on than its few bytes take to move.
 static group group_of(const point *at) {
-  if (strcmp(at->suite, "views") != 0 || at->variant == view_kind_names[REPEATING]) return UNCOUNTED;
+  if (strcmp(at->suite, "views") != 0 || at->variant == view_kind_names[REPEATING])
+    return UNCOUNTED;
   if (!is_scan(&at->call)) return REDUCTIONS;
   return strstr(at->variant, view_kind_names[PERMUTED]) ? PERMUTED_SCANS : SCANS_IN_ORDER;
 }
@@ -26,7 +27,8 @@ static void print_group(const outcome *sorted, size_t count) {
   static const char *const names[] = {"reductions", "scans of dense and sliced views",
                                       "scans of permuted views"};
   printf("\n%zu %s, times the floor: median %.2f, 90th percentile %.2f. The worst:\n", count,
-         names[group_of(sorted->at)], sorted[count / 2].over_floor, sorted[count * 9 / 10].over_floor);
+         names[group_of(sorted->at)], sorted[count / 2].over_floor,
+         sorted[count * 9 / 10].over_floor);
   for (size_t i = count; i-- > 0 && count - i <= WORST_SHOWN;) {
     const gpu_call *call = &sorted[i].at->call;
     printf("%8.2f  %s %s>%s %s %s\n", sorted[i].over_floor, primitive_names[listed_primitive(call)],
@@ -37,7 +39,8 @@ static void print_group(const outcome *sorted, size_t count) {
 
 void print_spread(outcome *outcomes, size_t count) {
   qsort(outcomes, count, sizeof(*outcomes), by_group_and_time);
-  for (size_t first = 0, end = 0; first < count && group_of(outcomes[first].at) != UNCOUNTED; first = end) {
+  for (size_t first = 0, end = 0; first < count && group_of(outcomes[first].at) != UNCOUNTED;
+       first = end) {
     while (end < count && group_of(outcomes[end].at) == group_of(outcomes[first].at)) ++end;
     print_group(outcomes + first, end - first);
   }

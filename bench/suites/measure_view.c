@@ -80,7 +80,8 @@ static size_t set_up(trial *t) {
   t->view = (gpu_view){sizeof(gpu_view), of->ndim, of->axes, of->shape, of->strides, NULL, NULL};
   t->outputs = is_scan(call) ? call->n : (size_t)rows_shape[0];
   t->indices = call->primitive == GPU_ARG_REDUCE ? t->outputs : 0;
-  t->ours = t->on_rows = shim_call_of(call->primitive, call->in_type, call->out_type, call->op, call->n);
+  t->ours = t->on_rows =
+      shim_call_of(call->primitive, call->in_type, call->out_type, call->op, call->n);
 
   reuse_point_memory();
   char *array = point_memory(array_items * item_bytes);
@@ -91,7 +92,8 @@ static size_t set_up(trial *t) {
       !give_outputs(t, &t->on_rows))
     return 0;
 
-  fill_random(array, (int)call->in_type, is_statistic(call->op) ? GPU_SUM : (int)call->op, array_items, false);
+  fill_random(array, (int)call->in_type, is_statistic(call->op) ? GPU_SUM : (int)call->op,
+              array_items, false);
   check_cuda(cudaMemset(touched, 0, 2 * sectors));
   gather_lines(of, item_bytes, array, gathered, touched);
   t->ours.in = array + of->first * item_bytes;
@@ -108,7 +110,8 @@ bool measure_view(const point *at, result *measured) {
   trial t = {.at = at};
   const size_t read = set_up(&t);
   if (read == 0) return false;
-  const size_t written = t.outputs * number_types[at->call.out_type].bytes + t.indices * sizeof(int64_t);
+  const size_t written =
+      t.outputs * number_types[at->call.out_type].bytes + t.indices * sizeof(int64_t);
   contest c = {.at = at, .moved_bytes = read + written, .is_right = is_right, .job = &t};
   enter_ours(&c, "default", &t.ours);
   hold_contest(&c, measured);

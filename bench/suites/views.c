@@ -15,18 +15,17 @@ typedef struct {
 } job;
 
 // A job that is here twice is drawn twice as often.
-static const job jobs[] = {
-    {GPU_REDUCE, GPU_SUM},          {GPU_REDUCE, GPU_SUM},
-    {GPU_REDUCE, GPU_PROD},         {GPU_REDUCE, GPU_MIN},
-    {GPU_REDUCE, GPU_MAX},          {GPU_REDUCE, GPU_XOR},
-    {GPU_REDUCE, GPU_ANY},          {GPU_REDUCE, GPU_COUNT_NONZERO},
-    {GPU_REDUCE, GPU_MEAN},         {GPU_REDUCE, GPU_VARIANCE},
-    {GPU_REDUCE, GPU_NORM},         {GPU_REDUCE, GPU_LOGSUMEXP},
-    {GPU_ARG_REDUCE, GPU_MIN},      {GPU_ARG_REDUCE, GPU_MAX},
-    {GPU_SCAN_INCLUSIVE, GPU_SUM},  {GPU_SCAN_INCLUSIVE, GPU_SUM},
-    {GPU_SCAN_INCLUSIVE, GPU_SUM},  {GPU_SCAN_INCLUSIVE, GPU_SUM},
-    {GPU_SCAN_INCLUSIVE, GPU_PROD}, {GPU_SCAN_INCLUSIVE, GPU_MIN},
-    {GPU_SCAN_INCLUSIVE, GPU_MAX},  {GPU_SCAN_INCLUSIVE, GPU_LOGSUMEXP}};
+static const job jobs[] = {{GPU_REDUCE, GPU_SUM},          {GPU_REDUCE, GPU_SUM},
+                           {GPU_REDUCE, GPU_PROD},         {GPU_REDUCE, GPU_MIN},
+                           {GPU_REDUCE, GPU_MAX},          {GPU_REDUCE, GPU_XOR},
+                           {GPU_REDUCE, GPU_ANY},          {GPU_REDUCE, GPU_COUNT_NONZERO},
+                           {GPU_REDUCE, GPU_MEAN},         {GPU_REDUCE, GPU_VARIANCE},
+                           {GPU_REDUCE, GPU_NORM},         {GPU_REDUCE, GPU_LOGSUMEXP},
+                           {GPU_ARG_REDUCE, GPU_MIN},      {GPU_ARG_REDUCE, GPU_MAX},
+                           {GPU_SCAN_INCLUSIVE, GPU_SUM},  {GPU_SCAN_INCLUSIVE, GPU_SUM},
+                           {GPU_SCAN_INCLUSIVE, GPU_SUM},  {GPU_SCAN_INCLUSIVE, GPU_SUM},
+                           {GPU_SCAN_INCLUSIVE, GPU_PROD}, {GPU_SCAN_INCLUSIVE, GPU_MIN},
+                           {GPU_SCAN_INCLUSIVE, GPU_MAX},  {GPU_SCAN_INCLUSIVE, GPU_LOGSUMEXP}};
 
 static uint64_t below(uint64_t *seed, uint64_t limit) { return (next_random(seed) >> 8) % limit; }
 
@@ -46,7 +45,7 @@ static char *put_list(char *to, const int64_t *numbers, uint32_t count) {
 }
 
 // The view's name is its shape, its strides, the offset of its first item and its axes.
-// beside_frameworks.py makes the same view from that name.
+// views_beside_pytorch.py makes the same view from that name.
 static point point_on(job work, int in_type, int out_type, const sampled_view *view) {
   point p = point_of(work.primitive, in_type, out_type, work.op, count_places(view, ~0U));
   p.sampled = *view;
@@ -72,10 +71,11 @@ static void list_views(listing *list) {
     const bool may_convert = is_offered(work.primitive, type, converted, work.op);
     if (!may_keep && !may_convert) continue;
     const int out_type = may_convert && (!may_keep || below(&seed, 4) == 0) ? converted : type;
-    const double bits = LEAST_ITEM_BITS + (double)below(&seed, 1000) / 1000 * (MOST_ITEM_BITS - LEAST_ITEM_BITS);
+    const double bits =
+        LEAST_ITEM_BITS + (double)below(&seed, 1000) / 1000 * (MOST_ITEM_BITS - LEAST_ITEM_BITS);
     const view_kind kind = listed++ % (2 * REPEATING + 1) / 2;
-    const sampled_view view = sample_view(&seed, kind, (int64_t)exp2(bits),
-                                          work.primitive == GPU_SCAN_INCLUSIVE);
+    const sampled_view view =
+        sample_view(&seed, kind, (int64_t)exp2(bits), work.primitive == GPU_SCAN_INCLUSIVE);
     point p = point_on(work, type, out_type, &view);
     p.variant = view_kind_names[kind];
     if (!list->wanted->n || list->wanted->n == p.call.n) add_point(list, p);
@@ -83,11 +83,15 @@ static void list_views(listing *list) {
 }
 
 static void list_conversions(listing *list) {
-  static const job converting[] = {{GPU_REDUCE, GPU_SUM},          {GPU_REDUCE, GPU_PROD},
-                                   {GPU_REDUCE, GPU_MEAN},         {GPU_REDUCE, GPU_VARIANCE},
-                                   {GPU_REDUCE, GPU_LOGSUMEXP},    {GPU_REDUCE, GPU_MAX_ABS},
+  static const job converting[] = {{GPU_REDUCE, GPU_SUM},
+                                   {GPU_REDUCE, GPU_PROD},
+                                   {GPU_REDUCE, GPU_MEAN},
+                                   {GPU_REDUCE, GPU_VARIANCE},
+                                   {GPU_REDUCE, GPU_LOGSUMEXP},
+                                   {GPU_REDUCE, GPU_MAX_ABS},
                                    {GPU_SCAN_INCLUSIVE, GPU_SUM},
-                                   {GPU_SCAN_INCLUSIVE, GPU_PROD}, {GPU_SCAN_INCLUSIVE, GPU_LOGSUMEXP},
+                                   {GPU_SCAN_INCLUSIVE, GPU_PROD},
+                                   {GPU_SCAN_INCLUSIVE, GPU_LOGSUMEXP},
                                    {GPU_SCAN_INCLUSIVE, GPU_COUNT_NONZERO}};
   static const int types[] = {GPU_U8, GPU_I16, GPU_I32, GPU_I64, GPU_BF16, GPU_F32};
   static const sampled_view views[] = {{1, 1 << 0, {1 << 26}, {1}, 0},
@@ -97,7 +101,8 @@ static void list_conversions(listing *list) {
   for (size_t i = 0; i < sizeof(converting) / sizeof(converting[0]); ++i) {
     for (size_t t = 0; t < sizeof(types) / sizeof(types[0]); ++t) {
       for (size_t v = 0; v < sizeof(views) / sizeof(views[0]); ++v) {
-        point p = point_on(converting[i], types[t], converted_type(converting[i].op, types[t]), &views[v]);
+        point p = point_on(converting[i], types[t], converted_type(converting[i].op, types[t]),
+                           &views[v]);
         p.variant = names[v];
         if (!list->wanted->n || list->wanted->n == p.call.n) add_point(list, p);
       }
@@ -107,5 +112,5 @@ static void list_conversions(listing *list) {
 
 const suite suite_views = {"views", "random calls on random views; --seed draws others", list_views,
                            measure_view, true};
-const suite suite_conversions = {"conversions", "calls that widen, and means of integers", list_conversions,
-                                 measure_view, true};
+const suite suite_conversions = {"conversions", "calls that widen, and means of integers",
+                                 list_conversions, measure_view, true};

@@ -71,8 +71,12 @@ const gpu_view *describe_view(const dense_view *v, int64_t extents[4], gpu_view 
   const int64_t given[] = {(int64_t)v->pieces, (int64_t)v->outer, (int64_t)v->length,
                            (int64_t)v->inner};
   memcpy(extents, given, sizeof(given));
-  *view = (gpu_view){
-      .size = sizeof(gpu_view), .ndim = 4, .axes = v->pieces > 1 ? 5 : 4, .shape = extents};
+  // The view has the dimensions that its name shows. One more of extent 1 would make it a batch.
+  const uint32_t first = v->pieces > 1 ? 0 : v->outer > 1 ? 1 : 2;
+  *view = (gpu_view){.size = sizeof(gpu_view),
+                     .ndim = (v->inner > 1 ? 4 : 3) - first,
+                     .axes = 0x5 >> first,
+                     .shape = extents + first};
   return view;
 }
 

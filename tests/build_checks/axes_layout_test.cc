@@ -1,4 +1,6 @@
 // What docs/api.md promises of the layouts along axes, for arrays that need not fit anywhere.
+#include <set>
+
 #include "primitives/host/tuning.h"
 #include "tests/build_checks/rows.h"
 #include "tests/build_checks/sizes.h"
@@ -111,6 +113,73 @@ TEST(AxesLayout, ARowIsCutAlikeInAnyBatch) {
     for (const uint64_t count : {2, 300, 1000000})
       EXPECT_EQ(cuts(count), cuts(1)) << count << " rows of " << length;
   });
+}
+
+// Lists all that decides the order of a call's operations.
+auto order_of_operations(gp_work work, const View &of) {
+  gp_launch launch = {};
+  const gp_axes_args args = lay_out(work, of, &launch);
+  const gp_tour strands = work.scans ? gp_tour{} : args.strands;
+  const bool is_in_order = args.joins_each_tile && args.tiles_per_line <= 4 && !work.sizes.is_bulky;
+  return std::tuple(args.along.side_bit, args.along.extent, args.tiles_per_line, args.member_bits,
+                    args.member_bits ? args.across_bits : 0, args.slice, args.slice_number.mask,
+                    strands.legs, strands.digits, strands.nth.count, args.joins_each_tile,
+                    is_in_order ? 1 : args.parts_per_line.count,
+                    is_in_order ? 1 : args.tiles_per_part);
+}
+
+TEST(AxesLayout, AnyViewIsCutAlikeInAnyBatch) {
+  uint64_t seed = 1;
+  for (uint32_t i = 0; i < 60000 && !HasFailure(); ++i) {
+    const gp_sizes sizes = kSizes[i % std::size(kSizes)];
+    const bool scans = !sizes.is_bulky && i / 64 % 2 == 1;
+    const View view = (i % 3 ? usual_view : random_view)(&seed, int64_t{1} << (4 + i % 23), scans);
+    if (view.shape.size() == GP_MAX_DIMENSIONS || view.items() == 0) continue;
+    const gp_work work =
+        work_of(i % 7 ? kHopper : kTuring, sizes, scans ? GPU_SCAN_INCLUSIVE : GPU_REDUCE, 0);
+    const auto alone = order_of_operations(work, in_batch(view, 1, scans));
+    if (std::get<0>(alone) == 0) continue;  // One item has no order.
+    for (const int64_t count : {2, 37, 3000}) {
+      EXPECT_EQ(order_of_operations(work, in_batch(view, count, scans)), alone)
+          << count << " of " << view.describe() << ", scans " << scans << ", sizes "
+          << i % std::size(kSizes);
+    }
+  }
+}
+
+// A block costs as much as some kilobytes do, so nearly empty tiles make a view slow.
+void expect_full_tiles(uint32_t item_bytes, gpu_primitive primitive, const View &view,
+                       uint64_t least_bytes) {
+  const gp_sizes sizes = sizes_of(item_bytes, std::max(item_bytes, 4U), item_bytes);
+  gp_launch launch = {};
+  lay_out(work_of(kHopper, sizes, primitive, 0), view, &launch);
+  EXPECT_GE(view.items() * item_bytes / launch.blocks, least_bytes)
+      << view.describe() << ", primitive " << primitive << ", items of " << item_bytes << " bytes";
+}
+
+TEST(AxesLayout, ShortDimensionsFillTheirTiles) {
+  constexpr int64_t n = 1 << 20;
+  const View views[] = {{{n / 2, 7, 3}, 0b100, {24, 3, 1}},
+                        {{n, 3, 3}, 0b100, {16, 4, 1}},
+                        {{8, 8, 4096, 128}, 0b1000, {1 << 22, 128, 1024, 1}},
+                        {{64, 64, 32, 2, 32, 2}, 0b101000},
+                        {{n, 2, 2, 2, 2}, 0b10101},
+                        {{32768, 256, 2}, 0b101},
+                        {{2046, 2046, 3, 3}, 0b1100, {2048, 1, 2048, 1}}};
+  for (const View &view : views) expect_full_tiles(4, GPU_REDUCE, view, 16 << 10);
+  expect_full_tiles(4, GPU_SCAN_INCLUSIVE, {{n, 3, 3}, 0b10, {9, 1, 3}}, 16 << 10);
+}
+
+// The bound counts only the items, though a sliced view's tile may have a sector for each few.
+TEST(AxesLayout, TheBenchmarksRandomViewsFillTheirTiles) {
+  uint64_t seed = 1;
+  for (uint32_t i = 0; i < 20000 && !HasFailure(); ++i) {
+    const auto primitive = gpu_primitive(i % 3);
+    const View view = usual_view(&seed, int64_t{1} << (22 + i % 5), primitive > GPU_ARG_REDUCE);
+    const std::set<int64_t> strides(view.strides.begin(), view.strides.end());
+    const bool repeats_items = strides.count(0) || strides.size() < view.strides.size();
+    expect_full_tiles(1 << i % 4, primitive, view, repeats_items ? 256 : 1024);
+  }
 }
 
 }  // namespace

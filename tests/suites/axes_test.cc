@@ -10,16 +10,16 @@ constexpr Operation kSumI32 = {GPU_I32, GPU_I32, GPU_SUM};
 
 // The options are random too.
 void check_random_views(gpu_primitive primitive, Operation o, uint64_t seed, size_t count,
-                        size_t bytes) {
+                        size_t bytes, decltype(&random_view) draw = random_view) {
   for (size_t i = 0; i < count && !testing::Test::HasFailure(); ++i) {
     const uint64_t choice = next_random(&seed) >> 8;
     const bool scans = primitive == GPU_SCAN_INCLUSIVE;
     const bool skips = choice % 3 == 0;
     ViewProblem problem(scans && choice & 16 ? GPU_SCAN_EXCLUSIVE : primitive, o,
-                        random_view(&seed, int64_t(bytes / number_types[o.out_type].bytes), scans),
+                        draw(&seed, int64_t(bytes / number_types[o.out_type].bytes), scans),
                         skips ? DATA_WITH_NAN : DATA_MIXED);
     problem.rows.with_flags((skips ? GPU_SKIP_NAN : 0) | (scans && choice & 32 ? GPU_REVERSE : 0));
-    if (primitive != GPU_ARG_REDUCE && choice & 64) problem.rows.with_init(3);
+    if (primitive != GPU_ARG_REDUCE && takes_init(o.op) && choice & 64) problem.rows.with_init(3);
     problem.check(scaled(2, 1));
   }
 }
@@ -71,6 +71,18 @@ TEST_F(AxesCases, LargeRandomViews) {
   check_random_views(GPU_REDUCE, {GPU_I64, GPU_I64, GPU_SUM}, 1, scaled(12, 1), 2 * bytes);
   check_random_views(GPU_ARG_REDUCE, {GPU_I32, GPU_I32, GPU_MIN}, 2, scaled(6, 1), bytes);
   check_random_views(GPU_SCAN_INCLUSIVE, kSumI32, 3, scaled(12, 1), bytes);
+}
+
+TEST_F(AxesCases, TheBenchmarksRandomViews) {
+  const size_t count = scaled(20, 6);
+  const size_t bytes = scaled(3 << 20, 90000);
+  for (const Operation o : kSums) {
+    check_random_views(GPU_REDUCE, o, o.in_type, count, bytes, usual_view);
+    check_random_views(GPU_SCAN_INCLUSIVE, o, o.in_type, count, bytes, usual_view);
+  }
+  check_random_views(GPU_ARG_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, 1, count, bytes, usual_view);
+  check_random_views(GPU_REDUCE, {GPU_I8, GPU_F32, GPU_VARIANCE}, 2, count, bytes, usual_view);
+  check_random_views(GPU_SCAN_INCLUSIVE, {GPU_F16, GPU_F32, GPU_PROD}, 3, count, bytes, usual_view);
 }
 
 TEST_F(AxesCases, RowsAndColumnsOfEachNarrowWidth) {

@@ -1,4 +1,5 @@
-// A row's bits depend on its own items and length alone, and equal lines of one call agree.
+// A row's bits depend on its own items and length alone, no result's bits depend on its batch, and
+// equal lines of one call agree.
 #include "tests/support/views/view_problem.h"
 
 namespace {
@@ -27,7 +28,7 @@ void expect_the_same_bits_in_any_batch(const Problem &row) {
         << count << " equal segments";
   }
   const View views[] = {{{4, length}, 2, {length + 1, 1}},
-                        {{2, length, 2}, 2, {2 * length + 99, 1, -length}},
+                        {{2, length, 2}, 2, {2 * length + 99, 1, -length}, {length, 1, 2 * length}},
                         {{4, 1, length}, 4, {0, 5, 1}}};
   for (const View &view : views) {
     EXPECT_TRUE(ViewProblem(copies_of(row, 4), view).run(GPU_SCHEME_DEFAULT, {1, 2}).values ==
@@ -57,6 +58,36 @@ TEST_P(BatchInvariance, OfRowsOfAFewTiles) {
     EXPECT_TRUE(copies_of(row, count).run(GPU_SCHEME_DEFAULT).values ==
                 repeated(copies_of(row, 1).run(GPU_SCHEME_DEFAULT).values, count))
         << bytes << " bytes";
+  }
+}
+
+void expect_the_same_bits_in_any_batch(gpu_primitive primitive, Operation o, const View &view) {
+  const bool scans = primitive != GPU_REDUCE;
+  const ViewProblem alone(primitive, o, in_batch(view, 1, scans));
+  const Bytes expected = alone.check(0).values;
+  const int64_t many = int64_t(scaled(32 << 20, 60000) / alone.rows.input.size()) + 3;
+  for (const int64_t count : {int64_t{2}, many}) {
+    const ViewProblem batch(copies_of(alone.rows, count), in_batch(view, count, scans));
+    EXPECT_TRUE(batch.run(GPU_SCHEME_DEFAULT).values == repeated(expected, count))
+        << count << " of " << view.describe() << ", primitive " << primitive;
+  }
+}
+
+// The shapes are [time, features], with short, middling and long lines.
+TEST_P(BatchInvariance, AlongTime) {
+  std::vector<Numbers> shapes = {{100, 3}, {700, 70}};
+  if (scaled(1, 0)) shapes.insert(shapes.end(), {{7, 768}, {128, 64}, {2048, 257}, {40000, 12}});
+  for (const Numbers &shape : shapes) {
+    for (const gpu_primitive primitive : {GPU_REDUCE, GPU_SCAN_INCLUSIVE})
+      expect_the_same_bits_in_any_batch(primitive, GetParam(), {shape, 1});
+  }
+}
+
+TEST_P(BatchInvariance, OfRandomViews) {
+  uint64_t seed = GetParam().in_type;
+  for (size_t i = 0; i < scaled(12, 4); ++i) {
+    const View view = usual_view(&seed, int64_t(scaled(2000 << i % 9, 2000 << i)), i % 2 == 1);
+    expect_the_same_bits_in_any_batch(i % 2 ? GPU_SCAN_INCLUSIVE : GPU_REDUCE, GetParam(), view);
   }
 }
 

@@ -101,7 +101,7 @@ struct TiledDigests {
 
   void expect() const {
     digest_of_long_calls().expect(long_calls);
-    digest_of_statistics().expect(0x5b73bc5b8b8b734d);
+    digest_of_statistics().expect(0x3368c64f10bf2e22);
     digest_by_key().expect(by_key);
   }
 };

@@ -130,7 +130,8 @@ typedef struct {
   gp_tour lines;
   union {
     gp_staging out;  // of a scan
-    // A reduction of several sides finds a line's items as *strands*, which run on the side `along`.
+    // A reduction of several sides finds a line's items as *strands*, which run on the side
+    // `along`.
     gp_tour strands;
   };
   gp_side side[GP_MAX_DIMENSIONS];

@@ -87,7 +87,8 @@ struct products {
       return use(widening_op<T, wrapping_product>{});
     } else {
       if constexpr (sizeof(T) < 4) {
-        if (bytes_in(operation.out_type) == 4) return use(widening_scan_op<T, uint32_t, wrapping_product>{});
+        if (bytes_in(operation.out_type) == 4)
+          return use(widening_scan_op<T, uint32_t, wrapping_product>{});
       }
       return use(widening_scan_op<T, uint64_t, wrapping_product>{});
     }

@@ -88,8 +88,9 @@ struct moments : monoid_defaults, statistic_defaults {
       sum += distance;
       squares += static_cast<decltype(squares)>(distance) * distance;
     });
-    return {static_cast<double>(slice.count), static_cast<double>(pivot - static_cast<int32_t>(sign)),
-            static_cast<double>(sum), static_cast<double>(squares)};
+    return {static_cast<double>(slice.count),
+            static_cast<double>(pivot - static_cast<int32_t>(sign)), static_cast<double>(sum),
+            static_cast<double>(squares)};
   }
 
   static __device__ double finish(const gp_sink &sink, const value &of_all) {
@@ -119,7 +120,8 @@ struct integer_mean : sum<uint64_t>, statistic_defaults {
   template <class Slice>
   static __device__ uint64_t fold_slice(const gp_source &source, const Slice &slice) {
     int32_t total = 0;
-    slice.template for_each<8>([&](auto number, int) { total += sign_extended(number, source.sign_bit); });
+    slice.template for_each<8>(
+        [&](auto number, int) { total += sign_extended(number, source.sign_bit); });
     return int64_t{total};
   }
 

@@ -75,7 +75,9 @@ struct sized_input : array_input<Bits> {
 
   __device__ Number number_of(Bits bits, place) const {
     if constexpr (is_float<Number>) {
-      return decoded<Number>(bits, sizeof(Bits) == 4 ? GPU_F32 : this->type == GPU_F16 ? GPU_F16 : GPU_BF16);
+      return decoded<Number>(bits, sizeof(Bits) == 4       ? GPU_F32
+                                   : this->type == GPU_F16 ? GPU_F16
+                                                           : GPU_BF16);
     } else {
       return sign_extended(bits, has_sign_to_extend(this->type) ? kSignBit<Bits> : 0);
     }

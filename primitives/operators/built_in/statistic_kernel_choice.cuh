@@ -28,7 +28,8 @@ struct counts {
       return use(scan_op<Bits, uint64_t, tally<uint64_t>>{});
     } else {
       if constexpr (sizeof(Bits) == 2) {
-        if (bytes_in(operation.out_type) == 8) return use(widening_scan_op<Bits, uint64_t, tally<uint64_t>>{});
+        if (bytes_in(operation.out_type) == 8)
+          return use(widening_scan_op<Bits, uint64_t, tally<uint64_t>>{});
       }
       return use(any_type_op<tally<uint64_t>>{});
     }
@@ -133,7 +134,9 @@ struct logsumexps {
   static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
     using statistic = logsumexp<accumulator<T>>;
     if constexpr (is_same<T, float>) {
-      if (operation.out_type == GPU_F64) return use(either<scans, widening_scan_op<T, double, logsumexp<double>>, widening_op<T, logsumexp<double>>>{});
+      if (operation.out_type == GPU_F64)
+        return use(either<scans, widening_scan_op<T, double, logsumexp<double>>,
+                          widening_op<T, logsumexp<double>>>{});
     }
     if constexpr (scans && sizeof(T) == 2) {
       if (operation.out_type == GPU_F32) return use(widening_scan_op<T, float, statistic>{});

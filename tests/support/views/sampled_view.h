@@ -23,7 +23,7 @@ typedef struct {
   int64_t first;  // counts the items of the array that come before the view's first
 } sampled_view;
 
-// The view has about `items` items, and one axis if it `scans`. `items` must exceed 2^16.
+// The view has about `items` items, and one axis if it `scans`.
 sampled_view sample_view(uint64_t *seed, view_kind kind, int64_t items, bool scans);
 
 // Counts the places that the dimensions in the set `dimensions` span.

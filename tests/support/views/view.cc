@@ -122,6 +122,28 @@ View random_view(uint64_t *seed, int64_t items, bool scans) {
   return view;
 }
 
+View usual_view(uint64_t *seed, int64_t items, bool scans) {
+  const sampled_view of = sample_view(seed, view_kind(below(seed, VIEW_KINDS)), items, scans);
+  return {{of.shape, of.shape + of.ndim}, of.axes, {of.strides, of.strides + of.ndim}};
+}
+
+View in_batch(View view, int64_t count, bool scans) {
+  const auto put_outside = [&](Numbers &strides, uint32_t dimensions) {
+    int64_t span = 1;
+    for (size_t d = 0; d < strides.size(); ++d) {
+      if (dimensions >> d & 1 && view.shape[d] > 1)
+        span += (view.shape[d] - 1) * std::abs(strides[d]);
+    }
+    if (!strides.empty()) strides.insert(strides.begin(), span);
+  };
+  put_outside(view.strides, ~0U);
+  put_outside(view.second_strides, ~0U);
+  put_outside(view.out_strides, scans ? ~0U : ~view.axes);
+  view.shape.insert(view.shape.begin(), count);
+  view.axes <<= 1;
+  return view;
+}
+
 Numbers random_second_strides(uint64_t *seed, const View &view) {
   return random_strides(seed, view.shape, ~0U, true);
 }

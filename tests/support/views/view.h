@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/views/sampled_view.h"
+
 using Numbers = std::vector<int64_t>;
 
 // Where a view's lines are. A line is the items behind one result, or one running total.
@@ -32,7 +34,13 @@ struct View {
 // Transposed, sliced, padded, reversed and broadcast, with up to about `items` items.
 View random_view(uint64_t *seed, int64_t items, bool scans);
 
-// Others of that kind for the same shape.
+// One of the benchmark's random views, of any kind.
+View usual_view(uint64_t *seed, int64_t items, bool scans);
+
+// The view behind a first dimension of `count`, which is outermost in every array.
+View in_batch(View view, int64_t count, bool scans);
+
+// Strides like random_view()'s, for the same shape.
 Numbers random_second_strides(uint64_t *seed, const View &view);
 
 #endif  // TESTS_SUPPORT_VIEWS_VIEW_H_

@@ -26,9 +26,10 @@ __device__ T *start_loading(const gp_axes_args &args, const Source &source, cons
       load_tile(args, source.other(), at, second_room(args, source, at));
     } else {
       const auto second = source.other();
-      gather_items(args, args.second, at, second_room(args, source, at), [&](const gp_offsets &place) {
-        return item_at(second, cursor_of(second, args.second_origin + place.index));
-      });
+      gather_items(args, args.second, at, second_room(args, source, at),
+                   [&](const gp_offsets &place) {
+                     return item_at(second, cursor_of(second, args.second_origin + place.index));
+                   });
     }
   }
   return staged;

@@ -65,7 +65,8 @@ class own_lines {
       : at_(at),
         legs_(args, args.lines, at, {threads.line(), threads.lines()}, origin_of(at)),
         begin_(static_cast<int>(own_value(args.slice_number) * args.slice)),
-        count_(static_cast<int>(opaque(smaller<int>(at.extent(args.along) - begin_, args.slice)))) {}
+        count_(static_cast<int>(opaque(smaller<int>(at.extent(args.along) - begin_, args.slice)))) {
+  }
 
   // Where lines have several tiles, a thread has just this one line.
   __device__ slice_place only() const {
@@ -88,7 +89,8 @@ class own_strands {
 
  public:
   __device__ own_strands(const gp_axes_args &args, const box &at)
-      : legs_(args, args.strands, at, {own_value(args.first_strand), args.first_strand.mask + 1}, {}) {}
+      : legs_(args, args.strands, at, {own_value(args.first_strand), args.first_strand.mask + 1},
+              {}) {}
 
   // Visits the thread's slice of each strand of the line, as own_lines visits lines.
   template <bool is_short, class Visit>

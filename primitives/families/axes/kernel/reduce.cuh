@@ -126,10 +126,15 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
         share = tile.threads.reduce(op, share);
       if (has_whole_lines && line.has_line && tile.threads.member() == 0)
         results.store(line.start.out, share);
-      if (is_bulky<value> || !has_whole_lines) total = is_bulky<value> ? share : op.combine(total, share);
+      if (is_bulky<value> || !has_whole_lines)
+        total = is_bulky<value> ? share : op.combine(total, share);
     });
     if (has_whole_lines) return;
-    if (++step == end) return finish_lines(args, op, part, own_lines(args, tile.threads, at).only(), own.tag, total);
+    if (++step < end) continue;
+    // Wider values leave no registers to keep the line in.
+    const slice_place line =
+        sizeof(value) <= 12 ? tile.lines.only() : own_lines(args, tile.threads, at).only();
+    return finish_lines(args, op, part, line, own.tag, total);
   }
 }
 

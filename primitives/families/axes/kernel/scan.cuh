@@ -131,8 +131,9 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   item *staged = start_loading(args, op.source, at);
   if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
     prefetch_part(args, op.source, own.tile + args.parts_ahead);
-  output *outputs = is_same<item, output> && args.reuses_tile ? reinterpret_cast<output *>(staged)
-                                          : tile_transfer<true>{args, at}.room<output>(op.sink);
+  output *outputs = is_same<item, output> && args.reuses_tile
+                        ? reinterpret_cast<output *>(staged)
+                        : tile_transfer<true>{args, at}.room<output>(op.sink);
   const seed<value> &start = start_fetching_seed(op);
   await_tile();
 

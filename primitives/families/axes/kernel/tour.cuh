@@ -20,14 +20,16 @@ struct leg {
   gp_offsets first;
   int reach;  // counts the places from the first to the end of the course, and is at most 0 if none
 
-  __device__ leg(const gp_axes_args &args, const gp_tour &tour, const box &at, uint32_t number, const gp_offsets &origin)
+  __device__ leg(const gp_axes_args &args, const gp_tour &tour, const box &at, uint32_t number,
+                 const gp_offsets &origin)
       : first(origin), reach(number < tour.legs ? at.extent(tour.course) : 0) {
     GP_NO_UNROLL
     for (gp_digits digits = tour.digits; number > 0 && reach > 0; digits >>= GP_SIDE_BITS) {
       const gp_side &side = args.side[lowest_side(digits)];
       const uint32_t side_bit = 1U << lowest_side(digits);
       const bool is_course = side_bit == tour.course.side_bit;
-      const uint32_t steps = take_digit(number, gp_fast_divisor(is_course ? tour.nth : side.extent));
+      const uint32_t steps =
+          take_digit(number, gp_fast_divisor(is_course ? tour.nth : side.extent));
       advance(first, side.stride, steps);
       if (is_course) reach -= static_cast<int>(steps);
       if (at.ends & side_bit && steps >= side.last_extent) reach = 0;
@@ -41,7 +43,8 @@ struct leg {
   }
 };
 
-// Tours of a whole tile start from here. In shared memory, offsets count from the tile's first item.
+// Tours of a whole tile start from here. In shared memory, offsets count from the tile's first
+// item.
 __device__ inline gp_offsets origin_of(const box &at) { return {at.in, at.out, at.index, 0, 0}; }
 
 // One of the `threads` that share a tour.
@@ -74,7 +77,11 @@ class own_legs {
 
   __device__ own_legs(const gp_axes_args &args, const gp_tour &tour, const box &at, tourist own,
                       const gp_offsets &origin)
-      : args_(args), tour_(tour), at_(at), own_(own), origin_(origin),
+      : args_(args),
+        tour_(tour),
+        at_(at),
+        own_(own),
+        origin_(origin),
         first(args, tour, at, own.number, origin) {}
 
   // Calls visit(offsets, whether the place exists) for each place. If threads go `in_step`, they

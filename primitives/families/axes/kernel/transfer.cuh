@@ -68,7 +68,8 @@ struct tile_transfer {
     GP_NO_UNROLL
     for (uint32_t ends = at.ends & staging().joined; ends; ends &= ends - 1) {
       const gp_side &side = args.side[__popc((ends - 1) & ~ends)];
-      const int lost = static_cast<int>(side.extent.count - side.last_extent) * in_shared(side.stride);
+      const int lost =
+          static_cast<int>(side.extent.count - side.last_extent) * in_shared(side.stride);
       shape.items -= larger(lost, -lost);
       shape.items_below += smaller(lost, 0);
     }
@@ -193,10 +194,11 @@ __device__ void prefetch_part(const gp_axes_args &args, const Source &source, ui
     tile_transfer<false> tile = {args, at, lane_index() << line_bits};
     GP_NO_UNROLL
     for (; tile.thread < GP_AXES_THREADS; tile.thread += kWarpSize << line_bits) {
-      tile.for_each_leg_of_bursts(source.array(), dynamic_shared(), [&](auto from, auto, steps bursts, int bytes) {
-        tile.for_each_vector(from, 0, bursts, 0, bytes,
-                             [](const char *line, int) { prefetch_cache_line(line); });
-      });
+      tile.for_each_leg_of_bursts(
+          source.array(), dynamic_shared(), [&](auto from, auto, steps bursts, int bytes) {
+            tile.for_each_vector(from, 0, bursts, 0, bytes,
+                                 [](const char *line, int) { prefetch_cache_line(line); });
+          });
     }
   }
   if constexpr (Source::is_paired) {
@@ -210,26 +212,28 @@ __device__ void store_tile(const gp_axes_args &args, const Sink &sink, const box
   if constexpr (Sink::is_array) {
     if (args.out.burst_items) {
       // First go the vectors that the bursts fill, and then the bursts' other bytes one by one.
-      return tile.for_each_leg_of_bursts(sink.array(), staged, [&](char *to, auto from, steps bursts, int bytes) {
-        tile.for_each_vector(to, from, bursts, 0, bytes - 15, [](char *vector, const char *source) {
-          *reinterpret_cast<uint4 *>(vector) = staged_vector(source);
-        });
-        const int head = smaller<int>(-misalignment(to) % 16, bytes);
-        const int body = (bytes - head) & -16;
-        GP_NO_UNROLL
-        for (int loose = tile.burst_lane(); loose < bytes - body; loose += tile.burst_lanes()) {
-          const int byte = loose < head ? loose : loose + body;
-          bursts.take(to + byte, from + byte,
-                      [](char *one, const char *source) { *one = *source; });
-        }
-      });
+      return tile.for_each_leg_of_bursts(
+          sink.array(), staged, [&](char *to, auto from, steps bursts, int bytes) {
+            tile.for_each_vector(to, from, bursts, 0, bytes - 15,
+                                 [](char *vector, const char *source) {
+                                   *reinterpret_cast<uint4 *>(vector) = staged_vector(source);
+                                 });
+            const int head = smaller<int>(-misalignment(to) % 16, bytes);
+            const int body = (bytes - head) & -16;
+            GP_NO_UNROLL
+            for (int loose = tile.burst_lane(); loose < bytes - body; loose += tile.burst_lanes()) {
+              const int byte = loose < head ? loose : loose + body;
+              bursts.take(to + byte, from + byte,
+                          [](char *one, const char *source) { *one = *source; });
+            }
+          });
     }
   }
   const gp_tour &tour = args.out.tour;
   for_each_leg(args, tour, at, {threadIdx.x, GP_AXES_THREADS}, [&](const leg &own) {
     auto to = cursor_of(sink, own.first.out);
-    const staged_slice<T, false> outputs = {
-        staged + own.first.staged_out, own.count_places(tour), tour.course.step.staged_out, false};
+    const staged_slice<T, false> outputs = {staged + own.first.staged_out, own.count_places(tour),
+                                            tour.course.step.staged_out, false};
     outputs.template for_each_item<4>([&](const T &output, int) {
       store_output(sink, to, output);
       to += tour.course.step.out;

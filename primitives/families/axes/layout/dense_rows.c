@@ -13,8 +13,8 @@ bool gp_takes_dense_rows_kernel(const gp_work *work, const gp_axes_args *args) {
   const bool has_vectors = args->reads_packs && args->is_aligned && args->tiles_per_line == 1;
   const bool is_matrix = args->along.side_bit == 1 && args->side[2].extent.count == 0;
   const bool runs_forward = along->stride.in == 1 && args->in_origin == 0 && args->out_origin == 0;
-  const bool has_no_gaps = rows->extent.count == 0 ||
-                           (rows->stride.in == along->extent.count && rows->stride.out == 1);
+  const bool has_no_gaps =
+      rows->extent.count == 0 || (rows->stride.in == along->extent.count && rows->stride.out == 1);
   return has_vectors && is_matrix && runs_forward && has_no_gaps;
 }
 

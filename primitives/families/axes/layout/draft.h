@@ -5,8 +5,6 @@
 #include "primitives/families/axes/layout/dimensions.h"
 #include "primitives/families/axes/layout/tuning.h"
 
-#include <stdlib.h>
-static inline uint64_t KNOB(const char *name, uint64_t usual) { const char *v = getenv(name); return v ? strtoull(v, 0, 10) : usual; }
 enum {
   // A gap within a sector is fetched anyway, so reading it is free.
   GP_FREE_GAP_BYTES = GP_SECTOR_BYTES,
@@ -27,8 +25,9 @@ typedef struct {
   gp_sizes sizes;
   bool scans, finds_index, has_large_sm;
   uint64_t input_bytes;
-  // These bytes limit a tile's items and outputs: on this GPU, and for this input.
-  uint64_t most_tile_bytes, budget;
+  // These bytes limit a tile's items and outputs: at the very most, in a long call, and in this
+  // one.
+  uint64_t room, most_tile_bytes, budget;
 
   // sides.c sets these. The worked sides come first, in the order in which a line goes over them.
   gp_dimension side[GP_MAX_DIMENSIONS];
@@ -49,11 +48,19 @@ typedef struct {
   uint32_t along;  // is the worked side on which slices run; line_threads.c chooses it
 } gp_axes_draft;
 
-#define GP_FOR_EACH_SIDE(side, sides)                                              \
+#define GP_FOR_EACH_SIDE(side, sides)                                                        \
   for (uint32_t gp_left = (sides), side; gp_left && ((side) = __builtin_ctz(gp_left), true); \
        gp_left &= gp_left - 1)
 
 static inline bool gp_has_side(gp_sides sides, uint32_t side) { return sides >> side & 1; }
+
+// Returns the sides that come before the first of `ends`.
+static inline gp_sides gp_sides_before(const gp_side_order *order, gp_sides ends) {
+  gp_sides before = 0;
+  for (uint32_t i = 0; i < order->count && !gp_has_side(ends, order->at[i]); ++i)
+    before |= 1U << order->at[i];
+  return before;
+}
 
 // These count the places that some sides span, in the view and in a tile.
 static inline uint64_t gp_places_in_view(const gp_axes_draft *draft, gp_sides sides) {

@@ -28,7 +28,8 @@ typedef struct {
 } stretch;
 
 // The worked sides count as whole, since they get whatever room the lines leave.
-static stretch stretch_in(const gp_axes_draft *draft, const gp_side_order *order, gp_sides growing) {
+static stretch stretch_in(const gp_axes_draft *draft, const gp_side_order *order,
+                          gp_sides growing) {
   stretch found = {.items = 1, .end = NO_SIDE};
   for (uint32_t i = 0; i < order->count; ++i) {
     const uint32_t side = order->at[i];
@@ -43,31 +44,35 @@ static stretch stretch_in(const gp_axes_draft *draft, const gp_side_order *order
 
 // Returns the length at which a stretch of the input would cost as much as this one of the output.
 static uint64_t as_input_items(const gp_axes_draft *draft, stretch of_output) {
-  return of_output.items * (draft->scans ? 1 : draft->line_items) * 2 / KNOB("OUTW", 2 * GP_OUTPUT_STRETCH_WEIGHT);
+  return of_output.items * (draft->scans ? 1 : draft->line_items) / GP_OUTPUT_STRETCH_WEIGHT;
 }
 
 // Returns how many times too short a stretch is, or 1.
-static uint64_t shortfall(stretch of_array, uint32_t item_bytes) {
+static uint64_t shortfall(stretch of_array, uint32_t item_bytes, uint64_t wanted_bytes) {
   if (of_array.end == NO_SIDE) return 1;
-  return gp_divide_up(KNOB("LONG", GP_LONG_STRETCH_BYTES), of_array.items * item_bytes);
+  return gp_divide_up(wanted_bytes, of_array.items * item_bytes);
 }
 
-static uint64_t largest_shortfall(const gp_axes_draft *draft, stretch in, stretch out) {
-  return gp_max(shortfall(in, draft->sizes.input),
-                draft->scans ? shortfall(out, draft->sizes.output) : 1);
+static uint64_t largest_shortfall(const gp_axes_draft *draft, stretch in, stretch out,
+                                  uint64_t wanted_bytes) {
+  return gp_max(shortfall(in, draft->sizes.input, wanted_bytes),
+                draft->scans ? shortfall(out, draft->sizes.output, wanted_bytes) : 1);
 }
 
-bool gp_has_long_stretches(const gp_axes_draft *draft) {
+bool gp_has_fair_stretches(const gp_axes_draft *draft) {
   return largest_shortfall(draft, stretch_in(draft, &draft->by_input, draft->columns),
-                           stretch_in(draft, &draft->by_output, draft->columns)) == 1;
+                           stretch_in(draft, &draft->by_output, draft->columns),
+                           GP_FAIR_STRETCH_BYTES) == 1;
 }
 
 void gp_grow(gp_axes_draft *draft, gp_growth growth) {
   for (gp_sides growing = growth.sides; growing;) {
     const stretch in = stretch_in(draft, &draft->by_input, growing);
     const stretch out = stretch_in(draft, &draft->by_output, growing);
-    const bool follows_output =
-        out.end != NO_SIDE && (in.end == NO_SIDE || as_input_items(draft, out) < in.items);
+    // Less than a vector of the input takes a vector's room all the same.
+    const bool input_is_needier =
+        in.items * draft->sizes.input < 16 || in.items <= as_input_items(draft, out);
+    const bool follows_output = out.end != NO_SIDE && (in.end == NO_SIDE || !input_is_needier);
     uint32_t side = follows_output ? out.end : in.end;
     if (side == NO_SIDE) side = (uint32_t)__builtin_ctz(growing);
 
@@ -77,7 +82,7 @@ void gp_grow(gp_axes_draft *draft, gp_growth growth) {
     const bool competes = in.end != out.end && in.end != NO_SIDE && out.end != NO_SIDE;
     if (competes && wanted > 3 * before) wanted = 2 * before;
     if (growth.stops_at_long_stretches) {
-      const uint64_t factor = largest_shortfall(draft, in, out);
+      const uint64_t factor = largest_shortfall(draft, in, out, GP_LONG_STRETCH_BYTES);
       if (factor == 1) return;
       if (wanted > 3 * before * factor / 2) wanted = before * factor;
     }

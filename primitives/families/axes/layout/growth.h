@@ -24,7 +24,7 @@ void gp_lengthen(gp_axes_draft *draft, uint32_t side, uint64_t most, uint64_t bu
 // Adds lines to the tile.
 void gp_grow(gp_axes_draft *draft, gp_growth growth);
 
-// Whether more lines would no longer make the tile's stretches move better.
-bool gp_has_long_stretches(const gp_axes_draft *draft);
+// Whether the tile's stretches are long enough, or else could not be longer.
+bool gp_has_fair_stretches(const gp_axes_draft *draft);
 
 #endif  // PRIMITIVES_FAMILIES_AXES_LAYOUT_GROWTH_H_

@@ -16,7 +16,7 @@ static void bound_input(const gp_axes_draft *draft, gp_reach of_view) {
   gp_axes_args *args = draft->args;
   gp_reach of_tile = {0};
   GP_FOR_EACH_SIDE(side, draft->worked | draft->kept)
-    gp_extend(&of_tile, draft->tile[side], draft->side[side].in);
+  gp_extend(&of_tile, draft->tile[side], draft->side[side].in);
   const int64_t within_vector = 14 / draft->sizes.input + 1;
   args->lowest = -(int64_t)of_view.below;
   args->highest = (int64_t)of_view.above;
@@ -32,12 +32,20 @@ static gp_order order_of(const gp_work *work) {
 
 static bool is_large_sm(gp_device device) { return device.shared_bytes >= GP_AXES_LARGE_SM_BYTES; }
 
-static uint64_t shared_bytes_of_block(const gp_work *work) {
+// Returns the bytes that a tile's items and outputs can have on this GPU.
+static uint64_t room_for_tile(const gp_work *work) {
+  uint64_t of_block = GP_AXES_SHARED_BYTES;
   if (work->scans && is_large_sm(work->device)) {
-    if (work->sizes.is_scaled) return GP_SCALED_SCAN_SHARED_BYTES;
-    if ((work->sizes.input >= 4 || !work->sizes.output_is_input || KNOB("BIG", 1)) && work->sizes.value <= 16) return GP_AXES_LARGE_SHARED_BYTES;
+    if (work->sizes.value <= 16) of_block = GP_AXES_LARGE_SHARED_BYTES;
+    if (work->sizes.is_scaled) of_block = GP_SCALED_SCAN_SHARED_BYTES;
   }
-  return GP_AXES_SHARED_BYTES;
+  return gp_usual_tile_bytes(work->sizes) + of_block - GP_AXES_SHARED_BYTES;
+}
+
+// Narrow outputs are quicker with the larger L1 that usual tiles leave.
+static uint64_t most_tile_bytes(const gp_work *work) {
+  const bool is_narrow = work->sizes.output < 4 && !work->sizes.is_scaled;
+  return is_narrow ? gp_usual_tile_bytes(work->sizes) : room_for_tile(work);
 }
 
 void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addresses,
@@ -49,17 +57,17 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   gp_list_dimensions(view, scans, sizes.second > 0, &dimensions);
   const uint64_t input_bytes =
       gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * weight_of_item(work);
-  const uint64_t most =
-      gp_usual_tile_bytes(sizes) + shared_bytes_of_block(work) - GP_AXES_SHARED_BYTES;
+  const uint64_t most = most_tile_bytes(work);
   const uint64_t budget =
-      gp_min(gp_max(input_bytes / KNOB("WANT", GP_AXES_WANTED_TILES), GP_AXES_LEAST_TILE_BYTES), most);
+      gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
   gp_axes_draft draft = {.args = args,
                          .launch = launch,
                          .sizes = sizes,
                          .scans = scans,
                          .has_large_sm = is_large_sm(work->device),
-.finds_index = work->finds_index,
+                         .finds_index = work->finds_index,
                          .input_bytes = input_bytes,
+                         .room = room_for_tile(work),
                          .most_tile_bytes = most,
                          .budget = budget};
   if (input_bytes == 0) gp_drop_input(&dimensions);

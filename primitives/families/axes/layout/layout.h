@@ -1,13 +1,17 @@
 // Lays out a call along axes. docs/architecture.md has a picture of a tile, and a worked example.
 //
 //   dimensions.c     sorts and merges the view's dimensions
-//   tiles.c          cuts a tile from up to three of them
+//   sides.c          finds how they lie in the two arrays, and which of them are the batch
+//   banks.c          finds the sides that need padding in shared memory
+//   tiles.c          cuts the tile, which growth.c enlarges where that helps most
 //   line_threads.c   shares the tile's lines out among the threads
 //   parts.c          numbers the tiles, and groups a long line's tiles into parts
 //   staging.c        places the tile in shared memory, and says how it is copied
+//   tours.c          plans how threads go over any of a tile's sides
 //
-// How a contiguous row is cut into tiles, parts and slices follows from its length and types alone,
-// and for a scan from an SM's shared memory. The bits of the row's result follow from no more.
+// The order of operations follows from the tile's worked sides, the members and the parts. All of
+// those are chosen as if the batch had one place, and for a row from its length and types alone. A
+// scan's also depend on an SM's shared memory.
 #ifndef PRIMITIVES_FAMILIES_AXES_LAYOUT_LAYOUT_H_
 #define PRIMITIVES_FAMILIES_AXES_LAYOUT_LAYOUT_H_
 

@@ -20,8 +20,9 @@ static uint32_t slice_clear_of_banks(const gp_axes_args *args, uint32_t unit, ui
 
 // Long slices are quick, and so are slices of neighbours.
 static uint32_t side_for_slices(const gp_axes_draft *draft) {
-  const bool has_long_neighbours = gp_magnitude(draft->side[0].in) == 1 &&
-                                   draft->tile[0] >= gp_max(GP_SECTOR_BYTES / draft->sizes.input, KNOB("NEIGH", GP_ITEMS_TO_START_A_SLICE));
+  const bool has_long_neighbours =
+      gp_magnitude(draft->side[0].in) == 1 &&
+      draft->tile[0] >= gp_max(GP_SECTOR_BYTES / draft->sizes.input, GP_ITEMS_TO_START_A_SLICE);
   uint32_t longest = 0;
   if (!draft->sizes.commutes || has_long_neighbours) return longest;
   GP_FOR_EACH_SIDE(side, draft->worked) {
@@ -34,12 +35,9 @@ static uint32_t side_for_slices(const gp_axes_draft *draft) {
 static uint64_t count_columns(const gp_axes_draft *draft) {
   // A scan's lookback needs each line's members to lie in all the warps.
   if (draft->scans && !gp_holds_whole_lines(draft)) return gp_places_in_tile(draft, draft->kept);
-  const gp_side_order *order = gp_order_of_lines(draft);
-  uint64_t columns = 1;
-  for (uint32_t i = 0; i < order->count && order->at[i] != draft->along && !draft->is_row; ++i) {
-    if (gp_has_side(draft->kept, order->at[i])) columns *= draft->tile[order->at[i]];
-  }
-  return draft->worked ? columns : 1;
+  if (draft->is_row || !draft->worked) return 1;
+  const gp_sides inside = gp_sides_before(gp_order_of_lines(draft), 1U << draft->along);
+  return gp_places_in_tile(draft, inside & draft->kept);
 }
 
 // Returns how many times `columns` lines the tile has. An invariant call counts those that a large
@@ -72,52 +70,57 @@ static void place_fields(gp_axes_draft *draft, uint32_t slice_bits) {
   gp_axes_args *args = draft->args;
   const uint32_t strand_bits = args->member_bits - slice_bits;
   const bool slices_are_inside = draft->along == 0;
-  args->slice_number = (gp_thread_field){
-      .shift = args->across_bits + (slices_are_inside ? 0 : strand_bits),
-      .mask = (1U << slice_bits) - 1};
-  args->first_strand = (gp_thread_field){
-      .shift = args->across_bits + (slices_are_inside ? slice_bits : 0),
-      .mask = (1U << strand_bits) - 1};
+  args->slice_number =
+      (gp_thread_field){.shift = args->across_bits + (slices_are_inside ? 0 : strand_bits),
+                        .mask = (1U << slice_bits) - 1};
+  args->first_strand =
+      (gp_thread_field){.shift = args->across_bits + (slices_are_inside ? slice_bits : 0),
+                        .mask = (1U << strand_bits) - 1};
 }
 
-// Gives lines enough members to keep the threads busy, and to spread a warp's reads over the banks.
+static uint32_t bytes_of_a_read(const gp_axes_args *args) { return args->reads_packs ? 16 : 4; }
+
+// Returns the members that a line needs for a warp's reads to spread over the banks, where banks.c
+// does not see to that.
+static uint64_t members_for_banks(const gp_axes_draft *draft, uint64_t columns) {
+  if (draft->worked != 1 || (gp_lanes_cross_input(draft) && !draft->is_row)) return 1;
+  const uint64_t row_bytes = columns * draft->sizes.input;
+  return gp_lowest_bit(row_bytes * draft->side[0].extent | GP_CACHE_LINE_BYTES) /
+         GP_MOST_BANK_CONFLICTS / gp_max(bytes_of_a_read(draft->args), row_bytes);
+}
+
+static uint64_t count_members(const gp_axes_draft *draft, uint64_t columns) {
+  // Threads that go on to other tiles can keep only one line's total.
+  if (!gp_holds_whole_lines(draft))
+    return GP_AXES_THREADS >> gp_bits_to_reach(gp_places_in_tile(draft, draft->kept));
+  // To use the last quarter of its threads, a reduction would give up half of its tile.
+  const uint64_t quarters_used = draft->scans ? 4 : 3;
+  const uint64_t most = GP_AXES_THREADS >> draft->args->across_bits;
+  const uint64_t for_threads = gp_divide_up(quarters_used * most, 4 * count_planes(draft, columns));
+  return gp_min(gp_max(for_threads, members_for_banks(draft, columns)), most);
+}
+
 void gp_assign_line_threads(gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
   const uint32_t item_bytes = draft->sizes.input;
   draft->along = side_for_slices(draft);
   const gp_dimension *along = &draft->side[draft->along];
-  const uint32_t length = draft->worked ? draft->tile[draft->along] : 1;
-  const uint64_t columns = count_columns(draft);
-  const uint64_t plane_bytes = columns * (draft->worked ? along->extent : 1) * item_bytes;
-  args->reads_packs = gp_magnitude(along->in) == 1 && draft->worked && 16 % item_bytes == 0 &&
-                      !draft->sizes.second && along->extent * item_bytes % 16 == 0 &&
+  args->reads_packs = draft->worked && gp_magnitude(along->in) == 1 && 16 % item_bytes == 0 &&
+                      along->extent * item_bytes % 16 == 0 && !draft->sizes.second &&
                       (!draft->scans || args->reuses_tile);
-  const uint32_t read_bytes = args->reads_packs ? 16 : 4;
-
+  const uint64_t columns = count_columns(draft);
   args->across_bits = gp_bits_to_reach(gp_min(columns, GP_AXES_THREADS));
-  const uint32_t most_members = GP_AXES_THREADS >> args->across_bits;
-  const bool is_padded = draft->worked > 1 || (gp_lanes_cross_input(draft) && !draft->is_row);
-  const uint64_t for_banks = is_padded ? 1 : gp_lowest_bit(plane_bytes | GP_CACHE_LINE_BYTES) /
-                             GP_MOST_BANK_CONFLICTS / gp_max(read_bytes, columns * item_bytes);
-  if (gp_holds_whole_lines(draft)) {
-    // To use the last quarter of its threads, a reduction would give up half of its tile.
-    const uint64_t quarters_used = draft->scans ? 4 : 3;
-    const uint64_t for_threads =
-        gp_divide_up(quarters_used * most_members, 4 * count_planes(draft, columns));
-    args->member_bits = gp_bits_to_reach(gp_min(gp_max(for_threads, for_banks), most_members));
-  } else {  // Threads that go on to other tiles can keep only one line's total.
-    args->member_bits =
-        GP_AXES_THREAD_BITS - gp_bits_to_reach(gp_places_in_tile(draft, draft->kept));
-  }
+  args->member_bits = gp_bits_to_reach(count_members(draft, columns));
+  const uint32_t length = draft->worked ? draft->tile[draft->along] : 1;
   const uint32_t slice_bits = choose_slice_bits(draft, length);
   place_fields(draft, slice_bits);
 
   // Slices an odd number of reads apart start in different banks.
   const uint64_t row_bytes = args->reads_packs ? item_bytes : columns * item_bytes;
-  const uint64_t unit = gp_max(read_bytes / gp_lowest_bit(row_bytes), 1);
+  const uint64_t unit = gp_max(bytes_of_a_read(args) / gp_lowest_bit(row_bytes), 1);
   const bool shares_a_warp = slice_bits > 0 && args->slice_number.shift < 5;
   args->slice = (uint32_t)((gp_divide_up(length, unit << slice_bits) | shares_a_warp) * unit);
-  if (shares_a_warp && columns > 1 && item_bytes <= 4 && draft->worked == 1 && !args->reads_packs)
+  if (shares_a_warp && row_bytes > item_bytes && item_bytes <= 4 && draft->worked == 1)
     args->slice = slice_clear_of_banks(args, (uint32_t)unit, item_bytes, (uint32_t)row_bytes);
 }
 
@@ -125,9 +128,10 @@ void gp_assign_line_threads(gp_axes_draft *draft) {
 static bool slices_are_aligned(const gp_axes_draft *draft) {
   uint64_t pitches = 0;
   GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~(1U << draft->along))
-    pitches |= (uint64_t)draft->args->side[side].stride.staged_in;
+  pitches |= (uint64_t)draft->args->side[side].stride.staged_in;
   return draft->args->along.step.staged_in == 1 && pitches * draft->sizes.input % 16 == 0 &&
-         (draft->args->along.extent | draft->args->along.last_extent) * draft->sizes.input % 16 == 0;
+         (draft->args->along.extent | draft->args->along.last_extent) * draft->sizes.input % 16 ==
+             0;
 }
 
 void gp_schedule_lines(gp_axes_draft *draft) {
@@ -143,13 +147,13 @@ void gp_schedule_lines(gp_axes_draft *draft) {
     const gp_party of_strands = {.threads = args->first_strand.mask + 1,
                                  .neighbours = 1,
                                  .has_no_steps = !draft->sizes.commutes};
-    args->strands = gp_plan_tour(draft, &by_number, draft->worked & ~(1U << draft->along), of_strands);
+    args->strands =
+        gp_plan_tour(draft, &by_number, draft->worked & ~(1U << draft->along), of_strands);
   }
 
   args->reads_packs &= slices_are_aligned(draft) && !args->writes_through;
   const bool is_narrow_row = args->along.step.staged_in == 1 && draft->sizes.input < 4;
   const uint32_t most_items = is_narrow_row ? GP_SHORT_NARROW_ROW_ITEMS : GP_SHORT_LINE_ITEMS;
   args->has_short_lines = gp_holds_whole_lines(draft) && args->member_bits == 0 &&
-                          !args->reads_packs &&
-                          args->along.extent - 1 < most_items;
+                          !args->reads_packs && args->along.extent - 1 < most_items;
 }

@@ -21,7 +21,8 @@ static void describe_sides(gp_axes_draft *draft) {
 // Puts the sides that have several tiles below the digits that there are, innermost lowest.
 static gp_digits with_lower_digits(const gp_axes_draft *draft, gp_digits digits, gp_sides sides) {
   for (uint32_t side = GP_MAX_DIMENSIONS; side-- > 0;) {
-    if (gp_has_side(sides, side) && !gp_is_whole(draft, side)) digits = digits << GP_SIDE_BITS | side;
+    if (gp_has_side(sides, side) && !gp_is_whole(draft, side))
+      digits = digits << GP_SIDE_BITS | side;
   }
   return digits;
 }
@@ -34,8 +35,8 @@ static gp_sides continuing_side(const gp_axes_draft *draft, const gp_side_order 
   return 0;
 }
 
-// Tiles that share a sector must run at about the same time, or else the sector leaves the L2 between
-// them. So the sides that continue the two stretches come first, and of those the shorter.
+// Tiles that share a sector must run at about the same time, or else the sector leaves the L2
+// between them. So the sides that continue the two stretches come first, and of those the shorter.
 static gp_digits digits_of_stacks(const gp_axes_draft *draft, gp_sides strips) {
   const gp_sides of_input = continuing_side(draft, &draft->by_input);
   const gp_sides of_output = draft->transposes ? continuing_side(draft, &draft->by_output) : 0;
@@ -53,7 +54,7 @@ gp_band gp_band_of(const gp_axes_draft *draft) {
   const uint32_t across = draft->by_input.at[0];
   const uint64_t lines = gp_places_in_tile(draft, draft->kept);
   if (draft->transposes || !gp_has_side(draft->columns, across) || draft->tile[across] != lines ||
- draft->side[across].extent > INT32_MAX)
+      draft->side[across].extent > INT32_MAX)
     return (gp_band){.stacks = 1, .lines = lines};
   const uint64_t strips = gp_count_tiles(draft, 1U << across);
   return (gp_band){.stacks = strips,
@@ -111,10 +112,11 @@ static void time_loads(gp_axes_draft *draft, uint64_t parts, uint64_t tile_bytes
   gp_axes_args *args = draft->args;
   const bool looks_back = args->parts_per_line.count > 1;
   if (looks_back) args->early_parts = GP_UNPACED_PARTS;
-  if (looks_back && draft->scans && (!draft->transposes || KNOB("PF", 0)))
+  // A tile of bytes, or of many short stretches, is slower to prefetch than to wait for.
+  if (looks_back && draft->scans && !draft->transposes && draft->sizes.output > 1)
     args->parts_ahead =
-        (uint32_t)(KNOB("AH", GP_AXES_PREFETCH_BYTES >> 19) * 524288 / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
-  args->pace = KNOB("PACE", 1) * gp_pace(parts, tile_bytes, looks_back && draft->scans);
+        (uint32_t)(GP_AXES_PREFETCH_BYTES / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
+  args->pace = gp_pace(parts, tile_bytes, looks_back && draft->scans);
 }
 
 uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
@@ -123,8 +125,9 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   const uint64_t per_line = gp_count_tiles(draft, draft->worked);
   const uint64_t stacks = gp_count_tiles(draft, draft->kept);
   const uint64_t lines = per_line > 1 ? gp_slots_at_a_position(draft) : 0;
-  args->joins_each_tile = !draft->scans && draft->is_invariant && !draft->finds_index &&
-                          (draft->is_row || per_line <= GP_MOST_UNSPLIT_TILES);
+  const bool may_be_unsplit = per_line <= GP_MOST_UNSPLIT_TILES && !draft->sizes.is_bulky;
+  args->joins_each_tile = !draft->scans && !draft->finds_index &&  // An index has no rounding.
+                          (draft->is_row || (draft->is_invariant && may_be_unsplit));
 
   // The parts fix the order of operations, so they are chosen for one place in the batch.
   const uint64_t lookbacks = gp_count_tiles(draft, draft->kept & ~draft->batch);

@@ -88,20 +88,14 @@ void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions) {
   draft->transposes = orders_part_early(draft);
 }
 
-// Counts the outputs that lie together before the output's first worked side.
-static uint64_t neighbouring_lines(const gp_axes_draft *draft) {
-  uint64_t lines = 1;
-  for (uint32_t i = 0; i < draft->by_output.count; ++i) {
-    const uint32_t side = draft->by_output.at[i];
-    if (gp_has_side(draft->worked | draft->batch, side)) break;
-    lines *= draft->side[side].extent;
-  }
-  return lines;
-}
-
-static bool broadcasts(const gp_axes_draft *draft) {
-  GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~draft->batch) {
-    if (draft->side[side].in == 0) return true;
+// Whether sides of the input are broadcast, or overlap.
+static bool repeats_items(const gp_axes_draft *draft) {
+  gp_reach inside = {0};
+  for (uint32_t i = 0; i < draft->by_input.count; ++i) {
+    if (gp_has_side(draft->batch, draft->by_input.at[i])) break;
+    const gp_dimension *side = &draft->side[draft->by_input.at[i]];
+    if (gp_magnitude(side->in) <= inside.below + inside.above) return true;
+    gp_extend(&inside, side->extent, side->in);
   }
   return false;
 }
@@ -110,17 +104,18 @@ void gp_route_outputs(gp_axes_draft *draft) {
   const gp_sizes sizes = draft->sizes;
   if (!draft->scans) {  // The scattered results of long lines cost little.
     draft->lines_follow_output =
-        draft->transposes && draft->line_items * sizes.input < KNOB("SCAT", GP_SCATTERING_LINE_BYTES);
+        draft->transposes && draft->line_items * sizes.input < GP_SCATTERING_LINE_BYTES;
     return;
   }
   draft->args->reuses_tile = sizes.output_is_input;
   if (draft->is_row) return;  // The route decides the tile, which must follow from a row's length.
+  const gp_sides inside = gp_sides_before(&draft->by_output, draft->worked | draft->batch);
   draft->lines_follow_output =
-      draft->transposes && neighbouring_lines(draft) * sizes.output >= KNOB("THB", GP_SECTOR_BYTES);
-  // Broadcast items are staged once, and so leave no room for their outputs. A room of their own
+      draft->transposes && gp_places_in_view(draft, inside) * sizes.output >= GP_SECTOR_BYTES;
+  // Items that repeat are staged once, and so leave no room for their outputs. A room of their own
   // lets outputs in another order move in vectors, which is worth half a tile if lines are short.
-  const bool shares_items = broadcasts(draft) && !sizes.fetches && !sizes.second;
-  const bool is_short = draft->line_items < KNOB("SEP", GP_MOST_RESTAGED_LINE_ITEMS);
+  const bool shares_items = repeats_items(draft) && !sizes.fetches && !sizes.second;
+  const bool is_short = draft->line_items < GP_MOST_RESTAGED_LINE_ITEMS;
   if (shares_items || (draft->transposes && is_short && !draft->lines_follow_output))
     draft->args->reuses_tile = false;
 }

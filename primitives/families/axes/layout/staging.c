@@ -30,10 +30,12 @@ static int32_t *pitch_in(const tiled_array *array, uint32_t side) {
 }
 
 // Long pieces leave a warp too few of them to crowd the banks, unless the warp goes across them.
+// Short pieces take a smaller step, or they would be mostly padding.
 static uint32_t bank_step_in(const tiled_array *array, uint32_t side, uint64_t span) {
   const gp_axes_draft *draft = array->draft;
   if (span * array->item_bytes >= GP_UNCROWDED_BYTES && !draft->transposes) return 0;
-  return (array->is_output ? draft->out_bank_step : draft->in_bank_step)[side];
+  const uint8_t step = (array->is_output ? draft->out_bank_step : draft->in_bank_step)[side];
+  return (uint32_t)gp_min(step, gp_max(gp_highest_bit(span * array->item_bytes), 16));
 }
 
 // A scan of wide values has narrow strips of columns, to keep its scratch modest, and padding would
@@ -49,14 +51,18 @@ static tiled_array tiled_input(const gp_axes_draft *draft) {
                        .least_abutting_bytes = has_narrow_strips && draft->has_large_sm
                                                    ? (uint32_t)GP_SECTOR_BYTES
                                                    : (uint32_t)GP_CACHE_LINE_BYTES,
-                       .has_bursts = !sizes.fetches, .is_aligned = args->is_aligned != 0,
+                       .has_bursts = !sizes.fetches,
+                       .is_aligned = args->is_aligned != 0,
                        .may_repeat = !args->reuses_tile && !sizes.second};
 }
 
 static tiled_array tiled_output(const gp_axes_draft *draft) {
-  return (tiled_array){.draft = draft, .is_output = true, .item_bytes = draft->sizes.output,
+  return (tiled_array){.draft = draft,
+                       .is_output = true,
+                       .item_bytes = draft->sizes.output,
                        .least_abutting_bytes = GP_CACHE_LINE_BYTES,
-                       .has_bursts = !draft->sizes.stores, .is_aligned = true};
+                       .has_bursts = !draft->sizes.stores,
+                       .is_aligned = true};
 }
 
 // Strides that differ by a multiple of the period keep items at the same offset within `bytes`.
@@ -73,7 +79,8 @@ static uint64_t pitch_of(const tiled_array *array, int64_t stride, uint64_t span
   const bool may_abut = bytes >= array->least_abutting_bytes && 16 % array->item_bytes == 0 &&
                         (span | (uint64_t)stride) % vector == 0;
   uint64_t alike = 16;
-  while (is_burst && alike < GP_CACHE_LINE_BYTES && 4 * alike <= bytes) alike *= 2;
+  while (is_burst && alike < GP_CACHE_LINE_BYTES && 2 * period(array, 2 * alike) <= span)
+    alike *= 2;
   uint64_t pitch = span + (may_abut ? 0 : gp_divide_up(16, array->item_bytes));
   pitch += ((uint64_t)stride - pitch) & (period(array, alike) - 1);
   return pitch + (may_abut && !array->is_aligned ? vector : 0);
@@ -106,16 +113,20 @@ static void join_sides(const tiled_array *array, gp_sides allowed, gp_staging *t
   }
   // A burst reads whole vectors however short it is, but writes its ends byte by byte.
   const bool travels_singly =
-      !array->has_bursts || (array->is_output && span_of(burst) * array->item_bytes < KNOB("OB", GP_CACHE_LINE_BYTES));
+      !array->has_bursts ||
+      (array->is_output && span_of(burst) * array->item_bytes < GP_CACHE_LINE_BYTES);
   if (travels_singly) to->joined = 0;
   to->burst_items = travels_singly ? 0 : (uint32_t)span_of(burst);
   to->items_below = travels_singly ? 0 : (uint32_t)burst.below;
 }
 
-// Returns the pitch on a side that is outside the bursts, from one piece of `span` items to the next.
-static uint64_t pitch_on(const tiled_array *array, uint32_t side, uint64_t span, const gp_staging *of) {
+// Returns the pitch on a side that is outside the bursts, from one piece of `span` items to the
+// next.
+static uint64_t pitch_on(const tiled_array *array, uint32_t side, uint64_t span,
+                         const gp_staging *of) {
   const uint32_t bank_step = bank_step_in(array, side, span);
-  if (of->burst_items == 0) return bank_step ? odd_multiple(span, gp_max(4 / array->item_bytes, 1)) : span;
+  if (of->burst_items == 0)
+    return bank_step ? odd_multiple(span, gp_max(4 / array->item_bytes, 1)) : span;
   if (bank_step) return odd_multiple(span + period(array, 16) - 1, bank_step / array->item_bytes);
   return pitch_of(array, stride_in(array, side), span, span == of->burst_items);
 }
@@ -137,7 +148,8 @@ static uint64_t stage(const tiled_array *array, uint32_t start, gp_staging *to) 
     span += (extent - 1) * pitch;
   }
   const uint64_t bytes_below = (uint64_t)to->items_below * array->item_bytes;
-  to->first = start + (uint32_t)gp_divide_up(bytes_below, GP_CACHE_LINE_BYTES) * GP_CACHE_LINE_BYTES;
+  to->first =
+      start + (uint32_t)gp_divide_up(bytes_below, GP_CACHE_LINE_BYTES) * GP_CACHE_LINE_BYTES;
   return span * array->item_bytes;
 }
 

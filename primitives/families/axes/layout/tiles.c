@@ -10,7 +10,11 @@ static void even_out(gp_axes_draft *draft, uint32_t side, uint64_t unit) {
   if (gp_is_whole(draft, side)) return;
   if (draft->tile[side] < unit) unit = 1;
   const uint64_t tiles = gp_divide_up(extent, draft->tile[side] / unit * unit);
+  const uint32_t uneven = draft->tile[side];
   draft->tile[side] = (uint32_t)(gp_divide_up(extent, tiles * unit) * unit);
+  // A shorter side can need more padding.
+  if (draft->tile[side] < uneven && gp_stage_tile(draft) > draft->most_tile_bytes)
+    draft->tile[side] = uneven;
 }
 
 // Returns the steps along a side that keep stretches at multiples of `bytes`, or as many of those
@@ -18,17 +22,23 @@ static void even_out(gp_axes_draft *draft, uint32_t side, uint64_t unit) {
 static uint64_t aligning_unit(const gp_axes_draft *draft, uint32_t side, uint64_t bytes) {
   const gp_dimension *of_view = &draft->side[side];
   const uint64_t in_bytes = of_view->in * draft->sizes.input;
-  const uint64_t out_bytes = draft->transposes && !draft->is_row ? of_view->out * draft->sizes.output : 0;
-  return gp_min(bytes / gp_lowest_bit(in_bytes | out_bytes | bytes), gp_highest_bit(draft->tile[side]));
+  const uint64_t out_bytes =
+      draft->transposes && !draft->is_row ? of_view->out * draft->sizes.output : 0;
+  return gp_min(bytes / gp_lowest_bit(in_bytes | out_bytes | bytes),
+                gp_highest_bit(draft->tile[side]));
 }
 
-// A tile of whole lines had best have a multiple of the lines that its threads take at once.
-static void even_out_lines(gp_axes_draft *draft, gp_sides sides, uint64_t at_once, bool has_members) {
+// A tile had best have a multiple of the lines that its threads take `at_once`. If it has fewer,
+// and lines can still be given more members, a power of two keeps the threads busy too.
+static void even_out_lines(gp_axes_draft *draft, gp_sides sides, uint64_t at_once,
+                           bool are_members_fixed) {
   GP_FOR_EACH_SIDE(side, sides) {
     if (draft->tile[side] == 1) continue;
     const uint64_t round = at_once / gp_places_in_tile(draft, draft->kept & ~(1U << side));
-    const uint64_t unit = draft->tile[side] >= round || !has_members ? gp_highest_bit(gp_min(round, draft->tile[side])) : 1;
-    even_out(draft, side, gp_max(unit, aligning_unit(draft, side, GP_SECTOR_BYTES)));
+    const uint64_t for_threads = draft->tile[side] < round && are_members_fixed
+                                     ? 1
+                                     : gp_highest_bit(gp_min(round, draft->tile[side]));
+    even_out(draft, side, gp_max(for_threads, aligning_unit(draft, side, GP_SECTOR_BYTES)));
   }
 }
 
@@ -49,8 +59,8 @@ static bool cut_whole_lines(gp_axes_draft *draft) {
 
   const gp_sides sides = draft->kept & ~draft->batch;
   gp_grow(draft, (gp_growth){.sides = sides, .budget = budget, .most_lines = UINT32_MAX});
-  const uint64_t enough = gp_min(gp_places_in_view(draft, draft->columns), KNOB("ENOUGH", GP_STRIP_COLUMNS));
-  if (gp_places_in_tile(draft, draft->kept) < enough && !gp_has_long_stretches(draft)) return false;
+  const uint64_t enough = gp_min(gp_places_in_view(draft, draft->columns), GP_STRIP_COLUMNS);
+  if (gp_places_in_tile(draft, draft->kept) < enough && !gp_has_fair_stretches(draft)) return false;
   even_out_lines(draft, sides, GP_AXES_THREADS, false);
   return true;
 }
@@ -65,9 +75,13 @@ static bool are_few_columns(const gp_axes_draft *draft, uint64_t columns) {
 // that cut the side, as they rarely start a vector.
 static uint64_t columns_to_write_through(const gp_axes_draft *draft) {
   const uint32_t side = draft->by_input.at[0];
-  const bool can = draft->scans && gp_has_side(draft->columns, side) &&
-                   gp_magnitude(draft->side[side].out) == 1;
+  const bool can =
+      draft->scans && gp_has_side(draft->columns, side) && gp_magnitude(draft->side[side].out) == 1;
   return can && draft->line_items > GP_SHORT_LINE_ITEMS ? draft->side[side].extent : 0;
+}
+
+static bool writes_through(const gp_axes_draft *draft, bool cuts_columns) {
+  return cuts_columns || (draft->scans && draft->lines_follow_output);
 }
 
 // The L2 is slow with a sector of which two blocks each write a part. So a scan's strips overlap by
@@ -75,7 +89,8 @@ static uint64_t columns_to_write_through(const gp_axes_draft *draft) {
 static uint32_t overlap_of_strips(const gp_axes_draft *draft) {
   const gp_sizes sizes = draft->sizes;
   const uint32_t across = draft->by_input.at[0];
-  if (!GP_MAY_OVERLAP(sizes) || !draft->args->writes_through || draft->side[across].out != 1 || draft->transposes)
+  if (!GP_MAY_OVERLAP(sizes) || !draft->args->writes_through || draft->side[across].out != 1 ||
+      draft->transposes)
     return 0;
   const uint32_t overlap = (uint32_t)gp_divide_up(GP_SECTOR_BYTES, sizes.output);
   const bool splits_sectors = draft->side[0].out * sizes.output % GP_SECTOR_BYTES != 0;
@@ -117,7 +132,7 @@ static void cut_strip(gp_axes_draft *draft, uint64_t width) {
   gp_axes_args *args = draft->args;
   const uint64_t budget = budget_of_cut(draft);
   reset(draft, draft->worked | draft->kept);
-  args->writes_through = width < columns_to_write_through(draft) || (draft->scans && draft->lines_follow_output);
+  args->writes_through = writes_through(draft, width < columns_to_write_through(draft));
   args->overlap = 0;
   gp_grow(draft, (gp_growth){.sides = draft->columns,
                              .budget = budget,
@@ -134,7 +149,8 @@ static void cut_strip(gp_axes_draft *draft, uint64_t width) {
     gp_lengthen(draft, side, UINT32_MAX, budget);
     if (gp_is_whole(draft, side)) continue;
     const bool ends_a_stretch = draft->transposes || side == draft->by_input.at[0];
-    even_out(draft, side, ends_a_stretch ? aligning_unit(draft, side, draft->is_row ? GP_CACHE_LINE_BYTES : GP_SECTOR_BYTES) : 1);
+    const uint64_t alignment = draft->is_row ? GP_CACHE_LINE_BYTES : (uint64_t)GP_SECTOR_BYTES;
+    even_out(draft, side, ends_a_stretch ? aligning_unit(draft, side, alignment) : 1);
     return;
   }
 }
@@ -148,31 +164,59 @@ static bool strips_are_tall_enough(const gp_axes_draft *draft) {
   if (!draft->scans) {
     if (width * draft->sizes.input <= GP_NARROWEST_STRIP_BYTES) return true;
     const uint64_t strips = gp_count_tiles(draft, draft->kept & ~draft->batch);
-    posts = gp_min(posts / KNOB("EACH", 2), GP_FIRST_WAVE_PARTS / strips);
+    posts = gp_min(posts / GP_USUAL_TILES_PER_POST, GP_FIRST_WAVE_PARTS / strips);
   }
   return gp_scratch_is_modest(draft, posts * gp_slots_at_a_position(draft));
+}
+
+// Larger tiles cost less than narrower strips do, if they are a scan's or if they transpose.
+static bool enlarge_budget(gp_axes_draft *draft) {
+  const uint64_t budget = budget_of_cut(draft);
+  if (budget == draft->room || !(draft->scans || draft->transposes)) return false;
+  draft->budget = gp_min(2 * budget, draft->room);
+  draft->most_tile_bytes = gp_max(draft->most_tile_bytes, draft->budget);
+  return true;
 }
 
 static void cut_strips(gp_axes_draft *draft) {
   for (uint64_t width = widest_strip(draft);;) {
     cut_strip(draft, width);
     if (strips_are_tall_enough(draft)) return;
+    if (enlarge_budget(draft)) continue;
     width = gp_places_in_tile(draft, draft->kept);
     width = draft->scans && draft->transposes ? width * 3 / 4 : gp_highest_bit(width - 1);
   }
 }
 
 void gp_cut_tile(gp_axes_draft *draft) {
-  draft->args->writes_through = !are_few_columns(draft, columns_to_write_through(draft)) || (draft->scans && draft->lines_follow_output);
+  draft->args->writes_through =
+      writes_through(draft, !are_few_columns(draft, columns_to_write_through(draft)));
   if (!cut_whole_lines(draft) && draft->worked) cut_strips(draft);
+}
+
+// A short call spreads its lines over more tiles than an invariant cut gives it, as far as their
+// stretches stay fair.
+static void shrink_to_budget(gp_axes_draft *draft) {
+  uint64_t bytes = gp_stage_tile(draft);
+  for (uint32_t i = draft->by_input.count; i-- > 0;) {
+    const uint32_t side = draft->by_input.at[i];
+    while (gp_has_side(draft->kept, side) && draft->tile[side] > 1 && bytes > draft->budget) {
+      const uint32_t before = draft->tile[side];
+      draft->tile[side] = (uint32_t)gp_highest_bit(before - 1);
+      const uint64_t fewer_bytes = gp_stage_tile(draft);
+      if (fewer_bytes >= bytes || !gp_has_fair_stretches(draft)) {
+        draft->tile[side] = before;
+        break;
+      }
+      bytes = fewer_bytes;
+    }
+  }
 }
 
 void gp_fill_tile(gp_axes_draft *draft) {
   if (!draft->is_invariant || !gp_holds_whole_lines(draft) || draft->args->overlap) return;
-  // A short call spreads its lines over more tiles than the cut would give it.
-  const bool starts_again = draft->is_row || draft->budget < draft->most_tile_bytes;
-  const gp_sides sides = starts_again ? draft->kept : draft->batch;
-  reset(draft, sides);
+  if (!draft->is_row) shrink_to_budget(draft);
+  const gp_sides sides = draft->is_row ? draft->kept : draft->batch;
   gp_grow(draft, (gp_growth){.sides = sides, .budget = draft->budget, .most_lines = UINT32_MAX});
   even_out_lines(draft, sides, GP_AXES_THREADS >> draft->args->member_bits, true);
 }

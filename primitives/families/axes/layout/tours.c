@@ -25,7 +25,8 @@ typedef struct {
 static course_choice choice_of(const gp_axes_draft *draft, uint32_t side, uint32_t places_inside,
                                gp_party party) {
   const gp_dimension *of_view = &draft->side[side];
-  const uint64_t step_bytes = of_view->in * party.in_item_bytes + of_view->out * party.out_item_bytes;
+  const uint64_t step_bytes =
+      of_view->in * party.in_item_bytes + of_view->out * party.out_item_bytes;
   const uint32_t period = 16 / (uint32_t)gp_lowest_bit(step_bytes | 16);
   const uint32_t least = (uint32_t)gp_max(gp_divide_up(party.neighbours, places_inside), period);
   return (course_choice){.side = side,
@@ -46,8 +47,8 @@ static uint32_t legs_on_course(course_choice choice, uint32_t courses, uint32_t 
   const uint64_t fewest_rounds = gp_divide_up((uint64_t)courses * least, threads);
   for (uint64_t rounds = fewest_rounds; rounds < fewest_rounds + (courses > 1 ? 3 : 1); ++rounds) {
     const uint64_t legs = gp_min(gp_max(rounds * threads / courses / unit * unit, least), extent);
-    const uint64_t cost =
-        gp_divide_up(courses * legs, threads) * (GP_STEPS_TO_START_A_LEG + gp_divide_up(extent, legs));
+    const uint64_t cost = gp_divide_up(courses * legs, threads) *
+                          (GP_STEPS_TO_START_A_LEG + gp_divide_up(extent, legs));
     if (cost >= best_cost) continue;
     best = (uint32_t)legs;
     best_cost = cost;
@@ -57,7 +58,8 @@ static uint32_t legs_on_course(course_choice choice, uint32_t courses, uint32_t 
 
 gp_tour gp_plan_tour(const gp_axes_draft *draft, const gp_side_order *order, gp_sides sides,
                      gp_party party) {
-  gp_tour tour = {.legs = 1, .nth = gp_fast_divisor_of(1), .course = {.extent = 1, .last_extent = 1}};
+  gp_tour tour = {
+      .legs = 1, .nth = gp_fast_divisor_of(1), .course = {.extent = 1, .last_extent = 1}};
   // The course runs on the side that allows the longest legs.
   course_choice best = {0};
   uint32_t places = 1;
@@ -72,7 +74,8 @@ gp_tour gp_plan_tour(const gp_axes_draft *draft, const gp_side_order *order, gp_
   if (places == 1) return tour;
 
   const uint32_t courses = places / best.extent;
-  const uint32_t legs = party.has_no_steps ? best.extent : legs_on_course(best, courses, party.threads);
+  const uint32_t legs =
+      party.has_no_steps ? best.extent : legs_on_course(best, courses, party.threads);
   tour.legs = courses * legs;
   tour.nth = gp_fast_divisor_of(legs);
   tour.course = gp_course_along(draft, best.side, legs);

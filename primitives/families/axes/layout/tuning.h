@@ -8,7 +8,7 @@ enum {
   // ---- Tiles ----
   // Each of GP_AXES_BLOCKS_PER_SM blocks has this much shared memory, less a value for each thread.
   GP_AXES_SHARED_BYTES = 46000,
-  // Where an SM has this much, a scan of wide items takes larger tiles, and is 1 to 4% quicker.
+  // Where an SM has this much, a scan can take larger tiles, and is then 1 to 4% quicker.
   GP_AXES_LARGE_SM_BYTES = 228 << 10,
   GP_AXES_LARGE_SHARED_BYTES = 54000,
   // On such an SM, each of the fewer blocks of a scaled scan has this much.
@@ -32,7 +32,10 @@ enum {
   // ---- Stretches ----
   // A stretch of this length moves about as well as any longer one.
   GP_LONG_STRETCH_BYTES = 512,
-  // A stretch of the output costs this many times what one of the input does, as the L2 is slow with
+  // A stretch of this length costs less than the lookback that longer ones would need.
+  GP_FAIR_STRETCH_BYTES = 256,
+  // A stretch of the output costs this many times what one of the input does, as the L2 is slow
+  // with
   // a sector that is written in parts.
   GP_OUTPUT_STRETCH_WEIGHT = 2,
   // Lines of this many bytes have so few results that they may be written in any order.
@@ -58,6 +61,8 @@ enum {
   GP_UNALIGNED_STRIP_BYTES = 512,
   // A reduction gives its parts more tiles, rather than have narrower strips than this.
   GP_NARROWEST_STRIP_BYTES = 64,
+  // Until then its strips narrow, if a part would need more tiles than this for a modest scratch.
+  GP_USUAL_TILES_PER_POST = 2,
   // Columns that would not fill two strips are one strip, if together they are narrower than this.
   GP_LONE_STRIP_BYTES = 544,
 
