@@ -13,7 +13,8 @@
  *   gpu_release_scratch(). Otherwise only GPU_SCHEME_COOPERATIVE waits for other streams' work.
  * - The same values, shape and library version give the same bits on every GPU of one architecture.
  *   A reduction of an array or of rows, other than a logsumexp, gives them on any GPU. In a call
- *   along axes, a row's bits do not depend on the other rows, their number or its place among them.
+ *   along axes that keeps the outermost dimension, no result's bits depend on that dimension's
+ *   extent, or on the place in it.
  * - Any thread may call at any time, on any stream. The library provides its own scratch.
  * - Bad input returns a status before anything is launched or written. */
 #ifndef GPUPRIMS_H_

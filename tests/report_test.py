@@ -57,6 +57,19 @@ def test_widths_are_drawn_with_no_peer(tmp_path):
     assert "| f32 sum columns 2 | 2^6 | 4.00 |" in (tmp_path / "out" / "README.md").read_text()
 
 
+def test_random_views_are_drawn(tmp_path):
+    kinds = ["dense", "permuted", "repeating"]
+    points = [point(64, 4, 6, suite="views", variant=kind, shape="[8,8]") for kind in kinds]
+    assert report(save(tmp_path / "run.json", points), "--out", tmp_path / "out").returncode == 0
+    assert (tmp_path / "out" / "views.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_view_from_python_needs_pytorchs_time(tmp_path):
+    run = save(tmp_path / "run.json", [point(64, 4, 6, suite="python_views")])
+    result = report(run, "--out", tmp_path / "out")
+    assert (result.returncode, "it lacks 'torch'" in result.stderr) == (2, True)
+
+
 def test_a_width_must_be_a_number(tmp_path):
     run = save(tmp_path / "run.json", [point(64, 4, 6, suite="widths", shape="wide")])
     result = report(run, "--out", tmp_path / "out")

@@ -12,7 +12,7 @@ from tables import TABLES, markdown
 ROOT = Path(__file__).resolve().parents[2]
 STORED_RUN = ROOT / "bench/report/stored_run.json"
 PAGES = [ROOT / "README.md", ROOT / "docs/performance.md"]
-PLOTS = ["sizes-cold.png", "segments.png", "widths.png"]
+PLOTS = ["sizes-cold.png", "segments.png", "views.png", "widths.png"]
 
 # A marker, and the table that follows it.
 MARKED_TABLE = re.compile(r"^<!-- table: (\w+) -->\n(?:\|.*\n)*", re.MULTILINE)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from results import Point, Run
+from results import Point, Run, spread_of_views
 
 PEER_COLOURS = {"cub": "tab:red", "cub_reproducible": "tab:pink", "memcpy": "gray"}
 OTHER_COLOURS = ["tab:green", "tab:orange", "tab:purple", "tab:cyan", "tab:brown", "tab:olive"]
@@ -58,6 +58,14 @@ def _draw_widths(axes: Axes, points: list[Point]) -> None:
     axes.legend(fontsize="small")
 
 
+def _draw_spread(axes: Axes, groups: dict[str, list[float]]) -> None:
+    for label, ratios in groups.items():
+        axes.ecdf(ratios, orientation="horizontal", label=label)
+    axes.set_yscale("log", base=2)
+    axes.set(title="random views", xlabel="share of the calls", ylabel="ratio of times")
+    axes.legend(fontsize="small")
+
+
 def _save(figure: Figure, run: Run, path: Path) -> Path:
     for axes in figure.axes:
         axes.grid(alpha=0.3)
@@ -98,4 +106,8 @@ def draw(run: Run, directory: Path) -> list[Path]:
                 if chosen := [point for point in points if point.variant == variant]:
                     _draw_widths(grid[row][column], chosen)
         written.append(_save(figure, run, directory / "widths.png"))
+    if spread := spread_of_views(run):
+        figure = Figure(figsize=(11, 4.5), layout="constrained")
+        _draw_spread(figure.subplots(), spread)
+        written.append(_save(figure, run, directory / "views.png"))
     return written

@@ -85,6 +85,25 @@ class Run:
         return f'{{"format": {FORMAT},\n "machine": {machine},\n "points": [\n  {points}\n]}}\n'
 
 
+def spread_of_views(run: Run) -> dict[str, list[float]]:
+    """The sorted ratios of each group of random views that the run has."""
+    # The items of a repeating view take longer to work on than its few bytes take to move.
+    views = [p for p in run.points if p.suite == "views" and p.variant != "repeating"]
+    scans = [p for p in views if p.primitive == "scan"]
+    raced = [p for p in run.points if p.suite == "python_views"]
+    groups = {
+        "reductions, × floor": [p.over_floor for p in views if p.primitive != "scan"],
+        "scans of dense and sliced views, × floor": [
+            p.over_floor for p in scans if "permuted" not in p.variant
+        ],
+        "scans of permuted views, × floor": [
+            p.over_floor for p in scans if "permuted" in p.variant
+        ],
+        "from Python, over PyTorch's time": [p.ours.us / p.times["torch"].us for p in raced],
+    }
+    return {name: sorted(ratios) for name, ratios in groups.items() if ratios}
+
+
 def _timing(entry: dict[str, Any]) -> Timing:
     timing = Timing(float(entry["us"]), float(entry["noise"]))
     if not (0 < timing.us < math.inf and 0 <= timing.noise < math.inf):
@@ -97,6 +116,8 @@ def _point(entry: dict[str, Any]) -> Point:
     times = {"default": entry["times"]["default"], **entry["times"]}
     if entry["suite"] == "widths" and not str(entry["shape"]).isdecimal():
         raise ValueError(f"a width of {entry['shape']!r}")
+    if entry["suite"] == "python_views" and "torch" not in times:
+        raise KeyError("torch")
     return Point(
         suite=entry["suite"],
         primitive=entry["primitive"],

@@ -4,7 +4,7 @@ import itertools
 import statistics
 from collections.abc import Callable, Iterable, Iterator
 
-from results import Point, ReportError, Run
+from results import Point, ReportError, Run, spread_of_views
 
 Table = Iterator[list[str]]
 
@@ -133,6 +133,19 @@ def widths(run: Run) -> Table:
         yield row
 
 
+def views(run: Run) -> Table:
+    for suite in ("views", "python_views"):
+        _some(run, suite=suite)
+    yield ["Random views", "calls", "median", "90th percentile", "worst"]
+    converting = sorted(point.over_floor for point in _some(run, suite="conversions"))
+    for label, ratios in {
+        **spread_of_views(run),
+        "dense calls that convert, × floor": converting,
+    }.items():
+        places = (len(ratios) // 2, len(ratios) * 9 // 10, -1)
+        yield [label, str(len(ratios)), *(f"{ratios[place]:.2f}" for place in places)]
+
+
 def segments(run: Run) -> Table:
     shapes = ("4", "100", "4096", "1Mi", "power-law", "90%-empty")
     yield ["× floor (speedup), lengths", *shapes]
@@ -246,6 +259,7 @@ def losses(run: Run) -> Table:
         if lost := [point for point in points if (point.speedup or 1) < 1 - SMALLEST_LOSS]:
             worst = min(lost, key=lambda point: point.speedup or 1)
             place = worst.name.removeprefix(f"{suite}, ")
+            place = place.partition(" strides")[0]  # A random view's strides would fill the page.
             yield [suite, f"{len(lost)} of {len(points)}", _speedups([worst]), place]
 
 
@@ -257,6 +271,7 @@ TABLES: dict[str, Callable[[Run], Table]] = {
         flat,
         types,
         widths,
+        views,
         segments,
         statistic,
         keys,

@@ -22,6 +22,22 @@ void under_every_scheme(shim_call call, Check check) {
   }
 }
 
+// The longer line's sum is past the range of a signed integer of 64 bits.
+TEST_F(Large, MeansOfTheLargestIntegers) {
+  const DeviceArray in(std::vector<uint32_t>{UINT32_MAX});
+  const DeviceArray out(sizeof(double));
+  for (const int64_t length : {int64_t{INT32_MAX}, int64_t{INT32_MAX} + 2}) {
+    const View line = {{length}, 1, {0}};
+    const gpu_view view = line.get();
+    shim_call call = shim_call_of(GPU_REDUCE, GPU_U32, GPU_F64, GPU_MEAN, 0);
+    call.in = in.get();
+    call.out = out.get();
+    call.view = &view;
+    ASSERT_OK(shim_run(&call));
+    EXPECT_EQ(out.read<double>()[0], UINT32_MAX) << length;
+  }
+}
+
 TEST_F(Large, ReductionsPast32Bits) {
   DeviceArray in(kPast32Bits, 1);
   in.repeat("\1", 1);

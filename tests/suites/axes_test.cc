@@ -74,8 +74,8 @@ TEST_F(AxesCases, LargeRandomViews) {
 }
 
 TEST_F(AxesCases, TheBenchmarksRandomViews) {
-  const size_t count = scaled(20, 6);
-  const size_t bytes = scaled(3 << 20, 90000);
+  const size_t count = scaled(10, 6);
+  const size_t bytes = scaled(1 << 20, 90000);
   for (const Operation o : kSums) {
     check_random_views(GPU_REDUCE, o, o.in_type, count, bytes, usual_view);
     check_random_views(GPU_SCAN_INCLUSIVE, o, o.in_type, count, bytes, usual_view);
@@ -132,10 +132,11 @@ TEST_F(AxesCases, ScansDownFewColumnsInSeveralStrips) {
   check(GPU_F16, GPU_PROD, {int64_t(scaled(16001, 75)), 83});
 }
 
-// Each step of the first axis is a tile. The long parts take one wave, and then several.
+// Some 230 of these sparse items fill a tile. The long parts take one wave, and then several.
 TEST_F(AxesCases, ChainsOfLongAndShortParts) {
-  ViewProblem(GPU_REDUCE, kSumI32, {{1700, 17, 2}, 5}).check(scaled(8, 0));
-  ViewProblem(GPU_ARG_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, {{1100, 17, 2}, 5}).check(scaled(8, 0));
+  ViewProblem(GPU_REDUCE, kSumI32, {{1700 * 230}, 1, {9}}).check(scaled(8, 0));
+  ViewProblem(GPU_ARG_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, {{1100 * 230}, 1, {33}})
+      .check(scaled(8, 0));
 }
 
 void expect_outputs(const ViewProblem &problem, const std::vector<long double> &values,

@@ -130,7 +130,7 @@ struct integer_mean : sum<uint64_t>, statistic_defaults {
   }
 
   static __device__ double finish(const gp_sink &sink, uint64_t total) {
-    return static_cast<double>(static_cast<int64_t>(total)) / static_cast<double>(sink.count);
+    return mean_of(sink, static_cast<double>(static_cast<int64_t>(total)));
   }
 };
 

@@ -27,7 +27,7 @@ struct sum_of_terms : sum<double>, statistic_defaults {
 
   static __device__ double finish(const gp_sink &sink, double total) {
     if (sink.op == GPU_SUM) return total;
-    if (sink.op == GPU_MEAN) return total / static_cast<double>(sink.count);
+    if (sink.op == GPU_MEAN) return mean_of(sink, total);
     total += 0;  // The total is -0 if every item was skipped.
     return sink.op == GPU_NORM ? sqrt(total) : total;
   }

@@ -28,7 +28,10 @@ typedef struct {
 
 typedef struct {
   void *out;
-  int64_t *out_index;
+  union {
+    int64_t *out_index;
+    double reciprocal;  // of `count`, in a mean
+  };
   uint64_t flip;   // is the source's flip, which the sink undoes
   uint64_t count;  // See gp_operation.
   uint8_t type, op;

@@ -89,6 +89,7 @@ static gpu_status queue(gp_call *call) {
                                    .type = (uint8_t)call->out_type,
                                    .op = (uint8_t)call->op,
                                    .is_sample = call->options.flags & GPU_SAMPLE}};
+  if (call->op == GPU_MEAN) operands.sink.reciprocal = 1 / (double)operands.sink.count;
   if (call->options.params) use_one_factor(&operands.source, call);
   return gp_launch_with_operator(call, &operands);
 }

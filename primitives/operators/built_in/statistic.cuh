@@ -248,6 +248,14 @@ struct statistic_source : Input {
 
 // ---- Sinks ----
 
+// Divides by the count, for a total that is far from the ends of f64's range. One correction rounds
+// as a division does, which would take longer than all the rest of a short line.
+__device__ inline double mean_of(const gp_sink &sink, double total) {
+  const double mean = total * sink.reciprocal;
+  const double left_over = fma(-mean, static_cast<double>(sink.count), total);
+  return fabs(left_over) > 0 ? fma(left_over, sink.reciprocal, mean) : mean;
+}
+
 template <class Out, class Statistic>
 struct statistic_sink : gp_sink, sink_defaults {
   static constexpr bool is_built_in = true;

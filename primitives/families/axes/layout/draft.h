@@ -75,18 +75,19 @@ static inline uint64_t gp_places_in_tile(const gp_axes_draft *draft, gp_sides si
   return places;
 }
 
+static inline bool gp_is_whole(const gp_axes_draft *draft, uint32_t side) {
+  return draft->tile[side] == draft->side[side].extent;
+}
+
 // Counts the tiles that cover some sides.
 static inline uint64_t gp_count_tiles(const gp_axes_draft *draft, gp_sides sides) {
   uint64_t tiles = 1;
   GP_FOR_EACH_SIDE(side, sides) {
+    if (gp_is_whole(draft, side)) continue;
     const uint32_t overlap = side == draft->by_input.at[0] ? draft->args->overlap : 0;
     tiles *= gp_divide_up(draft->side[side].extent - overlap, draft->tile[side] - overlap);
   }
   return tiles;
-}
-
-static inline bool gp_is_whole(const gp_axes_draft *draft, uint32_t side) {
-  return draft->tile[side] == draft->side[side].extent;
 }
 
 static inline uint64_t gp_usual_tile_bytes(gp_sizes sizes) {
@@ -120,9 +121,11 @@ static inline uint64_t gp_highest_bit(uint64_t number) {
 
 static inline gp_fast_divisor gp_fast_divisor_of(uint64_t count) {
   const uint32_t shift = 31 + gp_bits_to_reach(gp_min(count, INT32_MAX));
-  return (gp_fast_divisor){.count = (uint32_t)count,
-                           .multiplier = (uint32_t)gp_divide_up((uint64_t)1 << shift, count),
-                           .shift = shift};
+  // Most counts are powers of two, which spare the host a division too.
+  const uint64_t multiplier =
+      count == gp_lowest_bit(count) ? 1U << 31 : gp_divide_up((uint64_t)1 << shift, count);
+  return (gp_fast_divisor){
+      .count = (uint32_t)count, .multiplier = (uint32_t)multiplier, .shift = shift};
 }
 
 // ---- The steps. layout.h says which file has each. ----

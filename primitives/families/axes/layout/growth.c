@@ -59,6 +59,10 @@ static uint64_t largest_shortfall(const gp_axes_draft *draft, stretch in, stretc
                 draft->scans ? shortfall(out, draft->sizes.output, wanted_bytes) : 1);
 }
 
+uint64_t gp_input_stretch_bytes(const gp_axes_draft *draft) {
+  return stretch_in(draft, &draft->by_input, 0).items * draft->sizes.input;
+}
+
 bool gp_has_fair_stretches(const gp_axes_draft *draft) {
   return largest_shortfall(draft, stretch_in(draft, &draft->by_input, draft->columns),
                            stretch_in(draft, &draft->by_output, draft->columns),

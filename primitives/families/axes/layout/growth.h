@@ -24,6 +24,8 @@ void gp_lengthen(gp_axes_draft *draft, uint32_t side, uint64_t most, uint64_t bu
 // Adds lines to the tile.
 void gp_grow(gp_axes_draft *draft, gp_growth growth);
 
+uint64_t gp_input_stretch_bytes(const gp_axes_draft *draft);
+
 // Whether the tile's stretches are long enough, or else could not be longer.
 bool gp_has_fair_stretches(const gp_axes_draft *draft);
 

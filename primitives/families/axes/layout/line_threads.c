@@ -85,8 +85,11 @@ static uint32_t bytes_of_a_read(const gp_axes_args *args) { return args->reads_p
 static uint64_t members_for_banks(const gp_axes_draft *draft, uint64_t columns) {
   if (draft->worked != 1 || (gp_lanes_cross_input(draft) && !draft->is_row)) return 1;
   const uint64_t row_bytes = columns * draft->sizes.input;
+  // Each column's lane takes a bank's turn, even where narrow columns share the bank.
+  const uint64_t bytes_of_lanes =
+      columns * gp_max(bytes_of_a_read(draft->args), draft->sizes.input);
   return gp_lowest_bit(row_bytes * draft->side[0].extent | GP_CACHE_LINE_BYTES) /
-         GP_MOST_BANK_CONFLICTS / gp_max(bytes_of_a_read(draft->args), row_bytes);
+         GP_MOST_BANK_CONFLICTS / bytes_of_lanes;
 }
 
 static uint64_t count_members(const gp_axes_draft *draft, uint64_t columns) {

@@ -20,11 +20,14 @@ static void describe_sides(gp_axes_draft *draft) {
 
 // Puts the sides that have several tiles below the digits that there are, innermost lowest.
 static gp_digits with_lower_digits(const gp_axes_draft *draft, gp_digits digits, gp_sides sides) {
-  for (uint32_t side = GP_MAX_DIMENSIONS; side-- > 0;) {
-    if (gp_has_side(sides, side) && !gp_is_whole(draft, side))
-      digits = digits << GP_SIDE_BITS | side;
+  gp_digits lower = 0;
+  uint32_t bits = 0;
+  GP_FOR_EACH_SIDE(side, sides) {
+    if (gp_is_whole(draft, side)) continue;
+    lower |= side << bits;
+    bits += GP_SIDE_BITS;
   }
-  return digits;
+  return digits << bits | lower;
 }
 
 // Returns the kept side on which the next tile continues a stretch of this array, as a set.
@@ -146,7 +149,7 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   args->stacks_per_band = gp_fast_divisor_of(band.stacks);
   args->lines_per_band = (uint32_t)band.lines;
   args->line_digits = with_lower_digits(draft, 0, draft->worked);
-  args->stack_digits = digits_of_stacks(draft, draft->columns);
+  if (stacks > 1) args->stack_digits = digits_of_stacks(draft, draft->columns);
 
   // The threads of a reduction's line read a level of the tree in one trip, and a scan's read all
   // levels in about two.

@@ -162,7 +162,7 @@ static bool strips_are_tall_enough(const gp_axes_draft *draft) {
   uint64_t posts = gp_count_tiles(draft, draft->worked) - 1;
   if (width == 1 || posts == 0) return true;
   if (!draft->scans) {
-    if (width * draft->sizes.input <= GP_NARROWEST_STRIP_BYTES) return true;
+    if (gp_input_stretch_bytes(draft) <= GP_NARROWEST_STRIP_BYTES) return true;
     const uint64_t strips = gp_count_tiles(draft, draft->kept & ~draft->batch);
     posts = gp_min(posts / GP_USUAL_TILES_PER_POST, GP_FIRST_WAVE_PARTS / strips);
   }

@@ -60,6 +60,8 @@ gp_tour gp_plan_tour(const gp_axes_draft *draft, const gp_side_order *order, gp_
                      gp_party party) {
   gp_tour tour = {
       .legs = 1, .nth = gp_fast_divisor_of(1), .course = {.extent = 1, .last_extent = 1}};
+  if (gp_places_in_tile(draft, sides) == 1) return tour;
+
   // The course runs on the side that allows the longest legs.
   course_choice best = {0};
   uint32_t places = 1;
@@ -71,8 +73,6 @@ gp_tour gp_plan_tour(const gp_axes_draft *draft, const gp_side_order *order, gp_
     if (choice.extent * best.least_legs >= best.extent * choice.least_legs) best = choice;
     places *= draft->tile[side];
   }
-  if (places == 1) return tour;
-
   const uint32_t courses = places / best.extent;
   const uint32_t legs =
       party.has_no_steps ? best.extent : legs_on_course(best, courses, party.threads);
