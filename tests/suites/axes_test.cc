@@ -180,6 +180,18 @@ TEST_F(AxesCases, DownTheColumnsOfATallArray) {
   expect_outputs({Problem(GPU_SCAN_INCLUSIVE, kSumF32, ones), view}, counts);
 }
 
+// Of these lengths, 49, 98, 103 and 107 do not give 1 when multiplied by their reciprocals.
+TEST_F(AxesCases, MeansAreRoundedAsQuotientsAre) {
+  for (const gpu_type type : {GPU_I16, GPU_F32}) {
+    for (const int64_t length : {3, 49, 98, 103, 107}) {
+      std::vector<long double> items(2 * length, -1);
+      items[length] = 0;
+      expect_outputs({Problem(GPU_REDUCE, {type, GPU_F64, GPU_MEAN}, items), {{2, length}, 2}},
+                     {-1, double(1 - length) / double(length)});
+    }
+  }
+}
+
 TEST_F(AxesCases, AnItemThatIsTheIdentityIsStillFound) {
   const Numbers shape = {3001, 5};
   const Problem zeros(GPU_ARG_REDUCE, {GPU_U32, GPU_U32, GPU_MAX},
