@@ -86,7 +86,7 @@ TEST_P(BatchInvariance, AlongTime) {
 TEST_P(BatchInvariance, OfRandomViews) {
   uint64_t seed = GetParam().in_type;
   for (size_t i = 0; i < scaled(12, 4); ++i) {
-    const View view = usual_view(&seed, int64_t(scaled(2000 << i % 9, 2000 << i)), i % 2 == 1);
+    const View view = usual_view(&seed, int64_t(scaled(2000 << i % 9, 30000)), i % 2 == 1);
     expect_the_same_bits_in_any_batch(i % 2 ? GPU_SCAN_INCLUSIVE : GPU_REDUCE, GetParam(), view);
   }
 }
