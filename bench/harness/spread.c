@@ -29,7 +29,8 @@ static void print_group(const outcome *sorted, size_t count) {
   printf("\n%zu %s, times the floor: median %.2f, 90th percentile %.2f. The worst:\n", count,
          names[group_of(sorted->at)], sorted[count / 2].over_floor,
          sorted[count * 9 / 10].over_floor);
-  for (size_t i = count; i-- > 0 && count - i <= WORST_SHOWN;) {
+  for (size_t shown = 0; shown < count && shown < WORST_SHOWN; ++shown) {
+    const size_t i = count - 1 - shown;
     const gpu_call *call = &sorted[i].at->call;
     printf("%8.2f  %s %s>%s %s %s\n", sorted[i].over_floor, primitive_names[listed_primitive(call)],
            number_types[call->in_type].name, number_types[call->out_type].name,

@@ -99,7 +99,8 @@ class own_legs {
         visit(next.first, !in_step || done < next.reach);
         advance(next.first, tour_.course.step);
       }
-      if ((legs_done += own_.threads) >= tour_.legs) return;
+      legs_done += own_.threads;
+      if (legs_done >= tour_.legs) return;
     }
   }
 };
