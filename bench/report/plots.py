@@ -62,6 +62,7 @@ def _draw_spread(axes: Axes, groups: dict[str, list[float]]) -> None:
     for label, ratios in groups.items():
         axes.ecdf(ratios, orientation="horizontal", label=label)
     axes.set_yscale("log", base=2)
+    axes.set_ylim(bottom=1 / 16)  # PyTorch scans long columns thousands of times slower.
     axes.set(title="random views", xlabel="share of the calls", ylabel="ratio of times")
     axes.legend(fontsize="small")
 

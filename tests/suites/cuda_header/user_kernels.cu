@@ -183,6 +183,10 @@ gpu_status sum_and_scan_floats(const float *in, float *out, size_t n) {
   return gpuprims::scan_inclusive<fenced_last_block>(in, out + 1, n, add{}, nullptr);
 }
 
+gpu_status sum_along_axes(const float *in, float *out, const gpu_view *view) {
+  return gpuprims::axis_reduce(in, out, *view, add{});
+}
+
 gpu_status summarize_thread_indices(int scheme, unsigned blocks, unsigned threads, summary *out,
                                     gpu_stream stream) {
   return with_scheme(scheme, [&](auto chosen) {

@@ -34,6 +34,9 @@ gpu_status merge_summaries(const summary *in, summary *out, size_t n, gpu_stream
 // out[0] is the sum, and the inclusive scan follows it.
 gpu_status sum_and_scan_floats(const float *in, float *out, size_t n);
 
+// By an operator that says that it commutes.
+gpu_status sum_along_axes(const float *in, float *out, const gpu_view *view);
+
 // By structs that do not say that they commute. An item has 1, 4 or 12 bytes, and counts as zero if
 // its first byte or word is.
 gpu_status find_last_nonzero(const void *in, void *out, size_t item_bytes, size_t n);

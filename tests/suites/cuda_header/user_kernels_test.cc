@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "tests/support/tally.h"
+#include "tests/support/views/view.h"
 
 namespace {
 
@@ -153,6 +154,16 @@ TEST_F(UserKernels, TheBarrierAndTheAllReduceSurviveSkewedBlocks) {
     EXPECT_EQ(wrong.at<uint32_t>(0), 0U);
   }
   Tally(Kind::kScan, 20000).run_and_check(1);  // the scratch was left clean
+}
+
+// In the order of its indices, this view would lose both of its ones.
+TEST_F(UserKernels, AnOperatorThatCommutesFollowsMemoryAlongAxes) {
+  const DeviceArray in(std::vector<float>{1, 1, 0x1p24F, 0});
+  const DeviceArray out(sizeof(float));
+  const View backwards = {{4}, 1, {-1}};
+  const gpu_view view = backwards.get();
+  ASSERT_OK(sum_along_axes(in.get<float>() + 3, out.get<float>(), &view));
+  EXPECT_EQ(out.at<float>(0), 0x1p24F + 2);
 }
 
 TEST_F(UserKernels, BadLaunchesAreRefused) {
