@@ -47,7 +47,7 @@ inline namespace GP_RELEASE_NAMESPACE {
 // An Op is a struct: a value of up to 64 bytes that copies as bytes, an identity, and
 // an associative combine(). Calls keep its operands in order. If their order does not matter, give
 // it `static constexpr bool commutes = true`, and short reductions of an array are a little
-// quicker.
+// quicker, and those of a permuted view much quicker.
 
 // Makes an Op from any binary functor and its identity, whose type is the value's. This function is
 // no constructor, because from a const lambda nvcc deduces one class for the host and another for
@@ -106,14 +106,15 @@ gpu_status scan_exclusive(In in, Out out, size_t n, Op op, gpu_stream stream = n
                                                           gpu_internal_scan, GPU_SCAN_EXCLUSIVE, n);
 }
 
-// Each result combines the items along the view's axes, in row-major order. Here i is an offset
-// that the view's strides give, so a functor takes it as a ptrdiff_t if any of them is negative.
+// Each result combines the items along the view's axes, in row-major order unless the Op commutes.
+// Here i is an offset that the view's strides give, so a functor takes it as a ptrdiff_t if any of
+// them is negative.
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status axis_reduce(In in, Out out, const gpu_view &view, Op op, gpu_stream stream = nullptr,
                        const options &with = {}) {
   return internal::submit<internal::axes_kernels<false>, Scheme>(
-      internal::ordered_op(in, out, op), internal::settings_of(stream, with),
-      gpu_internal_along_axes, GPU_REDUCE, &view);
+      internal::user_op(in, out, op), internal::settings_of(stream, with), gpu_internal_along_axes,
+      GPU_REDUCE, &view);
 }
 
 template <class Scheme = any_scheme, class In, class Out, class Op>
