@@ -208,3 +208,8 @@ void queue_copy(void *state, cudaStream_t stream) {
   const copy *c = state;
   check_cuda(cudaMemcpyAsync(c->to, c->from, c->bytes, cudaMemcpyDeviceToDevice, stream));
 }
+
+void queue_nothing(void *state, cudaStream_t stream) {
+  (void)state;
+  launch_nothing(stream);
+}

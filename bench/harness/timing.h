@@ -37,4 +37,7 @@ typedef struct {
 
 void queue_copy(void *state, cudaStream_t stream);
 
+// Queues an empty kernel, and ignores `state`.
+void queue_nothing(void *state, cudaStream_t stream);
+
 #endif  // BENCH_HARNESS_TIMING_H_

@@ -167,11 +167,6 @@ static gpu_status run_by_header(const shim_call *call) {
   return queue_header_sum(is_scan(&call->shape), call->in, call->out, call->shape.n, call->stream);
 }
 
-static void queue_nothing(void *state, cudaStream_t stream) {
-  (void)state;
-  launch_nothing(stream);
-}
-
 bool measure_call(const point *at, result *measured) {
   call_job job = {.at = at};
   renew_arena_for_new_series(at);

@@ -20,11 +20,6 @@ typedef struct {
   double launch, each_byte;  // microseconds
 } floor_rates;
 
-static void queue_nothing(void *state, cudaStream_t stream) {
-  (void)state;
-  launch_nothing(stream);
-}
-
 static floor_rates rates_of_floor(void) {
   static floor_rates rates;
   if (rates.launch > 0) return rates;

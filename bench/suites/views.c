@@ -1,5 +1,5 @@
-// Calls that nobody chose: seeded random ones on random views, and every call that converts its
-// items to another type.
+// Calls that nobody chose: seeded random ones on random views, and a grid of the calls that convert
+// their items to another type. The grid's sums and products of i64 convert nothing.
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -26,8 +26,6 @@ static const job jobs[] = {{GPU_REDUCE, GPU_SUM},          {GPU_REDUCE, GPU_SUM}
                            {GPU_SCAN_INCLUSIVE, GPU_SUM},  {GPU_SCAN_INCLUSIVE, GPU_SUM},
                            {GPU_SCAN_INCLUSIVE, GPU_PROD}, {GPU_SCAN_INCLUSIVE, GPU_MIN},
                            {GPU_SCAN_INCLUSIVE, GPU_MAX},  {GPU_SCAN_INCLUSIVE, GPU_LOGSUMEXP}};
-
-static uint64_t below(uint64_t *seed, uint64_t limit) { return (next_random(seed) >> 8) % limit; }
 
 // Returns the output type of a call that does not keep its input's type.
 static int converted_type(gpu_op op, int type) {
@@ -64,15 +62,16 @@ static point point_on(job work, int in_type, int out_type, const sampled_view *v
 static void list_views(listing *list) {
   uint64_t seed = list->wanted->seed;
   for (int listed = 0; listed < SAMPLED_CALLS;) {
-    const job work = jobs[below(&seed, sizeof(jobs) / sizeof(jobs[0]))];
-    const int type = (int)below(&seed, TYPE_COUNT);
+    const job work = jobs[random_below(&seed, sizeof(jobs) / sizeof(jobs[0]))];
+    const int type = (int)random_below(&seed, TYPE_COUNT);
     const int converted = converted_type(work.op, type);
     const bool may_keep = is_offered(work.primitive, type, type, work.op);
     const bool may_convert = is_offered(work.primitive, type, converted, work.op);
     if (!may_keep && !may_convert) continue;
-    const int out_type = may_convert && (!may_keep || below(&seed, 4) == 0) ? converted : type;
-    const double bits =
-        LEAST_ITEM_BITS + (double)below(&seed, 1000) / 1000 * (MOST_ITEM_BITS - LEAST_ITEM_BITS);
+    const int out_type =
+        may_convert && (!may_keep || random_below(&seed, 4) == 0) ? converted : type;
+    const double bits = LEAST_ITEM_BITS + (double)random_below(&seed, 1000) / 1000 *
+                                              (MOST_ITEM_BITS - LEAST_ITEM_BITS);
     const view_kind kind = listed++ % (2 * REPEATING + 1) / 2;
     const sampled_view view =
         sample_view(&seed, kind, (int64_t)exp2(bits), work.primitive == GPU_SCAN_INCLUSIVE);

@@ -35,6 +35,10 @@ void set_bits(gpu_type type, void *array, size_t index, uint64_t bits);
 
 uint64_t next_random(uint64_t *state);
 
+static inline int64_t random_below(uint64_t *state, int64_t limit) {
+  return (int64_t)(next_random(state) >> 8) % limit;
+}
+
 typedef enum {
   DATA_MIXED,     // mixed signs and magnitudes, arranged so that the operator does not saturate
   DATA_EXACT,     // floats whose sums and products need no rounding in any order

@@ -21,7 +21,7 @@ static uint8_t spread_over(warp *so_far, uint64_t extent, uint64_t bytes, uint32
   if (bytes == 0) return 0;
 
   // Wide items are few, so more of their lanes may meet in a bank.
-  const uint64_t most_crowding = 2 * gp_min(item_bytes, GP_MOST_BANK_CONFLICTS);
+  const uint64_t most_crowding = 2 * gp_min(item_bytes, sizeof(uint32_t));
   const uint64_t in_a_bank =
       gp_divide_up(lanes * gp_lowest_bit(bytes | GP_CACHE_LINE_BYTES), GP_CACHE_LINE_BYTES);
   uint8_t step = 0;
@@ -69,8 +69,8 @@ static gp_sides dense_sides(const gp_axes_draft *draft) {
 void gp_choose_bank_steps(gp_axes_draft *draft) {
   const gp_side_order *of_lines = gp_order_of_lines(draft);
   step_through(draft, of_lines, draft->kept, false);
-  if (draft->worked >
-      1) {  // A warp may also go over a line's strands, after the innermost columns.
+  // A warp may also go over a line's strands, after the innermost columns.
+  if (draft->worked > 1) {
     const gp_sides inside = gp_sides_before(&draft->by_input, draft->worked);
     step_through(draft, &draft->by_input, inside | (draft->worked & ~1U), false);
   }

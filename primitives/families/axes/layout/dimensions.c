@@ -32,9 +32,9 @@ void gp_list_dimensions(const gpu_view *view, bool scans, bool is_paired, gp_dim
   }
 }
 
-uint64_t gp_product(const gp_dimension_list *list, uint32_t from) {
+uint64_t gp_product(const gp_dimension_list *list) {
   uint64_t product = 1;
-  for (uint32_t i = from; i < list->count; ++i) product *= list->at[i].extent;
+  for (uint32_t i = 0; i < list->count; ++i) product *= list->at[i].extent;
   return product;
 }
 
@@ -104,7 +104,7 @@ void gp_simplify(gp_dimensions *all, gp_order order) {
 }
 
 void gp_drop_input(gp_dimensions *all) {
-  if (gp_product(&all->kept, 0) == 0) all->kept.count = 0;
+  if (gp_product(&all->kept) == 0) all->kept.count = 0;
   for (uint32_t i = 0; i < all->kept.count; ++i) all->kept.at[i].in = 0;
   all->worked.count = 0;
 }

@@ -38,8 +38,8 @@ static inline bool gp_is_inside(gp_dimension a, gp_dimension b) {
 // Lists a sound view's dimensions, last first, and fills in the strides that the view omits.
 void gp_list_dimensions(const gpu_view *view, bool scans, bool is_paired, gp_dimensions *all);
 
-// Returns the product of the extents, from the dimension `from` on.
-uint64_t gp_product(const gp_dimension_list *list, uint32_t from);
+// Returns the product of the extents.
+uint64_t gp_product(const gp_dimension_list *list);
 
 // How far offsets reach below and above that of the item whose indices are all zero.
 typedef struct {

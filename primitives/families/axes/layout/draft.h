@@ -36,7 +36,7 @@ typedef struct {
   gp_sides columns;  // are the kept sides that lie inside a worked side, in either array
   gp_side_order by_input, by_output;  // The second has only the sides that the output has.
   uint64_t line_items;
-  bool is_row;        // A line is contiguous. So are its outputs, or else no side is inside them.
+  bool is_row;        // A line is contiguous, and no other side lies inside it in the output.
   bool is_invariant;  // The order of operations may not depend on the batch, or on the budget.
   bool transposes;    // Neighbours in the input are far apart in the output.
   bool lines_follow_output;  // Threads take lines in the output's order, and write from registers.
@@ -79,12 +79,24 @@ static inline bool gp_is_whole(const gp_axes_draft *draft, uint32_t side) {
   return draft->tile[side] == draft->side[side].extent;
 }
 
+// Counts the places on a side that a tile shares with the next.
+static inline uint32_t gp_overlap_on(const gp_axes_draft *draft, uint32_t side) {
+  return side == draft->by_input.at[0] ? draft->args->overlap : 0;
+}
+
+// Whether the tile's lines are all columns of the side that is innermost in both arrays.
+static inline bool gp_lines_are_neighbours(const gp_axes_draft *draft) {
+  const uint32_t across = draft->by_input.at[0];
+  return !draft->transposes && gp_has_side(draft->columns, across) &&
+         draft->tile[across] == gp_places_in_tile(draft, draft->kept);
+}
+
 // Counts the tiles that cover some sides.
 static inline uint64_t gp_count_tiles(const gp_axes_draft *draft, gp_sides sides) {
   uint64_t tiles = 1;
   GP_FOR_EACH_SIDE(side, sides) {
     if (gp_is_whole(draft, side)) continue;
-    const uint32_t overlap = side == draft->by_input.at[0] ? draft->args->overlap : 0;
+    const uint32_t overlap = gp_overlap_on(draft, side);
     tiles *= gp_divide_up(draft->side[side].extent - overlap, draft->tile[side] - overlap);
   }
   return tiles;
@@ -152,18 +164,16 @@ void gp_choose_bank_steps(gp_axes_draft *draft);
 void gp_cut_tile(gp_axes_draft *draft);
 void gp_fill_tile(gp_axes_draft *draft);
 
+void gp_cut_strips(gp_axes_draft *draft);
+
+// Whether a scan's outputs go straight from registers, where its tile holds whole lines.
+bool gp_whole_lines_write_through(const gp_axes_draft *draft);
+
 // Sets how many threads share a line, and which items each of them takes.
 void gp_assign_line_threads(gp_axes_draft *draft);
 
 // Sets the tours of the final tile's lines and strands.
 void gp_schedule_lines(gp_axes_draft *draft);
-
-// The stacks whose slots lie together; see gp_axes_args.
-typedef struct {
-  uint64_t stacks, lines;
-} gp_band;
-
-gp_band gp_band_of(const gp_axes_draft *draft);
 
 // Counts the slots of one position in the lines, for one place in the batch.
 uint64_t gp_slots_at_a_position(const gp_axes_draft *draft);

@@ -95,3 +95,36 @@ void gp_grow(gp_axes_draft *draft, gp_growth growth) {
     if (draft->tile[side] < wanted || gp_is_whole(draft, side)) growing &= ~(1U << side);
   }
 }
+
+void gp_even_out(gp_axes_draft *draft, uint32_t side, uint64_t unit) {
+  const uint64_t extent = draft->side[side].extent;
+  if (gp_is_whole(draft, side)) return;
+  if (draft->tile[side] < unit) unit = 1;
+  const uint64_t tiles = gp_divide_up(extent, draft->tile[side] / unit * unit);
+  const uint32_t uneven = draft->tile[side];
+  draft->tile[side] = (uint32_t)(gp_divide_up(extent, tiles * unit) * unit);
+  // A shorter side can need more padding.
+  if (draft->tile[side] < uneven && gp_stage_tile(draft) > draft->most_tile_bytes)
+    draft->tile[side] = uneven;
+}
+
+uint64_t gp_aligning_unit(const gp_axes_draft *draft, uint32_t side, uint64_t bytes) {
+  const gp_dimension *of_view = &draft->side[side];
+  const uint64_t in_bytes = of_view->in * draft->sizes.input;
+  const uint64_t out_bytes =
+      draft->transposes && !draft->is_row ? of_view->out * draft->sizes.output : 0;
+  return gp_min(bytes / gp_lowest_bit(in_bytes | out_bytes | bytes),
+                gp_highest_bit(draft->tile[side]));
+}
+
+void gp_even_out_lines(gp_axes_draft *draft, gp_sides sides, uint64_t at_once,
+                       bool are_members_fixed) {
+  GP_FOR_EACH_SIDE(side, sides) {
+    if (draft->tile[side] == 1) continue;
+    const uint64_t round = at_once / gp_places_in_tile(draft, draft->kept & ~(1U << side));
+    const uint64_t for_threads = draft->tile[side] < round && are_members_fixed
+                                     ? 1
+                                     : gp_highest_bit(gp_min(round, draft->tile[side]));
+    gp_even_out(draft, side, gp_max(for_threads, gp_aligning_unit(draft, side, GP_SECTOR_BYTES)));
+  }
+}

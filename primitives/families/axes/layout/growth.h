@@ -1,4 +1,4 @@
-// Makes a tile larger, on whichever sides help it most.
+// Makes a tile larger, on whichever sides help it most, and then evens its sides out.
 //
 // The model is that memory moves well in long *stretches*. A tile's stretch in an array is its
 // items on that array's innermost sides, up to and including the first side that it does not hold
@@ -15,6 +15,11 @@ typedef struct {
   bool stops_at_long_stretches;
 } gp_growth;
 
+// Returns the bytes that the tile may take until its order of operations is settled.
+static inline uint64_t gp_budget_of_cut(const gp_axes_draft *draft) {
+  return draft->is_invariant ? draft->most_tile_bytes : draft->budget;
+}
+
 // Returns the bytes of a tile's budget that an item takes, apart from padding.
 uint64_t gp_item_cost(const gp_axes_draft *draft);
 
@@ -28,5 +33,18 @@ uint64_t gp_input_stretch_bytes(const gp_axes_draft *draft);
 
 // Whether the tile's stretches are long enough, or else could not be longer.
 bool gp_has_fair_stretches(const gp_axes_draft *draft);
+
+// Shortens a side so that the last tile is about as full as the others. The side stays a multiple
+// of `unit`.
+void gp_even_out(gp_axes_draft *draft, uint32_t side, uint64_t unit);
+
+// Returns the steps along a side that keep stretches at multiples of `bytes`, or as many of those
+// steps as divide the tile well.
+uint64_t gp_aligning_unit(const gp_axes_draft *draft, uint32_t side, uint64_t bytes);
+
+// A tile had best have a multiple of the lines that its threads take `at_once`. If it has fewer,
+// and lines can still be given more members, a power of two keeps the threads busy too.
+void gp_even_out_lines(gp_axes_draft *draft, gp_sides sides, uint64_t at_once,
+                       bool are_members_fixed);
 
 #endif  // PRIMITIVES_FAMILIES_AXES_LAYOUT_GROWTH_H_

@@ -16,7 +16,7 @@ static void bound_input(const gp_axes_draft *draft, gp_reach of_view) {
   gp_axes_args *args = draft->args;
   gp_reach of_tile = {0};
   GP_FOR_EACH_SIDE(side, draft->worked | draft->kept)
-  gp_extend(&of_tile, draft->tile[side], draft->side[side].in);
+    gp_extend(&of_tile, draft->tile[side], draft->side[side].in);
   const int64_t within_vector = 14 / draft->sizes.input + 1;
   args->lowest = -(int64_t)of_view.below;
   args->highest = (int64_t)of_view.above;
@@ -56,7 +56,7 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   gp_dimensions dimensions;
   gp_list_dimensions(view, scans, sizes.second > 0, &dimensions);
   const uint64_t input_bytes =
-      gp_product(&dimensions.kept, 0) * gp_product(&dimensions.worked, 0) * weight_of_item(work);
+      gp_product(&dimensions.kept) * gp_product(&dimensions.worked) * weight_of_item(work);
   const uint64_t most = most_tile_bytes(work);
   const uint64_t budget =
       gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);

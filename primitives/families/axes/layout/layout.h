@@ -4,6 +4,7 @@
 //   sides.c          finds how they lie in the two arrays, and which of them are the batch
 //   banks.c          finds the sides that need padding in shared memory
 //   tiles.c          cuts the tile, which growth.c enlarges where that helps most
+//   strips.c         cuts it where the lines are too long for it
 //   line_threads.c   shares the tile's lines out among the threads
 //   parts.c          numbers the tiles, and groups a long line's tiles into parts
 //   staging.c        places the tile in shared memory, and says how it is copied

@@ -131,7 +131,7 @@ void gp_assign_line_threads(gp_axes_draft *draft) {
 static bool slices_are_aligned(const gp_axes_draft *draft) {
   uint64_t pitches = 0;
   GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~(1U << draft->along))
-  pitches |= (uint64_t)draft->args->side[side].stride.staged_in;
+    pitches |= (uint64_t)draft->args->side[side].stride.staged_in;
   return draft->args->along.step.staged_in == 1 && pitches * draft->sizes.input % 16 == 0 &&
          (draft->args->along.extent | draft->args->along.last_extent) * draft->sizes.input % 16 ==
              0;

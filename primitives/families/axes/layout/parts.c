@@ -7,8 +7,7 @@ static void describe_sides(gp_axes_draft *draft) {
   GP_FOR_EACH_SIDE(number, draft->worked | draft->kept) {
     const gp_dimension *of_view = &draft->side[number];
     const uint64_t tiles = gp_count_tiles(draft, 1U << number);
-    const uint32_t overlap = number == draft->by_input.at[0] ? draft->args->overlap : 0;
-    const uint32_t step = draft->tile[number] - overlap;
+    const uint32_t step = draft->tile[number] - gp_overlap_on(draft, number);
     draft->args->side[number] =
         (gp_side){.extent = gp_fast_divisor_of(draft->tile[number]),
                   .last_extent = (uint32_t)(of_view->extent - (tiles - 1) * step),
@@ -40,32 +39,35 @@ static gp_sides continuing_side(const gp_axes_draft *draft, const gp_side_order 
 
 // Tiles that share a sector must run at about the same time, or else the sector leaves the L2
 // between them. So the sides that continue the two stretches come first, and of those the shorter.
-static gp_digits digits_of_stacks(const gp_axes_draft *draft, gp_sides strips) {
+static gp_digits digits_of_stacks(const gp_axes_draft *draft) {
   const gp_sides of_input = continuing_side(draft, &draft->by_input);
   const gp_sides of_output = draft->transposes ? continuing_side(draft, &draft->by_output) : 0;
   const bool output_is_first = gp_count_tiles(draft, of_output) < gp_count_tiles(draft, of_input);
   const gp_sides first = output_is_first ? of_output : of_input;
   const gp_sides second = (of_input | of_output) & ~first;
   const gp_sides others = draft->kept & ~(first | second);
-  gp_digits digits = with_lower_digits(draft, 0, others & ~strips);
-  digits = with_lower_digits(draft, digits, others & strips);
+  gp_digits digits = with_lower_digits(draft, 0, others & ~draft->columns);
+  digits = with_lower_digits(draft, digits, others & draft->columns);
   return with_lower_digits(draft, with_lower_digits(draft, digits, second), first);
 }
 
+// The stacks whose slots lie together; see gp_axes_args.
+typedef struct {
+  uint64_t stacks, lines;
+} gp_band;
+
 // Strips that have only the columns of one side make a band, whose last strip may be narrow.
-gp_band gp_band_of(const gp_axes_draft *draft) {
+static gp_band band_of(const gp_axes_draft *draft) {
   const uint32_t across = draft->by_input.at[0];
-  const uint64_t lines = gp_places_in_tile(draft, draft->kept);
-  if (draft->transposes || !gp_has_side(draft->columns, across) || draft->tile[across] != lines ||
-      draft->side[across].extent > INT32_MAX)
-    return (gp_band){.stacks = 1, .lines = lines};
+  if (!gp_lines_are_neighbours(draft) || draft->side[across].extent > INT32_MAX)
+    return (gp_band){.stacks = 1, .lines = gp_places_in_tile(draft, draft->kept)};
   const uint64_t strips = gp_count_tiles(draft, 1U << across);
   return (gp_band){.stacks = strips,
                    .lines = draft->side[across].extent + (strips - 1) * draft->args->overlap};
 }
 
 uint64_t gp_slots_at_a_position(const gp_axes_draft *draft) {
-  const gp_band band = gp_band_of(draft);
+  const gp_band band = band_of(draft);
   return gp_count_tiles(draft, draft->kept & ~draft->batch) / band.stacks * band.lines;
 }
 
@@ -145,11 +147,11 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   const bool interleaves = parts_per_line > (draft->scans ? GP_MOST_UNINTERLEAVED_PARTS : 1) &&
                            stacks <= GP_MOST_INTERLEAVED_STACKS * strips;
   args->interleaved_stacks = gp_fast_divisor_of(interleaves ? stacks : strips);
-  const gp_band band = gp_band_of(draft);
+  const gp_band band = band_of(draft);
   args->stacks_per_band = gp_fast_divisor_of(band.stacks);
   args->lines_per_band = (uint32_t)band.lines;
   args->line_digits = with_lower_digits(draft, 0, draft->worked);
-  if (stacks > 1) args->stack_digits = digits_of_stacks(draft, draft->columns);
+  if (stacks > 1) args->stack_digits = digits_of_stacks(draft);
 
   // The threads of a reduction's line read a level of the tree in one trip, and a scan's read all
   // levels in about two.

@@ -76,7 +76,7 @@ void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions) {
     draft->side[side] = side < worked->count ? worked->at[side] : kept->at[side - worked->count];
     draft->tile[side] = 1;
   }
-  draft->line_items = gp_product(worked, 0);
+  draft->line_items = gp_product(worked);
 
   order_by_output(draft);
   if (!draft->finds_index) find_batch(draft);  // An index has no rounding.

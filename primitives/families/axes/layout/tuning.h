@@ -35,8 +35,7 @@ enum {
   // A stretch of this length costs less than the lookback that longer ones would need.
   GP_FAIR_STRETCH_BYTES = 256,
   // A stretch of the output costs this many times what one of the input does, as the L2 is slow
-  // with
-  // a sector that is written in parts.
+  // with a sector that is written in parts.
   GP_OUTPUT_STRETCH_WEIGHT = 2,
   // Lines of this many bytes have so few results that they may be written in any order.
   GP_SCATTERING_LINE_BYTES = 128,
