@@ -1,11 +1,11 @@
-// An ordered reduction's stretches, at sizes that only a load functor can have.
+// An ordered reduction's portions, at sizes that only a load functor can have.
 #include "primitives/families/reduce/layout.h"
 #include "tests/build_checks/sizes.h"
 #include "tests/support/harness.h"
 
 namespace {
 
-TEST(ReduceLayout, StretchesCoverAnyNumberOfItemsAndLeaveUnderAUnitOver) {
+TEST(ReduceLayout, PortionsCoverAnyNumberOfItemsAndLeaveUnderAUnitOver) {
   for (const uint32_t value_bytes : {4, 64}) {
     gp_sizes sizes = sizes_of(value_bytes, value_bytes, value_bytes, true);
     sizes.commutes = false;
@@ -14,8 +14,8 @@ TEST(ReduceLayout, StretchesCoverAnyNumberOfItemsAndLeaveUnderAUnitOver) {
       gp_launch launch = {};
       const gp_reduce_args args = gp_lay_out_reduce(&work, &launch);
       const uint64_t unit_in_each_warp = uint64_t{args.grid.parts} * args.warps << args.unit_shift;
-      EXPECT_GE(args.stretch_units * unit_in_each_warp, n);
-      EXPECT_LT((args.stretch_units - 1) * unit_in_each_warp, n);
+      EXPECT_GE(args.portion_units * unit_in_each_warp, n);
+      EXPECT_LT((args.portion_units - 1) * unit_in_each_warp, n);
     }
   }
 }

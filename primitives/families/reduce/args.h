@@ -65,13 +65,13 @@ typedef struct {
   bool is_plain;   // The call has 1 to INT32_MAX items, and no groups, length or carry.
   uint8_t groups;  // 0: the finishing job folds the parts themselves
   uint8_t warps;   // in a block of the first launch
-  // Where items are kept in order, each warp has a *stretch* of stretch_units << unit_shift items.
+  // Where items are kept in order, each warp has a *portion* of portion_units << unit_shift items.
   uint8_t unit_shift;
-  uint32_t stretch_units;
+  uint32_t portion_units;
 } gp_reduce_args;
 
-// Counts the units that a stretch must have, for all the warps' stretches to cover the items.
-GP_EVERYWHERE uint64_t gp_count_stretch_units(const gp_reduce_args *args) {
+// Counts the units that a portion must have, for all the warps' portions to cover the items.
+GP_EVERYWHERE uint64_t gp_count_portion_units(const gp_reduce_args *args) {
   return gp_divide_up(args->n, (uint64_t)args->grid.parts * args->warps << args->unit_shift);
 }
 

@@ -75,8 +75,8 @@ __device__ void cut_reduction(gp_reduce_args &args, const Op &op) {
         decltype(streamed_by(op.source))::loads * decltype(streamed_by(op.source))::width;
     pieces = (args.n / (of_thread * kWarpSize) >> (__ffs(args.warps) - 1)) + 1;
   } else {
-    args.stretch_units = larger<uint32_t>(gp_count_stretch_units(&args), 1);
-    pieces = args.n / (stretch_of(args) * args.warps) + 1;
+    args.portion_units = larger<uint32_t>(gp_count_portion_units(&args), 1);
+    pieces = args.n / (portion_of(args) * args.warps) + 1;
   }
   args.grid.parts = smaller<uint64_t>(args.grid.parts, pieces);
 }

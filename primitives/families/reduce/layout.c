@@ -33,14 +33,14 @@ static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
                 GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4)));
 }
 
-// A stretch's unit is the items of one step, because the loads of a ragged step wait for each
+// A portion's unit is the items of one step, because the loads of a ragged step wait for each
 // other. Past 2^50 items or so the unit has to grow, so that the count of units fits its field.
-static void set_stretch(gp_sizes sizes, gp_reduce_args *args) {
+static void set_portion(gp_sizes sizes, gp_reduce_args *args) {
   const bool reads_packs = !sizes.fetches && 8 % sizes.input == 0;
   const uint32_t step = reads_packs ? 32 * GP_STREAM_LOADS * 16 / sizes.input : GP_ORDERED_STEP;
   args->unit_shift = (uint8_t)__builtin_ctz(step);
-  while (gp_count_stretch_units(args) > UINT32_MAX) ++args->unit_shift;
-  args->stretch_units = (uint32_t)gp_count_stretch_units(args);
+  while (gp_count_portion_units(args) > UINT32_MAX) ++args->unit_shift;
+  args->portion_units = (uint32_t)gp_count_portion_units(args);
 }
 
 gp_reduce_args gp_lay_out_reduce(const gp_work *work, gp_launch *launch) {
@@ -56,7 +56,7 @@ gp_reduce_args gp_lay_out_reduce(const gp_work *work, gp_launch *launch) {
       .is_plain = n > 0 && n <= INT32_MAX && groups == 0 && !work->length_bytes && !work->has_carry,
       .n = n};
   args.grid.length_bytes = work->length_bytes;
-  set_stretch(work->sizes, &args);
+  set_portion(work->sizes, &args);
   return args;
 }
 

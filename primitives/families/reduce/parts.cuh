@@ -138,16 +138,16 @@ __device__ void fold_items_in_order(const Op &op, uint64_t first, uint64_t end, 
   if (left > 0) take_step([=](unsigned at) { return at < left; }, read);
 }
 
-__device__ inline uint64_t stretch_of(const gp_reduce_args &args) {
-  return uint64_t{args.stretch_units} << args.unit_shift;
+__device__ inline uint64_t portion_of(const gp_reduce_args &args) {
+  return uint64_t{args.portion_units} << args.unit_shift;
 }
 
-// Folds operands that must stay in order. Each warp walks a stretch of the items of its own.
+// Folds operands that must stay in order. Each warp walks a portion of the items of its own.
 template <class Op, class T = typename Op::value>
 __device__ T fold_in_order(const gp_reduce_args &args, const Op &op, unsigned part) {
   const uint64_t warp = uint64_t{part} * (blockDim.x / kWarpSize) + warp_index();
-  uint64_t first = smaller(warp * stretch_of(args), args.n);
-  const uint64_t end = smaller(first + stretch_of(args), args.n);
+  uint64_t first = smaller(warp * portion_of(args), args.n);
+  const uint64_t end = smaller(first + portion_of(args), args.n);
   T total = op.identity();
   if constexpr (Op::source_type::is_array && pack<typename Op::item>::is_vector) {
     if (usually(misalignment(op.source.array()) == 0)) {

@@ -1,5 +1,5 @@
 // Segmented reductions and scans. The kernel runs the flat scan's tiles, block scan and lookback on
-// stretches of the merge path, with an operator that forgets everything before a segment's end.
+// sections of the merge path, with an operator that forgets everything before a segment's end.
 #ifndef PRIMITIVES_FAMILIES_SEGMENTS_KERNEL_CUH_
 #define PRIMITIVES_FAMILIES_SEGMENTS_KERNEL_CUH_
 

@@ -59,7 +59,7 @@ __device__ path_cut find_cut(const gp_segment_args &args, uint64_t distance) {
   return {low, larger(start, smaller((distance - low * args.end_cost) / item_cost, end)), start};
 }
 
-// A tile's stretch of the path.
+// A tile's section of the path.
 struct path_tile {
   uint64_t first_segment, first_segment_start;
   item_range range;
@@ -175,7 +175,7 @@ struct staged_ends {
   __device__ int operator[](int segment) const { return position_of(offsets[segment]); }
 };
 
-// A worker's stretch of the path, in its tile's numbering.
+// A worker's section of the path, in its tile's numbering.
 template <class T>
 struct path_slice {
   int item, segment, steps;

@@ -38,12 +38,10 @@ std::string text_of(const Numbers &numbers) {
   return "{" + text + "}";
 }
 
-int64_t below(uint64_t *seed, int64_t limit) { return int64_t(next_random(seed) >> 1) % limit; }
-
 std::vector<size_t> shuffled(uint64_t *seed, size_t count) {
   std::vector<size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  for (size_t i = 1; i < count; ++i) std::swap(order[i], order[below(seed, int64_t(i) + 1)]);
+  for (size_t i = 1; i < count; ++i) std::swap(order[i], order[random_below(seed, int64_t(i) + 1)]);
   return order;
 }
 
@@ -52,30 +50,31 @@ Numbers random_shape(uint64_t *seed, int64_t items, size_t ndim) {
   Numbers shape(ndim);
   size_t left = ndim;
   for (const size_t d : shuffled(seed, ndim)) {
-    const double bits = std::log2(items) * (--left == 0 ? 1 : double(below(seed, 750)) / 1000);
-    shape[d] = below(seed, 3)
+    const double bits =
+        std::log2(items) * (--left == 0 ? 1 : double(random_below(seed, 750)) / 1000);
+    shape[d] = random_below(seed, 3)
                    ? int64_t(std::exp2(bits))
-                   : std::max<int64_t>((int64_t{1} << int(bits)) + below(seed, 3) - 1, 1);
+                   : std::max<int64_t>((int64_t{1} << int(bits)) + random_below(seed, 3) - 1, 1);
     items = std::max<int64_t>(items / shape[d], 1);
   }
-  if (ndim > 0 && below(seed, 40) == 0) shape[below(seed, int64_t(ndim))] = 0;
+  if (ndim > 0 && random_below(seed, 40) == 0) shape[random_below(seed, int64_t(ndim))] = 0;
   return shape;
 }
 
 Numbers random_strides(uint64_t *seed, const Numbers &shape, uint32_t dimensions, bool may_repeat) {
-  if (below(seed, 4) == 0) return {};
+  if (random_below(seed, 4) == 0) return {};
   std::vector<size_t> order = shuffled(seed, shape.size());
-  if (below(seed, 2)) std::sort(order.rbegin(), order.rend());
+  if (random_below(seed, 2)) std::sort(order.rbegin(), order.rend());
   Numbers strides(shape.size(), INT64_MIN);  // stays where it must not be read
   int64_t stride = 1;
   int gaps = 0;
   for (const size_t d : order) {
     if (!(dimensions >> d & 1)) continue;
-    const int64_t choice = below(seed, 20);
+    const int64_t choice = random_below(seed, 20);
     if (choice < 2 && ++gaps < 3) stride *= 2 + choice;
-    if (choice >= 2 && choice < 5 && ++gaps < 3) stride += 1 + below(seed, 9);
+    if (choice >= 2 && choice < 5 && ++gaps < 3) stride += 1 + random_below(seed, 9);
     const bool repeats = may_repeat && choice >= 18;
-    strides[d] = (repeats ? below(seed, 3) : stride) * (below(seed, 6) ? 1 : -1);
+    strides[d] = (repeats ? random_below(seed, 3) : stride) * (random_below(seed, 6) ? 1 : -1);
     if (!repeats) stride *= std::max<int64_t>(shape[d], 1);
   }
   return strides;
@@ -113,17 +112,20 @@ std::string View::describe() const {
 }
 
 View random_view(uint64_t *seed, int64_t items, bool scans) {
-  const int64_t ndim = below(seed, 4) ? 2 + below(seed, 3) : scans + below(seed, 9 - scans);
-  View view = {random_shape(seed, below(seed, 4) ? items : 1 + below(seed, items), ndim)};
-  view.axes = scans ? 1U << below(seed, ndim) : below(seed, int64_t{1} << ndim);
+  const int64_t ndim =
+      random_below(seed, 4) ? 2 + random_below(seed, 3) : scans + random_below(seed, 9 - scans);
+  View view = {
+      random_shape(seed, random_below(seed, 4) ? items : 1 + random_below(seed, items), ndim)};
+  view.axes = scans ? 1U << random_below(seed, ndim) : random_below(seed, int64_t{1} << ndim);
   view.strides = random_strides(seed, view.shape, ~0U, true);
   view.out_strides = random_strides(seed, view.shape, scans ? ~0U : ~view.axes, false);
-  if (scans && below(seed, 3) == 0) view.strides = view.out_strides;
+  if (scans && random_below(seed, 3) == 0) view.strides = view.out_strides;
   return view;
 }
 
 View usual_view(uint64_t *seed, int64_t items, bool scans) {
-  const sampled_view of = sample_view(seed, view_kind(below(seed, VIEW_KINDS)), items, scans);
+  const sampled_view of =
+      sample_view(seed, view_kind(random_below(seed, VIEW_KINDS)), items, scans);
   return {{of.shape, of.shape + of.ndim}, of.axes, {of.strides, of.strides + of.ndim}};
 }
 
