@@ -6,8 +6,9 @@
 //   array() or fetch(offset)    where the items are, or one of them
 //   map(item, place)            an item as a value
 //   optional facts              is_array, is_paired, is_rare
-//   optional quicker ways       fold_item, fold_pack, fold_slice, scan_item, in_haste,
-//                               with_constants, for_sweeps, and a tile_local_op (tile_local.cuh)
+//   optional quicker ways       fold_item, fold_pack, scan_item, in_haste, with_constants,
+//                               for_sweeps, a folder (folder.cuh) and a tile_local_op
+//                               (tile_local.cuh)
 // A *monoid* combines values.
 //   value                       a type of up to GP_MAX_STATE_BYTES, which is copied as bytes
 //   identity()                  changes no value that it is combined with
@@ -26,6 +27,7 @@
 #ifndef PRIMITIVES_DEVICE_OPERATOR_CUH_
 #define PRIMITIVES_DEVICE_OPERATOR_CUH_
 
+#include "primitives/device/folder.cuh"
 #include "primitives/device/prefix.cuh"
 #include "primitives/device/sizes.h"
 #include "primitives/device/stream.cuh"
@@ -52,8 +54,9 @@ struct source_defaults {
   static constexpr bool is_paired = false;
   // Few programs make such calls, so the source earns no kernel that only makes some quicker.
   static constexpr bool is_rare = false;
-  // The source has fold_slice(slice, where), which gives the total of a staged_slice.
-  static constexpr bool folds_slices = false;
+
+  template <class Op>
+  using folder = plain_folder<Op>;
 
   // Returns fold(op, check). A source may first fold *in haste*, with an operator that leaves out
   // its rare cases. So any total but the returned one must go through check(total). Whole warps
@@ -63,7 +66,7 @@ struct source_defaults {
     return fold(op, [](const auto &) {});
   }
 
-  // Returns fold(op), where `op` has its run-time choices turned into constants. Whole warps call.
+  // Returns fold(op), where `op` has its run-time choices turned into constants.
   template <class Op, class Fold>
   static __device__ auto with_constants(const Op &op, Fold fold) {
     return fold(op);
@@ -139,11 +142,20 @@ struct sink_defaults {
   // Outputs are floats of less precision than the values.
   static constexpr bool rounds = false;
   // An output stands for a number of a type that only the call knows. read(address) gets such a
-  // number from memory, and write(at, output) puts it there.
+  // number from memory, and write(at, output) puts it there. store_several() does the work of a few
+  // store()s.
   static constexpr bool converts = false;
   // The operator's kernels are in the library, whose size limits their number.
   static constexpr bool is_built_in = false;
 };
+
+// Returns fold(op), with constants and in haste. Whole warps call.
+template <class Op, class Fold>
+__device__ typename Op::value fold_quickly(const Op &op, Fold fold) {
+  return Op::source_type::with_constants(op, [&](const Op &known) {
+    return Op::source_type::in_haste(known, [&](const Op &hasty, auto) { return fold(hasty); });
+  });
+}
 
 // A cursor is an item's place in a source or a sink. A cursor steps like a pointer, and is a
 // pointer where it can be.

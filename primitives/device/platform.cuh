@@ -346,6 +346,12 @@ __device__ inline float quick_log2(float x) {
   return x;
 }
 
+// The result is within 2^-20 of 1 / x, relatively.
+__device__ inline double rough_reciprocal(double x) {
+  asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(x));
+  return x;
+}
+
 }  // namespace gpuprims::internal
 
 #endif  // GPUPRIMS_OTHER_PLATFORM

@@ -40,6 +40,8 @@ struct scanner {
     }
   }
 
+  scanner() = default;
+
   // If no item comes before the slice, an exclusive scan's first output is that of an empty call.
   __device__ scanner(const Op &op, const prefix<T, levels> &before_slice, bool follows_nothing,
                      const seed<T> &start)

@@ -230,6 +230,7 @@ inline float nan_max(float a, float b) { return nan_min_or_max(a, b, false); }
 
 inline float quick_exp2(float x) { return exp2f(x); }
 inline float quick_log2(float x) { return log2f(x); }
+inline double rough_reciprocal(double x) { return (1 - 0x1p-20) / x; }
 
 }  // namespace gpuprims::internal
 

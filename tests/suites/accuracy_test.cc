@@ -91,6 +91,13 @@ TEST_F(Accuracy, LogsumexpTakesInfinitiesAndHugeItems) {
   }
 }
 
+// The sums of these exponentials are exact, which leaves only the logarithm to be wrong.
+TEST_F(Accuracy, ALogsumexpOfZerosIsTheLogarithmOfTheirCount) {
+  const Values logarithms = made_of(3000, [](size_t i) { return std::log(i + 1.0L); });
+  expect_everywhere({GPU_SCAN_INCLUSIVE, in_f64(GPU_LOGSUMEXP), Values(logarithms.size(), 0)},
+                    logarithms, 2);
+}
+
 TEST_F(Accuracy, EveryStatisticOfSpecialValues) {
   const Values special = {INFINITY, -INFINITY, NAN, -0.0, 0};
   size_t turn = 0;

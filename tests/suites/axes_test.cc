@@ -96,6 +96,40 @@ TEST_F(AxesCases, RowsAndColumnsOfEachNarrowWidth) {
   }
 }
 
+// A thread takes several short lines at once, and its last few may not all exist.
+TEST_F(AxesCases, GroupsOfShortLines) {
+  const Operation operations[] = {kSums[0],
+                                  kSumF32,
+                                  {GPU_U8, GPU_U8, GPU_ALL},
+                                  {GPU_I8, GPU_I8, GPU_MIN_MAX},
+                                  {GPU_BF16, GPU_BF16, GPU_MEAN},
+                                  {GPU_F16, GPU_F64, GPU_NORM},
+                                  {GPU_F16, GPU_F16, GPU_VARIANCE},
+                                  {GPU_I16, GPU_F32, GPU_MEAN_VARIANCE}};
+  for (const View &view : {View{{3001, 3}, 0b10}, View{{2, 5003}, 0b1}, View{{611, 5, 3}, 0b10}}) {
+    for (const Operation o : operations) ViewProblem(GPU_REDUCE, o, view).check(1);
+    ViewProblem(GPU_ARG_REDUCE, {GPU_F16, GPU_F16, GPU_MAX}, view, DATA_WITH_NAN).check(1);
+    ViewProblem(GPU_SCAN_EXCLUSIVE, kSums[0], view).check(1);
+  }
+}
+
+// A thread adds up or multiplies narrow integers in 32 bits, for as long as that is exact.
+TEST_F(AxesCases, NarrowIntegersAtTheEndsOfTheirTypes) {
+  const View view = {{83, 301}, 1};
+  for (const auto &[type, end, other] : {std::tuple{GPU_U8, 255, 1},
+                                         {GPU_I8, -127, 127},
+                                         {GPU_U16, 65535, 1},
+                                         {GPU_I16, -32767, 32767}}) {
+    std::vector<long double> items(view.items(), end);
+    for (size_t i = 0; i < items.size(); i += 17) items[i] = other;
+    for (const Operation o : {Operation{type, GPU_I64, GPU_SUM},
+                              {type, GPU_I64, GPU_PROD},
+                              {type, GPU_F64, GPU_MEAN},
+                              {type, GPU_F64, GPU_VARIANCE}})
+      ViewProblem(Problem(GPU_REDUCE, o, items), view).check(0);
+  }
+}
+
 // Dense rows have a kernel of their own, unless they are misaligned, as some of these are.
 TEST_F(AxesCases, DenseRowsOfWholeVectors) {
   for (const int64_t bytes : {16, 208, 4096, 40000}) {
@@ -182,7 +216,7 @@ TEST_F(AxesCases, DownTheColumnsOfATallArray) {
 
 // Of these lengths, 49, 98, 103 and 107 do not give 1 when multiplied by their reciprocals.
 TEST_F(AxesCases, MeansAreRoundedAsQuotientsAre) {
-  for (const gpu_type type : {GPU_I16, GPU_F32}) {
+  for (const gpu_type type : {GPU_I16, GPU_I64, GPU_F32}) {
     for (const int64_t length : {3, 49, 98, 103, 107}) {
       std::vector<long double> items(2 * length, -1);
       items[length] = 0;

@@ -95,9 +95,6 @@ typedef struct {
   int64_t in_origin, out_origin;
   uint32_t is_aligned;      // All of the input's bursts are whole vectors.
   int64_t lowest, highest;  // of the input's offsets
-  // A tile whose first item lies between these offsets is well inside the input: so is the whole of
-  // every vector that it touches.
-  int64_t lowest_well_inside, highest_well_inside;
 
   // Several threads share a line; see kernel/line_threads.cuh. Each takes a slice of the line's
   // items on the side `along`.
@@ -105,6 +102,7 @@ typedef struct {
   gp_thread_field slice_number, first_strand;
   uint32_t reads_packs;
   uint32_t has_short_lines;  // Each line has one thread, which need join nothing.
+  uint32_t groups_lines;     // Each thread takes several such lines at once, of one strand each.
   uint32_t joins_each_tile;  // so that a line has the same bits in one part as in several
   uint32_t writes_through;   // a scan's outputs are not staged
   uint32_t reuses_tile;      // a scan's outputs are staged in the places of their items
@@ -143,6 +141,14 @@ typedef struct {
   uint64_t second_origin;
   gp_tour second;  // of single items, unless second_is_alike
 } gp_axes_args;
+
+// A thread goes over this many short lines at once. Narrow items need the most, as they leave the
+// least time for each line, and wide values leave no registers.
+GP_CONSTANT int gp_lines_in_group(gp_sizes sizes, bool scans) {
+  if (scans) return sizes.input < 4 && sizes.value <= 4 ? 4 : 1;
+  if (sizes.input >= 8 || sizes.value > 32) return 1;
+  return sizes.input < 4 && sizes.value <= 12 ? 4 : 2;
+}
 
 // The smaller kernel copies whole vectors of one array.
 GP_CONSTANT bool gp_has_dense_rows_kernel(gp_sizes sizes) {

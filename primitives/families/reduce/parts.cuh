@@ -32,8 +32,8 @@ __device__ typename Op::value fold_stream(const Op &op, Index n, unsigned part, 
 
 template <class Op, class Index>
 __device__ typename Op::value fold_aligned(const Op &op, Index n, unsigned part, unsigned parts) {
-  return Op::source_type::with_constants(
-      op, [&](const Op &known) { return fold_stream<true>(known, n, part, parts); });
+  return fold_quickly(op,
+                      [&](const Op &known) { return fold_stream<true>(known, n, part, parts); });
 }
 
 // The next two functions add a warp's items from `first` on to `total`, which counts in lane 0, and

@@ -29,15 +29,6 @@ __device__ inline uint64_t read_number(const void *array, uint64_t at, unsigned 
   return bits;
 }
 
-__device__ inline void write_number(void *array, uint64_t at, unsigned type, uint64_t bits) {
-  const unsigned bytes = bytes_in(type);
-  void *to = static_cast<char *>(array) + static_cast<int64_t>(at) * bytes;
-  if (bytes == 1) *static_cast<uint8_t *>(to) = bits;
-  if (bytes == 2) *static_cast<uint16_t *>(to) = bits;
-  if (bytes == 4) *static_cast<uint32_t *>(to) = bits;
-  if (bytes == 8) *static_cast<uint64_t *>(to) = bits;
-}
-
 __device__ inline bool has_sign_to_extend(unsigned type) {
   return type == GPU_I8 || type == GPU_I16 || type == GPU_I32;
 }
@@ -55,15 +46,34 @@ __device__ Number decoded(uint64_t bits, unsigned type) {
   }
 }
 
+// Returns use(a zero of the type that holds a Number as `type`). An integer needs only the size.
+template <class Number, class Use>
+__device__ auto with_type(unsigned type, Use use) {
+  if constexpr (is_float<Number>) {
+    if (type == GPU_F32) return use(float{});
+    if (type == GPU_BF16) return use(__nv_bfloat16{});
+    if (type == GPU_F16) return use(__half{});
+    return use(double{});
+  } else {
+    const unsigned bytes = bytes_in(type);
+    if (bytes == 1) return use(uint8_t{});
+    if (bytes == 2) return use(uint16_t{});
+    if (bytes == 4) return use(uint32_t{});
+    return use(uint64_t{});
+  }
+}
+
+__device__ inline void write_number(void *array, uint64_t at, unsigned type, uint64_t bits) {
+  with_type<uint64_t>(type, [&](auto zero) {
+    static_cast<decltype(zero) *>(array)[static_cast<int64_t>(at)] = bits;
+  });
+}
+
 template <class Number>
 __device__ uint64_t encoded(Number number, [[maybe_unused]] unsigned type) {
   if constexpr (is_float<Number>) {
-    switch (type) {
-      case GPU_F16: return bits_as<uint16_t>(static_cast<__half>(number));
-      case GPU_BF16: return bits_as<uint16_t>(static_cast<__nv_bfloat16>(number));
-      case GPU_F32: return bits_as<uint32_t>(static_cast<float>(number));
-      default: return bits_as<uint64_t>(static_cast<double>(number));
-    }
+    return with_type<Number>(
+        type, [&](auto zero) { return bits_as<uint64_t>(static_cast<decltype(zero)>(number)); });
   } else {
     return number;
   }

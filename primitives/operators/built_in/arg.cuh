@@ -41,9 +41,49 @@ struct arg_monoid : monoid_defaults {
   }
 };
 
+// This folder notes only which few items last changed the extremum, and at the end looks there.
+template <class Op, class Extremum>
+struct arg_folder {
+  static constexpr int few = 4;
+  typename Extremum::value best;
+  int last_change;  // is the number of the first of those items
+
+  template <class Slice, class Where>
+  __device__ void begin(const Op &, const Slice &, Where) {
+    best = Extremum::identity();
+    last_change = 0;
+  }
+
+  template <class T, int count, class Where>
+  __device__ void add(const Op &op, const T (&items)[count], int first, Where) {
+    auto before = best;
+    GP_UNROLL
+    for (int i = 0; i < count; ++i) {
+      const auto with_it = Extremum::combine(best, op.source.widen(items[i]));
+      if (!op.source.skips(items[i])) best = with_it;
+      if (i % few < few - 1 && i < count - 1) continue;
+      if (!same_bits(best, before)) last_change = first + i / few * few;
+      before = best;
+    }
+  }
+
+  template <class Slice, class Where>
+  __device__ typename Op::value total(const Op &op, const Slice &slice, Where where) const {
+    int found = last_change;
+    GP_NO_UNROLL
+    for (; found < slice.count; ++found) {
+      const auto number = slice[found];
+      const bool counts = !op.source.skips(number);
+      if (attains(op.source.widen(number), best) && counts) break;
+    }
+    return {best, found < slice.count ? where(found).index : kNowhere};
+  }
+};
+
 template <class T, class Extremum>
 struct arg_source : number_source<T, Extremum> {
-  static constexpr bool folds_slices = true;
+  template <class Op>
+  using folder = arg_folder<Op, Extremum>;
   using numbers = number_source<T, Extremum>;
   using value = typename arg_monoid<Extremum>::value;
 
@@ -65,30 +105,6 @@ struct arg_source : number_source<T, Extremum> {
       if (attains(op.source.widen(number), best) && counts) position = i;
     }
     return {best, position < 0 ? kNowhere : first.index + position};
-  }
-
-  // The first loop notes only which batch last changed the extremum, and the second looks there.
-  template <class Slice, class Where>
-  __device__ value fold_slice(const Slice &slice, Where where) const {
-    auto best = Extremum::identity();
-    auto before_batch = best;
-    int batch = 0;
-    slice.for_each(
-        [&](T number, int) {
-          const auto with_it = Extremum::combine(best, this->widen(number));
-          if (!this->skips(number)) best = with_it;
-        },
-        [&](int first) {
-          if (!same_bits(best, before_batch)) batch = first;
-          before_batch = best;
-        });
-    GP_NO_UNROLL
-    for (int i = batch; i < slice.count; ++i) {
-      const T number = slice[i];
-      const bool counts = !this->skips(number);
-      if (attains(this->widen(number), best) && counts) return {best, where(i).index};
-    }
-    return {best, kNowhere};
   }
 };
 

@@ -14,6 +14,9 @@ constexpr bool is_float =
     !is_signed_integer<T> && !is_one_of<T, uint8_t, uint16_t, uint32_t, uint64_t>;
 
 template <class T>
+constexpr bool is_narrow_integer = !is_float<T> && sizeof(T) < 4;
+
+template <class T>
 using bits_of = either<sizeof(T) == 8, uint64_t, uint32_t>;
 
 template <class T>
@@ -74,6 +77,14 @@ __device__ bool is_finite(A number) {
   return magnitude_of(number) < infinity<A>();
 }
 
+// Returns 1 / x to within about a rounding, or NaN for 0. A division would have a branch, for
+// numbers near the ends of f64's range.
+__device__ inline double reciprocal_of(double x) {
+  const double rough = rough_reciprocal(x);
+  const double error = fma(-x, rough, 1.0);
+  return fma(rough, fma(error, error, error), rough);
+}
+
 // The result is rounded once. The library's kernels fuse nothing else.
 __device__ inline float multiply_add(float a, float b, float c) { return fmaf(a, b, c); }
 __device__ inline double multiply_add(double a, double b, double c) { return fma(a, b, c); }
@@ -90,6 +101,28 @@ struct sum : arithmetic<A> {
   static constexpr bool empty_is_zero = is_float<A>, nests = is_float<A>;
   static __device__ A identity() { return -A{0}; }  // x + -0 is x, even for x = -0
   static __device__ A combine(A a, A b) { return a + b; }
+};
+
+// A slice of narrow integers cannot overflow 32 bits, and 64-bit additions cost double.
+template <class Op>
+struct narrow_sum_folder {
+  int32_t so_far;
+
+  template <class Slice, class Where>
+  __device__ void begin(const Op &, const Slice &, Where) {
+    so_far = 0;
+  }
+
+  template <class Item, int count, class Where>
+  __device__ void add(const Op &op, const Item (&items)[count], int, Where) {
+    GP_UNROLL
+    for (const Item item : items) so_far += static_cast<int32_t>(op.source.map(item, place{}));
+  }
+
+  template <class Slice, class Where>
+  __device__ typename Op::value total(const Op &, const Slice &, Where) const {
+    return int64_t{so_far};
+  }
 };
 
 // A float sum under GPU_SKIP_NAN must tell "every item was skipped" (+0) from "only -0" (-0), so

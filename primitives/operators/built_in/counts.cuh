@@ -6,14 +6,33 @@
 
 namespace gpuprims::internal {
 
+template <class Op>
+struct counting_folder : narrow_sum_folder<Op> {
+  // A byte has no sign to drop and is no NaN, so it counts if adding 255 to it carries.
+  template <class Bits, int count, class Where>
+  __device__ void add(const Op &op, const Bits (&items)[count], int, Where) {
+    GP_UNROLL
+    for (const Bits &item : items) {
+      const auto bits = op.source.number_of(item, place{});
+      this->so_far += sizeof(Bits) == 1
+                          ? (bits + 255) / 256
+                          : Op::is_set(op.source, static_cast<accumulator<Bits>>(bits));
+    }
+  }
+
+  template <class Slice, class Where>
+  __device__ typename Op::value total(const Op &op, const Slice &slice, Where) const {
+    return op.source.op == GPU_ALL ? larger(slice.count, 0) - this->so_far : this->so_far;
+  }
+};
+
 // Items of every type come as bits. The source's magnitude_bits take a float's sign off, and a
 // magnitude above the source's limit is a NaN to skip.
 template <class Counter>
 struct tally : sum<Counter>, statistic_defaults {
   using result = uint64_t;
-
-  template <class Item>
-  static constexpr bool folds_slices_of = sizeof(Item) < 8;
+  template <class Op>
+  using folder = counting_folder<Op>;
 
   template <class Bits>
   static __device__ bool is_set(const gp_source &source, Bits bits) {
@@ -24,13 +43,6 @@ struct tally : sum<Counter>, statistic_defaults {
   template <class Bits>
   static __device__ Counter of(const gp_source &source, Bits bits) {
     return is_set(source, bits) != (source.op == GPU_ALL);
-  }
-
-  template <class Slice>
-  static __device__ Counter fold_slice(const gp_source &source, const Slice &slice) {
-    int set = 0;
-    slice.template for_each<8>([&](uint32_t bits, int) { set += is_set(source, bits); });
-    return source.op == GPU_ALL ? larger(slice.count, 0) - set : set;
   }
 
   static __device__ result finish(const gp_sink &sink, Counter found) {

@@ -50,6 +50,8 @@ struct f64_moments : moments {
   static constexpr bool may_hasten = true;
   enum range { kTiny = -1, kOrdinary = 0, kHuge = 1 };
   static constexpr int kRangeStep = 600, kLowestOrdinary = -400, kLowestHuge = 450;
+  template <class Op>
+  using folder = statistic_folder<Op>;
 
   static __device__ bool is_ordinary(const value &total) {
     return static_cast<int32_t>(bits_as<uint64_t>(total.count) >> 32) >= 0;
@@ -136,9 +138,10 @@ struct f64_moments : moments {
   static __device__ bool is_spoiled(const value &total) { return is_nan(total.squares); }
 
   static __device__ double finish(const gp_sink &sink, const value &of_all) {
-    if (sink.op == GPU_VARIANCE) return finish_second(sink, of_all);
     const int range = range_of(of_all);
-    return moments::finish(sink, sums_in(range, of_all)) * factor_between(range, kOrdinary);
+    const double factor = factor_between(range, kOrdinary);
+    return moments::finish(sink, sums_in(range, of_all)) * factor *
+           (sink.op == GPU_VARIANCE ? factor : 1);
   }
 
   static __device__ double finish_second(const gp_sink &sink, const value &of_all) {

@@ -32,7 +32,22 @@ __device__ inline double exp_of(double x) {
 }
 
 __device__ inline float log_of(float x) { return quick_log2(x) * kLogOf2; }
-__device__ inline double log_of(double x) { return log(x); }
+
+// This function is for a sum, which is 0 or at least 1. log() has branches for other numbers too.
+__device__ inline double log_of(double x) {
+  // x is fraction * 2^doublings, where the fraction is within a factor of the root of 2 of one.
+  const auto bits = bits_as<int64_t>(x);
+  const auto doublings = static_cast<int>((bits - bits_as<int64_t>(0x1.6a09ep-1)) >> 52);
+  const auto fraction = bits_as<double>(bits - int64_t{doublings} * (int64_t{1} << 52));
+  // The fraction's logarithm is 2 * atanh(ratio), whose series has reached 2^-55 after ten terms.
+  const double ratio = (fraction - 1) * reciprocal_of(fraction + 1);
+  const double square = ratio * ratio;
+  double series = 2.0 / 19;
+  GP_UNROLL
+  for (int power = 17; power > 0; power -= 2) series = fma(series, square, 2.0 / power);
+  return bits == 0 ? -infinity<double>()
+                   : fma(static_cast<double>(doublings), 0x1.62e42fefa39efp-1, ratio * series);
+}
 
 // The sum of exp(item - peak). The peak is never -infinity, as two infinities have no difference. A
 // peak of +infinity or NaN is the result.

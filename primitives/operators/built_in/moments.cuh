@@ -19,14 +19,60 @@ struct pivoted_sums {
 template <>
 inline constexpr bool is_bulky<pivoted_sums> = true;
 
+// A slice of narrow integers has exact sums in integers, which spares each item its conversion. A
+// signed item counts from its type's lowest number, until the total is moved to its pivot.
+template <class Op>
+struct narrow_moments_folder {
+  using square = either<sizeof(typename Op::item) == 1, uint32_t, uint64_t>;
+  uint32_t sum;
+  square squares;
+
+  template <class Slice, class Where>
+  __device__ void begin(const Op &, const Slice &, Where) {
+    squares = sum = 0;
+  }
+
+  template <class Item, int count, class Where>
+  __device__ void add(const Op &op, const Item (&items)[count], int, Where) {
+    GP_UNROLL
+    for (const Item item : items) {
+      const uint32_t number = item ^ static_cast<uint32_t>(op.source.sign_bit);
+      sum += number;
+      squares += square{number} * number;
+    }
+  }
+
+  template <class Slice, class Where>
+  __device__ pivoted_sums total(const Op &op, const Slice &slice, Where) const {
+    if (slice.count <= 0) return {};
+    const auto sign = static_cast<uint32_t>(op.source.sign_bit);
+    const uint32_t pivot = slice[0] ^ sign;
+    const auto distances = static_cast<int32_t>(sum - slice.count * pivot);
+    return {static_cast<double>(slice.count),
+            static_cast<double>(static_cast<int32_t>(pivot - sign)), static_cast<double>(distances),
+            static_cast<double>(squares - pivot * (square{sum} + distances))};
+  }
+};
+
+// The items need no counting unless some are skipped, so the compiler drops the running count.
+template <class Op>
+struct moments_folder : statistic_folder<Op> {
+  template <class Slice, class Where>
+  __device__ pivoted_sums total(const Op &op, const Slice &slice, Where) const {
+    pivoted_sums sums = this->so_far;
+    if (!op.source.skip_nan) sums.count = larger(slice.count, 0);
+    return sums;
+  }
+};
+
 struct moments : monoid_defaults, statistic_defaults {
   static constexpr bool adds = true, resumes = false;
-  template <class Item>
-  static constexpr bool folds_slices_of = !is_float<Item> && sizeof(Item) < 4;
-  static constexpr gpu_op pair_op = GPU_MEAN_VARIANCE;
+  static constexpr gpu_op pair_op = GPU_MEAN_VARIANCE, usual_op = GPU_VARIANCE;
   using result = double;
-
   using value = pivoted_sums;
+  template <class Op>
+  using folder =
+      either<is_narrow_integer<typename Op::item>, narrow_moments_folder<Op>, moments_folder<Op>>;
 
   static __device__ value identity() { return {}; }
 
@@ -74,36 +120,19 @@ struct moments : monoid_defaults, statistic_defaults {
     return add(source, open(source, {}, number), number);
   }
 
-  // A slice of narrow integers has exact sums in integers, which spares each item its conversion.
-  template <class Slice>
-  static __device__ value fold_slice(const gp_source &source, const Slice &slice) {
-    if (slice.count <= 0) return identity();
-    const auto sign = static_cast<uint32_t>(source.sign_bit);
-    const auto pivot = static_cast<int32_t>(slice[0] ^ sign);
-    // A slice has under 2^15 items, so neither sum overflows.
-    int32_t sum = 0;
-    either<sizeof(slice[0]) == 1, int32_t, int64_t> squares = 0;
-    slice.template for_each<8>([&](auto number, int) {
-      const int32_t distance = static_cast<int32_t>(number ^ sign) - pivot;
-      sum += distance;
-      squares += static_cast<decltype(squares)>(distance) * distance;
-    });
-    return {static_cast<double>(slice.count),
-            static_cast<double>(pivot - static_cast<int32_t>(sign)), static_cast<double>(sum),
-            static_cast<double>(squares)};
-  }
-
   static __device__ double finish(const gp_sink &sink, const value &of_all) {
-    if (sink.op == GPU_VARIANCE) return finish_second(sink, of_all);
-    if (sink.op == GPU_STD) return sqrt(finish_second(sink, of_all));
-    if (of_all.sum == 0 && of_all.count > 0) return of_all.pivot;
-    return fma(of_all.pivot, of_all.count, of_all.sum) / of_all.count;
+    if (sink.op == GPU_MEAN || sink.op == GPU_MEAN_VARIANCE) {
+      if (of_all.sum == 0 && of_all.count > 0) return of_all.pivot;
+      return per_count(fma(of_all.pivot, of_all.count, of_all.sum), of_all.count);
+    }
+    const double variance = finish_second(sink, of_all);
+    return sink.op == GPU_STD ? sqrt(variance) : variance;
   }
 
   // The second result is the variance.
   static __device__ double finish_second(const gp_sink &sink, const value &of_all) {
-    const double about_mean = fma(-of_all.sum, of_all.sum / of_all.count, of_all.squares);
-    return (about_mean <= 0 ? 0 : about_mean) / (of_all.count - sink.is_sample);
+    const double about_mean = fma(-of_all.sum, per_count(of_all.sum, of_all.count), of_all.squares);
+    return per_count(about_mean <= 0 ? 0 : about_mean, of_all.count - sink.is_sample);
   }
 };
 
@@ -112,18 +141,8 @@ struct integer_mean : sum<uint64_t>, statistic_defaults {
   static constexpr bool resumes = false;
   static constexpr uint64_t kMostItems = INT32_MAX;  // More could overflow the sum.
   using result = double;
-
-  template <class Item>
-  static constexpr bool folds_slices_of = sizeof(Item) < 4;
-
-  // A slice has under 2^15 items, so narrow ones add up in 32 bits.
-  template <class Slice>
-  static __device__ uint64_t fold_slice(const gp_source &source, const Slice &slice) {
-    int32_t total = 0;
-    slice.template for_each<8>(
-        [&](auto number, int) { total += sign_extended(number, source.sign_bit); });
-    return int64_t{total};
-  }
+  template <class Op>
+  using folder = narrow_or_statistic_folder<Op, narrow_sum_folder<Op>>;
 
   static __device__ uint64_t of(const gp_source &source, uint32_t number) {
     return sign_extended(number, source.sign_bit);

@@ -12,6 +12,7 @@ namespace gpuprims::internal {
 // gp_source.squares says whether to square each item.
 struct sum_of_terms : sum<double>, statistic_defaults {
   static constexpr bool adds = true, may_square = true;
+  static constexpr gpu_op usual_op = GPU_MEAN;
   using result = double;
 
   template <class A>

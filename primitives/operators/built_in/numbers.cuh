@@ -11,6 +11,9 @@ template <class In, class Monoid>
 struct number_source : gp_source, source_defaults {
   using item = In;
   using value = typename Monoid::value;
+  static constexpr bool is_narrow_sum = is_same<Monoid, sum<value>> && is_narrow_integer<In>;
+  template <class Op>
+  using folder = either<is_narrow_sum, narrow_sum_folder<Op>, plain_folder<Op>>;
 
   __device__ const In *array() const { return static_cast<const In *>(in); }
 
@@ -43,7 +46,7 @@ struct number_source : gp_source, source_defaults {
 
   template <class Op>
   static __device__ value fold_pack(const Op &op, value total, const pack<In> &items, place first) {
-    if constexpr (is_same<Monoid, sum<value>> && !is_float<In> && sizeof(In) < 4) {
+    if constexpr (is_narrow_sum) {
       // A pack of narrow integers cannot overflow 32 bits, and 64-bit additions cost double.
       accumulator<In> of_pack = 0;
       if constexpr (sizeof(In) == 1) {

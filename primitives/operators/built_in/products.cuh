@@ -64,12 +64,29 @@ struct running_product {
   }
 };
 
+// Four items narrower than f64 are within 2^596 of one, so a fraction need be rescaled only once
+// for them all. Rescaling is exact, so the bits do not depend on when it is done.
+template <class Op>
+struct scaled_product_folder : plain_folder<Op> {
+  template <class Item, int count, class Where>
+  __device__ void add(const Op &op, const Item (&items)[count], int first, Where where) {
+    scaled_number &product = this->so_far;
+    GP_UNROLL
+    for (int i = 0; i < count; ++i) {
+      product.fraction *= op.source.number_of(items[i], where(first + i));
+      if (i % 4 == 3 || i == count - 1) product = Op::rescaled(product.fraction, product.exponent);
+    }
+  }
+};
+
 // A product of items narrower than f64. The output can be f64 only if `may_give_f64`.
 template <bool may_give_f64>
 struct narrow_product : monoid_defaults, statistic_defaults {
   static constexpr bool adds = true, skips_as_one = true;
   using result = double;
   using value = scaled_number;
+  template <class Op>
+  using folder = scaled_product_folder<Op>;
 
   static __device__ value rescaled(double fraction, long_exponent exponent) {
     const auto by = scaling_of(fraction);

@@ -1,4 +1,4 @@
-// The sources and the sinks of statistics. A statistic is a monoid that also has
+// The sources of statistics, and their operators. A statistic is a monoid that also has
 //   result                  the type of number that it gives
 //   of(source, number)      a number as a value
 //   finish(sink, value)     a value as a result
@@ -12,14 +12,45 @@
 
 #include "primitives/operators/built_in/any_type.cuh"
 #include "primitives/operators/built_in/operands.h"
+#include "primitives/operators/built_in/statistic_sinks.cuh"
 
 namespace gpuprims::internal {
+
+// Unless it skips NaN, this folder readies its total just once.
+template <class Op>
+struct statistic_folder : plain_folder<Op> {
+  using plain_folder<Op>::so_far;
+
+  template <class Slice, class Where>
+  __device__ void begin(const Op &op, const Slice &slice, Where where) {
+    so_far = op.identity();
+    if (!op.source.skip_nan && slice.count > 0)
+      so_far = Op::open(op.source, so_far, op.source.number_of(slice[0], where(0)));
+  }
+
+  template <class Item, int count, class Where>
+  __device__ void add(const Op &op, const Item (&items)[count], int first, Where where) {
+    GP_UNROLL
+    for (int i = 0; i < count; ++i) {
+      const auto number = op.source.number_of(items[i], where(first + i));
+      so_far =
+          op.source.skip_nan ? op.source.add(so_far, number) : op.source.extend(so_far, number);
+    }
+  }
+};
+
+// This is Folder if the operator's items are narrow integers.
+template <class Op, class Folder>
+using narrow_or_statistic_folder =
+    either<is_narrow_integer<typename Op::item>, Folder, statistic_folder<Op>>;
 
 struct statistic_defaults {
   // add(source, total, number) is quicker than combine(total, of(source, number)).
   static constexpr bool adds = false;
   // pair_op writes two results, finish() and then finish_second().
-  static constexpr gpu_op pair_op = GPU_OP_32_BITS;
+  static constexpr gpu_op pair_op = kNoOp;
+  // Results that are stored together have a copy of finish() for usual_op alone, with no branch.
+  static constexpr gpu_op usual_op = kNoOp;
   // A statistic that does not resume needs no resume(), as the host refuses `init`.
   static constexpr bool resumes = true;
   // The host allows GPU_SKIP_NAN.
@@ -29,9 +60,8 @@ struct statistic_defaults {
   // gp_source.squares is 0 or 1, and chooses what to do with each item.
   static constexpr bool may_square = false;
 
-  // fold_slice(source, slice) is quicker for such items than adding them one by one.
-  template <class Item>
-  static constexpr bool folds_slices_of = false;
+  template <class Op>
+  using folder = statistic_folder<Op>;
 
   // While the source is_hasty, add() and a reduction's append() leave out their rare cases, and
   // give a value that is_spoiled() if they meet one. The items are then folded again, without
@@ -114,8 +144,10 @@ __device__ bool is_nan(const pair_of<T> &both) {
 
 template <class Input, class Statistic>
 struct statistic_source : Input {
-  static constexpr bool folds_slices = true, is_rare = !is_float<typename Input::item>;
+  static constexpr bool is_rare = !is_float<typename Input::item>;
   using value = typename Statistic::value;
+  template <class Op>
+  using folder = typename Statistic::template folder<Op>;
 
   template <class Item, class Place>
   __device__ auto number_of(const Item &one, const Place &at) const {
@@ -181,28 +213,6 @@ struct statistic_source : Input {
     return op.combine(total, of_pack);
   }
 
-  template <class Slice, class Where>
-  __device__ value fold_slice(const Slice &slice, Where where) const {
-    if constexpr (Statistic::template folds_slices_of<typename Input::item>) {
-      return Statistic::fold_slice(*this, slice);
-    } else {
-      return add_one_by_one(slice, where);
-    }
-  }
-
-  template <class Slice, class Where>
-  __device__ value add_one_by_one(const Slice &slice, Where where) const {
-    value total = Statistic::identity();
-    if (!this->skip_nan && slice.count > 0)
-      total = Statistic::open(*this, total, this->number_of(slice[0], where(0)));
-    constexpr int ahead = is_bulky<value> ? 4 : 8;  // as far as registers allow
-    slice.template for_each<ahead>([&](const typename Input::item &one, int i) {
-      const auto number = this->number_of(one, where(i));
-      total = this->skip_nan ? add(total, number) : extend(total, number);
-    });
-    return total;
-  }
-
   template <class Op, class Fold>
   static __device__ auto in_haste(const Op &op, Fold fold) {
     if constexpr (Statistic::may_hasten) {
@@ -234,7 +244,7 @@ struct statistic_source : Input {
       return fold(known);
     };
     if constexpr (Statistic::may_hasten) {
-      return in_haste(op, [&](const Op &known, auto) { return fold(known); });
+      return fold(op);  // in_haste() makes the choices
     } else {
       if (__builtin_expect(Input::may_have_nan && Statistic::may_skip && op.source.skip_nan, 0))
         return fold_with(true, 0);
@@ -243,69 +253,6 @@ struct statistic_source : Input {
       }
       return fold_with(false, 0);
     }
-  }
-};
-
-// ---- Sinks ----
-
-// Divides by the count, for a total that is far from the ends of f64's range. One correction rounds
-// as a division does, which would take longer than all the rest of a short line.
-__device__ inline double mean_of(const gp_sink &sink, double total) {
-  const double mean = total * sink.reciprocal;
-  const double left_over = fma(-mean, static_cast<double>(sink.count), total);
-  return fabs(left_over) > 0 ? fma(left_over, sink.reciprocal, mean) : mean;
-}
-
-template <class Out, class Statistic>
-struct statistic_sink : gp_sink, sink_defaults {
-  static constexpr bool is_built_in = true;
-  using output = Out;
-  using value = typename Statistic::value;
-
-  __device__ Out *array() const { return static_cast<Out *>(out); }
-  template <class Total>
-  __device__ Out finish(const Total &total) const {
-    return static_cast<Out>(Statistic::finish(*this, total));
-  }
-  __device__ value resume(Out init) const {
-    return Statistic::resume(*this, static_cast<accumulator<Out>>(init));
-  }
-  __device__ void store(uint64_t at, const value &total, uint64_t) const {
-    array()[at] = finish(total);
-  }
-};
-
-// This sink writes every output type. Choosing the type costs a reduction nothing, as a reduction
-// writes little.
-template <class Statistic>
-struct any_sink : gp_sink, sink_defaults {
-  static constexpr bool is_array = false, converts = true, is_built_in = true;
-  static constexpr bool resumes = Statistic::resumes;
-  using output = uint64_t;
-  using value = typename Statistic::value;
-
-  __device__ output read(const void *from) const { return read_number(from, 0, type); }
-  __device__ void write(uint64_t at, output bits) const { write_number(out, at, type, bits); }
-  template <class Total>
-  __device__ output finish(const Total &total) const {
-    return encoded(Statistic::finish(*this, total), type);
-  }
-  __device__ value resume([[maybe_unused]] output init) const {
-    if constexpr (Statistic::resumes) {
-      return Statistic::resume(*this, decoded<typename Statistic::result>(init, type));
-    } else {
-      return {};
-    }
-  }
-
-  __device__ void store(uint64_t at, const value &total, uint64_t) const {
-    if constexpr (Statistic::pair_op != statistic_defaults::pair_op) {
-      if (op == Statistic::pair_op) {
-        at *= 2;
-        write(at + 1, encoded(Statistic::finish_second(*this, total), type));
-      }
-    }
-    write(at, finish(total));
   }
 };
 

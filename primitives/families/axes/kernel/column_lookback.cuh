@@ -109,7 +109,7 @@ struct column_lookback {
   template <class Op, class Join>
   __device__ T pass_on(const Op &op, const T &total, Join join) const {
     T earlier = op.identity();
-    if (scans && is_scaled<T> && args.parts_per_line.count <= most_unshared_parts) {
+    if (scans && is_costly<T> && args.parts_per_line.count <= most_unshared_parts) {
       post(total);
       GP_NO_UNROLL
       for (uint32_t poster = 0; poster < position; ++poster) {

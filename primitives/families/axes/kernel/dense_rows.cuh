@@ -5,8 +5,8 @@
 #define PRIMITIVES_FAMILIES_AXES_KERNEL_DENSE_ROWS_CUH_
 
 #include "primitives/families/axes/kernel/line_threads.cuh"
+#include "primitives/families/axes/kernel/load.cuh"
 #include "primitives/families/axes/kernel/slice.cuh"
-#include "primitives/families/axes/kernel/transfer.cuh"
 
 namespace gpuprims::internal {
 
@@ -32,9 +32,8 @@ __global__ void __launch_bounds__(GP_AXES_THREADS)
   GP_NO_UNROLL
   for (uint32_t done = 0; done < rows; done += blockDim.x >> args.member_bits) {
     const uint32_t row = done + threads.plane();
-    const staged_slice<item, false> slice = {
-        reinterpret_cast<item *>(staged + row * args.length + begin),
-        row < rows ? count * width : 0, 1, true};
+    const staged_slice<item> slice = {reinterpret_cast<item *>(staged + row * args.length + begin),
+                                      row < rows ? count * width : 0, 1, true};
     const auto total = threads.reduce(op, slice.fold(op, [&](int item_number) -> place {
       const uint32_t index = begin * width + item_number;
       return {(first_row + row) * args.length * width + index, index};

@@ -3,7 +3,7 @@
 #ifndef PRIMITIVES_FAMILIES_AXES_KERNEL_INPUTS_CUH_
 #define PRIMITIVES_FAMILIES_AXES_KERNEL_INPUTS_CUH_
 
-#include "primitives/families/axes/kernel/transfer.cuh"
+#include "primitives/families/axes/kernel/load.cuh"
 
 namespace gpuprims::internal {
 

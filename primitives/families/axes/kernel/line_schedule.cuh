@@ -19,11 +19,11 @@ struct slice_place {
   int count;         // may be negative
   bool has_line;
 
-  template <bool is_short, class T>
-  __device__ staged_slice<T, is_short> items(const gp_axes_args &args, T *tile) const {
+  template <class T>
+  __device__ staged_slice<T> items(const gp_axes_args &args, T *tile) const {
     const int step = args.along.step.staged_in;
     return {tile + (start.staged_in + begin * step), count, step,
-            !is_short && pack<T>::is_vector && args.reads_packs && misalignment(tile) == 0};
+            pack<T>::is_vector && args.reads_packs && misalignment(tile) == 0};
   }
 
   // Returns a function that gives the place of each of the slice's items, by its number in the
@@ -37,7 +37,7 @@ struct slice_place {
               start.index + steps * args.along.step.index};
     };
     if constexpr (Source::is_paired) {
-      const auto seconds = items<true>(args, second_room(args, source, at));
+      const auto seconds = items(args, second_room(args, source, at));
       return [=](int item_number) {
         return paired_place<typename Source::item>{place_of(item_number), seconds[item_number]};
       };
@@ -73,13 +73,19 @@ class own_lines {
     return slice_of(legs_.first.first, legs_.first.reach > 0, begin_);
   }
 
-  // Every thread makes the same number of visits, some of which may be to no line, unless the lines
-  // are short: see has_short_lines.
-  template <bool is_short, class Visit>
+  // Every thread makes the same number of visits, some of which may be to no line.
+  template <class Visit>
   __device__ void for_each(Visit visit) const {
-    legs_.for_each_place<!is_short>([&](const gp_offsets &line, bool exists) {
-      visit(slice_of(line, exists, is_short ? 0 : begin_));
-    });
+    legs_.for_each_place<true>(
+        [&](const gp_offsets &line, int reach) { visit(slice_of(line, reach > 0, begin_)); });
+  }
+
+  // Calls visit(line, reach) for the first of each `size` lines of a leg, if the call
+  // has_short_lines.
+  template <int size, class Visit>
+  __device__ void for_each_short(Visit visit) const {
+    legs_.for_each_place<false, size>(
+        [&](const gp_offsets &line, int reach) { visit(slice_of(line, true, 0), reach); });
   }
 };
 
@@ -95,10 +101,10 @@ class own_strands {
   // Visits the thread's slice of each strand of the line, as own_lines visits lines.
   template <bool is_short, class Visit>
   __device__ void for_each(const slice_place &line, Visit visit) const {
-    legs_.for_each_place<!is_short>([&](const gp_offsets &strand, bool exists) {
+    legs_.for_each_place<!is_short>([&](const gp_offsets &strand, int reach) {
       slice_place slice = line;
       advance(slice.start, strand);
-      if (!exists) slice.count = 0;
+      if (!is_short && reach <= 0) slice.count = 0;
       visit(slice);
     });
   }

@@ -9,6 +9,10 @@
 
 namespace gpuprims::internal {
 
+// Combining such values costs more than a barrier does.
+template <class T>
+constexpr bool is_costly = is_scaled<T> || is_bulky<T>;
+
 template <class T>
 struct thread_values {
   T of_thread[GP_AXES_THREADS];
@@ -77,7 +81,7 @@ struct line_threads {
     if (member_bits == 0 || span() <= kWarpSize) return {op.identity(), of_warp};
     T *last_members = share(of_warp) + plane() * span() + warp_step() - columns() + column();
     const unsigned own_step = threadIdx.x & (span() - warp_step());
-    if constexpr (is_scaled<T>) {
+    if constexpr (is_costly<T>) {
       constexpr unsigned warps = GP_AXES_THREADS / kWarpSize;
       if (span() == GP_AXES_THREADS && columns() == 1)
         return scan_warps_by_lanes<warps>(op, last_members[lane_index() % warps * kWarpSize]);
@@ -118,7 +122,7 @@ struct line_threads {
     }
     if (span() <= kWarpSize) return {before, value};
     const auto warps = scan_across_warps(op, value);
-    if (is_scaled<T> && columns() >= kWarpSize) return warps;
+    if (is_costly<T> && columns() >= kWarpSize) return warps;
     return {op.combine(warps.before, before), warps.total};
   }
 

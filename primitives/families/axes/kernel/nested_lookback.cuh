@@ -54,10 +54,12 @@ struct nested_lookback : column_lookback<T, true> {
     GP_NO_UNROLL
     for (int done = 0; done < int{radix}; done += batch) {
       T values[batch];
-      wait_for_each(
-          op,
-          [&](int i) { return slot<T>{earliest.first + (done + i) * step, this->lines}.read(); },
-          [&](int i) { return done + i < count; }, this->tag, values);
+      const auto read = [&](int i) {
+        // Keeping eight addresses from one poll to the next would spill registers.
+        const uint32_t number = (batch == radix ? anew(done) : done) + i;
+        return slot<T>{earliest.first + number * step, this->lines}.read();
+      };
+      wait_for_each(op, read, [&](int i) { return done + i < count; }, this->tag, values);
       GP_UNROLL
       for (const T &value : values) total = op.combine(total, value);
     }

@@ -6,7 +6,7 @@
 #include "primitives/device/lookback.cuh"
 #include "primitives/families/axes/kernel/column_lookback.cuh"
 #include "primitives/families/axes/kernel/inputs.cuh"
-#include "primitives/families/axes/kernel/line_schedule.cuh"
+#include "primitives/families/axes/kernel/line_group.cuh"
 
 namespace gpuprims::internal {
 
@@ -22,6 +22,23 @@ struct line_results {
 
   __device__ void store(int64_t output, const T &total) const {
     op.sink.store(output, op.seeded(first_operand, total), 0);
+  }
+
+  template <int size>
+  __device__ void store(const line_group<size> &group, group_totals<T, size> totals) const {
+    GP_UNROLL
+    for (T &total : totals.of_line) total = op.seeded(first_operand, total);
+    const auto for_each_line = [&](auto visit) {
+      GP_UNROLL
+      for (int k = 0; k < size; ++k) {
+        if (group.line[k].has_line) visit(k, group.line[k].start.out);
+      }
+    };
+    if constexpr (Op::sink_type::converts) {
+      op.sink.store_several(totals.of_line, for_each_line);
+    } else {
+      for_each_line([&](int k, int64_t output) { op.sink.store(output, totals.of_line[k], 0); });
+    }
   }
 };
 
@@ -72,16 +89,11 @@ struct tile_to_reduce {
   const own_lines lines = {args, threads, at};
   const own_strands strands = {args, at};
 
-  template <bool is_short>
-  __device__ T fold(const slice_place &slice) const {
-    return slice.items<is_short>(args, staged).fold(op, slice.places(args, op.source, at));
-  }
-
   // Adds a thread's share of a line to `total`, unless that is `nothing` yet. An operator that
   // keeps its operands in order joins the members after each strand, and so gives the whole line's.
   __device__ T add_share(const slice_place &line, T total, bool is_nothing) const {
     strands.template for_each<false>(line, [&](const slice_place &slice) {
-      T of_slice = fold<false>(slice);
+      T of_slice = slice.items(args, staged).fold(op, slice.places(args, op.source, at));
       if (!Op::commutes) of_slice = threads.reduce(op, of_slice);
       if (!is_nothing) of_slice = op.combine(total, of_slice);
       total = of_slice;
@@ -91,14 +103,20 @@ struct tile_to_reduce {
   }
 
   __device__ void reduce_short_lines(const line_results<Op> &results) const {
-    if (args.strands.course.side_bit == 0) {  // Each line is one strand.
-      return lines.template for_each<true>(
-          [&](const slice_place &line) { results.store(line.start.out, fold<true>(line)); });
+    constexpr int size = kLinesInGroup<Op, false>;
+    const bool is_one_strand = args.strands.course.side_bit == 0;
+    if (size > 1 ? args.groups_lines : is_one_strand) {
+      return lines.template for_each_short<size>([&](const slice_place &first, int reach) {
+        const line_group<size> group(args, first, reach);
+        results.store(group, group.fold(args, op, at, staged));
+      });
     }
-    lines.template for_each<true>([&](const slice_place &line) {
+    lines.template for_each_short<1>([&](const slice_place &line, int) {
       T total = op.identity();
-      strands.template for_each<true>(
-          line, [&](const slice_place &slice) { total = op.combine(total, fold<true>(slice)); });
+      strands.template for_each<true>(line, [&](const slice_place &strand) {
+        const line_group<1> alone(args, strand, 1);
+        total = op.combine(total, alone.fold(args, op, at, staged).of_line[0]);
+      });
       results.store(line.start.out, total);
     });
   }
@@ -107,7 +125,8 @@ struct tile_to_reduce {
 template <class Op>
 __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) {
   using value = typename Op::value;
-  const part_place part(args, own.tile);
+  part_place part(args, own.tile);
+  part.stack = anew(part.stack);  // The compiler would keep two registers, to work this out again.
   const bool has_whole_lines = args.tiles_per_line == 1;
   value total = op.identity();
   uint32_t step = first_step(args, part.position);
@@ -119,7 +138,7 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
     const line_results results(args, op);
     await_tile();
     if (args.has_short_lines) return tile.reduce_short_lines(results);
-    tile.lines.template for_each<false>([&](const slice_place &line) {
+    tile.lines.for_each([&](const slice_place &line) {
       // A bulky share goes on from the total, which leaves one value less to keep in registers.
       value share = tile.add_share(line, total, !is_bulky<value> || has_whole_lines);
       if (Op::commutes && (has_whole_lines || joins_each_tile<Op>(args)))

@@ -7,7 +7,7 @@
 #include "primitives/device/lookback.cuh"
 #include "primitives/device/scanner.cuh"
 #include "primitives/families/axes/kernel/inputs.cuh"
-#include "primitives/families/axes/kernel/line_schedule.cuh"
+#include "primitives/families/axes/kernel/line_group.cuh"
 #include "primitives/families/axes/kernel/nested_lookback.cuh"
 
 namespace gpuprims::internal {
@@ -52,37 +52,88 @@ class output_share {
   }
 };
 
+// Returns where the tile's outputs are staged. Asking late spares the lookback a register.
+template <class Op, class Output = typename Op::output>
+__device__ Output *output_room(const gp_axes_args &args, const Op &op, const box &at,
+                               typename Op::item *staged) {
+  if (is_same<typename Op::item, Output> && args.reuses_tile)
+    return reinterpret_cast<Output *>(staged);
+  return tile_transfer<true>{args, at}.room<Output>(op.sink);
+}
+
 // The second pass over a slice.
-template <bool is_short, class Op, class Item, class Output, class Scanner>
+template <class Op, class Item, class Scanner, class Output = typename Op::output>
 __device__ void write_slice(const gp_axes_args &args, const Op &op, const part_place &part,
-                            const box &at, const slice_place &slice, Item *staged, Output *outputs,
-                            bool writes_through, Scanner scan) {
+                            const box &at, const slice_place &slice, Item *staged, Scanner scan) {
   constexpr int batch = sizeof(Item) < 4 ? 8 : 4;
-  const auto items = slice.items<is_short>(args, staged);
+  const auto items = slice.items(args, staged);
   const auto where = slice.places(args, op.source, at);
   const auto next = [&](const Item &item, int i) {
     return scan.next(op, item, where(i), args.exclusive);
   };
-  if (writes_through) {
+  if (args.writes_through) {
     const int64_t step = args.along.step.out;
     auto to = cursor_of(op.sink, slice.start.out + slice.begin * step);
     const output_share<Op> share(args, op, part);
-    return items.template for_each_item<batch>([&](const Item &item, int i) {
+    return items.template for_each_batch<batch>(item_by_item([&](const Item &item, int i) {
       const Output output = next(item, i);
-      if (is_short || share.has(to)) store_output(op.sink, to, output);
+      if (share.has(to)) store_output(op.sink, to, output);
       to += step;
-    });
+    }));
   }
   if constexpr (is_same<Item, Output>) {
     if (args.reuses_tile && (items.has_packs || items.has_words()))
       return items.template for_each_neighbour<true>(
-          [&](Item &item, int i) { item = next(item, i); });
+          item_by_item([&](Item &item, int i) { item = next(item, i); }));
   }
-  Output *to = outputs + (slice.start.staged_out + slice.begin * args.along.step.staged_out);
-  items.template for_each_item<batch>([&](const Item &item, int i) {
+  Output *to = output_room(args, op, at, staged) +
+               (slice.start.staged_out + slice.begin * args.along.step.staged_out);
+  items.template for_each_batch<batch>(item_by_item([&](const Item &item, int i) {
     *to = next(item, i);
     to += args.along.step.staged_out;
+  }));
+}
+
+// Scans a tile that has_short_lines, `size` lines at a time. A line's outputs go to the cursor
+// cursor_at(the line's offsets), which moves by `step`, and put(cursor, output) writes one.
+template <int size, class Op, class CursorAt, class Step, class Put>
+__device__ void scan_groups(const gp_axes_args &args, const Op &op, const box &at,
+                            typename Op::item *staged, const seed<typename Op::value> &start,
+                            CursorAt cursor_at, Step step, Put put) {
+  own_lines(args, {0, 0}, at).for_each_short<size>([&](const slice_place &first, int reach) {
+    const line_group<size> group(args, first, reach);
+    scanner<Op, 1> scans[size];
+    decltype(cursor_at(gp_offsets{})) to[size];
+    GP_UNROLL
+    for (int k = 0; k < size; ++k) {
+      scans[k] = scanner_after(op, as_prefix(start.first_operand), true, start);
+      to[k] = cursor_at(group.line[k].start);
+    }
+    group.for_each_item(args, staged, [&](int k, const typename Op::item &item, int i) {
+      const auto where = group.line[k].places(args, op.source, at);
+      const auto output = scans[k].next(op, item, where(i), args.exclusive);
+      if (group.line[k].has_line) put(to[k], output);
+      to[k] += step;
+    });
   });
+}
+
+template <class Op, class Output = typename Op::output>
+__device__ void scan_short_lines(const gp_axes_args &args, const Op &op, const box &at,
+                                 typename Op::item *staged, const seed<typename Op::value> &start) {
+  if (args.writes_through)
+    return scan_groups<1>(
+        args, op, at, staged, start,
+        [&](const gp_offsets &line) { return cursor_of(op.sink, line.out); }, args.along.step.out,
+        [&](auto to, const Output &output) { store_output(op.sink, to, output); });
+  constexpr int size = kLinesInGroup<Op, true>;
+  Output *outputs = output_room(args, op, at, staged);
+  const auto cursor_at = [&](const gp_offsets &line) { return outputs + line.staged_out; };
+  const int step = args.along.step.staged_out;
+  const auto put = [](Output *to, const Output &output) { *to = output; };
+  if (size > 1 && args.groups_lines)
+    return scan_groups<size>(args, op, at, staged, start, cursor_at, step, put);
+  scan_groups<1>(args, op, at, staged, start, cursor_at, step, put);
 }
 
 // Calls use(prefix) with the seed and the items of a line that come before a thread's slice. An
@@ -124,53 +175,39 @@ template <class Op>
 __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   using item = typename Op::item;
   using value = typename Op::value;
-  using output = typename Op::output;
-  const part_place part(args, own.tile);
+  part_place part(args, own.tile);
+  part.position = anew(part.position);  // The compiler would keep more, to work this out again.
   const line_threads threads = {args.across_bits, args.member_bits};
   const box at = part.tile(args, part.position);
   item *staged = start_loading(args, op.source, at);
   if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
     prefetch_part(args, op.source, own.tile + args.parts_ahead);
-  output *outputs = is_same<item, output> && args.reuses_tile
-                        ? reinterpret_cast<output *>(staged)
-                        : tile_transfer<true>{args, at}.room<output>(op.sink);
   const seed<value> &start = start_fetching_seed(op);
   await_tile();
 
   const auto scan_in_line = [&](const slice_place &slice, bool looks_back) {
     with_prefix_in_line(
         args, op, part, own.tag, looks_back, slice.has_line, start.first_operand,
-        [&] {
-          return slice.items<false>(args, staged).fold(op, slice.places(args, op.source, at));
-        },
+        [&] { return slice.items(args, staged).fold(op, slice.places(args, op.source, at)); },
         [&](const auto &before) {
-          write_slice<false>(
-              args, op, part, at, slice, staged, outputs, args.writes_through,
-              scanner_after(op, before, part.position == 0 && slice.begin == 0, start));
+          write_slice(args, op, part, at, slice, staged,
+                      scanner_after(op, before, part.position == 0 && slice.begin == 0, start));
         });
   };
   // A lookback and the loop of rounds would together spill the registers of these operators.
   constexpr bool has_own_lookback_copy = Op::nests || sizeof(value) > 8;
   const bool looks_back = args.parts_per_line.count > 1;
   if (args.has_short_lines) {
-    // The choice is made once for all the lines, as each line is only a few instructions.
-    const own_lines lines(args, {0, 0}, at);
-    const auto write_lines = [&](bool writes_through) {
-      lines.for_each<true>([&](const slice_place &slice) {
-        write_slice<true>(args, op, part, at, slice, staged, outputs, writes_through,
-                          scanner_after(op, as_prefix(start.first_operand), true, start));
-      });
-    };
-    args.writes_through ? write_lines(true) : write_lines(false);
+    scan_short_lines(args, op, at, staged, start);
   } else if (has_own_lookback_copy && looks_back) {
     scan_in_line(own_lines(args, threads, at).only(), true);
   } else {
-    own_lines(args, threads, at).for_each<false>([&](const slice_place &slice) {
+    own_lines(args, threads, at).for_each([&](const slice_place &slice) {
       scan_in_line(slice, !has_own_lookback_copy && looks_back);
     });
   }
   __syncthreads();  // for the scheme too
-  if (!args.writes_through) store_tile(args, op.sink, at, outputs);
+  if (!args.writes_through) store_tile(args, op.sink, at, output_room(args, op, at, staged));
 }
 
 }  // namespace gpuprims::internal

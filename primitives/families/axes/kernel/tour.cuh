@@ -84,9 +84,10 @@ class own_legs {
         origin_(origin),
         first(args, tour, at, own.number, origin) {}
 
-  // Calls visit(offsets, whether the place exists) for each place. If threads go `in_step`, they
-  // all make as many visits, so that `visit` may have a barrier.
-  template <bool in_step, class Visit>
+  // Calls visit(offsets, reach) for each place, or for the first of each `group` of a leg's places.
+  // The reach is from that place on. If threads go `in_step`, they all make as many visits, so that
+  // `visit` may have a barrier.
+  template <bool in_step, int group = 1, class Visit>
   __device__ void for_each_place(Visit visit) const {
     leg next = first;
     GP_NO_UNROLL
@@ -95,9 +96,9 @@ class own_legs {
       if (opaque(legs_done) > 0) next = leg(args_, tour_, at_, legs_done + own_.number, origin_);
       const int end = in_step ? at_.extent(tour_.course) : next.reach;
       GP_NO_UNROLL
-      for (int done = 0; done < end; done += static_cast<int>(tour_.nth.count)) {
-        visit(next.first, !in_step || done < next.reach);
-        advance(next.first, tour_.course.step);
+      for (int done = 0; done < end; done += group * static_cast<int>(tour_.nth.count)) {
+        visit(next.first, next.reach - done);
+        advance(next.first, tour_.course.step, group);
       }
       legs_done += own_.threads;
       if (legs_done >= tour_.legs) return;

@@ -11,19 +11,6 @@ static uint64_t weight_of_item(const gp_work *work) {
   return gp_max(sizes.input + sizes.second, has_wide_outputs ? sizes.output : 0);
 }
 
-// Sets the offsets beyond which nothing may be read, for the final tile.
-static void bound_input(const gp_axes_draft *draft, gp_reach of_view) {
-  gp_axes_args *args = draft->args;
-  gp_reach of_tile = {0};
-  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept)
-    gp_extend(&of_tile, draft->tile[side], draft->side[side].in);
-  const int64_t within_vector = 14 / draft->sizes.input + 1;
-  args->lowest = -(int64_t)of_view.below;
-  args->highest = (int64_t)of_view.above;
-  args->lowest_well_inside = args->lowest + (int64_t)of_tile.below + within_vector;
-  args->highest_well_inside = args->highest - (int64_t)of_tile.above - within_vector;
-}
-
 static gp_order order_of(const gp_work *work) {
   if (work->finds_index) return GP_INDEXED_ORDER;
   if (!work->scans) return work->sizes.commutes ? GP_ANY_ORDER : GP_GIVEN_ORDER;
@@ -55,11 +42,13 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   const bool scans = work->scans;
   gp_dimensions dimensions;
   gp_list_dimensions(view, scans, sizes.second > 0, &dimensions);
-  const uint64_t input_bytes =
-      gp_product(&dimensions.kept) * gp_product(&dimensions.worked) * weight_of_item(work);
+  const uint64_t items = gp_product(&dimensions.kept) * gp_product(&dimensions.worked);
+  const uint64_t input_bytes = items * weight_of_item(work);
+  const uint64_t staged_bytes =
+      input_bytes + (scans && !sizes.output_is_input ? items * sizes.output : 0);
   const uint64_t most = most_tile_bytes(work);
   const uint64_t budget =
-      gp_min(gp_max(input_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
+      gp_min(gp_max(staged_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
   gp_axes_draft draft = {.args = args,
                          .launch = launch,
                          .sizes = sizes,
@@ -72,6 +61,8 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
                          .budget = budget};
   if (input_bytes == 0) gp_drop_input(&dimensions);
   const gp_reach reach = gp_reach_of_input(&dimensions);
+  args->lowest = -(int64_t)reach.below;
+  args->highest = (int64_t)reach.above;
   gp_simplify(&dimensions, order_of(work));
   args->in_origin = dimensions.in_origin;
   args->out_origin = dimensions.out_origin;
@@ -90,7 +81,6 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   const uint64_t slots = gp_form_parts(&draft, &parts);
   gp_schedule_copies(&draft, addresses);
   gp_schedule_lines(&draft);
-  bound_input(&draft, reach);
   launch->threads = GP_AXES_THREADS;
   args->grid = gp_launch_parts(gp_as_parts(parts), slots, sizes.value, launch);
   // Only this much is left to clear; see readers_clear().

@@ -88,8 +88,11 @@ static uint64_t members_for_banks(const gp_axes_draft *draft, uint64_t columns) 
   // Each column's lane takes a bank's turn, even where narrow columns share the bank.
   const uint64_t bytes_of_lanes =
       columns * gp_max(bytes_of_a_read(draft->args), draft->sizes.input);
-  return gp_lowest_bit(row_bytes * draft->side[0].extent | GP_CACHE_LINE_BYTES) /
-         GP_MOST_BANK_CONFLICTS / bytes_of_lanes;
+  // Columns are read item by item, so narrow ones take more turns for each byte.
+  const uint64_t most_conflicts =
+      gp_min(GP_MOST_BANK_CONFLICTS, columns > 1 ? draft->sizes.input : UINT32_MAX);
+  return gp_lowest_bit(row_bytes * draft->side[0].extent | GP_CACHE_LINE_BYTES) / most_conflicts /
+         bytes_of_lanes;
 }
 
 static uint64_t count_members(const gp_axes_draft *draft, uint64_t columns) {
@@ -137,6 +140,27 @@ static bool slices_are_aligned(const gp_axes_draft *draft) {
              0;
 }
 
+// Every way of going over a line adds its items up in one order, so this choice may depend on the
+// batch.
+static void find_short_lines(const gp_axes_draft *draft) {
+  gp_axes_args *args = draft->args;
+  if (!gp_holds_whole_lines(draft) || args->member_bits > 0 || args->reads_packs ||
+      args->along.extent == 0)
+    return;
+  const bool is_narrow_row = args->along.step.staged_in == 1 && draft->sizes.input < 4;
+  if (is_narrow_row && args->along.extent > GP_SHORT_NARROW_ROW_ITEMS) return;
+
+  // A group is worth while if over half of its lines exist. A scan of longer lines, or one that
+  // writes through, waits for its stores anyway.
+  const bool is_short = args->along.extent <= GP_SHORT_LINE_ITEMS;
+  const bool may_group =
+      draft->scans ? is_short && !args->writes_through : args->strands.course.side_bit == 0;
+  const uint64_t group = gp_lines_in_group(draft->sizes, draft->scans);
+  const uint64_t lines_of_leg = gp_divide_up(args->lines.course.extent, args->lines.nth.count);
+  args->groups_lines = may_group && group > 1 && 2 * lines_of_leg > group;
+  args->has_short_lines = args->groups_lines || is_short || is_narrow_row;
+}
+
 void gp_schedule_lines(gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
   const uint32_t length = draft->input_bytes > 0;
@@ -155,8 +179,5 @@ void gp_schedule_lines(gp_axes_draft *draft) {
   }
 
   args->reads_packs &= slices_are_aligned(draft) && !args->writes_through;
-  const bool is_narrow_row = args->along.step.staged_in == 1 && draft->sizes.input < 4;
-  const uint32_t most_items = is_narrow_row ? GP_SHORT_NARROW_ROW_ITEMS : GP_SHORT_LINE_ITEMS;
-  args->has_short_lines = gp_holds_whole_lines(draft) && args->member_bits == 0 &&
-                          !args->reads_packs && args->along.extent - 1 < most_items;
+  find_short_lines(draft);
 }
