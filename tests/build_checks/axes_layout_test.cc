@@ -170,6 +170,31 @@ TEST(AxesLayout, ShortDimensionsFillTheirTiles) {
   expect_full_tiles(4, GPU_SCAN_INCLUSIVE, {{n, 3, 3}, 0b10, {9, 1, 3}}, 16 << 10);
 }
 
+TEST(AxesLayout, AScanThatWidensFillsItsTiles) {
+  const View view = {{65536, 89}, 0b10};
+  gp_launch launch = {};
+  lay_out(work_of(kHopper, sizes_of(1, 8, 8), GPU_SCAN_INCLUSIVE, 0), view, &launch);
+  EXPECT_GE(view.items() * 9 / launch.blocks, 32 << 10);
+}
+
+// The scratch allows each of these lines only two parts, and the call lasts as long as the longer.
+TEST(AxesLayout, ALinesFewPartsAreAboutEqual) {
+  gp_launch launch = {};
+  const gp_axes_args args =
+      lay_out(work_of(kHopper, moments_of(2), GPU_REDUCE, 0), {{5, 3906, 558}, 0b10}, &launch);
+  ASSERT_EQ(args.parts_per_line.count, 2);
+  EXPECT_LE(2 * args.tiles_per_part, args.tiles_per_line + 1);
+}
+
+// A warp's lanes are in four rows of the tile at once, which must not all start in one bank.
+TEST(AxesLayout, PaddingKeepsRowsInDifferentBanks) {
+  gp_launch launch = {};
+  const gp_axes_args args = lay_out(work_of(kHopper, sizes_of(1, 4, 1), GPU_REDUCE, 0),
+                                    {{137056, 28, 8}, 0b10, {320, 8, 1}}, &launch);
+  ASSERT_EQ(args.side[2].stride.in, 320);
+  EXPECT_NE(args.side[2].stride.staged_in % GP_CACHE_LINE_BYTES, 0);
+}
+
 // The bound counts only the items, though a sliced view's tile may have a sector for each few.
 TEST(AxesLayout, TheBenchmarksRandomViewsFillTheirTiles) {
   uint64_t seed = 1;

@@ -47,6 +47,7 @@ static void step_through(gp_axes_draft *draft, const gp_side_order *order, gp_si
     if (!gp_has_side(sides, side)) continue;
     const gp_dimension *of_view = &draft->side[side];
     const uint64_t bytes = gp_magnitude(is_output ? of_view->out : of_view->in) * item_bytes;
+    if (!is_output && so_far.lanes < WARP_LANES) draft->crossed |= 1U << side;
     const uint8_t step = spread_over(&so_far, of_view->extent, bytes, item_bytes);
     if (!bank_step[side]) bank_step[side] = step;
   }

@@ -43,6 +43,7 @@ typedef struct {
 
   // banks.c sets these. Where one is not 0, the side's pitch is an odd multiple of so many bytes.
   uint8_t in_bank_step[GP_MAX_DIMENSIONS], out_bank_step[GP_MAX_DIMENSIONS];
+  gp_sides crossed;  // A warp's lanes go along these sides of the staged input.
 
   uint32_t tile[GP_MAX_DIMENSIONS];  // extents
   uint32_t along;  // is the worked side on which slices run; line_threads.c chooses it
@@ -110,13 +111,17 @@ static inline bool gp_holds_whole_lines(const gp_axes_draft *draft) {
   return gp_places_in_tile(draft, draft->worked) == draft->line_items;
 }
 
-// Whether the call can afford `slots` for each place in its batch. An invariant call cannot share
-// the allowance out among a batch whose size it must ignore.
-static inline bool gp_scratch_is_modest(const gp_axes_draft *draft, uint64_t slots) {
-  const uint64_t bytes = gp_slot_scratch_bytes(slots, draft->sizes.value);
+// Counts the slots that the call can afford for each place in its batch. An invariant call cannot
+// share the allowance out among a batch whose size it must ignore.
+static inline uint64_t gp_affordable_slots(const gp_axes_draft *draft) {
   const uint64_t share =
       draft->input_bytes / gp_places_in_view(draft, draft->batch) / GP_INPUT_PER_SCRATCH;
-  return bytes <= share + (draft->is_invariant ? sizeof(gp_scratch) : GP_SCRATCH_ALLOWANCE);
+  const uint64_t allowance = draft->is_invariant ? 0 : GP_SCRATCH_ALLOWANCE - sizeof(gp_scratch);
+  return (share + allowance) / 16 * 2 / gp_divide_up(draft->sizes.value, 4);
+}
+
+static inline bool gp_scratch_is_modest(const gp_axes_draft *draft, uint64_t slots) {
+  return slots <= gp_affordable_slots(draft);
 }
 
 static inline uint64_t gp_lowest_bit(uint64_t number) { return number & -number; }

@@ -38,19 +38,23 @@ static uint32_t bank_step_in(const tiled_array *array, uint32_t side, uint64_t s
   return (uint32_t)gp_min(step, gp_max(gp_highest_bit(span * array->item_bytes), 16));
 }
 
-// A scan of wide values has narrow strips of columns, to keep its scratch modest, and padding would
-// take a third of its tile. A misaligned input needs the padding after all, which only a large SM
-// has room for on top of a full tile.
+// Padding would take a third of a tile whose strips are narrow, as are those of bytes, and those
+// that keep the scratch modest for a scan of wide values. A misaligned input needs the padding
+// after all, which only a large SM has room for on top of a full tile.
+static uint32_t least_abutting_bytes(const gp_axes_draft *draft) {
+  if (!draft->has_large_sm) return GP_CACHE_LINE_BYTES;
+  if (draft->scans && draft->sizes.value > 8 && draft->args->writes_through) return GP_SECTOR_BYTES;
+  const bool is_strip_of_bytes = draft->sizes.input == 1 && gp_lines_are_neighbours(draft);
+  return is_strip_of_bytes ? (uint32_t)GP_NARROWEST_STRIP_BYTES : (uint32_t)GP_CACHE_LINE_BYTES;
+}
+
 static tiled_array tiled_input(const gp_axes_draft *draft) {
   const gp_axes_args *args = draft->args;
   const gp_sizes sizes = draft->sizes;
-  const bool has_narrow_strips = draft->scans && sizes.value > 8 && args->writes_through;
   return (tiled_array){.draft = draft,
                        .item_bytes = sizes.input,
                        .most_gap = GP_FREE_GAP_BYTES / sizes.input,
-                       .least_abutting_bytes = has_narrow_strips && draft->has_large_sm
-                                                   ? (uint32_t)GP_SECTOR_BYTES
-                                                   : (uint32_t)GP_CACHE_LINE_BYTES,
+                       .least_abutting_bytes = least_abutting_bytes(draft),
                        .has_bursts = !sizes.fetches,
                        .is_aligned = args->is_aligned != 0,
                        .may_repeat = !args->reuses_tile && !sizes.second};
@@ -128,7 +132,15 @@ static uint64_t pitch_on(const tiled_array *array, uint32_t side, uint64_t span,
   if (of->burst_items == 0)
     return bank_step ? odd_multiple(span, gp_max(4 / array->item_bytes, 1)) : span;
   if (bank_step) return odd_multiple(span + period(array, 16) - 1, bank_step / array->item_bytes);
-  return pitch_of(array, stride_in(array, side), span, span == of->burst_items);
+  const int64_t stride = stride_in(array, side);
+  const uint64_t pitch = pitch_of(array, stride, span, span == of->burst_items);
+  // A misaligned input is padded after its tile is cut; see least_abutting_bytes().
+  const bool has_room = array->is_aligned || array->draft->has_large_sm;
+  if (array->is_output || !gp_has_side(array->draft->crossed, side) || !has_room) return pitch;
+  // banks.c has judged the stride, so the pitch may not be a rounder number than that.
+  const uint64_t banks = period(array, GP_CACHE_LINE_BYTES);
+  const uint64_t roundness = gp_max(gp_lowest_bit((uint64_t)stride | banks), period(array, 16));
+  return pitch + (gp_lowest_bit(pitch | banks) > roundness ? roundness : 0);
 }
 
 // Gives the tile a region from byte `start` on, and returns the bytes that its items span there.
