@@ -142,8 +142,8 @@ struct sink_defaults {
   // Outputs are floats of less precision than the values.
   static constexpr bool rounds = false;
   // An output stands for a number of a type that only the call knows. read(address) gets such a
-  // number from memory, and write(at, output) puts it there. store_several() does the work of a few
-  // store()s.
+  // number from memory, and write(at, output) puts it there. Such a sink also has store_several(),
+  // for a few results at once.
   static constexpr bool converts = false;
   // The operator's kernels are in the library, whose size limits their number.
   static constexpr bool is_built_in = false;

@@ -142,8 +142,8 @@ typedef struct {
   gp_tour second;  // of single items, unless second_is_alike
 } gp_axes_args;
 
-// A thread goes over this many short lines at once. Narrow items need the most, as they leave the
-// least time for each line, and wide values leave no registers.
+// Counts the lines of a group; see kernel/line_group.cuh. Narrow items need the most, as they leave
+// the least time for each line, and wide values leave no registers.
 GP_CONSTANT int gp_lines_in_group(gp_sizes sizes, bool scans) {
   if (scans) return sizes.input < 4 && sizes.value <= 4 ? 4 : 1;
   if (sizes.input >= 8 || sizes.value > 32) return 1;

@@ -104,6 +104,7 @@ struct tile_to_reduce {
 
   __device__ void reduce_short_lines(const line_results<Op> &results) const {
     constexpr int size = kLinesInGroup<Op, false>;
+    // An operator whose groups have one line still gains from a loop that has no strands.
     const bool is_one_strand = args.strands.course.side_bit == 0;
     if (size > 1 ? args.groups_lines : is_one_strand) {
       return lines.template for_each_short<size>([&](const slice_place &first, int reach) {
@@ -126,7 +127,8 @@ template <class Op>
 __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) {
   using value = typename Op::value;
   part_place part(args, own.tile);
-  part.stack = anew(part.stack);  // The compiler would keep two registers, to work this out again.
+  // Without anew(), the compiler would keep what the stack comes from, and spill registers.
+  part.stack = anew(part.stack);
   const bool has_whole_lines = args.tiles_per_line == 1;
   value total = op.identity();
   uint32_t step = first_step(args, part.position);

@@ -176,7 +176,8 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   using item = typename Op::item;
   using value = typename Op::value;
   part_place part(args, own.tile);
-  part.position = anew(part.position);  // The compiler would keep more, to work this out again.
+  // Without anew(), the compiler would keep what the position comes from, and spill registers.
+  part.position = anew(part.position);
   const line_threads threads = {args.across_bits, args.member_bits};
   const box at = part.tile(args, part.position);
   item *staged = start_loading(args, op.source, at);

@@ -150,7 +150,7 @@ static void find_short_lines(const gp_axes_draft *draft) {
   const bool is_narrow_row = args->along.step.staged_in == 1 && draft->sizes.input < 4;
   if (is_narrow_row && args->along.extent > GP_SHORT_NARROW_ROW_ITEMS) return;
 
-  // A group is worth while if over half of its lines exist. A scan of longer lines, or one that
+  // A group is worthwhile if over half of its lines exist. A scan of longer lines, or one that
   // writes through, waits for its stores anyway.
   const bool is_short = args->along.extent <= GP_SHORT_LINE_ITEMS;
   const bool may_group =

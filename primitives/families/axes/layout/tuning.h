@@ -16,7 +16,8 @@ enum {
   // Less work is cut into about this many tiles. The next constant is a tile's least size.
   GP_AXES_WANTED_TILES = 2 * GP_TUNED_SMS,
   GP_AXES_LEAST_TILE_BYTES = 8 << 10,
-  // Shared memory keeps up with DRAM while no more lanes than this meet in a bank.
+  // Shared memory keeps up with DRAM while no more lanes than this meet in a bank, if each reads a
+  // word.
   GP_MOST_BANK_CONFLICTS = 4,
   // Up to this length a line costs more than its items do. A narrow row has ragged words to read
   // besides.
