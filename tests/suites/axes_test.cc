@@ -103,7 +103,7 @@ TEST_F(AxesCases, GroupsOfShortLines) {
                                   {GPU_U8, GPU_U8, GPU_ALL},
                                   {GPU_I8, GPU_I8, GPU_MIN_MAX},
                                   {GPU_BF16, GPU_BF16, GPU_MEAN},
-                                  {GPU_F16, GPU_F64, GPU_NORM},
+                                  {GPU_F16, GPU_F32, GPU_NORM},
                                   {GPU_F16, GPU_F16, GPU_VARIANCE},
                                   {GPU_I16, GPU_F32, GPU_MEAN_VARIANCE}};
   for (const View &view : {View{{3001, 3}, 0b10}, View{{2, 5003}, 0b1}, View{{611, 5, 3}, 0b10}}) {
