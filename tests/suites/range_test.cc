@@ -37,12 +37,18 @@ TEST_F(Range, AProductComesBackFromBeyondItsType) {
                     {0x1p1000, -INFINITY, -0x1p926, -0x1p-148, -0.0, -0x1p-222});
   const Values there_and_back = made_of(200, [](size_t i) { return i < 100 ? 0x1p100 : 0x1p-100; });
   expect_everywhere({GPU_REDUCE, in_f32(GPU_PROD), there_and_back}, {1});
-  // Each thread has many tiny numbers in a row, or many huge ones.
-  const Values ends = made_of(44 * 200, [](size_t i) { return i % 44 < 20 ? 0x1p-144 : 0x1p120; });
-  expect_everywhere({GPU_REDUCE, in_f32(GPU_PROD), ends}, {1});
   expect_everywhere({GPU_REDUCE, {GPU_F32, GPU_F64, GPU_PROD}, Values(8, 0x1p-130)}, {0x1p-1040});
   expect_everywhere({GPU_SCAN_INCLUSIVE, in_f32(GPU_PROD), {-2, INFINITY, 0x1p-149, 0}},
                     {-2, -INFINITY, -INFINITY, NAN});
+}
+
+// Down these columns, each thread has many tiny numbers in a row, or many huge ones.
+TEST_F(Range, AProductSurvivesRunsOfExtremeFactors) {
+  const View view = {{1, 176, 64}, 0b10};
+  const Values factors =
+      made_of(view.items(), [](size_t i) { return i % 44 < 20 ? 0x1p-144 : 0x1p120; });
+  const Problem product(GPU_REDUCE, in_f32(GPU_PROD), factors);
+  EXPECT_EQ(values_of(product, ViewProblem(product, view).check(0)), Values(64, 1));
 }
 
 // The product's exponent comes to 2^32, which 32 bits would hold as zero.
