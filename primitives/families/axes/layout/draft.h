@@ -117,6 +117,7 @@ static inline uint64_t gp_affordable_slots(const gp_axes_draft *draft) {
   const uint64_t share =
       draft->input_bytes / gp_places_in_view(draft, draft->batch) / GP_INPUT_PER_SCRATCH;
   const uint64_t allowance = draft->is_invariant ? 0 : GP_SCRATCH_ALLOWANCE - sizeof(gp_scratch);
+  // This arithmetic undoes that of gp_slot_scratch_bytes(), and must change with it.
   return (share + allowance) / 16 * 2 / gp_divide_up(draft->sizes.value, 4);
 }
 
