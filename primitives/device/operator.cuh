@@ -13,8 +13,8 @@
 //   value                       a type of up to GP_MAX_STATE_BYTES, which is copied as bytes
 //   identity()                  changes no value that it is combined with
 //   combine(earlier, later)     is associative
-//   optional facts              commutes, empty_is_zero, is_slow, nests; and of the value's type,
-//                               is_bulky and is_scaled (warp.cuh)
+//   optional facts              commutes, empty_is_zero, is_exact, is_slow, nests; and of the
+//                               value's type, is_bulky and is_scaled (warp.cuh)
 //   optional quicker ways       settle, add_prefix
 // A *sink* finishes values and stores them.
 //   output                      the type that is written, and usually the type of `init`
@@ -110,6 +110,8 @@ struct monoid_defaults {
   static constexpr bool commutes = true;
   // The result of no items is value{}, and not the identity. A float sum's identity is -0.
   static constexpr bool empty_is_zero = false;
+  // combine() never rounds, so every order of operations gives the same bits.
+  static constexpr bool is_exact = false;
   // combine() takes several instructions, though the value is narrow.
   static constexpr bool is_slow = false;
   // combine() rounds, and the rounding must not put a scan's outputs out of order; see prefix.cuh.
@@ -244,6 +246,7 @@ struct operator_of : Monoid {
     sizes.stores = !Sink::is_array;
     sizes.converts = Sink::converts;
     sizes.commutes = Monoid::commutes;
+    sizes.is_exact = Monoid::is_exact;
     sizes.is_slow = Monoid::is_slow || sizeof(value) > 8;
     sizes.is_bulky = is_bulky<value>;
     sizes.is_scaled = is_scaled<value>;

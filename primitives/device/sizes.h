@@ -39,6 +39,7 @@ typedef struct {
   bool is_slow;               // Combining two values takes several instructions.
   bool is_bulky, is_scaled;   // Combining is slower still; see warp.cuh.
   bool is_rare;               // The operator earns no kernel that only makes some calls quicker.
+  bool is_exact;  // Combining never rounds, so every order of operations gives the same bits.
 } gp_sizes;
 
 // Up to this many items, no count or offset overflows when it is turned into bytes.

@@ -20,6 +20,7 @@ __device__ bool attains(Key key, Key best) {
 
 template <class Extremum, class Index = uint64_t>
 struct arg_monoid : monoid_defaults {
+  static constexpr bool is_exact = true;
   static constexpr Index nowhere = static_cast<Index>(kNowhere);
 
 #pragma pack(push, 4)  // padding would be shuffled, posted and polled too

@@ -92,7 +92,7 @@ __device__ inline double multiply_add(double a, double b, double c) { return fma
 template <class A>
 struct arithmetic : monoid_defaults {
   using value = A;
-  static constexpr bool is_flipped = false;
+  static constexpr bool is_exact = !is_float<A>, is_flipped = false;
 };
 
 // Sums and products of integers use unsigned types, so they wrap.
@@ -163,7 +163,7 @@ struct product : arithmetic<A> {
 // The identity is that of the items' type, T.
 template <class T, bool is_min, class A = accumulator<T>>
 struct extremum : arithmetic<A> {
-  static constexpr bool is_slow = is_same<A, double>;
+  static constexpr bool is_exact = true, is_slow = is_same<A, double>;
 
   static __device__ A identity() {
     if constexpr (is_float<T>) {

@@ -9,7 +9,7 @@ namespace gpuprims::internal {
 // T is a float or an unsigned integer. For a signed type, the source flips each item's sign bit.
 template <class T, class A = accumulator<T>>
 struct extremes : monoid_defaults, statistic_defaults {
-  static constexpr bool resumes = false;
+  static constexpr bool is_exact = true, resumes = false;
   static constexpr gpu_op pair_op = GPU_MIN_MAX;
   using lower = extremum<T, true>;
   using upper = extremum<T, false>;

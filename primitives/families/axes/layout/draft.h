@@ -28,6 +28,7 @@ typedef struct {
   // These bytes limit a tile's items and outputs: at the very most, in a long call, and in this
   // one.
   uint64_t room, most_tile_bytes, budget;
+  uint64_t items_with_repeats;  // A tile may have so many items, if it keeps to its budget.
 
   // sides.c sets these. The worked sides come first, in the order in which a line goes over them.
   gp_dimension side[GP_MAX_DIMENSIONS];
@@ -35,6 +36,9 @@ typedef struct {
   gp_sides batch;    // are the kept sides that lie outside all others, in both arrays
   gp_sides columns;  // are the kept sides that lie inside a worked side, in either array
   gp_side_order by_input, by_output;  // The second has only the sides that the output has.
+  // These sides are broadcast, or overlap the sides inside them. They come again to items that a
+  // tile has staged already, which are *repeats*.
+  gp_sides repeating;
   uint64_t line_items;
   bool is_row;        // A line is contiguous, and no other side lies inside it in the output.
   bool is_invariant;  // The order of operations may not depend on the batch, or on the budget.
@@ -149,6 +153,9 @@ static inline gp_fast_divisor gp_fast_divisor_of(uint64_t count) {
 // ---- The steps. layout.h says which file has each. ----
 
 void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions);
+
+// Returns at how many of the places that some sides span an item lies, on average and rounded up.
+uint64_t gp_places_per_item(const gp_axes_draft *draft, gp_sides sides);
 
 // Chooses how the outputs get from the threads to their array.
 void gp_route_outputs(gp_axes_draft *draft);

@@ -8,11 +8,15 @@ uint64_t gp_item_cost(const gp_axes_draft *draft) {
   return draft->sizes.input + draft->sizes.second + (has_outputs ? draft->sizes.output : 0);
 }
 
+uint64_t gp_most_items(const gp_axes_draft *draft, uint64_t budget) {
+  return gp_max(budget / gp_item_cost(draft), draft->items_with_repeats);
+}
+
 void gp_lengthen(gp_axes_draft *draft, uint32_t side, uint64_t most, uint64_t budget) {
   const uint32_t before = draft->tile[side];
   const gp_sides others = (draft->worked | draft->kept) & ~(1U << side);
   uint64_t extent = gp_min(gp_min(most, draft->side[side].extent),
-                           budget / (gp_item_cost(draft) * gp_places_in_tile(draft, others)));
+                           gp_most_items(draft, budget) / gp_places_in_tile(draft, others));
   while (extent > before) {
     draft->tile[side] = (uint32_t)extent;
     const uint64_t bytes = gp_stage_tile(draft);

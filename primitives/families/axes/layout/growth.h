@@ -23,6 +23,9 @@ static inline uint64_t gp_budget_of_cut(const gp_axes_draft *draft) {
 // Returns the bytes of a tile's budget that an item takes, apart from padding.
 uint64_t gp_item_cost(const gp_axes_draft *draft);
 
+// Counts the items that a tile may have, if it has room for them.
+uint64_t gp_most_items(const gp_axes_draft *draft, uint64_t budget);
+
 // Makes the tile as long on one side as fits in `budget`, up to `most`. The side does not shrink.
 void gp_lengthen(gp_axes_draft *draft, uint32_t side, uint64_t most, uint64_t budget);
 

@@ -44,8 +44,8 @@ static uint64_t count_columns(const gp_axes_draft *draft) {
 // batch would bring.
 static uint64_t count_planes(const gp_axes_draft *draft, uint64_t columns) {
   const uint64_t lines = gp_places_in_tile(draft, draft->kept);
-  const uint64_t cost = lines * draft->line_items * gp_item_cost(draft);
-  return lines / columns * (draft->is_invariant ? gp_max(draft->most_tile_bytes / cost, 1) : 1);
+  const uint64_t places = gp_most_items(draft, draft->most_tile_bytes) / lines / draft->line_items;
+  return lines / columns * (draft->is_invariant ? gp_max(places, 1) : 1);
 }
 
 // A line's members share out its strands, and the slices of each strand. This returns the bits of
@@ -65,11 +65,16 @@ static uint32_t choose_slice_bits(const gp_axes_draft *draft, uint32_t length) {
   return best;
 }
 
-// Lower bits of a thread's index go to whatever lies further inside the tile.
+// Lower bits of a thread's index go to whatever lies further inside the tile. Strands lie inside
+// the slices only if all of a warp's do, as strands on the outer sides could meet in one bank.
 static void place_fields(gp_axes_draft *draft, uint32_t slice_bits) {
   gp_axes_args *args = draft->args;
   const uint32_t strand_bits = args->member_bits - slice_bits;
-  const bool slices_are_inside = draft->along == 0;
+  const gp_sides of_strands = draft->worked & ~(1U << draft->along);
+  const uint64_t in_a_warp = gp_min(gp_places_in_tile(draft, of_strands),
+                                    gp_min(1U << strand_bits, 32U >> args->across_bits));
+  const bool slices_are_inside =
+      draft->along == 0 || in_a_warp > gp_places_in_tile(draft, (1U << draft->along) - 1);
   args->slice_number =
       (gp_thread_field){.shift = args->across_bits + (slices_are_inside ? 0 : strand_bits),
                         .mask = (1U << slice_bits) - 1};
@@ -88,9 +93,11 @@ static uint64_t members_for_banks(const gp_axes_draft *draft, uint64_t columns) 
   // Each column's lane takes a bank's turn, even where narrow columns share the bank.
   const uint64_t bytes_of_lanes =
       columns * gp_max(bytes_of_a_read(draft->args), draft->sizes.input);
-  // Columns are read item by item, so narrow ones take more turns for each byte.
+  // Columns are read item by item, so narrow ones take more turns for each byte. Those turns still
+  // cost less than the join of a short line does.
+  const bool has_long_columns = columns > 1 && draft->line_items > GP_SHORT_LINE_ITEMS;
   const uint64_t most_conflicts =
-      gp_min(GP_MOST_BANK_CONFLICTS, columns > 1 ? draft->sizes.input : UINT32_MAX);
+      gp_min(GP_MOST_BANK_CONFLICTS, has_long_columns ? draft->sizes.input : UINT32_MAX);
   return gp_lowest_bit(row_bytes * draft->side[0].extent | GP_CACHE_LINE_BYTES) / most_conflicts /
          bytes_of_lanes;
 }

@@ -159,6 +159,7 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   const uint32_t member_bits = args->member_bits;
   args->digit_bits = (uint32_t)(draft->scans ? gp_max(member_bits, 2)
                                              : gp_min(member_bits + 2, GP_MOST_REDUCE_DIGIT_BITS));
-  time_loads(draft, *parts, draft->input_bytes / per_line / stacks);
+  const uint64_t reads = draft->scans ? 1 : gp_places_per_item(draft, draft->worked | draft->kept);
+  time_loads(draft, *parts, draft->input_bytes / per_line / stacks / reads);
   return (parts_per_line - 1) * lines * gp_places_in_view(draft, draft->batch);
 }

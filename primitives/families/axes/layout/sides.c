@@ -67,6 +67,31 @@ static bool orders_part_early(const gp_axes_draft *draft) {
   return false;
 }
 
+typedef struct {
+  uint64_t items;  // counts each item once
+  gp_sides repeating;
+} distinct_items;
+
+static distinct_items distinct_items_on(const gp_axes_draft *draft, gp_sides sides) {
+  distinct_items found = {.items = 1};
+  gp_reach reach = {0};
+  for (uint32_t i = 0; i < draft->by_input.count; ++i) {
+    const uint32_t side = draft->by_input.at[i];
+    if (!gp_has_side(sides, side)) continue;
+    const gp_dimension *of_view = &draft->side[side];
+    const uint64_t places = found.items * of_view->extent;
+    gp_extend(&reach, of_view->extent, of_view->in);
+    if (of_view->in != 0) found.items = gp_min(places, reach.below + reach.above + 1);
+    if (found.items < places) found.repeating |= 1U << side;
+  }
+  return found;
+}
+
+uint64_t gp_places_per_item(const gp_axes_draft *draft, gp_sides sides) {
+  if (!(draft->repeating & sides)) return 1;
+  return gp_divide_up(gp_places_in_view(draft, sides), distinct_items_on(draft, sides).items);
+}
+
 void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions) {
   const gp_dimension_list *worked = &dimensions->worked;
   const gp_dimension_list *kept = &dimensions->kept;
@@ -81,23 +106,21 @@ void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions) {
   order_by_output(draft);
   if (!draft->finds_index) find_batch(draft);  // An index has no rounding.
   order_by_input(draft);
+  // A fetched item, or one that is paired with a second, is staged anew for each of its places.
+  if (!draft->sizes.fetches && !draft->sizes.second)
+    draft->repeating = distinct_items_on(draft, draft->worked | draft->kept).repeating;
   draft->columns = columns_in(draft, &draft->by_input) | columns_in(draft, &draft->by_output);
+  draft->transposes = orders_part_early(draft);
+
+  // A fixed order gives a long line a tile of its own, which cannot share its repeats with other
+  // lines. An exact operator has the same bits in any order.
+  if (draft->repeating && draft->sizes.is_exact && !draft->scans) {
+    draft->batch = 0;
+    return;
+  }
   draft->is_row = worked->count == 1 && gp_magnitude(draft->side[0].in) == 1 && !draft->columns;
   draft->is_invariant =
       draft->is_row || draft->batch || (dimensions->keeps_extent_of_one && !draft->finds_index);
-  draft->transposes = orders_part_early(draft);
-}
-
-// Whether sides of the input are broadcast, or overlap.
-static bool repeats_items(const gp_axes_draft *draft) {
-  gp_reach inside = {0};
-  for (uint32_t i = 0; i < draft->by_input.count; ++i) {
-    if (gp_has_side(draft->batch, draft->by_input.at[i])) break;
-    const gp_dimension *side = &draft->side[draft->by_input.at[i]];
-    if (gp_magnitude(side->in) <= inside.below + inside.above) return true;
-    gp_extend(&inside, side->extent, side->in);
-  }
-  return false;
 }
 
 void gp_route_outputs(gp_axes_draft *draft) {
@@ -114,7 +137,7 @@ void gp_route_outputs(gp_axes_draft *draft) {
       draft->transposes && gp_places_in_view(draft, inside) * sizes.output >= GP_SECTOR_BYTES;
   // Items that repeat are staged once, and so leave no room for their outputs. A room of their own
   // lets outputs in another order move in vectors, which is worth half a tile if lines are short.
-  const bool shares_items = repeats_items(draft) && !sizes.fetches && !sizes.second;
+  const bool shares_items = draft->repeating & ~draft->batch;
   const bool is_short = draft->line_items < GP_MOST_RESTAGED_LINE_ITEMS;
   if (shares_items || (draft->transposes && is_short && !draft->lines_follow_output))
     draft->args->reuses_tile = false;

@@ -69,23 +69,8 @@ static uint64_t widest_strip(const gp_axes_draft *draft) {
   return is_one ? columns : usual;
 }
 
-static void cut_strip(gp_axes_draft *draft, uint64_t width) {
-  gp_axes_args *args = draft->args;
-  const uint64_t budget = gp_budget_of_cut(draft);
-  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept) draft->tile[side] = 1;
-  args->writes_through = writes_through(draft, width < columns_to_write_through(draft));
-  args->overlap = 0;
-  gp_grow(draft, (gp_growth){.sides = draft->columns,
-                             .budget = budget,
-                             .most_lines = width,
-                             .stops_at_long_stretches = true});
-  args->overlap = overlap_of_strips(draft);
-  if (args->overlap > 0) {
-    fit_strips(draft);
-  } else {
-    gp_even_out_lines(draft, draft->columns, 1, false);
-  }
-  // An operator that keeps its operands in order needs each side whole before the next.
+// An operator that keeps its operands in order needs each side whole before the next.
+static void lengthen_strip(gp_axes_draft *draft, uint64_t budget) {
   GP_FOR_EACH_SIDE(side, draft->worked) {
     gp_lengthen(draft, side, UINT32_MAX, budget);
     if (gp_is_whole(draft, side)) continue;
@@ -96,12 +81,50 @@ static void cut_strip(gp_axes_draft *draft, uint64_t width) {
   }
 }
 
+// Repeats need little room, but only once the strip has the items that they repeat. So the strip
+// first takes most of its budget.
+static void add_repeats(gp_axes_draft *draft, uint64_t budget) {
+  lengthen_strip(draft, budget - budget / 4);
+  GP_FOR_EACH_SIDE(side, draft->sizes.commutes ? draft->repeating & draft->worked : 0) {
+    gp_lengthen(draft, side, UINT32_MAX, budget);
+    gp_even_out(draft, side, 1);
+  }
+  const gp_sides sides = draft->repeating & draft->kept & ~draft->batch;
+  const uint64_t lines = gp_most_items(draft, budget) / gp_places_in_tile(draft, draft->worked);
+  gp_grow(draft, (gp_growth){.sides = sides,
+                             .budget = budget,
+                             .most_lines = gp_min(gp_highest_bit(lines), GP_AXES_THREADS)});
+  gp_even_out_lines(draft, sides, GP_AXES_THREADS, false);
+}
+
+// Cuts a strip of up to `most_columns`, and returns the columns that it has apart from repeats.
+static uint64_t cut_strip(gp_axes_draft *draft, uint64_t most_columns) {
+  gp_axes_args *args = draft->args;
+  const uint64_t budget = gp_budget_of_cut(draft);
+  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept) draft->tile[side] = 1;
+  args->writes_through = writes_through(draft, most_columns < columns_to_write_through(draft));
+  args->overlap = 0;
+  gp_grow(draft, (gp_growth){.sides = draft->columns,
+                             .budget = budget,
+                             .most_lines = most_columns,
+                             .stops_at_long_stretches = true});
+  args->overlap = overlap_of_strips(draft);
+  if (args->overlap > 0) {
+    fit_strips(draft);
+  } else {
+    gp_even_out_lines(draft, draft->columns, 1, false);
+  }
+  const uint64_t columns = gp_places_in_tile(draft, draft->kept);
+  if (draft->items_with_repeats > 0) add_repeats(draft, budget);
+  lengthen_strip(draft, budget);
+  return columns;
+}
+
 // A scan posts a total for each line of each tile. A reduction can post for a few tiles at once,
 // as long as that leaves it parts enough.
 static bool strips_are_tall_enough(const gp_axes_draft *draft) {
-  const uint64_t width = gp_places_in_tile(draft, draft->kept);
   uint64_t posts = gp_count_tiles(draft, draft->worked) - 1;
-  if (width == 1 || posts == 0) return true;
+  if (posts == 0) return true;
   if (!draft->scans) {
     if (gp_input_stretch_bytes(draft) <= GP_NARROWEST_STRIP_BYTES) return true;
     const uint64_t strips = gp_count_tiles(draft, draft->kept & ~draft->batch);
@@ -121,10 +144,9 @@ static bool enlarge_budget(gp_axes_draft *draft) {
 
 void gp_cut_strips(gp_axes_draft *draft) {
   for (uint64_t width = widest_strip(draft);;) {
-    cut_strip(draft, width);
-    if (strips_are_tall_enough(draft)) return;
+    const uint64_t columns = cut_strip(draft, width);
+    if (columns == 1 || strips_are_tall_enough(draft)) return;
     if (enlarge_budget(draft)) continue;
-    width = gp_places_in_tile(draft, draft->kept);
-    width = draft->scans && draft->transposes ? width * 3 / 4 : gp_highest_bit(width - 1);
+    width = draft->scans && draft->transposes ? columns * 3 / 4 : gp_highest_bit(columns - 1);
   }
 }

@@ -16,6 +16,10 @@ enum {
   // Less work is cut into about this many tiles. The next constant is a tile's least size.
   GP_AXES_WANTED_TILES = 2 * GP_TUNED_SMS,
   GP_AXES_LEAST_TILE_BYTES = 8 << 10,
+  // Repeats take no room, so a reduction's tile may have up to this many items with them. Less work
+  // is cut into about as many tiles as the next constant says.
+  GP_MOST_ITEMS_WITH_REPEATS = 64 << 10,
+  GP_WANTED_TILES_WITH_REPEATS = 3 * GP_TUNED_SMS,
   // Shared memory keeps up with DRAM while no more lanes than this meet in a bank, if each reads a
   // word.
   GP_MOST_BANK_CONFLICTS = 4,
