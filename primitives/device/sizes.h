@@ -65,6 +65,11 @@ GP_EVERYWHERE size_t gp_slot_scratch_bytes(uint64_t slots, uint32_t value_bytes)
   return sizeof(gp_scratch) + gp_divide_up(slots * gp_divide_up(value_bytes, 4), 2) * 16;
 }
 
+// Counts the slots that fit in so many bytes after the gp_scratch.
+GP_EVERYWHERE uint64_t gp_slots_in_bytes(uint64_t bytes, uint32_t value_bytes) {
+  return bytes / 16 * 2 / gp_divide_up(value_bytes, 4);
+}
+
 GP_EVERYWHERE uint64_t gp_lookback_slots(uint32_t parts) {
   uint64_t slots = 0;
   for (uint32_t level = 0, nodes = parts; level < GP_LOOKBACK_LEVELS && nodes > 0; ++level) {

@@ -33,7 +33,7 @@ gpu_primitive primitive_for(gp_sizes sizes, uint64_t choice) {
   return sizes.value == 16 && !sizes.is_scaled ? GPU_ARG_REDUCE : gpu_primitive(choice % 3);
 }
 
-// check(work, launch) for seeded random views of up to 2^36 items.
+// check(work, args, launch) for seeded random views of up to 2^36 items.
 template <class Check>
 void for_many_layouts(gp_device device, Check check) {
   uint64_t seed = 1;
@@ -46,9 +46,10 @@ void for_many_layouts(gp_device device, Check check) {
     gp_launch launch = {};
     gp_work work = work_of(device, sizes, primitive, of.items());
     work.sizes.commutes = choice / 256 % 2 == 0;
+    work.sizes.is_exact = choice / 512 % 2 == 0;
     gp_axes_args args;
     gp_lay_out_axes(&work, &view, choice / 128 % 2, &args, &launch);
-    check(work, launch);
+    check(work, args, launch);
     EXPECT_FALSE(testing::Test::HasFailure())
         << of.describe() << ", primitive " << primitive << ", sizes " << i % std::size(kSizes);
   }
@@ -56,7 +57,7 @@ void for_many_layouts(gp_device device, Check check) {
 
 TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
   for (const gp_device device : {kTuring, kHopper}) {
-    for_many_layouts(device, [](gp_work work, const gp_launch &launch) {
+    for_many_layouts(device, [](gp_work work, const gp_axes_args &, const gp_launch &launch) {
       const gp_sizes sizes = work.sizes;
       const bool scans_wide_values = work.scans && sizes.output > 8;
       const uint32_t item_bytes = scans_wide_values ? sizes.output : sizes.input + sizes.second;
@@ -69,11 +70,18 @@ TEST(AxesLayout, ScratchStaysWithinWhatIsDescribedAndUnderTwoPercent) {
 // The system and the kernel's fixed variables take their share.
 TEST(AxesLayout, ATileFitsEveryArchitecture) {
   for (const gp_device device : {kTuring, kHopper}) {
-    for_many_layouts(device, [](gp_work work, const gp_launch &launch) {
+    for_many_layouts(device, [](gp_work work, const gp_axes_args &, const gp_launch &launch) {
       EXPECT_LE(launch.shared_bytes + GP_AXES_THREADS * work.sizes.value,
                 work.device.shared_bytes - 1024);
     });
   }
+}
+
+// A folder's sums could overflow in a longer slice.
+TEST(AxesLayout, ASliceHasUnderTwoToThe15Items) {
+  for_many_layouts(kHopper, [](gp_work, const gp_axes_args &args, const gp_launch &) {
+    EXPECT_LT(std::min(args.slice, args.along.extent), 1U << 15);
+  });
 }
 
 // check(work, length)
@@ -121,28 +129,32 @@ auto order_of_operations(gp_work work, const View &of) {
   const gp_axes_args args = lay_out(work, of, &launch);
   const gp_tour strands = work.scans ? gp_tour{} : args.strands;
   const bool is_in_order = args.joins_each_tile && args.tiles_per_line <= 4 && !work.sizes.is_bulky;
-  return std::tuple(args.along.side_bit, args.along.extent, args.tiles_per_line, args.member_bits,
-                    args.member_bits ? args.across_bits : 0, args.slice, args.slice_number.mask,
-                    strands.legs, strands.digits, strands.nth.count, args.joins_each_tile,
-                    is_in_order ? 1 : args.parts_per_line.count,
-                    is_in_order ? 1 : args.tiles_per_part);
+  const gp_sections sections = work.sizes.second ? gp_sections{} : args.sections;
+  return std::tuple(
+      sections.per_line, sections.per_member, work.scans ? 0 : args.strands_per_member,
+      args.along.side_bit, args.along.extent, args.tiles_per_line, args.member_bits,
+      args.member_bits ? args.across_bits : 0, args.slice, args.slice_number.mask, strands.legs,
+      strands.digits, strands.nth.count, args.joins_each_tile,
+      is_in_order ? 1 : args.parts_per_line.count, is_in_order ? 1 : args.tiles_per_part);
 }
 
 TEST(AxesLayout, AnyViewIsCutAlikeInAnyBatch) {
   uint64_t seed = 1;
   for (uint32_t i = 0; i < 60000 && !HasFailure(); ++i) {
-    const gp_sizes sizes = kSizes[i % std::size(kSizes)];
+    gp_sizes sizes = kSizes[i % std::size(kSizes)];
+    sizes.commutes = sizes.is_bulky || i / 128 % 2 == 0;
     const bool scans = !sizes.is_bulky && i / 64 % 2 == 1;
     const View view = (i % 3 ? usual_view : random_view)(&seed, int64_t{1} << (4 + i % 23), scans);
     if (view.shape.size() == GP_MAX_DIMENSIONS || view.items() == 0) continue;
     const gp_work work =
         work_of(i % 7 ? kHopper : kTuring, sizes, scans ? GPU_SCAN_INCLUSIVE : GPU_REDUCE, 0);
     const auto alone = order_of_operations(work, in_batch(view, 1, scans));
-    if (std::get<0>(alone) == 0) continue;  // One item has no order.
+    if (std::get<3>(alone) == 0) continue;  // One item has no order.
     for (const int64_t count : {2, 37, 3000}) {
-      EXPECT_EQ(order_of_operations(work, in_batch(view, count, scans)), alone)
-          << count << " of " << view.describe() << ", scans " << scans << ", sizes "
-          << i % std::size(kSizes);
+      View batch = in_batch(view, count, scans);
+      if (count == 37 && !batch.strides.empty()) batch.strides[0] = 0;
+      EXPECT_EQ(order_of_operations(work, batch), alone)
+          << batch.describe() << ", scans " << scans << ", sizes " << i % std::size(kSizes);
     }
   }
 }
@@ -168,6 +180,37 @@ TEST(AxesLayout, ShortDimensionsFillTheirTiles) {
                         {{2046, 2046, 3, 3}, 0b1100, {2048, 1, 2048, 1}}};
   for (const View &view : views) expect_full_tiles(4, GPU_REDUCE, view, 16 << 10);
   expect_full_tiles(4, GPU_SCAN_INCLUSIVE, {{n, 3, 3}, 0b10, {9, 1, 3}}, 16 << 10);
+}
+
+// Counts a reduction's items for each of its tiles.
+uint64_t items_per_tile(gp_sizes sizes, const View &view) {
+  gp_launch launch = {};
+  const gp_axes_args args = lay_out(work_of(kHopper, sizes, GPU_REDUCE, 0), view, &launch);
+  return view.items() / (launch.blocks / args.parts_per_line.count * args.tiles_per_line);
+}
+
+// A tile has room for about 5,500 of these items.
+TEST(AxesLayout, RepeatsTakeNoRoom) {
+  constexpr int64_t n = 1 << 20;
+  gp_sizes sizes = sizes_of(8, 8, 8);
+  for (const View &view :
+       {View{{n, 32}, 0b10, {1, 1}}, View{{32768, 1000}, 0b1, {0, 1}},
+        View{{6, 16, 1024, 261}, 0b1011, {n, 261, 261, 1}}, View{{32, n}, 0b11, {1, 1}}})
+    EXPECT_GE(items_per_tile(sizes, view), 16000) << view.describe();
+  sizes.is_exact = true;
+  for (const View &rows : {View{{32, n}, 0b10, {1, 1}}, View{{4096, 8192}, 0b10, {0, 1}}})
+    EXPECT_GE(items_per_tile(sizes, rows), 16000) << rows.describe();
+}
+
+// In their own order, these items would each bring a sector.
+TEST(AxesLayout, OperandsThatStayInOrderStillFillTheirTiles) {
+  gp_sizes sizes = sizes_of(1, 4, 1);
+  sizes.commutes = false;
+  for (const View &view :
+       {View{{8, 172, 29655}, 0b110, {173, 1, 1384}},
+        View{{1024, 9, 4, 790}, 0b1111, {1, 4096, 1024, 36864}}, View{{8, 1 << 22}, 0b11, {1, 8}},
+        View{{32, 64, 64, 751}, 0b1110, {64, 2048 * 751, 1, 2048}}})
+    EXPECT_GE(items_per_tile(sizes, view), 10000) << view.describe();
 }
 
 TEST(AxesLayout, AScanThatWidensFillsItsTiles) {

@@ -85,6 +85,23 @@ TEST_F(AxesCases, TheBenchmarksRandomViews) {
   check_random_views(GPU_SCAN_INCLUSIVE, {GPU_F16, GPU_F32, GPU_PROD}, 3, count, bytes, usual_view);
 }
 
+// A tile has more of these items than it has room for.
+TEST_F(AxesCases, BroadcastAndOverlappingViews) {
+  const auto n = int64_t(scaled(6000000, 100000));
+  const View views[] = {{{n / 30, 30}, 0b10, {1, 1}},
+                        {{7, n / 7}, 0b10, {1, 1}},
+                        {{7, n / 7}, 0b11, {-2, 1}},
+                        {{3, n / 3}, 0b10, {1, 0}},
+                        {{n / 330, 11, 30}, 0b001, {30, 0, 1}},
+                        {{5, n / 325, 13, 5}, 0b0011, {0, 5, 5, 1}}};
+  for (const View &view : views) {
+    for (const Operation o :
+         {kSums[0], kSumF32, {GPU_F64, GPU_F64, GPU_MAX}, {GPU_I16, GPU_F32, GPU_VARIANCE}})
+      ViewProblem(GPU_REDUCE, o, view).check(1);
+    ViewProblem(GPU_ARG_REDUCE, {GPU_I64, GPU_I64, GPU_MIN}, view).check(1);
+  }
+}
+
 TEST_F(AxesCases, RowsAndColumnsOfEachNarrowWidth) {
   for (int64_t width = 1; width <= 75; width += int64_t(scaled(1, 9))) {
     for (const uint32_t axes : {1, 2}) {

@@ -19,11 +19,15 @@ enum {
   GP_SECTOR_BYTES = 32,
   // Neighbouring threads copy at least a cache line of a burst.
   GP_LEAST_BURST_LANE_BITS = 3,
+  // A thread polls up to this many slots of sections at once.
+  GP_SECTIONS_AT_ONCE = 4,
 };
 
 // Whether a scan's strips of columns can overlap. This is a macro, because kernels are compiled by
 // the same rule.
 #define GP_MAY_OVERLAP(sizes) ((sizes).output >= 4 && !(sizes).fetches && !(sizes).stores)
+// Whether a reduction's lines can have gp_sections.
+#define GP_MAY_HAVE_SECTIONS(sizes) (!(sizes).commutes && !(sizes).second)
 
 // Takes a digit off a number below 2^31, with no division.
 typedef struct {
@@ -82,6 +86,22 @@ typedef struct {
   uint32_t shift, mask;
 } gp_thread_field;
 
+// An operator that keeps its operands in order needs a tile's items to follow each other in their
+// line. In a permuted view those items can lie far apart. The line is then cut into *sections*, one
+// for each place on its outer sides, so that a tile can hold parts of neighbouring sections.
+typedef struct {
+  uint32_t per_line;  // 0: lines have no sections
+  uint32_t lines;
+  // The parts from this one on have no tiles, and join sections. Each of a line's threads takes
+  // per_member sections in a row.
+  uint32_t first_part, member_bits, per_member;
+  uint64_t first_slot;
+  // The tiles' offsets in the output number the sections, so these lead from a line's number to its
+  // result. At least two dimensions are worked.
+  int64_t out_origin, kept_out[GP_MAX_DIMENSIONS - 2];
+  uint32_t kept_extent[GP_MAX_DIMENSIONS - 2];
+} gp_sections;
+
 // The arguments of dense_rows_kernel. Lengths are in packs.
 typedef struct {
   gp_grid grid;
@@ -128,18 +148,26 @@ typedef struct {
   gp_tour lines;
   union {
     gp_staging out;  // of a scan
-    // A reduction of several sides finds a line's items as *strands*, which run on the side
-    // `along`.
-    gp_tour strands;
+    struct {
+      // A reduction of several sides finds a line's items as *strands*, which run on the side
+      // `along`. Where operands stay in order, each member takes its strands in a row.
+      gp_tour strands;
+      uint32_t strands_per_member, has_short_strands;
+    };
   };
   gp_side side[GP_MAX_DIMENSIONS];
 
-  // A second input's tile lies as the first's does, this many bytes on.
-  uint32_t second_shift;
-  // The second input has the first's strides, and so travels as the first does.
-  uint32_t second_is_alike;
-  uint64_t second_origin;
-  gp_tour second;  // of single items, unless second_is_alike
+  union {
+    gp_sections sections;
+    struct {
+      // A second input's tile lies as the first's does, this many bytes on.
+      uint32_t second_shift;
+      // The second input has the first's strides, and so travels as the first does.
+      uint32_t second_is_alike;
+      uint64_t second_origin;
+      gp_tour second;  // of single items, unless second_is_alike
+    };
+  };
 } gp_axes_args;
 
 // Counts the lines of a group; see kernel/line_group.cuh. Narrow items need the most, as they leave

@@ -1,164 +1,13 @@
 // gpuprims.cuh: reductions and scans over loads and stores, with options.
-#include "tests/suites/cuda_header/functor_calls.h"
-
-#include <cstring>
 #include <numeric>
 
+#include "tests/suites/cuda_header/functor_trial.h"
 #include "tests/support/keyed_problem.h"
-#include "tests/support/views/view.h"
 
 namespace {
 
-constexpr gpu_primitive kPrimitives[] = {GPU_REDUCE, GPU_SCAN_INCLUSIVE, GPU_SCAN_EXCLUSIVE};
 constexpr gpu_status kInvalid = GPU_ERROR_INVALID_ARGUMENT;
 
-std::vector<uint32_t> random_words(size_t n) {
-  std::vector<uint32_t> words(n);
-  fill_numbers(GPU_U32, GPU_SUM, DATA_MIXED, n, words.data(), n);
-  return words;
-}
-
-template <class T>
-Bytes bytes_of(const std::vector<T> &values) {
-  const auto *first = reinterpret_cast<const unsigned char *>(values.data());
-  return {first, first + values.size() * sizeof(T)};
-}
-
-// A call with its memory, and its right answer by a plain loop.
-template <class Form>
-class Trial {
- public:
-  using T = typename Form::value;
-
-  // No offsets: a flat call.
-  Trial(gpu_primitive primitive, size_t n, const std::vector<int64_t> &offsets = {})
-      : words_(random_words(n)),
-        bounds_(offsets.empty() ? std::vector<int64_t>{0, int64_t(n)} : offsets),
-        results_(primitive == GPU_REDUCE ? bounds_.size() - 1 : n),
-        in_(Form::loads ? bytes_of(words_) : bytes_of(items()), Form::loads ? 4 : alignof(T)),
-        out_(results_ * sizeof(T), n % 3 * alignof(T)),
-        loads_(std::vector<uint32_t>(n)),
-        stores_(std::vector<uint32_t>(results_)),
-        offsets_(offsets),
-        device_init_(std::vector<T>{kInit}),
-        segments{bounds_.size() - 1, offsets_.get(), GPU_I64},
-        call{primitive,
-             n,
-             offsets.empty() ? nullptr : &segments,
-             in_.get(),
-             out_.get(),
-             loads_.get<uint32_t>(),
-             stores_.get<uint32_t>()} {}
-
-  // The view's items and outputs leave no gaps, and its strides are positive.
-  Trial(gpu_primitive primitive, const gpu_view *view, Lines lines)
-      : Trial(primitive, lines.items.size(), equal_bounds(lines)) {
-    lines_ = std::move(lines);
-    call.segments = nullptr;
-    call.view = view;
-  }
-
-  void use_init(bool on_device) { call.options.init = on_device ? device_init_.get() : &kInit; }
-
-  void use_length(int64_t length) {
-    length_.write(&length);
-    call.options.length = length_.get();
-    bounds_ = {0, length};
-  }
-
-  gpu_status run() const { return Form::run(call); }
-
-  void expect_results(uint32_t runs = 1) const {
-    std::vector<uint32_t> loads(call.n);
-    std::vector<uint32_t> stores(results_);
-    Bytes expected(results_ * sizeof(T), DeviceArray::kPoison);
-    for_each_result([&](size_t item) { loads[item] = Form::loads ? runs : 0; },
-                    [&](size_t at, const T &result) {
-                      std::memcpy(&expected[at * sizeof(T)], &result, sizeof(T));
-                      stores[at] = Form::stores ? runs : 0;
-                    });
-    EXPECT_TRUE(out_.read() == expected);
-    EXPECT_TRUE(loads_.read<uint32_t>() == loads) << "each item is loaded once";
-    EXPECT_TRUE(stores_.read<uint32_t>() == stores) << "each result is stored once";
-  }
-
-  void expect_untouched() const {
-    EXPECT_TRUE(out_.read() == Bytes(results_ * sizeof(T), DeviceArray::kPoison));
-  }
-
-  template <class OnItem, class OnResult>
-  void for_each_result(OnItem on_item, OnResult on_result) const {
-    for (size_t s = 0; s + 1 < bounds_.size(); ++s) {
-      T total = call.options.init ? kInit : T::identity();
-      for (int64_t step = 0; step < bounds_[s + 1] - bounds_[s]; ++step) {
-        const size_t i =
-            call.options.flags & GPU_REVERSE ? bounds_[s + 1] - 1 - step : bounds_[s] + step;
-        const size_t item = call.view ? lines_.items[i] : i;
-        on_item(item);
-        if (call.primitive == GPU_SCAN_EXCLUSIVE) on_result(output_at(i), total);
-        total = total * T::of(words_[item]);
-        if (call.primitive == GPU_SCAN_INCLUSIVE) on_result(output_at(i), total);
-      }
-      if (call.primitive == GPU_REDUCE) on_result(output_at(s), total);
-    }
-  }
-
- private:
-  static inline const T kInit = T::of(0x9e3779c0);
-
-  static Numbers equal_bounds(const Lines &lines) {
-    Numbers bounds;
-    for (size_t i = 0; i <= lines.count; ++i)
-      bounds.push_back(int64_t(lines.items.size() / lines.count * i));
-    return bounds;
-  }
-
-  size_t output_at(size_t i) const { return call.view ? lines_.outputs[i] : i; }
-
-  std::vector<T> items() const {
-    std::vector<T> made;
-    for (const uint32_t word : words_) made.push_back(T::of(word));
-    return made;
-  }
-
-  std::vector<uint32_t> words_;
-  std::vector<int64_t> bounds_;
-  Lines lines_;
-  size_t results_;
-  DeviceArray in_, out_, loads_, stores_, offsets_, device_init_;
-  DeviceArray length_{sizeof(int64_t)};
-
- public:
-  gpu_segments segments;
-  functor_call call;
-};
-
-template <class Form>
-class Functors : public DeviceTest {
- protected:
-  // Enough for several blocks.
-  static size_t many() { return scaled(2000003, 70000 / sizeof(typename Form::value) + 3); }
-
-  // The options take turns.
-  void check(Trial<Form> &&trial) {
-    ++turn_;
-    const std::vector<gpu_scheme> schemes = built_schemes();
-    trial.call.options.scheme = schemes[next_random(&seed_) % schemes.size()];
-    if (turn_ % 2 && trial.call.primitive != GPU_REDUCE) trial.call.options.flags = GPU_REVERSE;
-    if (turn_ % 5 < 2) trial.use_init(turn_ % 5);
-    SCOPED_TRACE("turn " + std::to_string(turn_) + ", primitive " +
-                 std::to_string(trial.call.primitive) + ", n " + std::to_string(trial.call.n));
-    ASSERT_OK(trial.run());
-    trial.expect_results();
-  }
-
- private:
-  unsigned turn_ = 0;
-  uint64_t seed_ = 1;
-};
-
-using Forms = testing::Types<bytes_by_functors, words_from_load, odd_sizes_to_store,
-                             matrices_by_functors, widest_in_arrays>;
 TYPED_TEST_SUITE(Functors, Forms);
 
 TYPED_TEST(Functors, KeepOrderInFlatCalls) {
@@ -214,23 +63,6 @@ TYPED_TEST(Functors, KeepOrderByKey) {
     }
     EXPECT_EQ(count, int64_t(keys.offsets().size()) - 1);
     EXPECT_TRUE(out.read() == keys.first_keys());
-  }
-}
-
-TYPED_TEST(Functors, KeepOrderAlongAxes) {
-  const auto n = int64_t(this->many() / scaled(4, 3));
-  const View views[] = {{{n / 3, 3}, 1},
-                        {{n / 5, 5}, 2},
-                        {{n / 83, 83}, 1},
-                        {{3, n / 21, 7}, 2, {7, 21, 1}},
-                        {{3, n / 21, 7}, 5, {1, 21, 3}},
-                        {{n / 15, 3, 5}, 5}};
-  for (const View &of : views) {
-    SCOPED_TRACE(of.describe());
-    const gpu_view view = of.get();
-    this->check({GPU_REDUCE, &view, of.lines(false)});
-    if (of.axes != 5)
-      this->check({kPrimitives[1 + of.shape.back() / 2 % 2], &view, of.lines(true)});
   }
 }
 

@@ -19,6 +19,18 @@ __device__ inline bool readers_clear(const gp_axes_args &args) {
   return !(args.grid.scratch_mode & GP_SCRATCH_NUMBERED);
 }
 
+// Waits for slot_of(k), for each k below `batch` and `count`, and returns those slots' total. Whole
+// warps call.
+template <int batch, class Op, class SlotOf>
+__device__ auto collect_slots(const Op &op, SlotOf slot_of, int count, uint32_t tag, bool clears) {
+  const auto total = wait_for_slots<batch>(
+      op, [&](int k) { return slot_of(k).read(); }, [&](int k) { return k < count; }, tag);
+  const int spent = clears ? smaller(count, batch) : 0;
+  GP_NO_UNROLL
+  for (int k = 0; k < spent; ++k) slot_of(k).clear();
+  return total;
+}
+
 template <class T, bool scans>
 struct column_lookback {
   // The slots polled at once.
@@ -80,12 +92,8 @@ struct column_lookback {
       const auto of_group = [&](int k) -> slot<T> {
         return {earliest.first + k * (lines * slot<T>::count << shift), lines};
       };
-      total = op.combine(total, wait_for_slots<1 << batch_bits>(
-                                    op, [&](int k) { return of_group(k).read(); },
-                                    [&](int k) { return k < left; }, tag));
-      const int spent = !scans && readers_clear(args) ? smaller(left, 1 << batch_bits) : 0;
-      GP_NO_UNROLL
-      for (int k = 0; k < spent; ++k) of_group(k).clear();
+      total = op.combine(total, collect_slots<1 << batch_bits>(op, of_group, left, tag,
+                                                               !scans && readers_clear(args)));
     }
     return total;
   }

@@ -89,12 +89,12 @@ class own_lines {
   }
 };
 
-// A thread's share of the strands of any line.
-class own_strands {
+// A thread's share of the strands of any line, if the operator commutes.
+class dealt_strands {
   const own_legs legs_;
 
  public:
-  __device__ own_strands(const gp_axes_args &args, const box &at)
+  __device__ dealt_strands(const gp_axes_args &args, const box &at)
       : legs_(args, args.strands, at, {own_value(args.first_strand), args.first_strand.mask + 1},
               {}) {}
 
@@ -109,6 +109,35 @@ class own_strands {
     });
   }
 };
+
+// Where operands stay in order, a thread's strands follow each other in the line.
+class consecutive_strands {
+  const gp_axes_args &args_;
+  const box &at_;
+
+ public:
+  __device__ consecutive_strands(const gp_axes_args &args, const box &at) : args_(args), at_(at) {}
+
+  template <bool is_short, class Visit>
+  __device__ void for_each(const slice_place &line, Visit visit) const {
+    uint32_t number = own_value(args_.first_strand) * args_.strands_per_member;
+    const uint32_t end = number + args_.strands_per_member;
+    leg next(args_, args_.strands, at_, args_.strands.legs, line.start);  // which has no place
+    GP_NO_UNROLL
+    for (; number < end; ++number, --next.reach) {
+      if (next.reach <= 0) next = leg(args_, args_.strands, at_, number, line.start);
+      // Only the outermost side is ragged, so no strand follows one that is missing.
+      if (is_short && next.reach <= 0) return;
+      // Without opaque(), NVRTC goes over the slice with addresses of 64 bits.
+      const auto begin = static_cast<int>(opaque(line.begin));
+      visit(slice_place{next.first, begin, next.reach > 0 ? line.count : 0, line.has_line});
+      advance(next.first, args_.strands.course.step);
+    }
+  }
+};
+
+template <class Op>
+using own_strands = either<Op::commutes, dealt_strands, consecutive_strands>;
 
 }  // namespace gpuprims::internal
 

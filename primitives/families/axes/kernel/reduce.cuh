@@ -7,6 +7,7 @@
 #include "primitives/families/axes/kernel/column_lookback.cuh"
 #include "primitives/families/axes/kernel/inputs.cuh"
 #include "primitives/families/axes/kernel/line_group.cuh"
+#include "primitives/families/axes/kernel/sections.cuh"
 
 namespace gpuprims::internal {
 
@@ -22,6 +23,14 @@ struct line_results {
 
   __device__ void store(int64_t output, const T &total) const {
     op.sink.store(output, op.seeded(first_operand, total), 0);
+  }
+
+  // A tile's line may be only a section. Its slot is its reader's to clear, so no scheme need wait
+  // for this post.
+  __device__ void store_or_post(const gp_axes_args &args, int64_t output, const T &total,
+                                uint32_t tag) const {
+    if (has_sections<Op>(args)) return section_slot<T>(args, output).post(total, tag);
+    store(output, total);
   }
 
   template <int size>
@@ -75,7 +84,7 @@ __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_
     }
   }
   if (is_last && has_line && threads.member() == 0)
-    line_results(args, op).store(line.start.out, total);
+    line_results(args, op).store_or_post(args, line.start.out, total, tag);
 }
 
 // A staged tile, and a thread's share of it.
@@ -87,14 +96,23 @@ struct tile_to_reduce {
   typename Op::item *staged;
   const line_threads threads = {args.across_bits, args.member_bits};
   const own_lines lines = {args, threads, at};
-  const own_strands strands = {args, at};
+  const own_strands<Op> strands = {args, at};
 
-  // Adds a thread's share of a line to `total`, unless that is `nothing` yet. An operator that
-  // keeps its operands in order joins the members after each strand, and so gives the whole line's.
+  __device__ T fold_short_strands(const slice_place &line) const {
+    T total = op.identity();
+    strands.template for_each<true>(line, [&](const slice_place &strand) {
+      const line_group<1> alone(args, strand, 1);
+      total = op.combine(total, alone.fold(args, op, at, staged).of_line[0]);
+    });
+    return total;
+  }
+
+  // Adds a thread's share of a line to `total`, unless that is `nothing` yet.
   __device__ T add_share(const slice_place &line, T total, bool is_nothing) const {
+    if (!Op::commutes && args.has_short_strands)
+      return line.has_line ? fold_short_strands(line) : op.identity();
     strands.template for_each<false>(line, [&](const slice_place &slice) {
       T of_slice = slice.items(args, staged).fold(op, slice.places(args, op.source, at));
-      if (!Op::commutes) of_slice = threads.reduce(op, of_slice);
       if (!is_nothing) of_slice = op.combine(total, of_slice);
       total = of_slice;
       is_nothing = false;
@@ -113,12 +131,7 @@ struct tile_to_reduce {
       });
     }
     lines.template for_each_short<1>([&](const slice_place &line, int) {
-      T total = op.identity();
-      strands.template for_each<true>(line, [&](const slice_place &strand) {
-        const line_group<1> alone(args, strand, 1);
-        total = op.combine(total, alone.fold(args, op, at, staged).of_line[0]);
-      });
-      results.store(line.start.out, total);
+      results.store(line.start.out, fold_short_strands(line));
     });
   }
 };
@@ -126,6 +139,10 @@ struct tile_to_reduce {
 template <class Op>
 __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) {
   using value = typename Op::value;
+  if (has_sections<Op>(args) && own.tile >= args.sections.first_part)
+    return join_sections(args, op, own, [&](int64_t output, const value &total) {
+      line_results(args, op).store(output, total);
+    });
   part_place part(args, own.tile);
   // Without anew(), the compiler would keep what the stack comes from, and spill registers.
   part.stack = anew(part.stack);
@@ -143,10 +160,9 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
     tile.lines.for_each([&](const slice_place &line) {
       // A bulky share goes on from the total, which leaves one value less to keep in registers.
       value share = tile.add_share(line, total, !is_bulky<value> || has_whole_lines);
-      if (Op::commutes && (has_whole_lines || joins_each_tile<Op>(args)))
-        share = tile.threads.reduce(op, share);
+      if (has_whole_lines || joins_each_tile<Op>(args)) share = tile.threads.reduce(op, share);
       if (has_whole_lines && line.has_line && tile.threads.member() == 0)
-        results.store(line.start.out, share);
+        results.store_or_post(args, line.start.out, share, own.tag);
       if (is_bulky<value> || !has_whole_lines)
         total = is_bulky<value> ? share : op.combine(total, share);
     });

@@ -99,7 +99,8 @@ struct staged_slice {
       if (has_packs || has_words()) {
         for_each_neighbour<false>(add);
       } else {
-        constexpr int most = sizeof(folder) <= 16 || sizeof(T) < 4 ? 8 : 4;  // as far as registers allow
+        constexpr int most =
+            sizeof(folder) <= 16 || sizeof(T) < 4 ? 8 : 4;  // as far as registers allow
         for_each_batch<most, 4 * most>(add);
       }
       return folder.total(known, *this, where);

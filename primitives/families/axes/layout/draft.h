@@ -23,7 +23,7 @@ typedef struct {
   gp_axes_args *args;
   gp_launch *launch;
   gp_sizes sizes;
-  bool scans, finds_index, has_large_sm;
+  bool scans, finds_index, has_large_sm, has_sections;
   uint64_t input_bytes;
   // These bytes limit a tile's items and outputs: at the very most, in a long call, and in this
   // one.
@@ -65,6 +65,11 @@ static inline gp_sides gp_sides_before(const gp_side_order *order, gp_sides ends
   for (uint32_t i = 0; i < order->count && !gp_has_side(ends, order->at[i]); ++i)
     before |= 1U << order->at[i];
   return before;
+}
+
+// Returns the side that follows the first sides of an order.
+static inline uint32_t gp_side_after(const gp_side_order *order, gp_sides first) {
+  return order->at[__builtin_popcount(first)];
 }
 
 // These count the places that some sides span, in the view and in a tile.
@@ -117,16 +122,20 @@ static inline bool gp_holds_whole_lines(const gp_axes_draft *draft) {
 
 // Counts the slots that the call can afford for each place in its batch. An invariant call cannot
 // share the allowance out among a batch whose size it must ignore.
-static inline uint64_t gp_affordable_slots(const gp_axes_draft *draft) {
+static inline uint64_t gp_modest_slots(const gp_axes_draft *draft) {
   const uint64_t share =
       draft->input_bytes / gp_places_in_view(draft, draft->batch) / GP_INPUT_PER_SCRATCH;
   const uint64_t allowance = draft->is_invariant ? 0 : GP_SCRATCH_ALLOWANCE - sizeof(gp_scratch);
-  // This arithmetic undoes that of gp_slot_scratch_bytes(), and must change with it.
-  return (share + allowance) / 16 * 2 / gp_divide_up(draft->sizes.value, 4);
+  return gp_slots_in_bytes(share + allowance, draft->sizes.value);
+}
+
+// The lookbacks leave half of those slots to any sections.
+static inline uint64_t gp_slots_for_lookbacks(const gp_axes_draft *draft) {
+  return gp_modest_slots(draft) / (draft->has_sections ? 2 : 1);
 }
 
 static inline bool gp_scratch_is_modest(const gp_axes_draft *draft, uint64_t slots) {
-  return slots <= gp_affordable_slots(draft);
+  return slots <= gp_slots_for_lookbacks(draft);
 }
 
 static inline uint64_t gp_lowest_bit(uint64_t number) { return number & -number; }
@@ -179,6 +188,15 @@ void gp_fill_tile(gp_axes_draft *draft);
 
 void gp_cut_strips(gp_axes_draft *draft);
 
+// Returns how many of the worked sides a section had best have, or 0 if the tile is good as it is.
+uint32_t gp_sides_for_a_section(const gp_axes_draft *draft);
+
+// Leaves only so many of the dimensions worked.
+gp_sections gp_cut_into_sections(gp_dimensions *all, uint32_t sides);
+
+// Adds the parts that join sections to *parts, and returns `slots` with those of the sections.
+uint64_t gp_join_sections(gp_axes_args *args, uint64_t *parts, uint64_t slots);
+
 // Whether a scan's outputs go straight from registers, where its tile holds whole lines.
 bool gp_whole_lines_write_through(const gp_axes_draft *draft);
 
@@ -210,7 +228,7 @@ typedef struct {
   uint32_t neighbours;  // This many threads in a row are to be at neighbouring places.
   // A leg's steps are whole vectors of the input or the output, whichever has a size here.
   uint32_t in_item_bytes, out_item_bytes;
-  bool has_no_steps;  // Every place is a leg of its own.
+  bool keeps_order;  // Every place starts a leg, which goes to the next places on the first side.
 } gp_party;
 
 // Plans a tour of some sides of the staged tile. Legs are numbered through the sides in `order`.

@@ -35,56 +35,75 @@ static uint64_t most_tile_bytes(const gp_work *work) {
   return is_narrow ? gp_usual_tile_bytes(work->sizes) : room_for_tile(work);
 }
 
-void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addresses,
-                     gp_axes_args *args, gp_launch *launch) {
-  *args = (gp_axes_args){0};
+// Returns a draft that knows the call's sizes, and nothing of its sides.
+static gp_axes_draft blank_draft(const gp_work *work, uint64_t items, gp_axes_args *args,
+                                 gp_launch *launch) {
   const gp_sizes sizes = work->sizes;
-  const bool scans = work->scans;
-  gp_dimensions dimensions;
-  gp_list_dimensions(view, scans, sizes.second > 0, &dimensions);
-  const uint64_t items = gp_product(&dimensions.kept) * gp_product(&dimensions.worked);
   const uint64_t input_bytes = items * weight_of_item(work);
   const uint64_t staged_bytes =
-      input_bytes + (scans && !sizes.output_is_input ? items * sizes.output : 0);
+      input_bytes + (work->scans && !sizes.output_is_input ? items * sizes.output : 0);
   const uint64_t most = most_tile_bytes(work);
   const uint64_t budget =
       gp_min(gp_max(staged_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
-  gp_axes_draft draft = {.args = args,
+  return (gp_axes_draft){.args = args,
                          .launch = launch,
                          .sizes = sizes,
-                         .scans = scans,
+                         .scans = work->scans,
                          .has_large_sm = is_large_sm(work->device),
                          .finds_index = work->finds_index,
                          .input_bytes = input_bytes,
                          .room = room_for_tile(work),
                          .most_tile_bytes = most,
                          .budget = budget};
-  if (input_bytes == 0) gp_drop_input(&dimensions);
+}
+
+static void cut(gp_axes_draft *draft, const gp_dimensions *dimensions) {
+  gp_axes_args *args = draft->args;
+  *args = (gp_axes_args){.in_origin = dimensions->in_origin,
+                         .out_origin = dimensions->out_origin,
+                         .is_aligned = true,  // until the tile is cut
+                         .second_is_alike = dimensions->second_is_alike,
+                         .second_origin = dimensions->second_origin};
+  gp_find_sides(draft, dimensions);
+  gp_route_outputs(draft);
+  gp_choose_bank_steps(draft);
+  gp_cut_tile(draft);
+}
+
+void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addresses,
+                     gp_axes_args *args, gp_launch *launch) {
+  gp_dimensions dimensions;
+  gp_list_dimensions(view, work->scans, work->sizes.second > 0, &dimensions);
+  const uint64_t items = gp_product(&dimensions.kept) * gp_product(&dimensions.worked);
+  if (items == 0) gp_drop_input(&dimensions);
   const gp_reach reach = gp_reach_of_input(&dimensions);
+  gp_simplify(&dimensions, order_of(work));
+
+  gp_axes_draft draft = blank_draft(work, items, args, launch);
+  cut(&draft, &dimensions);
+  for (uint32_t sides; (sides = gp_sides_for_a_section(&draft)) > 0;) {
+    gp_dimensions of_sections = dimensions;
+    const gp_sections sections = gp_cut_into_sections(&of_sections, sides);
+    draft = blank_draft(work, items, args, launch);
+    draft.has_sections = true;
+    cut(&draft, &of_sections);
+    args->sections = sections;
+  }
   args->lowest = -(int64_t)reach.below;
   args->highest = (int64_t)reach.above;
-  gp_simplify(&dimensions, order_of(work));
-  args->in_origin = dimensions.in_origin;
-  args->out_origin = dimensions.out_origin;
-  args->second_is_alike = dimensions.second_is_alike;
-  args->second_origin = dimensions.second_origin;
-  args->is_aligned = true;  // until the tile is cut
   args->exclusive = work->is_exclusive;
 
-  gp_find_sides(&draft, &dimensions);
-  gp_route_outputs(&draft);
-  gp_choose_bank_steps(&draft);
-  gp_cut_tile(&draft);
   gp_assign_line_threads(&draft);
   gp_fill_tile(&draft);
   uint64_t parts = 0;
-  const uint64_t slots = gp_form_parts(&draft, &parts);
+  uint64_t slots = gp_form_parts(&draft, &parts);
+  if (draft.has_sections) slots = gp_join_sections(args, &parts, slots);
   gp_schedule_copies(&draft, addresses);
   gp_schedule_lines(&draft);
   launch->threads = GP_AXES_THREADS;
-  args->grid = gp_launch_parts(gp_as_parts(parts), slots, sizes.value, launch);
+  args->grid = gp_launch_parts(gp_as_parts(parts), slots, work->sizes.value, launch);
   // Only this much is left to clear; see readers_clear().
-  if (!scans) args->grid.scratch_bytes = sizeof(gp_scratch);
+  if (!work->scans) args->grid.scratch_bytes = sizeof(gp_scratch);
   launch->flags |= GP_LAUNCH_READS_MODE;
 }
 

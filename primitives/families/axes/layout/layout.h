@@ -5,6 +5,7 @@
 //   banks.c          finds the sides that need padding in shared memory
 //   tiles.c          cuts the tile, which growth.c enlarges where that helps most
 //   strips.c         cuts it where the lines are too long for it
+//   sections.c       has it cut anew, if operands that stay in order lie far apart
 //   line_threads.c   shares the tile's lines out among the threads
 //   parts.c          numbers the tiles, and groups a long line's tiles into parts
 //   staging.c        places the tile in shared memory, and says how it is copied

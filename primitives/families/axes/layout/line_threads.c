@@ -53,6 +53,9 @@ static uint64_t count_planes(const gp_axes_draft *draft, uint64_t columns) {
 static uint32_t choose_slice_bits(const gp_axes_draft *draft, uint32_t length) {
   const uint32_t member_bits = draft->args->member_bits;
   const uint64_t strands = gp_places_in_tile(draft, draft->worked) / length;
+  // Where operands stay in order, a member with several strands has them whole.
+  if (!draft->sizes.commutes)
+    return member_bits - (uint32_t)gp_min(gp_bits_to_reach(strands), member_bits);
   uint32_t best = member_bits;
   uint64_t best_cost = UINT64_MAX;
   for (uint32_t bits = member_bits + 1; strands > 1 && bits-- > 0;) {
@@ -152,7 +155,7 @@ static bool slices_are_aligned(const gp_axes_draft *draft) {
 static void find_short_lines(const gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
   if (!gp_holds_whole_lines(draft) || args->member_bits > 0 || args->reads_packs ||
-      args->along.extent == 0)
+      args->along.extent == 0 || draft->has_sections)
     return;
   const bool is_narrow_row = args->along.step.staged_in == 1 && draft->sizes.input < 4;
   if (is_narrow_row && args->along.extent > GP_SHORT_NARROW_ROW_ITEMS) return;
@@ -168,6 +171,28 @@ static void find_short_lines(const gp_axes_draft *draft) {
   args->has_short_lines = args->groups_lines || is_short || is_narrow_row;
 }
 
+// Members that take whole legs start their legs together. An odd number of strands or legs keeps a
+// warp's members in different banks.
+static uint32_t count_consecutive_strands(const gp_axes_args *args) {
+  const uint64_t least = gp_divide_up(args->strands.legs, args->first_strand.mask + 1);
+  const uint64_t unit = args->strands.course.extent <= least ? args->strands.course.extent : 1;
+  const bool shares_a_warp = args->first_strand.mask > 0 && args->first_strand.shift < 5;
+  return (uint32_t)((gp_divide_up(least, unit) | shares_a_warp) * unit);
+}
+
+static void schedule_strands(const gp_axes_draft *draft) {
+  static const gp_side_order by_number = {GP_MAX_DIMENSIONS, {0, 1, 2, 3, 4, 5, 6, 7}};
+  gp_axes_args *args = draft->args;
+  const gp_party party = {.threads = args->first_strand.mask + 1,
+                          .neighbours = 1,
+                          .keeps_order = !draft->sizes.commutes};
+  args->strands = gp_plan_tour(draft, &by_number, draft->worked & ~(1U << draft->along), party);
+  if (draft->sizes.commutes) return;
+  args->strands_per_member = count_consecutive_strands(args);
+  args->has_short_strands =
+      args->strands_per_member > 1 && args->along.extent <= GP_SHORT_LINE_ITEMS;
+}
+
 void gp_schedule_lines(gp_axes_draft *draft) {
   gp_axes_args *args = draft->args;
   const uint32_t length = draft->input_bytes > 0;
@@ -176,14 +201,7 @@ void gp_schedule_lines(gp_axes_draft *draft) {
   const gp_party of_lines = {.threads = GP_AXES_THREADS >> args->member_bits,
                              .neighbours = (uint32_t)gp_max(32 >> args->member_bits, 1)};
   args->lines = gp_plan_tour(draft, gp_order_of_lines(draft), draft->kept, of_lines);
-  if (!draft->scans) {
-    static const gp_side_order by_number = {GP_MAX_DIMENSIONS, {0, 1, 2, 3, 4, 5, 6, 7}};
-    const gp_party of_strands = {.threads = args->first_strand.mask + 1,
-                                 .neighbours = 1,
-                                 .has_no_steps = !draft->sizes.commutes};
-    args->strands =
-        gp_plan_tour(draft, &by_number, draft->worked & ~(1U << draft->along), of_strands);
-  }
+  if (!draft->scans) schedule_strands(draft);
 
   args->reads_packs &= slices_are_aligned(draft) && !args->writes_through;
   find_short_lines(draft);

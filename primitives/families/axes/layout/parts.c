@@ -107,10 +107,11 @@ static gp_long_parts long_parts_of(const gp_axes_draft *draft, uint64_t tiles, u
   // The long parts are as short as the scratch allows, and the others get what is left of it.
   const uint64_t usual =
       gp_min(gp_divide_up(tiles * lookbacks, GP_AXES_WANTED_PARTS), GP_MOST_TILES_PER_PART);
-  const uint64_t most_parts = gp_affordable_slots(draft) / lines + 1;  // The last posts nothing.
+  const uint64_t most_parts = gp_slots_for_lookbacks(draft) / lines + 1;  // The last posts nothing.
   const uint64_t each = gp_max(usual, gp_divide_up(tiles, most_parts));
   uint64_t others = each < tiles ? gp_min(GP_AXES_WANTED_PARTS / lookbacks, tiles / 2) : 0;
-  if (each > 1 && most_parts < tiles) others = gp_min(others, (each * most_parts - tiles) / (each - 1));
+  if (each > 1 && most_parts < tiles)
+    others = gp_min(others, (each * most_parts - tiles) / (each - 1));
   return (gp_long_parts){.count = gp_divide_up(tiles - others, each), .tiles = tiles - others};
 }
 

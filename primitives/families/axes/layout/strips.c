@@ -58,6 +58,15 @@ static void fit_strips(gp_axes_draft *draft) {
   }
 }
 
+// Where operands stay in order, a strip comes to a worked side only when it has the earlier ones
+// whole. Columns that lie outside the innermost worked side must leave room for that.
+static uint64_t most_columns_in_order(const gp_axes_draft *draft) {
+  const gp_sides inside = gp_sides_before(&draft->by_input, draft->worked);
+  const gp_sides needed = (2U << gp_side_after(&draft->by_input, inside)) - 1;
+  return gp_max(gp_places_in_view(draft, inside),
+                gp_most_items(draft, gp_budget_of_cut(draft)) / gp_places_in_view(draft, needed));
+}
+
 static uint64_t widest_strip(const gp_axes_draft *draft) {
   const uint64_t columns = gp_places_in_view(draft, draft->columns);
   if (draft->scans && draft->transposes) return gp_min(columns, GP_AXES_THREADS);
@@ -66,7 +75,8 @@ static uint64_t widest_strip(const gp_axes_draft *draft) {
   const uint64_t bytes = is_aligned ? GP_STRIP_BYTES : GP_UNALIGNED_STRIP_BYTES;
   const uint64_t usual = gp_min(gp_max(bytes / draft->sizes.input, 1), GP_AXES_THREADS / 2);
   const bool is_one = columns < 2 * usual && columns * draft->sizes.input < GP_LONE_STRIP_BYTES;
-  return is_one ? columns : usual;
+  const uint64_t width = is_one ? columns : usual;
+  return draft->sizes.commutes ? width : gp_min(width, most_columns_in_order(draft));
 }
 
 // An operator that keeps its operands in order needs each side whole before the next.

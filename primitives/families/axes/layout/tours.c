@@ -70,14 +70,15 @@ gp_tour gp_plan_tour(const gp_axes_draft *draft, const gp_side_order *order, gp_
     if (!gp_has_side(sides, side) || draft->tile[side] == 1) continue;
     tour.digits |= side << GP_SIDE_BITS * digit++;
     const course_choice choice = choice_of(draft, side, places, party);
-    if (choice.extent * best.least_legs >= best.extent * choice.least_legs) best = choice;
+    const bool is_longer = choice.extent * best.least_legs >= best.extent * choice.least_legs;
+    if (party.keeps_order ? places == 1 : is_longer) best = choice;
     places *= draft->tile[side];
   }
   const uint32_t courses = places / best.extent;
   const uint32_t legs =
-      party.has_no_steps ? best.extent : legs_on_course(best, courses, party.threads);
+      party.keeps_order ? best.extent : legs_on_course(best, courses, party.threads);
   tour.legs = courses * legs;
   tour.nth = gp_fast_divisor_of(legs);
-  tour.course = gp_course_along(draft, best.side, legs);
+  tour.course = gp_course_along(draft, best.side, party.keeps_order ? 1 : legs);
   return tour;
 }
