@@ -13,7 +13,7 @@
 #include "bench/suites/suites.h"
 #include "bench/tune.h"
 
-enum { USUAL_SEED = 2028 };
+enum { USUAL_SEED = 2029 };
 
 static const char OTHER_FLAGS[] =
     "  --size=N          items, such as 1000000 or 2^20\n"

@@ -99,6 +99,9 @@ def spread_of_views(run: Run) -> dict[str, list[float]]:
         "scans of permuted views, × floor": [
             p.over_floor for p in scans if "permuted" in p.variant
         ],
+        "compiled sums with operands in order, × floor": [
+            p.over_floor for p in run.points if p.suite == "ordered_views"
+        ],
         "from Python, over PyTorch's time": [p.ours.us / p.times["torch"].us for p in raced],
     }
     return {name: sorted(ratios) for name, ratios in groups.items() if ratios}

@@ -5,6 +5,7 @@
 #include "bench/harness/gathered_views.h"
 #include "bench/harness/kernels.h"
 #include "bench/harness/memory.h"
+#include "bench/suites/jobs/compiled.h"
 
 enum { LONG_COPY_BYTES = 1 << 28 };
 
@@ -100,7 +101,28 @@ static size_t set_up(trial *t) {
   return SECTOR_BYTES * count_differences(touched, touched + sectors, 1, sectors, false);
 }
 
-bool measure_view(const point *at, result *measured) {
+static void hold_built_in_contest(contest *c, const shim_call *call, result *measured) {
+  enter_ours(c, "default", call);
+  hold_contest(c, measured);
+}
+
+static void hold_ordered_contest(contest *c, const shim_call *built_in, result *measured) {
+  static const compiled_params unused;
+  shim_call call = *built_in;
+  call.shape.in_type = call.shape.out_type = GPU_CUSTOM;
+  call.options.params = &unused;
+  call.options.params_bytes = sizeof(unused);
+  if (gpu_op_compile(compiled_ordered_sum.source, &call.shape.op) != GPU_OK)
+    die("%s", gpu_last_error());
+  enter_ours(c, "default", &call);
+  enter_ours(c, "header", &call)->run = compiled_ordered_sum.run_by_header;
+  enter_ours(c, "built_in", built_in);
+  hold_contest(c, measured);
+  gpu_op_destroy(call.shape.op);
+}
+
+static bool measure(const point *at, void (*hold)(contest *, const shim_call *, result *),
+                    result *measured) {
   const floor_rates rates = rates_of_floor();
   trial t = {.at = at};
   const size_t read = set_up(&t);
@@ -108,8 +130,15 @@ bool measure_view(const point *at, result *measured) {
   const size_t written =
       t.outputs * number_types[at->call.out_type].bytes + t.indices * sizeof(int64_t);
   contest c = {.at = at, .moved_bytes = read + written, .is_right = is_right, .job = &t};
-  enter_ours(&c, "default", &t.ours);
-  hold_contest(&c, measured);
+  hold(&c, &t.ours, measured);
   measured->floor = rates.launch + (double)c.moved_bytes * rates.each_byte;
   return true;
+}
+
+bool measure_view(const point *at, result *measured) {
+  return measure(at, hold_built_in_contest, measured);
+}
+
+bool measure_ordered_view(const point *at, result *measured) {
+  return measure(at, hold_ordered_contest, measured);
 }

@@ -7,4 +7,7 @@
 // call touches, at the rate of a long memcpy, plus that of an empty launch.
 bool measure_view(const point *at, result *measured);
 
+// Likewise measures a sum of f32 whose operands stay in order: compiled, and by the CUDA header.
+bool measure_ordered_view(const point *at, result *measured);
+
 #endif  // BENCH_SUITES_MEASURE_VIEW_H_

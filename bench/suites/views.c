@@ -7,7 +7,7 @@
 #include "bench/harness/suite.h"
 #include "bench/suites/measure_view.h"
 
-enum { SAMPLED_CALLS = 540, LEAST_ITEM_BITS = 22, MOST_ITEM_BITS = 26 };
+enum { SAMPLED_CALLS = 540, ORDERED_CALLS = 160, LEAST_ITEM_BITS = 22, MOST_ITEM_BITS = 26 };
 
 typedef struct {
   gpu_primitive primitive;
@@ -58,6 +58,17 @@ static point point_on(job work, int in_type, int out_type, const sampled_view *v
   return p;
 }
 
+static void add_random_view(listing *list, uint64_t *seed, view_kind kind, job work, int in_type,
+                            int out_type) {
+  const double bits = LEAST_ITEM_BITS +
+                      (double)random_below(seed, 1000) / 1000 * (MOST_ITEM_BITS - LEAST_ITEM_BITS);
+  const sampled_view view =
+      sample_view(seed, kind, (int64_t)exp2(bits), work.primitive == GPU_SCAN_INCLUSIVE);
+  point p = point_on(work, in_type, out_type, &view);
+  p.variant = view_kind_names[kind];
+  if (!list->wanted->n || list->wanted->n == p.call.n) add_point(list, p);
+}
+
 // A quarter of the calls that could keep their input's type widen it.
 static void list_views(listing *list) {
   uint64_t seed = list->wanted->seed;
@@ -70,15 +81,14 @@ static void list_views(listing *list) {
     if (!may_keep && !may_convert) continue;
     const int out_type =
         may_convert && (!may_keep || random_below(&seed, 4) == 0) ? converted : type;
-    const double bits = LEAST_ITEM_BITS + (double)random_below(&seed, 1000) / 1000 *
-                                              (MOST_ITEM_BITS - LEAST_ITEM_BITS);
-    const view_kind kind = listed++ % (2 * REPEATING + 1) / 2;
-    const sampled_view view =
-        sample_view(&seed, kind, (int64_t)exp2(bits), work.primitive == GPU_SCAN_INCLUSIVE);
-    point p = point_on(work, type, out_type, &view);
-    p.variant = view_kind_names[kind];
-    if (!list->wanted->n || list->wanted->n == p.call.n) add_point(list, p);
+    add_random_view(list, &seed, listed++ % (2 * REPEATING + 1) / 2, work, type, out_type);
   }
+}
+
+static void list_ordered_views(listing *list) {
+  uint64_t seed = list->wanted->seed;
+  for (int i = 0; i < ORDERED_CALLS; ++i)
+    add_random_view(list, &seed, i % REPEATING, (job){GPU_REDUCE, GPU_SUM}, GPU_F32, GPU_F32);
 }
 
 static void list_conversions(listing *list) {
@@ -111,5 +121,8 @@ static void list_conversions(listing *list) {
 
 const suite suite_views = {"views", "random calls on random views; --seed draws others", list_views,
                            measure_view, true};
+const suite suite_ordered_views = {"ordered_views",
+                                   "your own sum on random views, with its operands in order",
+                                   list_ordered_views, measure_ordered_view, true};
 const suite suite_conversions = {"conversions", "calls that widen, and means of integers",
                                  list_conversions, measure_view, true};

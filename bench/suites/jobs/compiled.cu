@@ -132,7 +132,9 @@ gpu_status run_sum(const shim_call *c) {
 
 gpu_status run_ordered_sum(const shim_call *c) {
   const pieces<ordered_sum> p(c);
-  return gpuprims::reduce(p.load.in, p.store.out, c->shape.n, pieces<ordered_sum>::op{}, c->stream);
+  const pieces<ordered_sum>::op op = {};
+  return c->view ? gpuprims::axis_reduce(p.load.in, p.store.out, *c->view, op, c->stream)
+                 : gpuprims::reduce(p.load.in, p.store.out, c->shape.n, op, c->stream);
 }
 
 gpu_status run_box(const shim_call *c) {

@@ -21,7 +21,8 @@ typedef struct {
   gpu_status (*run_by_header)(const shim_call *call);
 } compiled_operator;
 
-// The first has every layout. The others are a flat reduction each, and a scan of rows.
+// The first has every layout, and the second reduces any view. The others are a flat reduction
+// each, and a scan of rows.
 extern const compiled_operator compiled_sum, compiled_ordered_sum, compiled_box, compiled_weighted,
     compiled_returns;
 

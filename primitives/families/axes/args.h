@@ -152,7 +152,8 @@ typedef struct {
       // A reduction of several sides finds a line's items as *strands*, which run on the side
       // `along`. Where operands stay in order, each member takes its strands in a row.
       gp_tour strands;
-      uint32_t strands_per_member, has_short_strands;
+      uint32_t strands_per_member;
+      uint32_t has_short_strands;  // Those are several, of a few items each.
     };
   };
   gp_side side[GP_MAX_DIMENSIONS];

@@ -25,8 +25,8 @@ struct line_results {
     op.sink.store(output, op.seeded(first_operand, total), 0);
   }
 
-  // A tile's line may be only a section. Its slot is its reader's to clear, so no scheme need wait
-  // for this post.
+  // A tile's line may be only a section. The part that joins the sections waits for this post, so
+  // the scheme need not.
   __device__ void store_or_post(const gp_axes_args &args, int64_t output, const T &total,
                                 uint32_t tag) const {
     if (has_sections<Op>(args)) return section_slot<T>(args, output).post(total, tag);

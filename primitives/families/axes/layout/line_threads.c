@@ -68,8 +68,8 @@ static uint32_t choose_slice_bits(const gp_axes_draft *draft, uint32_t length) {
   return best;
 }
 
-// Lower bits of a thread's index go to whatever lies further inside the tile. Strands lie inside
-// the slices only if all of a warp's do, as strands on the outer sides could meet in one bank.
+// Lower bits of a thread's index go to whatever lies further inside the tile. The strands get those
+// bits only if all of a warp's strands lie inside the slices, as the others could meet in one bank.
 static void place_fields(gp_axes_draft *draft, uint32_t slice_bits) {
   gp_axes_args *args = draft->args;
   const uint32_t strand_bits = args->member_bits - slice_bits;

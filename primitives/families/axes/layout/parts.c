@@ -85,9 +85,10 @@ static gp_long_parts long_parts_of(const gp_axes_draft *draft, uint64_t tiles, u
   if (draft->args->joins_each_tile) {
     // Bulky values are joined only once a part, so their parts must follow from the length alone.
     const uint64_t batch = gp_places_in_view(draft, draft->batch);
-    const bool may_split = lookbacks * batch < GP_LEAST_UNSPLIT_STACKS && !draft->sizes.is_bulky &&
-                           gp_slot_scratch_bytes((tiles - 1) * lines * batch, draft->sizes.value) <=
-                               GP_SCRATCH_ALLOWANCE;
+    const uint64_t allowance = GP_SCRATCH_ALLOWANCE / (draft->has_sections ? 2 : 1);
+    const bool may_split =
+        lookbacks * batch < GP_LEAST_UNSPLIT_STACKS && !draft->sizes.is_bulky &&
+        gp_slot_scratch_bytes((tiles - 1) * lines * batch, draft->sizes.value) <= allowance;
     return tiles <= GP_MOST_UNSPLIT_TILES && !may_split ? whole : none;
   }
 
@@ -110,6 +111,7 @@ static gp_long_parts long_parts_of(const gp_axes_draft *draft, uint64_t tiles, u
   const uint64_t most_parts = gp_slots_for_lookbacks(draft) / lines + 1;  // The last posts nothing.
   const uint64_t each = gp_max(usual, gp_divide_up(tiles, most_parts));
   uint64_t others = each < tiles ? gp_min(GP_AXES_WANTED_PARTS / lookbacks, tiles / 2) : 0;
+  // The parts number (tiles - others) / each + others.
   if (each > 1 && most_parts < tiles)
     others = gp_min(others, (each * most_parts - tiles) / (each - 1));
   return (gp_long_parts){.count = gp_divide_up(tiles - others, each), .tiles = tiles - others};

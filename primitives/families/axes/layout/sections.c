@@ -3,6 +3,8 @@
 
 #include "primitives/families/axes/layout/draft.h"
 
+// If a worked side ends the tile's stretch early, the sides before that one have taken the room,
+// and those make a section. The sections' slots get half of a modest scratch.
 uint32_t gp_sides_for_a_section(const gp_axes_draft *draft) {
   if (draft->scans || !GP_MAY_HAVE_SECTIONS(draft->sizes)) return 0;
   gp_sides cut = 0;

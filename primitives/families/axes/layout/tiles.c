@@ -4,17 +4,13 @@
 #include "primitives/families/axes/layout/growth.h"
 
 // A tile takes a few microseconds however little it loads. So if `sides` have repeats, a
-// reduction's tile gets more items than it has room for, up to `most`. A scan's outputs have no
-// repeats.
-static void allow_for_repeats(gp_axes_draft *draft, gp_sides sides, uint64_t most) {
+// reduction's tile gets more items than it has room for. A scan's outputs have no repeats.
+static void allow_for_repeats(gp_axes_draft *draft, gp_sides sides, bool ignores_batch) {
   if (draft->scans || !(draft->repeating & sides)) return;
-  const uint64_t times = gp_min(gp_places_per_item(draft, sides), GP_MOST_ITEMS_WITH_REPEATS);
+  const uint64_t share = draft->input_bytes / draft->sizes.input / GP_WANTED_TILES_WITH_REPEATS;
+  const uint64_t most = gp_min(ignores_batch ? UINT64_MAX : share, GP_MOST_ITEMS_WITH_REPEATS);
   const uint64_t staged = draft->most_tile_bytes / gp_item_cost(draft);
-  draft->items_with_repeats = gp_min(gp_min(times * staged, GP_MOST_ITEMS_WITH_REPEATS), most);
-}
-
-static uint64_t share_of_items(const gp_axes_draft *draft) {
-  return draft->input_bytes / draft->sizes.input / GP_WANTED_TILES_WITH_REPEATS;
+  draft->items_with_repeats = gp_min(gp_min(gp_places_per_item(draft, sides), most) * staged, most);
 }
 
 static bool cut_whole_lines(gp_axes_draft *draft) {
@@ -36,9 +32,8 @@ static bool cut_whole_lines(gp_axes_draft *draft) {
 
 void gp_cut_tile(gp_axes_draft *draft) {
   draft->args->writes_through = gp_whole_lines_write_through(draft);
-  if (draft->repeating && !draft->is_row)
-    allow_for_repeats(draft, (draft->worked | draft->kept) & ~draft->batch,
-                      draft->is_invariant ? UINT64_MAX : share_of_items(draft));
+  if (!draft->is_row)
+    allow_for_repeats(draft, (draft->worked | draft->kept) & ~draft->batch, draft->is_invariant);
   if (!cut_whole_lines(draft) && draft->worked) gp_cut_strips(draft);
 }
 
@@ -64,8 +59,7 @@ static void shrink_to_budget(gp_axes_draft *draft) {
 void gp_fill_tile(gp_axes_draft *draft) {
   if (!draft->is_invariant || !gp_holds_whole_lines(draft) || draft->args->overlap) return;
   if (!draft->is_row) shrink_to_budget(draft);
-  if (draft->repeating)
-    allow_for_repeats(draft, draft->worked | draft->kept, share_of_items(draft));
+  allow_for_repeats(draft, draft->worked | draft->kept, false);
   const gp_sides sides =
       draft->is_row ? draft->kept : draft->batch | (draft->repeating & draft->kept);
   gp_grow(draft, (gp_growth){.sides = sides, .budget = draft->budget, .most_lines = UINT32_MAX});
