@@ -114,24 +114,28 @@ class dealt_strands {
 class consecutive_strands {
   const gp_axes_args &args_;
   const box &at_;
+  const uint32_t first_number_ = own_value(args_.first_strand) * args_.strands_per_member;
+  const leg first_ = {args_, args_.strands, at_, first_number_, {}};
 
  public:
   __device__ consecutive_strands(const gp_axes_args &args, const box &at) : args_(args), at_(at) {}
 
   template <bool is_short, class Visit>
   __device__ void for_each(const slice_place &line, Visit visit) const {
-    uint32_t number = own_value(args_.first_strand) * args_.strands_per_member;
-    const uint32_t end = number + args_.strands_per_member;
-    leg next(args_, args_.strands, at_, args_.strands.legs, line.start);  // which has no place
+    leg next = first_;
     GP_NO_UNROLL
-    for (; number < end; ++number, --next.reach) {
-      if (next.reach <= 0) next = leg(args_, args_.strands, at_, number, line.start);
+    for (uint32_t done = 0;;) {
       // Only the outermost side is ragged, so no strand follows one that is missing.
       if (is_short && next.reach <= 0) return;
+      slice_place slice = line;
+      advance(slice.start, next.first);
       // Without opaque(), NVRTC goes over the slice with addresses of 64 bits.
-      const auto begin = static_cast<int>(opaque(line.begin));
-      visit(slice_place{next.first, begin, next.reach > 0 ? line.count : 0, line.has_line});
+      slice.begin = static_cast<int>(opaque(line.begin));
+      if (next.reach <= 0) slice.count = 0;
+      visit(slice);
+      if (++done >= args_.strands_per_member) return;
       advance(next.first, args_.strands.course.step);
+      if (--next.reach <= 0) next = leg(args_, args_.strands, at_, first_number_ + done, {});
     }
   }
 };

@@ -110,7 +110,10 @@ static gp_long_parts long_parts_of(const gp_axes_draft *draft, uint64_t tiles, u
       gp_min(gp_divide_up(tiles * lookbacks, GP_AXES_WANTED_PARTS), GP_MOST_TILES_PER_PART);
   const uint64_t most_parts = gp_slots_for_lookbacks(draft) / lines + 1;  // The last posts nothing.
   const uint64_t each = gp_max(usual, gp_divide_up(tiles, most_parts));
-  uint64_t others = each < tiles ? gp_min(GP_AXES_WANTED_PARTS / lookbacks, tiles / 2) : 0;
+  // Where the scratch allows only one wave of parts, short ones would just lengthen the lookback.
+  const bool is_one_wave = each > usual && most_parts <= wave;
+  uint64_t others =
+      each < tiles && !is_one_wave ? gp_min(GP_AXES_WANTED_PARTS / lookbacks, tiles / 2) : 0;
   // The parts number (tiles - others) / each + others.
   if (each > 1 && most_parts < tiles)
     others = gp_min(others, (each * most_parts - tiles) / (each - 1));

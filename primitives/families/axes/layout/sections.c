@@ -13,11 +13,14 @@ uint32_t gp_sides_for_a_section(const gp_axes_draft *draft) {
   if (!(cut & draft->worked)) return 0;
   const gp_sides whole = gp_sides_before(&draft->by_input, cut);
   const uint32_t end = gp_side_after(&draft->by_input, whole);
-  const uint64_t stretch_bytes = gp_places_in_tile(draft, whole | 1U << end) * draft->sizes.input;
-  if (!gp_has_side(draft->worked, end) || stretch_bytes >= GP_LEAST_STRETCH_WITHOUT_SECTIONS)
+  if (!gp_has_side(draft->worked, end)) return 0;
+  const gp_sides inner = (1U << end) - 1;
+  const uint64_t stretch = gp_places_in_tile(draft, whole | 1U << end);
+  if (stretch * draft->sizes.input >= GP_LEAST_STRETCH_WITHOUT_SECTIONS ||
+      stretch * GP_LEAST_STRETCHES_IN_A_SECTION > gp_places_in_view(draft, inner))
     return 0;
 
-  const gp_sides outer = (draft->worked | draft->kept) & ~((1U << end) - 1);
+  const gp_sides outer = (draft->worked | draft->kept) & ~inner;
   const bool is_modest =
       gp_places_in_view(draft, outer & ~draft->batch) <= gp_modest_slots(draft) / 2;
   return is_modest && gp_places_in_view(draft, outer) <= INT32_MAX ? end : 0;

@@ -39,8 +39,10 @@ enum {
   GP_LONG_STRETCH_BYTES = 512,
   // A stretch of this length costs less than the lookback that longer ones would need.
   GP_FAIR_STRETCH_BYTES = 256,
-  // A shorter stretch than this costs more than to join a line's sections does.
+  // A stretch of fewer bytes than this costs more than to join a line's sections does, unless the
+  // sections are so many that each is shorter than the next constant's count of such stretches.
   GP_LEAST_STRETCH_WITHOUT_SECTIONS = 128,
+  GP_LEAST_STRETCHES_IN_A_SECTION = 32,
   // A stretch of the output costs this many times what one of the input does, as the L2 is slow
   // with a sector that is written in parts.
   GP_OUTPUT_STRETCH_WEIGHT = 2,
