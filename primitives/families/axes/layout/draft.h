@@ -89,6 +89,15 @@ static inline bool gp_is_whole(const gp_axes_draft *draft, uint32_t side) {
   return draft->tile[side] == draft->side[side].extent;
 }
 
+// Returns the first sides of an order, as far as the tile holds them whole.
+static inline gp_sides gp_first_whole_sides(const gp_axes_draft *draft,
+                                            const gp_side_order *order) {
+  gp_sides whole = 0;
+  for (uint32_t i = 0; i < order->count && gp_is_whole(draft, order->at[i]); ++i)
+    whole |= 1U << order->at[i];
+  return whole;
+}
+
 // Counts the places on a side that a tile shares with the next.
 static inline uint32_t gp_overlap_on(const gp_axes_draft *draft, uint32_t side) {
   return side == draft->by_input.at[0] ? draft->args->overlap : 0;

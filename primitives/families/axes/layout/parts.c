@@ -31,10 +31,8 @@ static gp_digits with_lower_digits(const gp_axes_draft *draft, gp_digits digits,
 
 // Returns the kept side on which the next tile continues a stretch of this array, as a set.
 static gp_sides continuing_side(const gp_axes_draft *draft, const gp_side_order *order) {
-  for (uint32_t i = 0; i < order->count; ++i) {
-    if (!gp_is_whole(draft, order->at[i])) return 1U << order->at[i] & draft->kept;
-  }
-  return 0;
+  const gp_sides whole = gp_first_whole_sides(draft, order);
+  return draft->kept & ~whole ? 1U << gp_side_after(order, whole) & draft->kept : 0;
 }
 
 // Tiles that share a sector must run at about the same time, or else the sector leaves the L2

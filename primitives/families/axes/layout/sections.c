@@ -6,12 +6,8 @@
 // If a worked side ends the tile's stretch early, the sides before that one have taken the room,
 // and those make a section. The sections' slots get half of a modest scratch.
 uint32_t gp_sides_for_a_section(const gp_axes_draft *draft) {
-  if (draft->scans || !GP_MAY_HAVE_SECTIONS(draft->sizes)) return 0;
-  gp_sides cut = 0;
-  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept)
-    cut |= (gp_sides)!gp_is_whole(draft, side) << side;
-  if (!(cut & draft->worked)) return 0;
-  const gp_sides whole = gp_sides_before(&draft->by_input, cut);
+  if (draft->scans || !GP_MAY_HAVE_SECTIONS(draft->sizes) || gp_holds_whole_lines(draft)) return 0;
+  const gp_sides whole = gp_first_whole_sides(draft, &draft->by_input);
   const uint32_t end = gp_side_after(&draft->by_input, whole);
   if (!gp_has_side(draft->worked, end)) return 0;
   const gp_sides inner = (1U << end) - 1;
