@@ -27,6 +27,8 @@ KEYS_PEER = ["peers/cub_keys.cu"]
 
 OTHER_PEERS = [
     "peers/cub_functors.cu",
+    "peers/cub_programs.cu",
+    "peers/cub_states.cu",
     "peers/cub_statistics.cu",
 ]
 
@@ -74,6 +76,8 @@ cuda_library(
     srcs = [
         "suites/jobs/functors.cu",
         "suites/jobs/in_kernel.cu",
+        "suites/jobs/programs.cu",
+        "suites/jobs/states.cu",
     ],
     deps = [
         ":headers",

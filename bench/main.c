@@ -22,6 +22,7 @@ static const char OTHER_FLAGS[] =
     "                    host  result in host memory    graph  replays of a captured call\n"
     "                    busy  one call beside a busy stream  graph20  of 20 captured calls\n"
     "                    half, full  one call beside long kernels that take that much of each SM\n"
+    "                    fresh  between a kernel that writes the input and one that reads it\n"
     "  --advise          time every scheme on one call, and name the winner; needs --size\n"
     "  --tune=FILE       time every scheme, and write a new table for --auto_table; --style\n"
     "                    tunes for that alone\n"

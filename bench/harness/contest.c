@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "bench/harness/fail.h"
+#include "bench/harness/kernels.h"
 #include "bench/harness/memory.h"
 
 static void queue_ours(void *state, cudaStream_t stream) {
@@ -75,15 +76,50 @@ static bool passes_check(const contest *c, contender *checked) {
   return false;
 }
 
+// The FRESH style's steps. The writer fills the input from the yardstick's copy of it.
+typedef struct {
+  copy input;
+  task call;  // queues nothing for the steps alone
+} fresh_steps;
+
+static void queue_fresh_steps(void *state, cudaStream_t stream) {
+  const fresh_steps *steps = state;
+  copy_by_kernel((void *)steps->input.from, steps->input.to, steps->input.bytes, stream);
+  if (steps->call.queue) steps->call.queue(steps->call.state, stream);
+  copy_by_kernel(steps->input.to, steps->input.from, steps->input.bytes, stream);
+}
+
+// Enters what the other contenders are measured against, last.
+static void enter_yardstick(contest *c) {
+  if (c->at->style == FRESH) {
+    if (!c->yardstick.bytes) die("the suite %s has no fresh style", c->at->suite);
+    queue_copy(&c->yardstick, NULL);
+    enter(c, "steps_alone", (task){0})->has_no_result = true;
+  } else if (c->yardstick.bytes) {
+    enter(c, "memcpy", (task){queue_copy, &c->yardstick})->has_no_result = true;
+  }
+}
+
+static void apply_yardstick(const contest *c, result *measured) {
+  const double last = measured->of[measured->count - 1].microseconds;
+  if (c->at->style == FRESH) {
+    for (int i = 0; i < measured->count - 1; ++i) measured->of[i].microseconds -= last;
+  } else if (c->yardstick.bytes) {
+    // A memcpy moves its bytes twice: it reads them and writes them.
+    measured->floor = last * (double)c->moved_bytes / (2.0 * (double)c->yardstick.bytes);
+  }
+}
+
 void hold_contest(contest *c, result *measured) {
   const style how = c->at->style;
-  if (c->yardstick.bytes)
-    enter(c, "memcpy", (task){queue_copy, &c->yardstick})->has_no_result = true;
+  enter_yardstick(c);
   contender *const end = c->contenders + c->count;
-  // A graph of twenty calls has twenty places for their scratch already.
-  for (contender *each = c->contenders; each < end; ++each)
-    each->styled =
-        in_style(how, each->direct, how == GRAPH || each->moves_scratch ? PLACEMENTS : 1);
+  for (contender *each = c->contenders; each < end; ++each) {
+    fresh_steps steps = {c->yardstick, each->direct};  // They are captured at once.
+    // A graph of several calls has several places for their scratch already.
+    each->styled = in_style(how, how == FRESH ? (task){queue_fresh_steps, &steps} : each->direct,
+                            how == GRAPH || each->moves_scratch ? PLACEMENTS : 1);
+  }
 
   task right[MAX_CONTENDERS] = {0};
   *measured = (result){.bytes = c->moved_bytes};
@@ -94,12 +130,7 @@ void hold_contest(contest *c, result *measured) {
   }
   time_tasks(how, right, measured->count, measured->of);
   for (contender *each = c->contenders; each < end; ++each) release_task(how, each->styled);
-
-  // A memcpy moves its bytes twice: it reads them and writes them.
-  if (c->yardstick.bytes) {
-    measured->floor = measured->of[measured->count - 1].microseconds * (double)c->moved_bytes /
-                      (2.0 * (double)c->yardstick.bytes);
-  }
+  apply_yardstick(c, measured);
 }
 
 void renew_arena_for_new_series(const point *at) {

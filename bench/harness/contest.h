@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
   const point *at;
   size_t moved_bytes;  // by any contender, at the least
-  copy yardstick;      // gives the floor, unless its size is 0
+  copy yardstick;      // is from the input, and gives the floor unless its size is 0
   // Spoils the outputs, calls run_once(), and judges the results.
   bool (*is_right)(void *job, contender *checked);
   void *job;

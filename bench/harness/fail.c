@@ -1,5 +1,6 @@
 #include "bench/harness/fail.h"
 
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,4 +17,10 @@ void die(const char *format, ...) {
 
 void check_cuda(cudaError_t error) {
   if (error != cudaSuccess) die("CUDA failed: %s", cudaGetErrorString(error));
+}
+
+void *function_named(void *library, const char *name) {
+  void *function = dlsym(library, name);
+  if (!function) die("%s", dlerror());
+  return function;
 }

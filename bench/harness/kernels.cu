@@ -56,6 +56,11 @@ __global__ void flags_kernel(T *array, size_t n, double chance) {
     array[i] = static_cast<T>(static_cast<double>(scramble(~i)) < chance * 0x1p64 ? 1.0F : 0.0F);
 }
 
+__global__ void below_kernel(int32_t *array, size_t n, int32_t bound) {
+  for (size_t i = first_index(); i < n; i += kStride)
+    array[i] = static_cast<int32_t>(scramble(i) % bound);
+}
+
 __global__ void rising_kernel(int32_t *array, size_t n) {
   for (size_t i = first_index(); i < n; i += kStride) array[i] = static_cast<int32_t>(i);
 }
@@ -82,6 +87,19 @@ __global__ void read_kernel(const uint4 *memory, size_t n) {
   uint32_t seen = 0;
   for (size_t i = first_index(); i < n; i += kStride) seen ^= memory[i].x ^ memory[i].w;
   if (seen == 0x12345678) tally = 0;  // keeps the loads alive
+}
+
+constexpr int kCopiedByThread = 4;
+
+__global__ void copy_kernel(uint4 *__restrict__ to, const uint4 *__restrict__ from, size_t n) {
+  const size_t first = size_t{blockIdx.x} * kThreads * kCopiedByThread + threadIdx.x;
+  uint4 held[kCopiedByThread] = {};
+  for (size_t k = 0; k < kCopiedByThread; ++k) {
+    if (first + k * kThreads < n) held[k] = from[first + k * kThreads];
+  }
+  for (size_t k = 0; k < kCopiedByThread; ++k) {
+    if (first + k * kThreads < n) to[first + k * kThreads] = held[k];
+  }
 }
 
 __global__ void empty_kernel() {}
@@ -122,6 +140,10 @@ void fill_flags(void *array, int type, size_t n, double chance) {
   });
 }
 
+void fill_below(int32_t *array, size_t n, int32_t bound) {
+  below_kernel<<<kBlocks, kThreads>>>(array, n, bound);
+}
+
 void fill_rising(int32_t *array, size_t n) { rising_kernel<<<kBlocks, kThreads>>>(array, n); }
 
 void fill_keys(int32_t *keys, size_t n, const int32_t *offsets, size_t segments) {
@@ -145,6 +167,12 @@ size_t count_differences(const void *a, const void *b, size_t item_bytes, size_t
 void read_through(const void *memory, size_t bytes, cudaStream_t stream) {
   read_kernel<<<kBlocks, kThreads, 0, stream>>>(static_cast<const uint4 *>(memory),
                                                 bytes / sizeof(uint4));
+}
+
+void copy_by_kernel(void *to, const void *from, size_t bytes, cudaStream_t stream) {
+  const size_t n = bytes / sizeof(uint4);
+  copy_kernel<<<n / (size_t{kThreads} * kCopiedByThread) + 1, kThreads, 0, stream>>>(
+      static_cast<uint4 *>(to), static_cast<const uint4 *>(from), n);
 }
 
 void launch_nothing(cudaStream_t stream) {

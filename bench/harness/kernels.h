@@ -21,6 +21,9 @@ void fill_cancelling(void *array, size_t item_bytes, size_t n, int spread);
 // Ones, each by that chance, and zeros.
 void fill_flags(void *array, int type, size_t n, double chance);
 
+// Random numbers in [0, bound).
+void fill_below(int32_t *array, size_t n, int32_t bound);
+
 // Each item's index.
 void fill_rising(int32_t *array, size_t n);
 
@@ -32,6 +35,9 @@ size_t count_differences(const void *a, const void *b, size_t item_bytes, size_t
 
 // Reads with ordinary loads, which evict what the L2 held.
 void read_through(const void *memory, size_t bytes, cudaStream_t stream);
+
+// Copies whole 16-byte vectors, from the first to the last, as an elementwise kernel would.
+void copy_by_kernel(void *to, const void *from, size_t bytes, cudaStream_t stream);
 
 // An empty kernel, by the runtime's quickest launch.
 void launch_nothing(cudaStream_t stream);

@@ -5,7 +5,7 @@
 
 #include "bench/harness/fail.h"
 
-enum { MAX_ARRAYS = 20 };
+enum { MAX_ARRAYS = 24 };
 
 // The arrays are kept from point to point, as allocating gigabytes takes longer than timing them.
 static struct {

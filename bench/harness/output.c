@@ -39,12 +39,13 @@ void print_machine(FILE *json, int cub_version) {
                 device.name, driver, cuda, cub, GPU_VERSION);
 }
 
-// The fastest of CUB's calls that promise no more than its usual one, or cooperative groups.
+// The fastest of the calls of CUB, cuBLAS, cuSPARSE and cooperative groups, except for CUB's
+// reproducible ones, which promise more than its usual call.
 static double best_peer(const result *measured) {
   double best = 0;
   for (const timing *t = measured->of; t < measured->of + measured->count; ++t) {
-    const bool is_cub = strncmp(t->name, "cub", 3) == 0 && strcmp(t->name, "cub_reproducible") != 0;
-    if (!is_cub && strcmp(t->name, "grid_sync") != 0) continue;
+    const bool is_peer = strncmp(t->name, "cu", 2) == 0 && strcmp(t->name, "cub_reproducible") != 0;
+    if (!is_peer && strcmp(t->name, "grid_sync") != 0) continue;
     if (best == 0 || t->microseconds < best) best = t->microseconds;
   }
   return best;

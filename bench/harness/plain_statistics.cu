@@ -95,6 +95,36 @@ __global__ void steps_kernel(dense_view view, int type, int op, const void *in, 
   }
 }
 
+__global__ void pair_kernel(plain_pair p) {
+  const double tolerance = p.out_type == GPU_BF16 ? 5e-3 : p.out_type == GPU_F16 ? 1e-3 : 1e-5;
+  const auto is_wrong = [&](int64_t output, double right) {
+    return !(fabs(number(p.out, p.out_type, output) - right) <= tolerance * (1 + fabs(right)));
+  };
+  const int along = p.axis;
+  const int across = 1 - along;
+  for (auto line = static_cast<int64_t>(first_index()); line < p.shape[across]; line += kStride) {
+    double total = 0;
+    bool has_wrong = false;
+    for (int64_t i = 0; i < p.shape[along]; ++i) {
+      const double x = number(p.in, p.in_type, line * p.strides[across] + i * p.strides[along]);
+      const double y = number(p.second, p.in_type,
+                              line * p.second_strides[across] + i * p.second_strides[along]);
+      total = p.scans ? total * y + x : total + x * y;
+      if (p.scans)
+        has_wrong |= is_wrong(along ? line * p.shape[1] + i : i * p.shape[1] + line, total);
+    }
+    if (p.scans ? has_wrong : is_wrong(line, total)) atomicAdd(&wrong_steps, 1);  // relaxed
+  }
+}
+
+template <class Launch>
+size_t count_wrong(Launch launch) {
+  unsigned long long wrong = 0;
+  (void)cudaMemcpyToSymbol(wrong_steps, &wrong, sizeof(wrong));
+  launch();
+  return cudaMemcpyFromSymbol(&wrong, wrong_steps, sizeof(wrong)) == cudaSuccess ? wrong : SIZE_MAX;
+}
+
 }  // namespace
 
 void fill_uniform(void *array, int type, size_t n, double low, double high) {
@@ -108,8 +138,9 @@ void sum_plainly(dense_view view, int type, const void *in, const void *second, 
 
 size_t count_wrong_steps(dense_view view, int type, int op, const void *in, const void *second,
                          const void *out) {
-  unsigned long long wrong = 0;
-  (void)cudaMemcpyToSymbol(wrong_steps, &wrong, sizeof(wrong));
-  steps_kernel<<<kBlocks, kThreads>>>(view, type, op, in, second, out);
-  return cudaMemcpyFromSymbol(&wrong, wrong_steps, sizeof(wrong)) == cudaSuccess ? wrong : SIZE_MAX;
+  return count_wrong([&] { steps_kernel<<<kBlocks, kThreads>>>(view, type, op, in, second, out); });
+}
+
+size_t count_wrong_outputs(plain_pair pair) {
+  return count_wrong([&] { pair_kernel<<<kBlocks, kThreads>>>(pair); });
 }

@@ -26,6 +26,16 @@ void sum_plainly(dense_view view, int type, const void *in, const void *second, 
 size_t count_wrong_steps(dense_view view, int type, int op, const void *in, const void *second,
                          const void *out);
 
+// A dot or a recurrence along an axis of a matrix, whose inputs each have strides of their own.
+typedef struct {
+  int64_t shape[2], strides[2], second_strides[2];
+  int axis, in_type, out_type;
+  bool scans;
+  const void *in, *second, *out;
+} plain_pair;
+
+size_t count_wrong_outputs(plain_pair pair);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,7 +1,7 @@
 #include "bench/harness/point.h"
 
-const char *const style_names[STYLE_COUNT] = {"cold",    "loop", "host", "graph",
-                                              "graph20", "busy", "half", "full"};
+const char *const style_names[STYLE_COUNT] = {"cold",  "loop", "host", "graph", "graph20",
+                                              "fresh", "busy", "half", "full"};
 const char *const primitive_names[PRIMITIVE_COUNT] = {"reduce", "arg_reduce", "scan"};
 
 point point_of(int primitive, int in_type, int out_type, int op, size_t n) {

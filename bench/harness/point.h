@@ -18,6 +18,7 @@ typedef enum {
   HOST_RESULT,
   GRAPH,
   GRAPH_OF_20,
+  FRESH,
   BUSY,
   HALF_FULL,
   FULL,
@@ -25,8 +26,10 @@ typedef enum {
 } style;
 
 static inline bool has_neighbour(style how) { return how >= BUSY; }
-static inline bool is_replayed(style how) { return how == GRAPH || how == GRAPH_OF_20; }
-static inline int calls_in_task(style how) { return how == GRAPH_OF_20 ? 20 : 1; }
+static inline bool is_replayed(style how) { return how >= GRAPH && how <= FRESH; }
+static inline int calls_in_task(style how) {
+  return how == GRAPH_OF_20 ? 20 : how == FRESH ? 4 : 1;
+}
 
 enum { PRIMITIVE_COUNT = GPU_SCAN_INCLUSIVE + 1 };
 

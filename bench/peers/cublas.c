@@ -5,7 +5,7 @@
 #include "bench/harness/fail.h"
 #include "bench/peers/statistics.h"
 
-enum { RESULTS_ON_DEVICE = 1 };
+enum { SCALARS_ON_HOST, SCALARS_ON_DEVICE };
 
 // The pairs are for f32 and f64.
 static struct {
@@ -16,13 +16,10 @@ static struct {
   int (*dot[2])(void *handle, int n, const void *x, int x_step, const void *y, int y_step,
                 void *result);
   int (*norm[2])(void *handle, int n, const void *x, int step, void *result);
+  int (*gemv)(void *handle, int transposes, int rows, int columns, const float *alpha,
+              const void *matrix, int pitch, const void *x, int x_step, const float *beta, void *y,
+              int y_step);
 } cublas;
-
-static void *function_named(const char *name) {
-  void *function = dlsym(cublas.library, name);
-  if (!function) die("cuBLAS has no %s", name);
-  return function;
-}
 
 static void check_cublas(int status) {
   if (status != 0) die("cuBLAS failed, with status %d", status);
@@ -32,15 +29,15 @@ static bool load_cublas(void) {
   if (cublas.handle) return true;
   cublas.library = dlopen("libcublas.so.13", RTLD_NOW);
   if (!cublas.library) return false;
-  cublas.create = function_named("cublasCreate_v2");
-  cublas.set_pointer_mode = function_named("cublasSetPointerMode_v2");
-  cublas.set_stream = function_named("cublasSetStream_v2");
-  cublas.dot[0] = function_named("cublasSdot_v2");
-  cublas.dot[1] = function_named("cublasDdot_v2");
-  cublas.norm[0] = function_named("cublasSnrm2_v2");
-  cublas.norm[1] = function_named("cublasDnrm2_v2");
+  cublas.create = function_named(cublas.library, "cublasCreate_v2");
+  cublas.set_pointer_mode = function_named(cublas.library, "cublasSetPointerMode_v2");
+  cublas.set_stream = function_named(cublas.library, "cublasSetStream_v2");
+  cublas.dot[0] = function_named(cublas.library, "cublasSdot_v2");
+  cublas.dot[1] = function_named(cublas.library, "cublasDdot_v2");
+  cublas.norm[0] = function_named(cublas.library, "cublasSnrm2_v2");
+  cublas.norm[1] = function_named(cublas.library, "cublasDnrm2_v2");
+  cublas.gemv = function_named(cublas.library, "cublasSgemv_v2");
   check_cublas(cublas.create(&cublas.handle));
-  check_cublas(cublas.set_pointer_mode(cublas.handle, RESULTS_ON_DEVICE));
   return true;
 }
 
@@ -50,8 +47,21 @@ cudaError_t cublas_statistic(peer_call *c) {
   if (!c->scratch) return cudaSuccess;
   const bool is_f64 = c->in_type == GPU_F64;
   check_cublas(cublas.set_stream(cublas.handle, c->stream));
+  check_cublas(cublas.set_pointer_mode(cublas.handle, SCALARS_ON_DEVICE));
   check_cublas(c->op == GPU_DOT
                    ? cublas.dot[is_f64](cublas.handle, c->n, c->in, 1, c->second, 1, c->out)
                    : cublas.norm[is_f64](cublas.handle, c->n, c->in, 1, c->out));
+  return cudaSuccess;
+}
+
+// cuBLAS takes matrices by columns, so it sees the transpose.
+cudaError_t cublas_matrix_product(peer_call *c) {
+  if (c->in_type != GPU_F32 || !load_cublas()) return cudaErrorNotSupported;
+  if (!c->scratch) return cudaSuccess;
+  const int columns = c->n / c->segments;
+  check_cublas(cublas.set_stream(cublas.handle, c->stream));
+  check_cublas(cublas.set_pointer_mode(cublas.handle, SCALARS_ON_HOST));
+  check_cublas(cublas.gemv(cublas.handle, c->job, columns, c->segments, &(float){1}, c->in, columns,
+                           c->second, 1, &(float){0}, c->out, 1));
   return cudaSuccess;
 }

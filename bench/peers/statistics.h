@@ -20,6 +20,10 @@ cudaError_t finish_cub_statistic(const peer_call *call, double results[2]);
 // A dot product or a norm, if cuBLAS is on the loader's path.
 cudaError_t cublas_statistic(peer_call *call);
 
+// Likewise, the dots of the vector `second` with an f32 matrix of `segments` rows, along axis
+// `job`.
+cudaError_t cublas_matrix_product(peer_call *call);
+
 #ifdef __cplusplus
 }
 #endif

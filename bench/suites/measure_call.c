@@ -142,7 +142,6 @@ static void queue_with_workspace(void *state, cudaStream_t stream) {
   if (shim_run(&call) != GPU_OK) die("%s", shim_last_error());
 }
 
-// This contender shows what a graph would cost if the library had no scratch to find for it.
 static void enter_with_workspace(contest *c, call_job *job) {
   enter(c, "with_workspace", (task){queue_with_workspace, job})->moves_scratch = true;
   gpu_plan plan;
@@ -183,7 +182,7 @@ bool measure_call(const point *at, result *measured) {
   contender *usual_cub = &c.contenders[c.count];
   if (!enter_peers(&c, &job.work.peer)) return false;
   if (at->flags & GPU_EXACT) enter_ours(&c, "plain_sum", ours)->ours.options.flags = 0;
-  if (is_replayed(at->style)) enter_with_workspace(&c, &job);
+  if (at->every_scheme && at->style != HOST_RESULT) enter_with_workspace(&c, &job);
   if (suits_the_header(at)) enter_ours(&c, "header", ours)->run = run_by_header;
   if (at->style == LOOP)
     enter(&c, "bare_launch", (task){queue_nothing, NULL})->has_no_result = true;

@@ -8,7 +8,7 @@ static void list_sizes(listing *list) {
   for (int primitive = 0; primitive < PRIMITIVE_COUNT; ++primitive) {
     const int op = chosen(wanted->op, primitive == GPU_ARG_REDUCE ? GPU_MAX : GPU_SUM);
     for (int how = 0; how < STYLE_COUNT; ++how) {
-      if (has_neighbour(how) && wanted->style != how) continue;  // on request only
+      if (how >= FRESH && wanted->style != how) continue;  // on request only
       const size_t largest = wanted->n ? wanted->n : (size_t)1 << (how == COLD ? 30 : 24);
       for (size_t n = wanted->n ? wanted->n : 1 << 10; n <= largest; n *= 2) {
         point p = point_of(primitive, type, type, op, n);

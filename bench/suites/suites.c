@@ -7,7 +7,7 @@
 #define FOR_EACH_SUITE(X)                                                                  \
   X(sizes) X(types) X(axes) X(widths) X(views) X(ordered_views) X(conversions)             \
   X(segments) X(exact) X(statistics) X(select) X(keys) X(functors) X(compiled)             \
-  X(in_kernel) X(other)
+  X(fresh) X(states) X(programs) X(pairs) X(in_kernel) X(other)
 // clang-format on
 
 #define DECLARE(name) extern const suite suite_##name;

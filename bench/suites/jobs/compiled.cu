@@ -119,7 +119,8 @@ gpu_status run_sum(const shim_call *c) {
   if (c->by_key.is_set) {
     const auto *keys = static_cast<const int32_t *>(c->by_key.keys);
     return scans ? gpuprims::scan_by_key_inclusive(keys, in, out, n, op, c->stream)
-                 : gpuprims::reduce_by_key(keys, in, nullptr, out, c->by_key.out_count, n, op,
+                 : gpuprims::reduce_by_key(keys, in, nullptr, out,
+                                           static_cast<int64_t *>(c->by_key.out_count), n, op,
                                            c->stream);
   }
   if (const gpu_segments *segments = c->shape.segments) {
