@@ -58,9 +58,10 @@ internal::functor_op<Combine, T> monoid(Combine combine, T identity) {
 }
 
 // ---- Reductions and scans ----
-// `in` is an array, or a functor load(i) that runs once for each item. `out` is an array of values,
-// or a functor store(i, value) that runs once for each result. A scan's store(i) comes after its
-// load(i), and in no order with the loads of other items. Neither functor's memory is checked.
+// `in` is an array, or a functor load(i) that runs once for each item. `out` is an array that can
+// hold the values, or a functor store(i, value) that runs once for each result. Either may also be
+// a random-access iterator. A scan's store(i) comes after its load(i), and in no order with the
+// loads of other items. Only an array's memory is checked.
 //
 // Scheme is gpuprims::last_block, second_launch, cooperative, mailbox, or your own; see
 // schemes/scheme.cuh. If Scheme is left out, the scheme is options.scheme, which defaults as in C:
@@ -77,32 +78,33 @@ struct options : gpu_options {
   gpu_plan *plan = nullptr;
 };
 
+// In these three calls, `last` is either options or a transform(item) that gives an item's value. A
+// scan may run the transform twice on each item of an array.
+
 // Result 0 combines all n items. An `out` in plain host memory is written when the call returns.
-template <class Scheme = any_scheme, class In, class Out, class Op,
-          internal::unless_arrays<In, Out, Op> = 0>
+template <class Scheme = any_scheme, class In, class Out, class Op, class Last = options>
 gpu_status reduce(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
-                  const options &with = {}) {
-  return internal::submit<internal::reduce_kernels, Scheme>(
-      internal::user_op(in, out, op), internal::settings_of(stream, with), gpu_internal_reduce, n);
+                  const Last &last = {}) {
+  return internal::submit<internal::reduce_kernels, Scheme>(internal::user_op(in, out, op, last),
+                                                            internal::settings_of(stream, last),
+                                                            gpu_internal_reduce, n);
 }
 
 // Result i combines items 0 to i. An array `out` may be `in` if their items have one size.
-template <class Scheme = any_scheme, class In, class Out, class Op,
-          internal::unless_arrays<In, Out, Op> = 0>
+template <class Scheme = any_scheme, class In, class Out, class Op, class Last = options>
 gpu_status scan_inclusive(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
-                          const options &with = {}) {
-  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op),
-                                                          internal::settings_of(stream, with),
+                          const Last &last = {}) {
+  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op, last),
+                                                          internal::settings_of(stream, last),
                                                           gpu_internal_scan, GPU_SCAN_INCLUSIVE, n);
 }
 
 // Result i combines the items before item i.
-template <class Scheme = any_scheme, class In, class Out, class Op,
-          internal::unless_arrays<In, Out, Op> = 0>
+template <class Scheme = any_scheme, class In, class Out, class Op, class Last = options>
 gpu_status scan_exclusive(In in, Out out, size_t n, Op op, gpu_stream stream = nullptr,
-                          const options &with = {}) {
-  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op),
-                                                          internal::settings_of(stream, with),
+                          const Last &last = {}) {
+  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op, last),
+                                                          internal::settings_of(stream, last),
                                                           gpu_internal_scan, GPU_SCAN_EXCLUSIVE, n);
 }
 
@@ -155,71 +157,45 @@ gpu_status segmented_scan_exclusive(In in, Out out, size_t n, const gpu_segments
       internal::ordered_op(in, out, op), n, segments, internal::settings_of(stream, with));
 }
 
-// Result r combines the items of run r of equal keys, as in gpu_reduce_by_key(). A key is an
-// integer, an enum or a float.
-template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
-gpu_status reduce_by_key(const Key *keys, In in, typename internal::exactly<Key>::type *out_keys,
-                         Out out, int64_t *out_count, size_t n, Op op, gpu_stream stream = nullptr,
-                         const options &with = {}) {
+// Result r combines the items of run r of equal keys, as in gpu_reduce_by_key(). `keys` is
+// like `in`, but its load(i) may run twice. A key has up to 64 bytes, and compares by ==. out_keys
+// is like `out`, or nullptr, and out_count points to an integer of 32 or 64 bits.
+template <class Scheme = any_scheme, class Keys, class In, class OutKeys, class Out, class Count,
+          class Op>
+gpu_status reduce_by_key(Keys keys, In in, OutKeys out_keys, Out out, Count out_count, size_t n,
+                         Op op, gpu_stream stream = nullptr, const options &with = {}) {
   return internal::submit_by_key<Scheme, GPU_REDUCE>(internal::ordered_op(in, out, op), n, keys,
                                                      out_keys, out_count,
                                                      internal::settings_of(stream, with));
 }
 
-template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
-gpu_status scan_by_key_inclusive(const Key *keys, In in, Out out, size_t n, Op op,
+template <class Scheme = any_scheme, class Keys, class In, class Out, class Op>
+gpu_status scan_by_key_inclusive(Keys keys, In in, Out out, size_t n, Op op,
                                  gpu_stream stream = nullptr, const options &with = {}) {
   return internal::submit_by_key<Scheme, GPU_SCAN_INCLUSIVE>(internal::ordered_op(in, out, op), n,
                                                              keys, nullptr, nullptr,
                                                              internal::settings_of(stream, with));
 }
 
-template <class Scheme = any_scheme, class Key, class In, class Out, class Op>
-gpu_status scan_by_key_exclusive(const Key *keys, In in, Out out, size_t n, Op op,
+template <class Scheme = any_scheme, class Keys, class In, class Out, class Op>
+gpu_status scan_by_key_exclusive(Keys keys, In in, Out out, size_t n, Op op,
                                  gpu_stream stream = nullptr, const options &with = {}) {
   return internal::submit_by_key<Scheme, GPU_SCAN_EXCLUSIVE>(internal::ordered_op(in, out, op), n,
                                                              keys, nullptr, nullptr,
                                                              internal::settings_of(stream, with));
 }
 
-// From array to array, `last` is either options or a transform(item) that gives an item's value. A
-// scan may run the transform twice on each item.
-template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
-gpu_status reduce(const In *in, typename Op::value *out, size_t n, Op op,
-                  gpu_stream stream = nullptr, Last last = {}) {
-  return internal::submit<internal::reduce_kernels, Scheme>(internal::user_op(in, out, op, last),
-                                                            internal::settings_of(stream, last),
-                                                            gpu_internal_reduce, n);
-}
-
-template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
-gpu_status scan_inclusive(const In *in, typename Op::value *out, size_t n, Op op,
-                          gpu_stream stream = nullptr, Last last = {}) {
-  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op, last),
-                                                          internal::settings_of(stream, last),
-                                                          gpu_internal_scan, GPU_SCAN_INCLUSIVE, n);
-}
-
-template <class Scheme = any_scheme, class In, class Op, class Last = internal::unchanged>
-gpu_status scan_exclusive(const In *in, typename Op::value *out, size_t n, Op op,
-                          gpu_stream stream = nullptr, Last last = {}) {
-  return internal::submit<internal::scan_kernels, Scheme>(internal::user_op(in, out, op, last),
-                                                          internal::settings_of(stream, last),
-                                                          gpu_internal_scan, GPU_SCAN_EXCLUSIVE, n);
-}
-
 // ---- Selecting ----
 
 // gpu_select() with any predicate, passes(item) or passes(item, index), which runs once for each
-// item. `in` is always an array.
-template <class Scheme = any_scheme, class T, class Predicate>
-gpu_status select(const T *in, typename internal::exactly<T>::type *out,
-                  typename internal::exactly<T>::type *out_rest, int64_t *out_indices,
-                  int64_t *out_count, size_t n, Predicate passes, gpu_stream stream = nullptr,
-                  const options &with = {}) {
-  return internal::submit<internal::select_kernels, Scheme>(
-      internal::predicate_test<T, Predicate>{passes, {}}, internal::settings_of(stream, with),
-      gpu_internal_select, in, out, out_rest, out_indices, out_count, n);
+// item. `in` and the three outputs are as above, and an output may be nullptr. out_count points to
+// an integer of 32 or 64 bits, which is the type of the indices too.
+template <class Scheme = any_scheme, class In, class Out, class Rest, class Indices, class Count,
+          class Predicate>
+gpu_status select(In in, Out out, Rest out_rest, Indices out_indices, Count out_count, size_t n,
+                  Predicate passes, gpu_stream stream = nullptr, const options &with = {}) {
+  return internal::submit_selection<Scheme>(in, out, out_rest, out_indices, out_count, n, passes,
+                                            internal::settings_of(stream, with));
 }
 
 // ---- Your kernels ----

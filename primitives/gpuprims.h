@@ -138,11 +138,15 @@ typedef struct {
    * then the factor of every step, in place of `second`. */
   uint32_t params_bytes;
   const void *params;
+  /* The type of the counts, indices and lengths that gpu_select, gpu_runs and gpu_reduce_by_key
+   * write: GPU_I32 or GPU_I64; 0: GPU_I64. With GPU_I32, n is at most 2^31 - 1. */
+  gpu_type index_type;
 } gpu_options;
 
 /* gpu_options options = GPU_OPTIONS_INIT; */
-#define GPU_OPTIONS_INIT \
-  {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL, NULL, NULL, (gpu_type)0, 0, NULL}
+#define GPU_OPTIONS_INIT                                                                     \
+  {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL, NULL, NULL, (gpu_type)0, 0, NULL, \
+   (gpu_type)0}
 
 /* ---- Reductions ---- */
 
@@ -332,7 +336,8 @@ gpu_status gpu_check_segments(const gpu_segments *segments, size_t n, int64_t *f
 /* These calls set *out_count to the number of their results, and write nothing past it. So an
  * output needs room only for that many, and only its first item is checked for overlap. out_count
  * can be the next call's options.length. It may also be plain host memory: the call then returns
- * when all its outputs are written. */
+ * when all its outputs are written. out_count, out_indices and out_lengths point to int64_t, or to
+ * int32_t if options.index_type says so. */
 
 typedef enum {
   GPU_NE = 0,
@@ -359,18 +364,17 @@ typedef struct {
  * are wanted. An item has 1 to 256 bytes, and is aligned to the largest power of two up to 8 that
  * divides them. `out` may be `in`. Flags and `init` are refused. */
 gpu_status gpu_select(const void *in, size_t item_bytes, void *out, void *out_rest,
-                      int64_t *out_indices, int64_t *out_count, size_t n,
-                      const gpu_condition *condition, const gpu_options *options,
-                      gpu_stream stream);
+                      void *out_indices, void *out_count, size_t n, const gpu_condition *condition,
+                      const gpu_options *options, gpu_stream stream);
 
 /* A run is consecutive keys that are equal by C's ==, so each NaN is a run. Writes each run's first
  * key and its length; either output may be NULL. Flags and `init` are refused. */
-gpu_status gpu_runs(const void *keys, gpu_type key_type, void *out_keys, int64_t *out_lengths,
-                    int64_t *out_count, size_t n, const gpu_options *options, gpu_stream stream);
+gpu_status gpu_runs(const void *keys, gpu_type key_type, void *out_keys, void *out_lengths,
+                    void *out_count, size_t n, const gpu_options *options, gpu_stream stream);
 
 /* gpu_reduce of the items of each run, with `init` applied to each. out_keys may be NULL. */
 gpu_status gpu_reduce_by_key(const void *keys, gpu_type key_type, const void *in, gpu_type in_type,
-                             void *out_keys, void *out, gpu_type out_type, int64_t *out_count,
+                             void *out_keys, void *out, gpu_type out_type, void *out_count,
                              size_t n, gpu_op op, const gpu_options *options, gpu_stream stream);
 
 /* gpu_scan_inclusive of each run, likewise. `out` has n items, and may be `in` or `keys` if its

@@ -44,6 +44,12 @@ typedef struct {
   int32_t direction;           // 1, or -1 in reverse
 } gp_tiles;
 
+// How the first wave of parts starts to load; see await_pace().
+typedef struct __attribute__((aligned(4))) {
+  uint16_t at_once;  // are the parts that need not wait, one on each SM
+  uint16_t clocks;   // from each later part to the next; 0: no part waits
+} gp_pace;
+
 enum { GP_MAX_STATE_BYTES = 64 };
 
 // Room for a value of any operator.

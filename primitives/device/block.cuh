@@ -11,11 +11,11 @@ struct alignas(alignof(T) > 16 ? alignof(T) : 16) warp_totals {
   T of_warp[kWarpSize];
 };
 
-// The result is in thread 0. A __syncthreads() must separate two calls.
+// Reduces one value for each warp, which is the one in the warp's first lane. The result is in
+// thread 0. A __syncthreads() must separate two calls.
 template <class Op>
-__device__ typename Op::value block_reduce(const Op &op, typename Op::value value) {
+__device__ typename Op::value reduce_warps(const Op &op, const typename Op::value &value) {
   auto &totals = block_shared<warp_totals<typename Op::value>>();
-  value = warp_reduce(op, value);
   if (lane_index() == 0) totals.of_warp[warp_index()] = value;
   __syncthreads();
   if (warp_index() != 0) return value;
@@ -27,6 +27,12 @@ __device__ typename Op::value block_reduce(const Op &op, typename Op::value valu
     return fold_tree(all, [&](auto a, auto b) { return op.combine(a, b); });
   }
   return warp_reduce(op, lane_index() < warps ? totals.of_warp[lane_index()] : op.identity());
+}
+
+// Likewise reduces one value for each thread.
+template <class Op>
+__device__ typename Op::value block_reduce(const Op &op, const typename Op::value &value) {
+  return reduce_warps(op, warp_reduce(op, value));
 }
 
 template <class T>

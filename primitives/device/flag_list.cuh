@@ -96,6 +96,35 @@ __device__ void write_each(T *to, int count, Make make) {
   }
 }
 
+// Does what write_each() does, from to[at] on, in an array of the call's index type.
+template <class Make>
+__device__ void write_indices(const gp_flagged_tiles &call, void *to, uint64_t at, int count,
+                              Make make) {
+  if (call.index_bytes == sizeof(uint64_t))
+    return write_each(static_cast<uint64_t *>(to) + at, count, make);
+  write_each(static_cast<uint32_t *>(to) + at, count,
+             [&](int i) { return static_cast<uint32_t>(make(i)); });
+}
+
+// Every thread of every tile calls. `count` is the number of results up to the tile's end.
+__device__ inline void write_count(const gp_flagged_tiles &call, const flagged_tile &tile, void *to,
+                                   uint64_t count) {
+  if (!tile.is_last() || threadIdx.x != 0) return;
+  if (call.index_bytes == sizeof(uint64_t)) {
+    *static_cast<uint64_t *>(to) = count;
+  } else {
+    *static_cast<uint32_t *>(to) = static_cast<uint32_t>(count);
+  }
+}
+
+// Does what write_each() does, for a caller's store(at + i, make(i)).
+template <class Store, class Make>
+__device__ void store_each(const Store &store, uint64_t at, int count, Make make) {
+  if (worker_index() < 0) return;
+  GP_NO_UNROLL
+  for (int i = worker_index(); i < count; i += GP_TILE_WORKERS) store(at + i, make(i));
+}
+
 }  // namespace gpuprims::internal
 
 #endif  // PRIMITIVES_DEVICE_FLAG_LIST_CUH_

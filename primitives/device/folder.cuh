@@ -37,6 +37,21 @@ struct plain_folder {
   }
 };
 
+// A *pack folder* adds up one thread's packs of a stream, which come from the last to the first.
+template <class Op>
+struct plain_pack_folder {
+  typename Op::value so_far;
+
+  __device__ explicit plain_pack_folder(const Op &op) : so_far(op.identity()) {}
+
+  template <class Pack>
+  __device__ void add(const Op &op, const Pack &items, uint64_t first) {
+    so_far = Op::source_type::fold_pack(op, so_far, items, {first, first});
+  }
+
+  __device__ typename Op::value total(const Op &) const { return so_far; }
+};
+
 }  // namespace gpuprims::internal
 
 #endif  // PRIMITIVES_DEVICE_FOLDER_CUH_

@@ -47,6 +47,21 @@ struct raw_array {
   }
 };
 
+// This type takes the place of a caller's functor, where the kernel's arguments have an array or
+// NULL.
+struct in_arguments {};
+
+// Stages a range of a caller's `load`, which is a source, or else of the array.
+template <class Load>
+__device__ const char *start_staging_either(const Load &load, raw_array array, char *region,
+                                            const gp_tiles &tiles, item_range range) {
+  if constexpr (is_same<Load, in_arguments>) {
+    return array.start_staging(region, tiles, range);
+  } else {
+    return reinterpret_cast<const char *>(start_staging(load, region, tiles, range).lowest);
+  }
+}
+
 // Returns use(an unsigned integer of the items' size).
 template <class Use>
 __device__ auto with_word(unsigned bytes, Use use) {
@@ -96,6 +111,51 @@ struct flagged_tile {
     return flags & all_flags();
   }
 
+  // Does what flags_where() does, but asks only of the tile's items, and in neighbouring lanes of
+  // neighbouring items. Any array that is_flagged() reads is then read in whole sectors.
+  template <class IsFlagged>
+  __device__ uint64_t flags_where_across_lanes(IsFlagged is_flagged) const {
+    const int first = shuffle_from(begin, 0);
+    const int count = shuffle_from(end, kWarpSize - 1) - first;
+    const auto lane = static_cast<int>(lane_index());
+    // The warp's flags are up to 64 words, and lane k keeps words k and k + 32.
+    uint32_t kept[2] = {};
+    const auto ask_batch = [&](int word, auto exists) {
+      bool answers[GP_ASKED_BATCH];
+      GP_UNROLL
+      for (int i = 0; i < GP_ASKED_BATCH; ++i) {
+        const int item = (word + i) * int{kWarpSize} + lane;
+        answers[i] = exists(item) && is_flagged(first + item);
+      }
+      uint32_t own = 0;
+      GP_UNROLL
+      for (int i = 0; i < GP_ASKED_BATCH; ++i) {
+        const uint32_t of_warp = __ballot_sync(kAllLanes, answers[i]);
+        if (lane - word % int{kWarpSize} == i) own = of_warp;
+      }
+      kept[0] |= word < int{kWarpSize} ? own : 0;
+      kept[1] |= word < int{kWarpSize} ? 0 : own;
+    };
+    // Whole batches have no branches, which could make one load wait for the last.
+    int word = 0;
+    GP_NO_UNROLL
+    for (; (word + GP_ASKED_BATCH) * int{kWarpSize} <= count; word += GP_ASKED_BATCH)
+      ask_batch(word, [](int) { return true; });
+    if (word * int{kWarpSize} < count) ask_batch(word, [=](int item) { return item < count; });
+
+    const unsigned bit = begin - first;
+    uint32_t words[3];
+    GP_UNROLL
+    for (unsigned i = 0; i < 3; ++i) {
+      const unsigned wanted = bit / kWarpSize + i;
+      const uint32_t early = shuffle_from(kept[0], wanted % kWarpSize);
+      const uint32_t late = shuffle_from(kept[1], wanted % kWarpSize);
+      words[i] = wanted < kWarpSize ? early : late;
+    }
+    const uint64_t high = __funnelshift_r(words[1], words[2], bit);
+    return (high << 32 | __funnelshift_r(words[0], words[1], bit)) & all_flags();
+  }
+
   // Does what lookback::total_before() does, but always includes a __syncthreads().
   template <class Lookback, class Op, class T>
   __device__ T look_back(const Op &op, const T &total) const {
@@ -124,7 +184,7 @@ __device__ void for_each_flagged_tile(const gp_flagged_tiles &given, const gp_ca
     prepare_loads();
   };
   for_each_tile<Scheme, true>(tiles.grid, prepare, [&](ticket own, unsigned round) {
-    await_pace(GP_IS_PACED(tiles.grid.parts) ? given.pace : 0, own.tile);
+    if (gp_is_paced(given.pace, tiles.grid.parts)) await_pace(given.pace, own.tile);
     const flagged_tile tile(tiles, own, given.listed);
     work(tile, [&] {
       if (threadIdx.x == GP_TILE_THREADS - kWarpSize)  // the first thread is busy with the loads

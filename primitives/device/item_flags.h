@@ -11,6 +11,8 @@ enum {
   GP_MOST_FLAGS = 63,
   // Flags are made this many at a time, so the last batch may read past the items.
   GP_FLAG_BATCH = 8,
+  // A predicate that may read memory is asked of this many items at a time, which divides 32.
+  GP_ASKED_BATCH = 16,
   GP_POSITION_BYTES = 2,                 // in a list of flagged items
   GP_LIST_OVERHANG = GP_MOST_FLAGS + 1,  // a worker lists all of its flags, if any is wanted
 
@@ -26,8 +28,9 @@ enum {
 
 typedef struct {
   gp_tiles tiles;
-  uint32_t pace;
-  uint32_t listed;  // the positions that a tile's list holds
+  gp_pace pace;
+  uint16_t listed;       // the positions that a tile's list holds
+  uint16_t index_bytes;  // of the counts, indices and lengths that the call writes
 } gp_flagged_tiles;
 
 // Enough of a gpu_type to compare its numbers by their bits.

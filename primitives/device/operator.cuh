@@ -7,7 +7,7 @@
 //   map(item, place)            an item as a value
 //   optional facts              is_array, is_paired, is_rare
 //   optional quicker ways       fold_item, fold_pack, scan_item, in_haste, with_constants,
-//                               for_sweeps, a folder (folder.cuh) and a tile_local_op
+//                               for_sweeps, two folders (folder.cuh) and a tile_local_op
 //                               (tile_local.cuh)
 // A *monoid* combines values.
 //   value                       a type of up to GP_MAX_STATE_BYTES, which is copied as bytes
@@ -49,14 +49,16 @@ struct paired_place : place {
 
 struct source_defaults {
   static constexpr bool is_array = true;
-  // The source has a second input like the first, which other() returns as a source, and it maps a
-  // paired_place too.
+  // The source has a second input like the first, which other() or input(true) returns as a source.
+  // It also maps a pair_of both items, or an item with a paired_place.
   static constexpr bool is_paired = false;
   // Few programs make such calls, so the source earns no kernel that only makes some quicker.
   static constexpr bool is_rare = false;
 
   template <class Op>
   using folder = plain_folder<Op>;
+  template <class Op>
+  using pack_folder = plain_pack_folder<Op>;
 
   // Returns fold(op, check). A source may first fold *in haste*, with an operator that leaves out
   // its rare cases. So any total but the returned one must go through check(total). Whole warps

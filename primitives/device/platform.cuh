@@ -334,6 +334,20 @@ __device__ inline float nan_max(float a, float b) {
   return a;
 }
 
+// ---- The bits of 16-bit floats, for code that cannot include CUDA's headers ----
+
+__device__ inline float float_of_f16(uint16_t bits) {
+  float number = 0;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(number) : "h"(bits));
+  return number;
+}
+
+__device__ inline uint16_t nearest_f16(float number) {
+  uint16_t bits = 0;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(number));
+  return bits;
+}
+
 // ---- To within 2^-22, relatively or for a logarithm near 0 absolutely. Subnormals are zero. ----
 
 __device__ inline float quick_exp2(float x) {

@@ -57,8 +57,8 @@ struct scanner {
     has_restarted = true;
   }
 
-  template <class Place>
-  __device__ typename Op::output next(const Op &op, const typename Op::item &item, const Place &at,
+  template <class Item, class Place>
+  __device__ typename Op::output next(const Op &op, const Item &item, const Place &at,
                                       bool exclusive) {
     running result = total = Op::source_type::scan_item(op, total, item, at);
     if constexpr (Op::nests)

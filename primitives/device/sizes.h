@@ -21,8 +21,10 @@
 #endif
 
 typedef struct {
-  uint32_t multiprocessors;
-  uint32_t shared_bytes;  // of each multiprocessor
+  uint32_t multiprocessors;  // are those that the call may use
+  uint32_t shared_bytes;     // of each multiprocessor
+  uint32_t l2_bytes;
+  uint32_t dram_bytes_per_clock;  // at the peak; 0 if the call has only a share of the device
 } gp_device;
 
 // What a layout needs to know of an operator. The numbers are the bytes of its types.
@@ -58,7 +60,9 @@ GP_EVERYWHERE uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a 
   (GP_STAGED_BYTES(items, item_bytes) * ((has_second) ? 2 : 1))
 
 // Pacing the first loads gains nothing unless the grid exceeds one wave.
-#define GP_IS_PACED(parts) ((parts) > GP_FIRST_WAVE_PARTS)
+GP_EVERYWHERE bool gp_is_paced(gp_pace pace, uint64_t parts) {
+  return parts > (uint32_t)pace.at_once * GP_TILE_BLOCKS_PER_SM;
+}
 
 // The result is a whole number of 16-byte vectors, because the finishing job clears whole vectors.
 GP_EVERYWHERE size_t gp_slot_scratch_bytes(uint64_t slots, uint32_t value_bytes) {

@@ -88,6 +88,20 @@ struct pair_of {
   T first, second;
 };
 
+template <class T>
+struct pack_of_pairs {
+  static constexpr int count = pack<T>::count;
+  pair_of<T> item[count];
+};
+
+template <class T>
+__device__ pack_of_pairs<T> zipped(const pack<T> &firsts, const pack<T> &seconds) {
+  pack_of_pairs<T> pairs;
+  GP_UNROLL
+  for (int i = 0; i < pairs.count; ++i) pairs.item[i] = {firsts.item[i], seconds.item[i]};
+  return pairs;
+}
+
 // Two arrays that are streamed in step, with as many bytes in flight as one array has.
 template <class T>
 struct two_arrays {
@@ -98,11 +112,6 @@ struct two_arrays {
   __device__ two_arrays operator+(uint64_t items) const { return {first + items, second + items}; }
   __device__ pair_of<T> operator*() const { return {*first, *second}; }
 
-  struct pairs {
-    static constexpr int count = width;
-    pair_of<T> item[count];
-  };
-
   template <bool is_aligned>
   struct load {
     pack_load<T, is_aligned> of_first, of_second;
@@ -112,19 +121,19 @@ struct two_arrays {
       of_second.start(at.second, is_at_an_end);
     }
 
-    __device__ pairs finish_at(two_arrays at, bool is_at_an_end) const {
+    __device__ pack_of_pairs<T> finish_at(two_arrays at, bool is_at_an_end) const {
       const pack<T> firsts = of_first.finish(at.first, is_at_an_end);
-      const pack<T> seconds = of_second.finish(at.second, is_at_an_end);
-      pairs zipped;
-      GP_UNROLL
-      for (int i = 0; i < width; ++i) zipped.item[i] = {firsts.item[i], seconds.item[i]};
-      return zipped;
+      return zipped(firsts, of_second.finish(at.second, is_at_an_end));
     }
   };
 };
 
-// Gives this block every `parts`-th chunk of in[0..n), starting at chunk `part`. Each thread gets
-// on_pack(pack, index of its first item) in rising order, then at most one on_item(item, index).
+// Gives this block every `parts`-th chunk of in[0..n), starting `part` chunks from the end. Each
+// thread gets on_pack(pack, index of its first item) in falling order, then at most one
+// on_item(item, index).
+//
+// The stream runs backwards because the kernel before has most likely left the array's end in the
+// L2. The stream then leaves the array's start there, for the kernel after.
 template <bool is_aligned, class Arrays, class Index, class OnPack, class OnItem>
 __device__ void stream_part(Arrays in, Index n, unsigned part, unsigned parts, OnPack on_pack,
                             OnItem on_item) {
@@ -135,15 +144,16 @@ __device__ void stream_part(Arrays in, Index n, unsigned part, unsigned parts, O
   decltype(*in) loose_item{};
   if (has_loose_item) loose_item = *(in + loose);
 
-  const unsigned chunk = Arrays::loads * blockDim.x;
+  const Index chunk = Arrays::loads * blockDim.x;  // is a power of two
+  // Past the first chunk, `begin` wraps round to a huge number.
   GP_NO_UNROLL
-  for (Index begin = Index{part} * chunk; begin < packs; begin += Index{parts} * chunk) {
+  for (Index begin = ((packs - 1) & -chunk) - part * chunk; begin < packs; begin -= parts * chunk) {
     const Index first = begin + threadIdx.x;
     const int left = static_cast<int>(smaller<Index>(packs - begin, chunk + 1) - threadIdx.x);
     const Arrays items = in + first * width;
     const auto for_each_load = [=](auto visit) {
       GP_UNROLL
-      for (int i = 0; i < Arrays::loads; ++i) {
+      for (int i = Arrays::loads - 1; i >= 0; --i) {
         const int step = i * static_cast<int>(blockDim.x);
         const bool is_at_an_end = (i == 0 && first == 0) || step + 1 == left;
         if (step < left) visit(i, step * width, is_at_an_end);

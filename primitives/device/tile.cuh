@@ -30,11 +30,10 @@ __device__ void prefetch_early_tile(const Source &source, const gp_tiles &tiles)
 }
 
 // If the first tiles all loaded together, DRAM would then be idle while they were worked on, and
-// each lookback would wait for the last tile to arrive. Every thread calls; `pace` comes from
-// gp_pace().
-__device__ inline void await_pace(uint32_t pace, uint32_t part) {
-  if (pace == 0 || part <= GP_UNPACED_PARTS || part >= GP_FIRST_WAVE_PARTS) return;
-  if (warp_index() == 0) spin((part - GP_UNPACED_PARTS) * pace);
+// each lookback would wait for the last tile to arrive. Every thread calls.
+__device__ inline void await_pace(gp_pace pace, uint32_t part) {
+  if (pace.clocks == 0 || part <= pace.at_once || gp_is_paced(pace, part + 1)) return;
+  if (warp_index() == 0) spin((part - pace.at_once) * pace.clocks);
   __syncthreads();
 }
 

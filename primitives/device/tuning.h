@@ -5,7 +5,8 @@
 #define PRIMITIVES_DEVICE_TUNING_H_
 
 enum {
-  // An H100 has this many SMs. Layouts that fix the bits use this number on every GPU.
+  // An H100 has this many SMs. Layouts that fix the bits use this number on every GPU, and all else
+  // follows the gp_device.
   GP_TUNED_SMS = 132,
 
   // ---- Streams ----
@@ -24,6 +25,7 @@ enum {
   GP_TILE_WORKERS = GP_TILE_THREADS - 32,
   // Large inputs want few, large tiles, and enough of them on an SM that one is always loading.
   GP_TILE_BLOCKS_PER_SM = 4,
+  GP_TUNED_WAVE_PARTS = GP_TUNED_SMS * GP_TILE_BLOCKS_PER_SM,
   GP_TILE_MAX_BYTES = 53 << 10,
   // A scan of scaled values can spend more on each tile than on its items, and spill besides.
   GP_SCALED_SCAN_BLOCKS_PER_SM = 3,
@@ -35,15 +37,17 @@ enum {
   // Up to this size one tile, which needs no ticket and no lookback, is quicker than several.
   GP_ONE_TILE_BYTES = 40 << 10,
   // A tile waits for its slowest predecessor, so none should have to wait for DRAM. Cache lines
-  // that are prefetched much further ahead are evicted before their use.
+  // that are prefetched further ahead than this, or than this share of the L2, are evicted before
+  // their use.
   GP_PREFETCH_BYTES = 3 << 20,
-  // A call along axes or by offsets lets one part on each SM load at once. The rest of the first
-  // wave follow at about the rate at which DRAM is read: one rate for a scan that looks back, and
-  // one for other work.
-  GP_UNPACED_PARTS = GP_TUNED_SMS,
-  GP_FIRST_WAVE_PARTS = GP_UNPACED_PARTS * GP_TILE_BLOCKS_PER_SM,
-  GP_LOOKBACK_BYTES_PER_CLOCK = 1000,
-  GP_BYTES_PER_CLOCK = 1600,
+  GP_L2_PER_PREFETCH = 16,
+  // A call of tiles lets one part on each SM load at once. The rest of the first wave follow at so
+  // many sixty-fourths of DRAM's peak rate: one rate for a scan that looks back, and one for other
+  // work.
+  GP_LOOKBACK_PACE = 38,
+  GP_USUAL_PACE = 61,
+  // The input may be in the L2, so slow DRAM must not make the waits long. It counts as this quick.
+  GP_LEAST_PACED_BYTES_PER_SM_CLOCK = 12,
   // Bulk copies are slow unless both sides lie alike within a cache line.
   GP_CACHE_LINE_BYTES = 128,
   // A level of the lookback is as wide as a warp. Each level is one more addend for a float sum's

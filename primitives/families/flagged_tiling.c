@@ -69,13 +69,15 @@ gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs,
 
   const uint32_t parts = gp_parts_for_any_length(work, gp_divide_up(n, items));
   const uint32_t slot_value_bytes = GP_ROOMY_SLOT_WORDS(costs.state, costs.saves_scratch) * 4;
-  const gp_tiling tiling = {.parts = parts,
-                            .items = (uint32_t)items,
-                            .ahead = gp_tiles_ahead(items * gp_max(costs.read, costs.written)),
-                            .slot_value_bytes = slot_value_bytes};
+  const gp_tiling tiling = {
+      .parts = parts,
+      .items = (uint32_t)items,
+      .ahead = gp_tiles_ahead(device, items * gp_max(costs.read, costs.written)),
+      .slot_value_bytes = slot_value_bytes};
   gp_flagged_tiles made = {.tiles = gp_launch_tiles(work, tiling, launch),
-                           .pace = gp_pace(parts, items * costs.read, true),
-                           .listed = (uint32_t)listed};
+                           .pace = gp_pace_of(device, parts, items * costs.read, true),
+                           .listed = (uint16_t)listed,
+                           .index_bytes = (uint16_t)work->index_bytes};
   if (costs.looks_back_over_all && !work->length_bytes) launch->flags |= GP_LAUNCH_SPARES_TICKETS;
   if (parts > 1) {
     // Less data may have more tiles, and the scratch that a call describes must serve less data

@@ -22,6 +22,6 @@ typedef struct {
 // The caller sets the launch's shared memory.
 gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs, gp_launch *launch);
 
-gp_format gp_format_of(gpu_type type);
+GP_C_FUNCTION gp_format gp_format_of(gpu_type type);
 
 #endif  // PRIMITIVES_FAMILIES_FLAGGED_TILING_H_

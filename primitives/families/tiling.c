@@ -33,13 +33,22 @@ uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, uint64_t cap, u
   return gp_min(gp_max(bytes / GP_TILE_WANTED_COUNT, GP_TILE_MIN_BYTES), most);
 }
 
-uint32_t gp_pace(uint64_t parts, uint64_t tile_bytes, bool looks_back) {
-  if (!GP_IS_PACED(parts)) return 0;
-  return (uint32_t)(tile_bytes / (looks_back ? GP_LOOKBACK_BYTES_PER_CLOCK : GP_BYTES_PER_CLOCK));
+gp_pace gp_pace_of(gp_device device, uint64_t parts, uint64_t tile_bytes, bool looks_back) {
+  gp_pace pace = {.at_once = (uint16_t)device.multiprocessors};
+  if (!gp_is_bound_by_dram(device) || !gp_is_paced(pace, parts)) return pace;
+  const uint64_t peak = gp_max(device.dram_bytes_per_clock, (uint64_t)device.multiprocessors *
+                                                                GP_LEAST_PACED_BYTES_PER_SM_CLOCK);
+  pace.clocks =
+      (uint16_t)(tile_bytes * 64 / (peak * (looks_back ? GP_LOOKBACK_PACE : GP_USUAL_PACE)));
+  return pace;
 }
 
-uint32_t gp_tiles_ahead(uint64_t traffic) {
-  return (uint32_t)gp_divide_up(GP_PREFETCH_BYTES, gp_max(traffic, GP_TILE_MIN_BYTES / 4));
+uint32_t gp_prefetch_bytes(gp_device device) {
+  return (uint32_t)gp_min(GP_PREFETCH_BYTES, device.l2_bytes / GP_L2_PER_PREFETCH);
+}
+
+uint32_t gp_tiles_ahead(gp_device device, uint64_t traffic) {
+  return (uint32_t)gp_divide_up(gp_prefetch_bytes(device), gp_max(traffic, GP_TILE_MIN_BYTES / 4));
 }
 
 uint32_t gp_parts_for_any_length(const gp_work *work, uint64_t count) {

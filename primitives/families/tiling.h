@@ -36,12 +36,17 @@ uint32_t gp_state_bytes(gp_sizes sizes, uint32_t words);
 // The shared memory to give each tile, up to `cap`, if staging the whole call would take `bytes`.
 uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, uint64_t cap, uint64_t bytes);
 
-// The clocks from one of the first wave's loads to the next; see await_pace().
-uint32_t gp_pace(uint64_t parts, uint64_t tile_bytes, bool looks_back);
+// Only such a call gains from pacing its first loads. On a share of the SMs, the SMs set the pace.
+static inline bool gp_is_bound_by_dram(gp_device device) { return device.dram_bytes_per_clock > 0; }
+
+gp_pace gp_pace_of(gp_device device, uint64_t parts, uint64_t tile_bytes, bool looks_back);
+
+// How far ahead of its loads a call asks for its input.
+uint32_t gp_prefetch_bytes(gp_device device);
 
 // Returns gp_tiling.ahead. `traffic` is the larger of the bytes that a tile reads and the bytes
 // that it writes.
-uint32_t gp_tiles_ahead(uint64_t traffic);
+uint32_t gp_tiles_ahead(gp_device device, uint64_t traffic);
 
 // A length on the device may take more tiles than its capacity does, of a smaller size.
 uint32_t gp_parts_for_any_length(const gp_work *work, uint64_t count);

@@ -9,6 +9,10 @@ enum {
   GP_MIN_SCRATCH_BYTES = 32 << 10,
   // GP_MIN_SCRATCH_BYTES allows for values of 16 bytes, and a caller's values have up to 64.
   GP_MIN_CALLERS_SCRATCH_BYTES = 4 * GP_MIN_SCRATCH_BYTES,
+  // This share of a large workspace is its front, so a call that clears the rest clears no more
+  // than
+  // seven times its own scratch.
+  GP_WORKSPACE_PER_FRONT = 8,
   // A stream may have ended, so what it keeps can be lost until gpu_release_scratch(). At most 8
   // MiB can be lost so.
   GP_USES_TO_KEEP = 16,
@@ -24,6 +28,8 @@ enum {
   // millisecond there is little to gain, and the thread waits as the program has told CUDA to.
   GP_POLL_ROUND_NANOSECONDS = 10000,
   GP_POLL_ROUNDS = 100,
+  // A call of up to this many items is laid out for the whole device, even in a green context.
+  GP_MOST_ITEMS_FOR_ANY_SHARE = 1 << 18,
   // The sources of destroyed operators that stay loaded, in case they come again.
   GP_IDLE_PROGRAMS = 16,
   // Being told of a graph's end costs every replay, so the first sources to be captured stay loaded

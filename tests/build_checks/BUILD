@@ -225,6 +225,7 @@ cc_test(
     srcs = [
         "axes_layout_test.cc",
         "compiled_tiles_test.cc",
+        "pacing_test.cc",
         "reduce_layout_test.cc",
         "rows.h",
         "sizes.h",

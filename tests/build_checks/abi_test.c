@@ -52,6 +52,7 @@ PIN_FIELD(gpu_options, length, 40, 8);
 PIN_FIELD(gpu_options, length_type, 48, 4);
 PIN_FIELD(gpu_options, params_bytes, 52, 4);
 PIN_FIELD(gpu_options, params, 56, 8);
+PIN_FIELD(gpu_options, index_type, 64, 4);
 
 PIN_FIELD(gpu_call, size, 0, 8);
 PIN_FIELD(gpu_call, primitive, 8, 4);

@@ -41,7 +41,8 @@ void for_many_layouts(gp_device device, Check check) {
     const uint64_t choice = next_random(&seed) >> 8;
     const gp_sizes sizes = kSizes[i % std::size(kSizes)];
     const gpu_primitive primitive = primitive_for(sizes, choice);
-    const View of = random_view(&seed, int64_t{1} << choice / 3 % 37, primitive > GPU_ARG_REDUCE);
+    View of = random_view(&seed, int64_t{1} << choice / 3 % 37, primitive > GPU_ARG_REDUCE);
+    if (sizes.second && choice / 1024 % 2) of.second_strides = random_second_strides(&seed, of);
     const gpu_view view = of.get();
     gp_launch launch = {};
     gp_work work = work_of(device, sizes, primitive, of.items());

@@ -1,5 +1,6 @@
 // A compiled operator's item, state and result have any sizes. Its tiles must still fit the
 // smallest GPU, and the scratch that is described must serve less data.
+#include "primitives/families/flagged_tiling.h"
 #include "primitives/families/keys/layout.h"
 #include "primitives/families/scan/layout.h"
 #include "primitives/families/segments/layout.h"
@@ -70,10 +71,10 @@ TEST(CompiledTiles, ByOffsets) {
 TEST(CompiledTiles, ByKey) {
   for (const gpu_type key : {GPU_U8, GPU_I64}) {
     expect_sound_tiles(GPU_REDUCE, [=](const gp_work *work, gp_launch *launch) {
-      return gp_lay_out_reduce_by_key(work, key, launch).flagged.tiles;
+      return gp_lay_out_reduce_by_key(work, gp_format_of(key), launch).flagged.tiles;
     });
     expect_sound_tiles(GPU_SCAN_INCLUSIVE, [=](const gp_work *work, gp_launch *launch) {
-      return gp_lay_out_scan_by_key(work, key, launch).flagged.tiles;
+      return gp_lay_out_scan_by_key(work, gp_format_of(key), launch).flagged.tiles;
     });
   }
 }

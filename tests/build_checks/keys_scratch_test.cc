@@ -1,6 +1,7 @@
 // The bound that docs/scratch.md gives for scratch, on a GPU that need not be present.
 #include <algorithm>
 
+#include "primitives/families/flagged_tiling.h"
 #include "primitives/families/keys/layout.h"
 #include "primitives/families/select/layout.h"
 #include "primitives/host/tuning.h"
@@ -38,7 +39,7 @@ TEST(KeysScratch, OfSelections) {
 TEST(KeysScratch, OfTheWidestKeysAndItems) {
   for (const gp_sizes sizes : {sizes_of(8, 32, 8), paired(sizes_of(8, 8, 8))}) {
     expect_within_bound(16, sizes, [=](const gp_work *work, gp_launch *launch) {
-      gp_lay_out_reduce_by_key(work, GPU_F64, launch);
+      gp_lay_out_reduce_by_key(work, gp_format_of(GPU_F64), launch);
     });
   }
 }
@@ -46,20 +47,21 @@ TEST(KeysScratch, OfTheWidestKeysAndItems) {
 // The narrowest keys and items, with the widest values that they have.
 TEST(KeysScratch, OfRunsAndCallsByKey) {
   const gpu_type key = GPU_U8;
-  expect_within_bound(
-      1, {}, [=](const gp_work *work, gp_launch *launch) { gp_lay_out_runs(work, key, launch); });
+  expect_within_bound(1, {}, [=](const gp_work *work, gp_launch *launch) {
+    gp_lay_out_runs(work, gp_format_of(key), launch);
+  });
   gp_sizes moments = sizes_of(1, 32, 8);
   gp_sizes shared = sizes_of(8, 8, 8, true);
   gp_sizes wide_recurrence = paired(sizes_of(8, 16, 8, true));
   moments.value_alignment = shared.value_alignment = wide_recurrence.value_alignment = 8;
   for (const gp_sizes sizes : {moments, shared, sizes_of(1, 32, 4), sizes_of(1, 4, 1)}) {
     expect_within_bound(2, sizes, [=](const gp_work *work, gp_launch *launch) {
-      gp_lay_out_reduce_by_key(work, key, launch);
+      gp_lay_out_reduce_by_key(work, gp_format_of(key), launch);
     });
   }
   for (const gp_sizes sizes : {shared, wide_recurrence, sizes_of(1, 8, 8), sizes_of(1, 4, 4)}) {
     expect_within_bound(sizes.second ? 5 : 2, sizes, [=](const gp_work *work, gp_launch *launch) {
-      gp_lay_out_scan_by_key(work, key, launch);
+      gp_lay_out_scan_by_key(work, gp_format_of(key), launch);
     });
   }
 }

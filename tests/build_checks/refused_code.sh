@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Mistakes with gpuprims.cuh that must fail to compile, and say why. Build first, for scheme_list.cuh.
+# Mistakes with gpuprims.cuh that must fail to compile, and say why in one error. Build first, for scheme_list.cuh.
 set -euo pipefail
 
 # compile CALL
@@ -7,6 +7,7 @@ compile() {
   "$CUDA_PATH/bin/nvcc" -std=c++17 -ptx -o /dev/null -I. -Iprimitives -Ibazel-bin/schemes/list -x cu - 2>&1 <<END
 #include <gpuprims.cuh>
 #include <cuda_fp16.h>
+#include <vector>
 using namespace gpuprims;
 struct keep_first { template <class T> __device__ T operator()(T a, T) const { return a; } };
 struct load_float { __device__ float operator()(size_t) const { return 0.5F; } };
@@ -28,14 +29,15 @@ END
 # refuses MESSAGE CALL
 refuses() {
   local log
-  if log=$(compile "$2") || ! grep -qF "$1" <<<"$log"; then
-    echo "$2 is not refused with '$1': $log"
+  if log=$(compile "$2") || ! grep -qF "$1" <<<"$log" || ! grep -q '^1 error' <<<"$log"; then
+    echo "$2 is not refused with '$1' alone: $log"
     exit 1
   fi
 }
 
 # The program around the mistakes is sound, and items may widen, or be cast by a transform.
 compile 'reduce(load_float{}, floats, 1, monoid(keep_first{}, 0.0F));
+  reduce(floats, doubles, 1, monoid(keep_first{}, 0.0F));
   reduce(ints, longs, 1, monoid(keep_first{}, 0L)); reduce(floats, ints, 1, int_sum{}, nullptr, to_int{})'
 
 refuses "up to 64 bytes" 'reduce(bigs, bigs, 1, monoid(keep_first{}, big{}))'
@@ -48,5 +50,14 @@ refuses "floats would be cut" 'reduce(floats, ints, 1, int_sum{})'
 refuses "a narrower type" 'scan_inclusive(load_long{}, ignore{}, 4, monoid(keep_first{}, 0))'
 refuses "a narrower type" 'reduce(doubles, floats, 1, monoid(keep_first{}, 0.0F))'
 refuses "a narrower type" 'reduce(longs, ints, 1, int_sum{})'
-refuses "the identity's type" 'reduce(load_float{}, doubles, 1, monoid(keep_first{}, 0.0F))'
+refuses "cannot hold the results" 'reduce(doubles, floats, 1, monoid(keep_first{}, 0.0))'
+refuses "an input must be" 'reduce(1.5, ints, 1, int_sum{})'
+refuses "an input must be" 'scan_inclusive(std::vector<int>(1), ints, 1, int_sum{})'
+refuses "an input must be" 'segmented_reduce(ignore{}, ints, 1, {}, int_sum{})'
+refuses "an output must be" 'reduce(ints, static_cast<const int *>(ints), 1, int_sum{})'
+refuses "an output must be" 'scan_inclusive(ints, load_float{}, 1, int_sum{})'
+refuses "op\` must be" 'reduce(ints, ints, 1, keep_first{})'
+refuses "must compare with ==" 'scan_by_key_inclusive(static_cast<halve *>(nullptr), ints, ints, 1, int_sum{})'
+refuses "integer of 32 or 64 bits" 'select(ints, ints, nullptr, nullptr, floats, 1, halve{})'
+refuses "the predicate must be" 'select(ints, ints, nullptr, nullptr, longs, 1, big{})'
 refuses "flat reductions only" 'scan_inclusive<polls_only>(floats, floats, 1, monoid(keep_first{}, 0.0F))'

@@ -99,12 +99,12 @@ gpu_status gpu_axis_scan_inclusive(const void *, gpu_type, void *, gpu_type, con
 gpu_status gpu_axis_scan_exclusive(const void *, gpu_type, void *, gpu_type, const gpu_view *,
                                    gpu_op, const gpu_options *, gpu_stream);
 gpu_status gpu_axis_describe(const gpu_call *, const gpu_view *, const gpu_options *, gpu_plan *);
-gpu_status gpu_select(const void *, size_t, void *, void *, int64_t *, int64_t *, size_t,
+gpu_status gpu_select(const void *, size_t, void *, void *, void *, void *, size_t,
                       const gpu_condition *, const gpu_options *, gpu_stream);
-gpu_status gpu_runs(const void *, gpu_type, void *, int64_t *, int64_t *, size_t,
-                    const gpu_options *, gpu_stream);
+gpu_status gpu_runs(const void *, gpu_type, void *, void *, void *, size_t, const gpu_options *,
+                    gpu_stream);
 gpu_status gpu_reduce_by_key(const void *, gpu_type, const void *, gpu_type, void *, void *,
-                             gpu_type, int64_t *, size_t, gpu_op, const gpu_options *, gpu_stream);
+                             gpu_type, void *, size_t, gpu_op, const gpu_options *, gpu_stream);
 gpu_status gpu_scan_by_key_inclusive(const void *, gpu_type, const void *, gpu_type, void *,
                                      gpu_type, size_t, gpu_op, const gpu_options *, gpu_stream);
 gpu_status gpu_scan_by_key_exclusive(const void *, gpu_type, const void *, gpu_type, void *,

@@ -4,8 +4,8 @@
 
 #include "primitives/host/call/work.h"
 
-constexpr gp_device kTuring = {40, 64 << 10};
-constexpr gp_device kHopper = {132, 228 << 10};
+constexpr gp_device kTuring = {40, 64 << 10, 4 << 20, 201};
+constexpr gp_device kHopper = {132, 228 << 10, 50 << 20, 1693};
 
 constexpr gp_sizes sizes_of(uint32_t input, uint32_t value, uint32_t output, bool fetches = false) {
   gp_sizes sizes = {};

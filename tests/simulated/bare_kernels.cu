@@ -74,7 +74,7 @@ cudaError_t compose_in_groups(const affine *maps, affine *all, size_t n, unsigne
   args.n = n;
   args.groups = uint8_t(gp_divide_up(parts, GP_REDUCE_GROUP));
   args.warps = 2;
-  args.unit_shift = __builtin_ctz(GP_ORDERED_STEP);
+  args.unit_shift = __builtin_ctz(kItemsInPortion);
   args.portion_units = gp_count_portion_units(&args);
   return launch(by_mailbox ? reduce_kernel<gpuprims::mailbox, decltype(op)>
                            : reduce_kernel<gpuprims::last_block, decltype(op)>,

@@ -19,7 +19,9 @@ cudaError_t look_back_over(const affine *maps, affine *prefixes, unsigned tiles,
 // A running sum with one item in each tile, and the same scratch.
 cudaError_t sum_by_looking_back(const float *items, float *sums, unsigned tiles, void *scratch);
 
-// The reduction's kernel, with parts of 2 * GP_ORDERED_STEP maps that form groups.
+constexpr unsigned kItemsInPortion = 256;
+
+// The reduction's kernel, with parts of 2 * kItemsInPortion maps that form groups.
 cudaError_t compose_in_groups(const affine *maps, affine *all, size_t n, unsigned parts,
                               unsigned blocks, bool by_mailbox, void *scratch);
 

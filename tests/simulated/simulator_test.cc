@@ -74,7 +74,7 @@ TEST_F(Simulator, ReductionsSurviveEverySchedule) {
 // A grid of 2 loops over the parts, as a cooperative one may.
 TEST_F(Simulator, GroupsOfPartsSurviveEverySchedule) {
   constexpr unsigned parts = 2 * GP_REDUCE_GROUP + 5;
-  constexpr size_t n = size_t{parts} * 2 * GP_ORDERED_STEP - 300;
+  constexpr size_t n = size_t{parts} * 2 * kItemsInPortion - 300;
   std::vector<affine> maps(n);
   fill_numbers(GPU_U32, GPU_PROD, DATA_MIXED, n, maps.data(), 2 * n);
   affine expected = {1, 0};

@@ -72,6 +72,13 @@ inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {
 inline uint32_t __funnelshift_rc(uint32_t low, uint32_t high, unsigned bits) {
   return bits < 32 ? __funnelshift_r(low, high, bits) : high;
 }
+inline uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t choices) {
+  uint32_t chosen = 0;
+  for (int i = 0; i < 4; ++i)
+    chosen |= uint32_t{uint8_t((uint64_t{high} << 32 | low) >> 8 * (choices >> 4 * i & 7))}
+              << 8 * i;
+  return chosen;
+}
 inline int __clzll(int64_t bits) { return bits ? __builtin_clzll(bits) : 64; }
 inline uint64_t __brevll(uint64_t bits) {
   uint64_t reversed = 0;
@@ -227,6 +234,21 @@ inline float nan_min_or_max(float a, float b, bool is_min) {
 
 inline float nan_min(float a, float b) { return nan_min_or_max(a, b, true); }
 inline float nan_max(float a, float b) { return nan_min_or_max(a, b, false); }
+
+inline float float_of_f16(uint16_t bits) {
+  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+  const float special = fraction ? NAN : INFINITY;
+  const float finite = ldexpf(float(exponent ? 1024 + fraction : fraction), (exponent ?: 1) - 25);
+  return copysignf(exponent == 31 ? special : finite, bits >> 15 ? -1 : 1);
+}
+
+inline uint16_t nearest_f16(float number) {
+  if (std::isnan(number)) return 0x7fff;
+  const float magnitude = fminf(fabsf(number), 65536);
+  const int exponent = ilogbf(fmaxf(magnitude, 0x1p-14F));
+  return std::signbit(number) << 15 |
+         ((exponent + 14) * 1024 + lrintf(ldexpf(magnitude, 10 - exponent)));
+}
 
 inline float quick_exp2(float x) { return exp2f(x); }
 inline float quick_log2(float x) { return log2f(x); }

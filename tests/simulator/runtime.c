@@ -127,6 +127,10 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
     case cudaDevAttrMultiProcessorCount: *value = sim_device.multiprocessors; break;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = sim_device.shared_bytes; break;
+    case cudaDevAttrL2CacheSize: *value = 50 << 20; break;
+    case cudaDevAttrClockRate:
+    case cudaDevAttrMemoryClockRate: *value = 2000000; break;
+    case cudaDevAttrGlobalMemoryBusWidth: *value = 5120; break;
     case cudaDevAttrComputeCapabilityMajor: *value = (sim_architecture ?: 90) / 10; break;
     case cudaDevAttrComputeCapabilityMinor: *value = sim_architecture % 10; break;
     case cudaDevAttrConcurrentManagedAccess:

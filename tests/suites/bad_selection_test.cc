@@ -89,6 +89,22 @@ TEST_F(BadLists, OptionsWithNoMeaning) {
   keys_refused(kScan, "only reduces", [](auto &c) { c.shape.op = GPU_MIN_MAX; });
 }
 
+TEST_F(BadLists, IndexTypes) {
+  const auto unsigned_indices = [](auto &c) { c.options.index_type = GPU_U32; };
+  selection_refused("GPU_I32 or GPU_I64", unsigned_indices);
+  keys_refused(kAll, "GPU_I32 or GPU_I64", unsigned_indices);
+  keys_refused(kScan, "applies only to selections",
+               [](auto &c) { c.options.index_type = GPU_I32; });
+  selection_refused("32-bit counts", [](auto &c) {
+    c.options.index_type = GPU_I32;
+    c.n = size_t{1} << 31;
+  });
+  keys_refused(kRuns | kReduce, "32-bit counts", [](auto &c) {
+    c.options.index_type = GPU_I32;
+    c.shape.n = size_t{1} << 31;
+  });
+}
+
 TEST_F(BadLists, Keys) {
   keys_refused(kAll, "`key_type` is 12", [](auto &c) { c.by_key.key_type = gpu_type(12); });
   keys_refused(kAll, "`keys` is NULL", [](auto &c) { c.by_key.keys = nullptr; });

@@ -40,13 +40,13 @@ class Bits : public DeviceTest {
 
 TEST_F(Bits, OfReductions) {
   absorb_calls_of(GPU_REDUCE, false, lengths_, &digest_);
-  digest_.expect(0x924b9dbf878d0abf);
+  digest_.expect(0xdcdecd0a0879b0f1);
   digest_of_every_layout(GPU_REDUCE).expect(kEveryReductionLayout);
 }
 
 TEST_F(Bits, OfAReductionInGroupsOfParts) {
   digest_.absorb_results_of(Problem(GPU_REDUCE, {GPU_F64, GPU_F64, GPU_SUM}, 17000003))
-      .expect(0xeadab7398f9622e9);
+      .expect(0x171493cacc960d7e);
 }
 
 TEST_F(Bits, OfScans) {

@@ -1,5 +1,6 @@
 // Operators from gpu_op_compile(), in every layout.
 #include <cmath>
+#include <numeric>
 
 #include "tests/support/compiled_problem.h"
 #include "tests/support/segmentations.h"
@@ -157,6 +158,40 @@ TEST_F(CompiledCases, ASumHasTheBuiltInSumsBits) {
     return bits;
   };
   EXPECT_EQ(sum_by(GPU_CUSTOM, op), sum_by(GPU_F32, GPU_SUM));
+}
+
+// Each line of the view is one item, which is scaled to lie on, just beside or far from a tie.
+TEST_F(CompiledCases, EverySixteenBitFloatIsReadAndRoundedRight) {
+  std::vector<uint16_t> bits(1 << 16);
+  std::iota(bits.begin(), bits.end(), 0);
+  const DeviceArray in(bits), out(bits);
+  const int64_t shape[] = {1 << 16, 1};
+  const gpu_view view = {sizeof(view), 2, 1 << 1, shape, nullptr, nullptr, nullptr};
+  for (const gpu_type type : {GPU_F16, GPU_BF16}) {
+    const CompiledOp op(std::string("#include <cuda_fp16.h>\n#include <cuda_bf16.h>\ntypedef ") +
+                        (type == GPU_F16 ? "__half" : "__nv_bfloat16") + R"( item, result;
+      typedef float state;
+      typedef double params;
+      state identity(void) { return -0.0f; }
+      state load(item x, int64_t index, const params *p) { return x; }
+      state combine(state earlier, state later) { return earlier + later; }
+      result finish(state s, const params *p) { return s * *p; })");
+    for (const double factor : {1.0, 1.5, 1.5 + 0x1p-40, 1.5 - 0x1p-40, -0.3}) {
+      shim_call call = shim_call_of(GPU_REDUCE, GPU_CUSTOM, GPU_CUSTOM, op, 0);
+      call.view = &view;
+      call.in = in.get();
+      call.out = out.get();
+      call.options.params = &factor;
+      call.options.params_bytes = sizeof(factor);
+      ASSERT_OK(shim_run(&call));
+      const Bytes results = out.read();
+      for (size_t i = 0; i < bits.size(); ++i) {
+        const long double right = round_to(type, double(number_at(type, bits.data(), i)) * factor);
+        ASSERT_TRUE(is_same_number(number_at(type, results.data(), i), right))
+            << number_types[type].name << " " << i << " times " << factor;
+      }
+    }
+  }
 }
 
 // Fused, the result would be 2^-24.

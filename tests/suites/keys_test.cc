@@ -193,7 +193,7 @@ TEST_F(KeyCases, ADescribedWorkspaceServesLessData) {
     for (size_t &n = call.shape.n; n > 3000; n -= n / 3) {
       call.options.scheme = built_schemes()[n % built_schemes().size()];
       ASSERT_OK((is_runs ? shim_runs : shim_run)(&call));
-      EXPECT_TRUE(memory.read() == Bytes(plan.scratch_bytes, 0));
+      EXPECT_TRUE(has_clear_front(memory));
     }
     EXPECT_EQ(std::exchange(count, 0), !is_scan(&call.shape));
     shim_workspace_destroy(call.options.workspace);

@@ -28,7 +28,7 @@ void alternate_everything(gpu_workspace *workspace) {
 
 TEST_F(Scratch, SizesTypesAndSchemesAlternate) { alternate_everything(nullptr); }
 
-TEST_F(Scratch, ADirtyWorkspaceIsClearedAndLeftClear) {
+TEST_F(Scratch, ADirtyWorkspaceIsClearedAndItsFrontLeftClear) {
   size_t bytes = 0;
   for (const Kind kind : kKinds) {
     gpu_plan plan;
@@ -43,8 +43,32 @@ TEST_F(Scratch, ADirtyWorkspaceIsClearedAndLeftClear) {
   const size_t held = shim_scratch_bytes();
   alternate_everything(workspace);
   EXPECT_EQ(shim_scratch_bytes(), held);
-  EXPECT_TRUE(memory.read() == Bytes(bytes, 0));
+  EXPECT_TRUE(has_clear_front(memory));
   shim_workspace_destroy(workspace);
+}
+
+// A long scan under the cooperative scheme needs more zeros than the front has. The host does not
+// see a graph's replays, which leave the rest of the workspace dirty.
+TEST_F(Scratch, GraphsAndCallsOfEverySchemeShareAWorkspace) {
+  Tally captured(Kind::kScan, scaled(3000001, 50001), GPU_U64);
+  Tally direct(Kind::kScan, scaled(40000001, 50001), GPU_U64);
+  gpu_plan plan;
+  ASSERT_OK(shim_describe(&direct.call, &plan));
+  const DeviceArray memory(plan.scratch_bytes);
+  ASSERT_OK(
+      shim_workspace_create(memory.get(), plan.scratch_bytes, &direct.call.options.workspace));
+  captured.call.options.workspace = direct.call.options.workspace;
+  const Graph graph([&](cudaStream_t stream) { EXPECT_OK(captured.queue(stream)); });
+  int byte = 0;
+  for (const gpu_scheme scheme : built_schemes()) {
+    captured.fill(++byte, nullptr);
+    graph.replay(nullptr);
+    direct.call.options.scheme = scheme;
+    direct.run_and_check(++byte);
+    captured.expect_result();
+    EXPECT_TRUE(has_clear_front(memory));
+  }
+  shim_workspace_destroy(direct.call.options.workspace);
 }
 
 void run_eight_threads(const Stream *common) {

@@ -144,7 +144,7 @@ TEST_F(Select, ADescribedWorkspaceServesLessDataUnderEveryScheme) {
     call.options.scheme = built_schemes()[call.n % built_schemes().size()];
     ASSERT_OK(shim_select(&call));
     EXPECT_EQ(count, int64_t(call.n));
-    EXPECT_TRUE(memory.read() == Bytes(plan.scratch_bytes, 0));
+    EXPECT_TRUE(has_clear_front(memory));
   }
   shim_workspace_destroy(call.options.workspace);
 }

@@ -38,7 +38,7 @@ inline Digest digest_of_every_layout(gpu_primitive primitive) {
   return digest;
 }
 
-constexpr uint64_t kEveryReductionLayout = 0xa31b9e0da2b80749;
+constexpr uint64_t kEveryReductionLayout = 0xa7a75a9ea9fa0f;
 constexpr uint64_t kEveryScanLayout = 0x2a6f5991e7d891cb;
 
 // Rows and columns, short and long.
@@ -101,7 +101,7 @@ struct TiledDigests {
 
   void expect() const {
     digest_of_long_calls().expect(long_calls);
-    digest_of_statistics().expect(0x3368c64f10bf2e22);
+    digest_of_statistics().expect(0x6fbbe6641b63fe96);
     digest_by_key().expect(by_key);
   }
 };

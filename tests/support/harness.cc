@@ -104,6 +104,18 @@ Bytes encode(gpu_type type, const std::vector<long double> &values) {
   return bytes;
 }
 
+Bytes encode_integers(gpu_type type, const std::vector<int64_t> &values) {
+  Bytes bytes(values.size() * number_types[type].bytes);
+  for (size_t i = 0; i < values.size(); ++i) set_bits(type, bytes.data(), i, values[i]);
+  return bytes;
+}
+
+bool has_clear_front(const DeviceArray &workspace) {
+  Bytes front = workspace.read();
+  front.resize(std::max<size_t>(32 << 10, front.size() / 128 * 16));
+  return front == Bytes(front.size(), 0);
+}
+
 void expect_refusal(gpu_status got, gpu_status expected, const std::string &words) {
   EXPECT_EQ(got, expected) << "expected to hear of " << words;
   EXPECT_PRED_FORMAT2(testing::IsSubstring, words, std::string(shim_last_error()));

@@ -134,6 +134,11 @@ class Graph {
 
 Bytes encode(gpu_type type, const std::vector<long double> &values);
 
+Bytes encode_integers(gpu_type type, const std::vector<int64_t> &values);
+
+// Whether the front of a workspace is zero, as every call must leave it.
+bool has_clear_front(const DeviceArray &workspace);
+
 // Expects a refusal whose message contains `words`.
 void expect_refusal(gpu_status got, gpu_status expected, const std::string &words);
 

@@ -10,24 +10,26 @@ namespace {
 struct KeyArrays {
   KeyArrays(const Keys &of_call, Placement placement)
       : keys(of_call),
+        index_type(placement.index_type()),
         in(keys.bytes, placement.out_offset * number_types[keys.type].bytes),
         out(keys.first_keys().size(), placement.in_offset * number_types[keys.type].bytes),
         length(std::vector<int64_t>{keys.length.value_or(0)}) {}
 
   void give_to(shim_call *call, gpu_scheme scheme, bool wants_keys) const {
-    call->by_key = {true, in.get(), keys.type, wants_keys ? out.get() : nullptr,
-                    count.get<int64_t>()};
+    call->by_key = {true, in.get(), keys.type, wants_keys ? out.get() : nullptr, count.get()};
+    if (!is_scan(&call->shape)) call->options.index_type = index_type;
     call->options.scheme = scheme;
     if (keys.length) call->options.length = length.get();
   }
 
   void expect_runs(bool with_keys) const {
-    EXPECT_EQ(count.at<int64_t>(0), int64_t(keys.offsets().size()) - 1);
+    EXPECT_EQ(integer_at(index_type, count.read().data(), 0), keys.offsets().size() - 1);
     EXPECT_TRUE(!with_keys || out.read() == keys.first_keys()) << "each run's first key";
   }
 
   const Keys &keys;
-  DeviceArray in, out, length, count{sizeof(int64_t)};
+  gpu_type index_type;
+  DeviceArray in, out, length, count{number_types[index_type].bytes};
 };
 
 }  // namespace
@@ -82,13 +84,14 @@ void Keys::check_runs(gpu_scheme scheme, Placement placement, bool wants_keys,
   std::adjacent_difference(lengths.begin(), lengths.end(), lengths.begin());
   lengths.erase(lengths.begin());
   const KeyArrays arrays(*this, placement);
-  const DeviceArray out(lengths.size() * sizeof(int64_t), placement.in_offset * sizeof(int64_t));
+  const size_t index_bytes = number_types[arrays.index_type].bytes;
+  const DeviceArray out(lengths.size() * index_bytes, placement.in_offset * index_bytes);
   shim_call call = shim_call_of(GPU_REDUCE, type, type, GPU_SUM, size());
   arrays.give_to(&call, scheme, wants_keys);
   if (wants_lengths) call.out_index = out.get<int64_t>();
   ASSERT_OK(shim_runs(&call));
   arrays.expect_runs(wants_keys);
-  EXPECT_TRUE(!wants_lengths || out.read<int64_t>() == lengths);
+  EXPECT_TRUE(!wants_lengths || out.read() == encode_integers(arrays.index_type, lengths));
 }
 
 KeyedProblem::KeyedProblem(Problem of_items, Keys of_keys)

@@ -20,6 +20,9 @@ struct Placement {
   size_t in_offset = 0, out_offset = 0;
   bool init_on_device = false;
   bool in_place = false;
+
+  // Of a call's counts and indices, where it has the choice.
+  gpu_type index_type() const { return out_offset % 2 ? GPU_I32 : GPU_I64; }
 };
 
 struct Problem {

@@ -81,8 +81,10 @@ void Selection::check(gpu_scheme scheme, Placement placement) const {
   const DeviceArray device_tested(tested, placement.out_offset * number_types[type].bytes);
   const DeviceArray out(sorted[1].size(), placement.out_offset * alignment);
   const DeviceArray rest(sorted[0].size(), placement.in_offset * alignment);
-  const DeviceArray out_indices(indices.size() * sizeof(int64_t), placement.out_offset * 8);
-  const DeviceArray count(sizeof(int64_t));
+  const gpu_type index_type = placement.index_type();
+  const size_t index_bytes = number_types[index_type].bytes;
+  const DeviceArray out_indices(indices.size() * index_bytes, placement.out_offset * index_bytes);
+  const DeviceArray count(index_bytes);
   const DeviceArray device_value(value);
   const DeviceArray device_length(std::vector<int64_t>{length.value_or(0)});
 
@@ -90,23 +92,24 @@ void Selection::check(gpu_scheme scheme, Placement placement) const {
   if (tests_items || wanted & (kPassing | kRest)) call.in = in.get();
   if (wanted & kPassing) call.out = placement.in_place ? in.get() : out.get();
   if (wanted & kRest) call.out_rest = rest.get();
-  if (wanted & kIndices) call.out_indices = out_indices.get<int64_t>();
-  call.out_count = count.get<int64_t>();
+  if (wanted & kIndices) call.out_indices = out_indices.get();
+  call.out_count = count.get();
   call.condition.tested = tests_items ? in.get() : device_tested.get();
   call.condition.compare = compare;
   if (!value.empty())
     call.condition.value = placement.init_on_device ? device_value.get() : value.data();
   call.options.scheme = scheme;
+  call.options.index_type = index_type;
   if (length) call.options.length = device_length.get();
   ASSERT_OK(shim_select(&call));
 
-  EXPECT_EQ(count.at<int64_t>(0), int64_t(indices.size()));
+  EXPECT_EQ(integer_at(index_type, count.read().data(), 0), indices.size());
   Bytes left_in_input = items;
   if (call.out == in.get()) std::copy(sorted[1].begin(), sorted[1].end(), left_in_input.begin());
   EXPECT_TRUE(in.read() == left_in_input);
   EXPECT_TRUE(call.out != out.get() || out.read() == sorted[1]);
   EXPECT_TRUE(!call.out_rest || rest.read() == sorted[0]);
-  EXPECT_TRUE(!call.out_indices || out_indices.read<int64_t>() == indices);
+  EXPECT_TRUE(!call.out_indices || out_indices.read() == encode_integers(index_type, indices));
 }
 
 void Selection::check() const {

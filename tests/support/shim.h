@@ -23,7 +23,7 @@ typedef struct {
     const void *keys;
     gpu_type key_type;
     void *out_keys;
-    int64_t *out_count;
+    void *out_count;
   } by_key;
 } shim_call;
 
@@ -31,7 +31,7 @@ typedef struct {
   const void *in;
   size_t item_bytes;
   void *out, *out_rest;
-  int64_t *out_indices, *out_count;
+  void *out_indices, *out_count;
   size_t n;
   gpu_condition condition;
   gpu_options options;

@@ -44,8 +44,11 @@ static void list_buffers(gp_call *call) {
 static gp_variant lay_out(gp_call *call) {
   const gp_work *work = &call->work;
   const uintptr_t addresses = (uintptr_t)call->arrays.in | (uintptr_t)call->options.second;
+  static const int64_t broadcast[GP_MAX_DIMENSIONS];
+  gpu_view view = *view_of(call);
+  if (work->sizes.second && call->options.params) view.second_strides = broadcast;
   gp_axes_args args;
-  gp_lay_out_axes(work, view_of(call), addresses, &args, &call->launch);
+  gp_lay_out_axes(work, &view, addresses, &args, &call->launch);
   if (gp_takes_dense_rows_kernel(work, &args)) {
     GP_SET_ARGS(call, gp_lay_out_dense_rows(work, &args, &call->launch));
     return GP_AXES_DENSE_ROWS;

@@ -2,6 +2,9 @@
 //
 // A line is the items behind one result of a reduction, or one running total. A tile is a box that
 // is cut from the view, with a *side* in each of the view's dimensions.
+//
+// The input whose strides shape the tiles is the *lead*. If the operator has two inputs, the other
+// is the *follower*. Whatever is named `in` here is the lead's.
 #ifndef PRIMITIVES_FAMILIES_AXES_ARGS_H_
 #define PRIMITIVES_FAMILIES_AXES_ARGS_H_
 
@@ -37,8 +40,8 @@ typedef struct {
 // How far apart two places of a tile are, in items of each array.
 typedef struct {
   int64_t in, out;
-  uint64_t index;  // counts an arg-reduction's indices, or else the items of options.second
-  int32_t staged_in, staged_out;  // in shared memory
+  uint64_t index;  // counts an arg-reduction's indices, or else the items of the follower
+  int32_t staged_in, staged_out, staged_follower;  // in shared memory
 } gp_offsets;
 
 typedef struct {
@@ -81,6 +84,12 @@ typedef struct {
   gp_tour tour;
 } gp_staging;
 
+// The offsets within which an input lies.
+typedef struct {
+  uint32_t is_aligned;  // All of the input's bursts are whole vectors, and so stay within it.
+  int64_t lowest, highest;
+} gp_bounds;
+
 // A field of a thread's index.
 typedef struct {
   uint32_t shift, mask;
@@ -113,8 +122,7 @@ typedef struct {
 typedef struct {
   gp_grid grid;
   int64_t in_origin, out_origin;
-  uint32_t is_aligned;      // All of the input's bursts are whole vectors.
-  int64_t lowest, highest;  // of the input's offsets
+  gp_bounds in_bounds;
 
   // Several threads share a line; see kernel/line_threads.cuh. Each takes a slice of the line's
   // items on the side `along`.
@@ -134,9 +142,10 @@ typedef struct {
   uint32_t tiles_per_line, tiles_per_part;
   uint32_t parts_ahead;  // to prefetch; 0: none
   uint32_t early_parts;  // prefetched while the first tickets are drawn
-  uint32_t pace;
+  gp_pace pace;
   uint32_t digit_bits;
   gp_fast_divisor interleaved_stacks, parts_per_line;
+  uint32_t first_stack;  // Unless this is 0, the stacks go from this one down; see stream_part().
   // So many stacks in a row make a *band*, whose slots lie together. Only a band's last stack may
   // have fewer lines than a tile has room for.
   gp_fast_divisor stacks_per_band;
@@ -161,12 +170,10 @@ typedef struct {
   union {
     gp_sections sections;
     struct {
-      // A second input's tile lies as the first's does, this many bytes on.
-      uint32_t second_shift;
-      // The second input has the first's strides, and so travels as the first does.
-      uint32_t second_is_alike;
-      uint64_t second_origin;
-      gp_tour second;  // of single items, unless second_is_alike
+      uint32_t second_leads;  // The lead is options.second, and `in` follows.
+      int64_t follower_origin;
+      gp_bounds follower_bounds;
+      gp_staging follower;  // Items that travel singly lie as the lead's do.
     };
   };
 } gp_axes_args;

@@ -7,7 +7,7 @@
 
 // A scan of more full-sized tiles than this is bound by DRAM. Such a scan is 2% quicker if each
 // tile waits for all earlier ones, because the tiles then write in order.
-enum { GP_MOST_HURRYING_TILES = 12 * GP_FIRST_WAVE_PARTS };
+enum { GP_MOST_HURRYING_TILES = 12 * GP_TUNED_WAVE_PARTS };
 
 // Shared memory for a tile's keys, the next tile's first key, and whatever flagging reads past that
 // key.
@@ -22,7 +22,7 @@ typedef struct {
   gp_flagged_tiles flagged;
   const void *keys;
   void *out_keys;
-  int64_t *out_count;
+  void *out_count;
   gp_format format;  // of the keys
   bool exclusive;
 } gp_key_args;
@@ -31,8 +31,10 @@ typedef struct {
 typedef struct {
   const void *keys;
   gpu_type key_type;
+  gp_extent own_key;  // is that of a key of the CUDA header that is no gpu_type, and otherwise zero
+  bool loads_keys;    // The header has a functor in the place of `keys`.
   void *out_keys;
-  int64_t *out_count;
+  void *out_count;
 } gp_keys;
 
 GP_C_FUNCTION gpu_status gpu_internal_by_key(struct gp_template *op, gpu_primitive primitive,

@@ -20,18 +20,34 @@ template <class Op, class Ends>
 using key_lookback =
     flags_lookback<open_segment<typename Op::value, Ends>, GP_SAVES_SCRATCH(kSizes<Op>)>;
 
+// Keys that are numbers in an array. Other keys are the CUDA header's, and have a Key, which is
+// compared by ==, a `load` and a `store`; see template_api.cuh.
+struct number_keys {
+  in_arguments load, store;
+};
+
+template <class Source>
+__device__ number_keys keys_with(const Source &) {
+  return {};
+}
+
+template <class Keys>
 struct staged_keys {
+  const Keys own;
   const gp_format &format;
   const flagged_tile &tile;
   int count;
   const char *lowest;
 
   // Every thread calls; the keys may be read when the tile's other loads may.
-  __device__ staged_keys(const gp_key_args &args, char *region, const flagged_tile &of_tile)
-      : format(args.format),
+  __device__ staged_keys(const Keys &keys, const gp_key_args &args, char *region,
+                         const flagged_tile &of_tile)
+      : own(keys),
+        format(args.format),
         tile(of_tile),
         count(tile.range.count + !tile.is_last()),
-        lowest(keys_of(args).start_staging(region, tile.tiles, {tile.range.begin, count})) {}
+        lowest(start_staging_either(keys.load, keys_of(args), region, tile.tiles,
+                                    {tile.range.begin, count})) {}
 
   // Flags each item whose successor has another key.
   template <class Key>
@@ -80,9 +96,23 @@ struct staged_keys {
     return reverse ? __brevll(flags) >> 1 >> (63 - items) : flags & tile.all_flags();
   }
 
+  __device__ uint64_t changes() const {
+    if constexpr (is_same<Keys, number_keys>) {
+      return with_word(format.bytes, [&](auto key) { return changes(key); });
+    } else {
+      const int step = tile.tiles.direction;
+      const auto *keys =
+          reinterpret_cast<const typename Keys::key *>(lowest) + (step < 0 ? count - 1 : 0);
+      // A caller's == may follow pointers, so it never sees what lies past the keys.
+      const int end = smaller(tile.end, count - 1);
+      return tile.flags_where(
+          [&](int i) { return i < end && !Keys::are_equal(keys[i * step], keys[(i + 1) * step]); });
+    }
+  }
+
   // Flags the last item of each run.
   __device__ uint64_t ends() const {
-    const uint64_t flags = with_word(format.bytes, [&](auto key) { return changes(key); });
+    const uint64_t flags = changes();
     const bool ends_the_call = tile.is_last() && tile.end == tile.range.count;
     return flags | (ends_the_call ? tile.all_flags() ^ tile.all_flags() >> 1 : 0);
   }

@@ -18,7 +18,7 @@ __device__ void reduce_tile_by_key(const gp_key_args &args, const Op &op, const 
   const gp_tiles &tiles = tile.tiles;
   char *item_region = dynamic_shared() + GP_TILE_WORKERS * sizeof(T);
   char *key_region = item_region + input_room<typename Op::source_type>(tiles.items);
-  const staged_keys keys(args, key_region, tile);
+  const staged_keys keys(keys_with(op.source), args, key_region, tile);
   const auto items = start_staging(op.source, item_region, tiles, tile.range);
   const auto where = start_placing(op.source, item_region, tiles, tile.range);
   const seed<T> &start = start_fetching_seed(op);
@@ -82,7 +82,7 @@ __device__ void scan_tile_by_key(const gp_key_args &args, const Op &op, const fl
                                  AwaitLoads await_loads) {
   const gp_tiles &tiles = tile.tiles;
   char *spare = dynamic_shared() + input_room<typename Op::source_type>(tiles.items);
-  const staged_keys keys(args, spare, tile);
+  const staged_keys keys(keys_with(op.source), args, spare, tile);
   const auto items = start_staging(op.source, dynamic_shared(), tiles, tile.range);
   const auto where = start_placing(op.source, dynamic_shared(), tiles, tile.range);
   const auto &fetched_start = start_fetching_seed(op);

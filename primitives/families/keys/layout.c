@@ -4,8 +4,7 @@
 #include "primitives/families/tiling.h"
 
 // Shared memory holds the keys, and then the starts of the runs.
-gp_key_args gp_lay_out_runs(const gp_work *work, gpu_type key_type, gp_launch *launch) {
-  const gp_format key = gp_format_of(key_type);
+gp_key_args gp_lay_out_runs(const gp_work *work, gp_format key, gp_launch *launch) {
   const gp_flagged_costs costs = {.shared = key.bytes + GP_POSITION_BYTES,
                                   .read = key.bytes,
                                   .saved = GP_POSITION_BYTES / 2,
@@ -17,9 +16,8 @@ gp_key_args gp_lay_out_runs(const gp_work *work, gpu_type key_type, gp_launch *l
 }
 
 // Shared memory holds the workers' totals, the items, the keys, and then the starts of the runs.
-gp_key_args gp_lay_out_reduce_by_key(const gp_work *work, gpu_type key_type, gp_launch *launch) {
+gp_key_args gp_lay_out_reduce_by_key(const gp_work *work, gp_format key, gp_launch *launch) {
   const gp_sizes sizes = work->sizes;
-  const gp_format key = gp_format_of(key_type);
   const uint32_t read = sizes.input + sizes.second + key.bytes;
   const gp_flagged_costs costs = {.shared = read + GP_POSITION_BYTES,
                                   .read = read,
@@ -40,9 +38,8 @@ gp_key_args gp_lay_out_reduce_by_key(const gp_work *work, gpu_type key_type, gp_
 // Shared memory holds the items and then the keys. Outputs replace the items if the two have one
 // type, and otherwise the keys. A tile with an end may ask only the previous tile, so the last tile
 // need not hear from all the others.
-gp_key_args gp_lay_out_scan_by_key(const gp_work *work, gpu_type key_type, gp_launch *launch) {
+gp_key_args gp_lay_out_scan_by_key(const gp_work *work, gp_format key, gp_launch *launch) {
   const gp_sizes sizes = work->sizes;
-  const gp_format key = gp_format_of(key_type);
   const uint32_t inputs = sizes.input + sizes.second;
   const uint32_t spare = (uint32_t)gp_max(key.bytes, sizes.output_is_input ? 0 : sizes.output);
   const gp_flagged_costs costs = {.shared = inputs + spare,

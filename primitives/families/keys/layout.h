@@ -5,11 +5,10 @@
 #include "primitives/families/keys/args.h"
 #include "primitives/host/call/work.h"
 
-GP_C_FUNCTION gp_key_args gp_lay_out_runs(const gp_work *work, gpu_type key_type,
-                                          gp_launch *launch);
-GP_C_FUNCTION gp_key_args gp_lay_out_reduce_by_key(const gp_work *work, gpu_type key_type,
+GP_C_FUNCTION gp_key_args gp_lay_out_runs(const gp_work *work, gp_format key, gp_launch *launch);
+GP_C_FUNCTION gp_key_args gp_lay_out_reduce_by_key(const gp_work *work, gp_format key,
                                                    gp_launch *launch);
-GP_C_FUNCTION gp_key_args gp_lay_out_scan_by_key(const gp_work *work, gpu_type key_type,
+GP_C_FUNCTION gp_key_args gp_lay_out_scan_by_key(const gp_work *work, gp_format key,
                                                  gp_launch *launch);
 
 #endif  // PRIMITIVES_FAMILIES_KEYS_LAYOUT_H_

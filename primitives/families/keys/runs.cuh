@@ -39,10 +39,31 @@ __device__ auto scan_ends(const Op &op, uint64_t ends, const T &open) {
                                      {open, end_count<int>::of(__popcll(ends))});
 }
 
+// Writes the keys of `count` listed items to out_keys[at] and on.
+template <class Keys>
+__device__ void write_keys(const gp_key_args &args, const staged_keys<Keys> &keys, uint64_t at,
+                           const position *list, int count) {
+  const auto write = [&](auto key) {
+    using Key = decltype(key);
+    const auto *from = reinterpret_cast<const Key *>(keys.lowest);
+    const auto listed = [=](int i) { return from[list[i]]; };
+    if constexpr (is_same<decltype(Keys::store), in_arguments>) {
+      if (args.out_keys) write_each(static_cast<Key *>(args.out_keys) + at, count, listed);
+    } else {
+      store_each(keys.own.store, at, count, listed);
+    }
+  };
+  if constexpr (is_same<Keys, number_keys>) {
+    if (args.out_keys) with_word(args.format.bytes, write);
+  } else {
+    write(typename Keys::key{});
+  }
+}
+
 // Lists the runs from the block's scan, and writes their keys and the call's count. The block calls
 // finish(listed_runs) until every run has been listed.
-template <class Op, class Scanned, class Finish, class T = typename Op::value>
-__device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_keys &keys,
+template <class Op, class Keys, class Scanned, class Finish, class T = typename Op::value>
+__device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_keys<Keys> &keys,
                             char *region, uint64_t ends, const Scanned &in_tile, Finish finish) {
   const flagged_tile &tile = keys.tile;
   const int total = in_tile.total.ends.count();
@@ -58,20 +79,12 @@ __device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_
                                  earlier.total};
     // A run's key is its first, which follows the end of the run before. So the key is written with
     // that end.
-    if (args.out_keys) {
-      const int skipped = tile.own.tile > 0 || first > 0;
-      const int has_next = !tile.is_last() || first + count < total;
-      with_word(args.format.bytes, [&](auto key) {
-        using Key = decltype(key);
-        const auto *from = reinterpret_cast<const Key *>(keys.lowest);
-        write_each(static_cast<Key *>(args.out_keys) + runs.first + skipped,
-                   count + has_next - skipped, [&](int i) { return from[starts[skipped + i]]; });
-      });
-    }
+    const int skipped = tile.own.tile > 0 || first > 0;
+    const int has_next = !tile.is_last() || first + count < total;
+    write_keys(args, keys, runs.first + skipped, starts + skipped, count + has_next - skipped);
     finish(runs);
   });
-  if (tile.is_last() && threadIdx.x == 0)
-    *args.out_count = static_cast<int64_t>(earlier.ends.count() + total);
+  write_count(args.flagged, tile, args.out_count, earlier.ends.count() + total);
 }
 
 // `op` sums 64-bit integers. Its sink takes the lengths, unless the sink's array is NULL.
@@ -83,7 +96,7 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
       args.flagged, op.carry,
       [&](const gp_tiles &tiles, uint64_t begin) { keys_of(args).prefetch(tiles, begin); },
       [&](const flagged_tile &tile, auto await_loads) {
-        const staged_keys keys(args, dynamic_shared(), tile);
+        const staged_keys keys(number_keys{}, args, dynamic_shared(), tile);
         await_loads();
         const uint64_t ends = keys.ends();
         const auto in_tile =
@@ -91,7 +104,7 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
         char *list = dynamic_shared() + GP_KEY_ROOM(tile.tiles.items, args.format.bytes);
         finish_runs(args, op, keys, list, ends, in_tile, [&](const listed_runs<uint64_t> &runs) {
           if (!op.sink.array()) return;
-          write_each(op.sink.array() + runs.first, runs.count, [&](int i) {
+          write_indices(args.flagged, op.sink.array(), runs.first, runs.count, [&](int i) {
             return (i == runs.continued ? runs.earlier : 0) + (runs.starts[i + 1] - runs.starts[i]);
           });
         });

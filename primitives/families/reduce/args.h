@@ -36,25 +36,39 @@ enum {
   GP_REDUCE_MOST_SLOT_BYTES = 256 << 10,
   // A warp folds this many parts in a trip or two to the L2.
   GP_REDUCE_GROUP = 256,
-  // A warp of an ordered reduction has this many items in flight, if it reads them one by one.
-  GP_ORDERED_STEP = 256,
-  // A lane that reads packs folds this many neighbouring ones, which make a sector. One pack would
-  // take twice the shuffles, and four would scatter the warp's loads.
-  GP_ORDERED_PACKS = 2,
+  // A functor may read only a byte for each item, so a long portion takes this many steps at once.
+  GP_STEPS_IN_A_LONG_STEP = 4,
 };
 
 // The slots that a finishing lane polls at once, as far as registers allow: in one trip, a wave's
 // f32 partials or 128 of an arg-reduction's.
 #define GP_COLLECT_BATCH(value_bytes) \
-  ((value_bytes) <= 4    ? 9          \
-   : (value_bytes) <= 8  ? 5          \
-   : (value_bytes) <= 16 ? 4          \
-   : (value_bytes) <= 32 ? 2          \
-                         : 1)
+  ((value_bytes) <= 4 ? 9 : (value_bytes) <= 12 ? 5 : (value_bytes) <= 16 ? 4 : 2)
 
-// A lane folds slices of this many neighbours. Longer slices need fewer shuffles and combines for
-// each item, and more trips through the L1.
-#define GP_ORDERED_SLICE(value_bytes) ((value_bytes) <= 4 ? 2 : (value_bytes) <= 8 ? 4 : 8)
+// The vectors that a lane of an ordered reduction has in flight. The kernel of a wide value has
+// half the threads, and more to shuffle in each step.
+#define GP_ORDERED_LOADS(value_bytes) ((value_bytes) > 32 ? 2 * GP_STREAM_LOADS : GP_STREAM_LOADS)
+
+// A step that is taken item by item; see ordered.cuh. Both numbers are powers of two.
+typedef struct {
+  uint32_t slice, sweeps;
+} gp_step;
+
+// Longer slices need fewer shuffles for each item, and more trips through the L1. An array's slices
+// are whole vectors if a few items make some.
+GP_CONSTANT gp_step gp_step_of_items(gp_sizes sizes) {
+  gp_step step = {4, sizes.value <= 16 ? 2U : 1U};
+  if (sizes.fetches || sizes.input <= 16) return step;
+  const uint32_t fewest = sizes.input % 16 == 0 ? 1 : sizes.input % 8 == 0 ? 2 : 4;
+  const uint32_t fit = 32 * GP_ORDERED_LOADS(sizes.value) / sizes.input;
+  step.slice = fit >= 4 ? 4 : fit >= 2 ? 2 : 1;
+  step.sweeps = 1;
+  if (step.slice >= 2 * fewest && sizes.input * step.slice > 64) {
+    step.slice /= 2;
+    step.sweeps = 2;
+  }
+  return step;
+}
 
 // The last fields are narrow so that these arguments and a built-in operator come to 192 bytes.
 // With more, a short call can take 0.4 microseconds longer. A bit-field would cost the kernel

@@ -52,7 +52,8 @@ __device__ bool reduce_parts(const gp_reduce_args &args, const Op &op) {
 
   // A grid smaller than the number of parts loops, and so computes the same partials.
   for (unsigned part = blockIdx.x; is_plain || part < grid.parts; __syncthreads()) {
-    const T total = block_reduce(op, fold_part<is_plain>(args, op, part));
+    const T share = fold_part<is_plain>(args, op, part);
+    const T total = reduce_warps(op, Op::commutes ? warp_reduce(op, share) : share);
     if (usually(!grid.scratch)) {
       store_total<is_plain>(args, op, total);
       return false;

@@ -22,13 +22,14 @@ static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
 
   *threads = GP_REDUCE_THREADS;
   const uint64_t large_chunks = gp_count_chunks(bytes, GP_REDUCE_THREADS);
-  if (!is_narrow && sizes.converts && large_chunks > GP_REDUCE_FEW_PARTS) {
+  if (!is_narrow && sizes.value <= 32 && large_chunks > GP_REDUCE_FEW_PARTS) {
     *threads = GP_REDUCE_MOST_THREADS;
     return gp_min(gp_count_chunks(bytes, *threads), GP_REDUCE_FEW_PARTS);
   }
   if (n <= GP_REDUCE_WAVE_ITEMS || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow)
     return gp_min(large_chunks, GP_BLOCKS_FOR_VALUE(GP_REDUCE_WAVE_PARTS, sizes.value));
-  const uint64_t chunks_in_part = sizes.input < 4 ? GP_REDUCE_NARROW_CHUNKS : GP_REDUCE_CHUNKS;
+  const uint64_t chunks_in_part =
+      sizes.input < 4 || sizes.fetches ? GP_REDUCE_NARROW_CHUNKS : GP_REDUCE_CHUNKS;
   return gp_min(gp_divide_up(large_chunks, chunks_in_part),
                 GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4)));
 }
@@ -36,9 +37,11 @@ static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
 // A portion's unit is the items of one step, because the loads of a ragged step wait for each
 // other. Past 2^50 items or so the unit has to grow, so that the count of units fits its field.
 static void set_portion(gp_sizes sizes, gp_reduce_args *args) {
-  const bool reads_packs = !sizes.fetches && 8 % sizes.input == 0;
-  const uint32_t step = reads_packs ? 32 * GP_STREAM_LOADS * 16 / sizes.input : GP_ORDERED_STEP;
-  args->unit_shift = (uint8_t)__builtin_ctz(step);
+  const gp_step step = gp_step_of_items(sizes);
+  const bool reads_packs = !sizes.fetches && 16 % sizes.input == 0;
+  const uint32_t of_lane =
+      reads_packs ? GP_ORDERED_LOADS(sizes.value) * 16 / sizes.input : step.slice * step.sweeps;
+  args->unit_shift = (uint8_t)__builtin_ctz(32 * of_lane);
   while (gp_count_portion_units(args) > UINT32_MAX) ++args->unit_shift;
   args->portion_units = (uint32_t)gp_count_portion_units(args);
 }

@@ -9,8 +9,10 @@ enum {
   MOST_HELD_TILES = 768,
   // Sweeps take more combining than slices do, which a slow operator feels sooner.
   MOST_SLOW_HELD_TILES = 192,
-  // Prefetched cache lines must outlast the output that is written before they are read.
-  HELD_OUTPUT_AHEAD_BYTES = 7 << 20,
+  // Prefetched cache lines must outlast the output that is written before they are read. That
+  // output
+  // may be so many thirds of gp_prefetch_bytes().
+  HELD_OUTPUT_AHEAD_THIRDS = 7,
 };
 
 // Tiles stay in registers if the scan is short, or if shared memory would need room for a wider
@@ -39,11 +41,12 @@ static gp_scan_args lay_out_held(const gp_work *work, gp_launch *launch) {
   if (n <= (uint64_t)medium * GP_TILE_WANTED_COUNT) items = medium;
   if (n <= (uint64_t)small * (n <= medium ? 1 : GP_TILE_WANTED_COUNT)) items = small;
 
+  const uint32_t ahead = gp_prefetch_bytes(work->device);
   const gp_tiling tiling = {
       .parts = gp_as_parts(gp_divide_up(n, items)),
       .items = items,
-      .ahead = (uint32_t)gp_min(GP_PREFETCH_BYTES / (items * sizes.input),
-                                HELD_OUTPUT_AHEAD_BYTES / (items * sizes.output)),
+      .ahead = (uint32_t)gp_min(ahead / (items * sizes.input),
+                                ahead / 3 * HELD_OUTPUT_AHEAD_THIRDS / (items * sizes.output)),
       .slot_value_bytes = sizes.value};
   return (gp_scan_args){.tiles = gp_launch_tiles(work, tiling, launch)};
 }
@@ -71,11 +74,13 @@ static gp_scan_args lay_out_staged(const gp_work *work, gp_launch *launch) {
   const gp_tiling tiling = {
       .parts = gp_parts_for_any_length(work, gp_divide_up(n, items)),
       .items = items,
-      .ahead = gp_tiles_ahead(items * gp_max(sizes.input + sizes.second, sizes.output)),
+      .ahead =
+          gp_tiles_ahead(work->device, items * gp_max(sizes.input + sizes.second, sizes.output)),
       .slot_value_bytes = sizes.value};
   const uint32_t resident = work->device.multiprocessors * blocks_per_sm;
+  const bool is_paced = tiling.parts > resident && gp_is_bound_by_dram(work->device);
   gp_scan_args args = {.tiles = gp_launch_tiles(work, tiling, launch),
-                       .paced_tiles = tiling.parts > resident ? resident : 0,
+                       .paced_tiles = is_paced ? resident : 0,
                        .pace = (uint32_t)gp_divide_up((uint64_t)resident * PACE_EIGHTHS, 8)};
   gp_allow_length(work, resident, &args.tiles.grid, launch);
   return args;

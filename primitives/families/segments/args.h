@@ -32,7 +32,7 @@ typedef struct {
   uint32_t end_cost;       // is the length of a segment's end on the merge path
   uint32_t offset_bytes;
   uint32_t prefetch_segments;
-  uint32_t pace;
+  gp_pace pace;
   bool guesses;  // A reduction's part guesses where it starts, and prefetches there.
   bool exclusive;
 } gp_segment_args;

@@ -4,7 +4,7 @@
 
 enum {
   // The last parts of a reduction have one tile each, so that blocks finish together.
-  SHORT_PARTS = GP_FIRST_WAVE_PARTS,
+  SHORT_PARTS = GP_TUNED_WAVE_PARTS,
   // Ends are few if they take less than this fraction of the path. A tile is then little but its
   // load, so twice as many parts are short, and a part's first items are guessed before the search.
   PATH_PER_FEW_ENDS = 32,
@@ -53,8 +53,8 @@ gp_segment_args gp_lay_out_segments(const gp_work *work, const gpu_segments *giv
   const gp_tiling tiling = {
       .parts = gp_as_parts(parts),
       .items = items,
-      .ahead =
-          gp_tiles_ahead(items * gp_max(input_bytes, scans ? sizes.output : 0) + offsets_of_tile),
+      .ahead = gp_tiles_ahead(
+          work->device, items * gp_max(input_bytes, scans ? sizes.output : 0) + offsets_of_tile),
       .slot_value_bytes = gp_state_bytes(sizes, 1)};
   gp_segment_args args = {
       .tiles = gp_launch_tiles(work, tiling, launch),
@@ -68,7 +68,8 @@ gp_segment_args gp_lay_out_segments(const gp_work *work, const gpu_segments *giv
       .end_cost = end_cost,
       .offset_bytes = offset_bytes,
       .prefetch_segments = (uint32_t)(tiling.ahead * (segments / parts)),
-      .pace = gp_pace(parts, (uint64_t)items * input_bytes + offsets_of_tile, scans),
+      .pace =
+          gp_pace_of(work->device, parts, (uint64_t)items * input_bytes + offsets_of_tile, scans),
       .guesses = has_few_ends && long_parts > 0,
       .exclusive = work->is_exclusive};
   if (long_parts > 0) args.tiles.early_parts = 0;

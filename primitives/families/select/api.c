@@ -9,9 +9,7 @@ gp_kernel_finder gp_select_kernels;
 enum { FIRST_CONDITION_BYTES = offsetof(gpu_condition, value) + sizeof(void *) };
 
 typedef struct {
-  const void *in;
-  void *out, *out_rest;
-  int64_t *out_indices, *out_count;
+  gp_select_arrays arrays;
   gpu_condition condition;  // is all zero if the CUDA header brings a predicate
   gp_select_sizes staged;
 } selection;
@@ -31,7 +29,8 @@ static gp_buffer items_of(const gp_call *call, const char *name, const void *add
 
 static void list_buffers(gp_call *call) {
   const selection *given = call->request;
-  const gp_buffer *in = gp_add_buffer(call, items_of(call, "in", given->in, ARGUMENT(in)));
+  gp_buffer *in = gp_add_buffer(call, items_of(call, "in", given->arrays.in, ARGUMENT(in)));
+  if (given->arrays.loads_items) in->count = 0;
   gp_add_buffer(call, (gp_buffer){.name = "condition.tested",
                                   .address = given->condition.tested,
                                   .count = given->staged.tested ? call->work.n : 0,
@@ -44,13 +43,13 @@ static void list_buffers(gp_call *call) {
                                   .may_be_plain = true,
                                   .argument = ARGUMENT(value),
                                   .copy = ARGUMENT(value_copy)});
-  gp_add_list(call, items_of(call, "out", given->out, ARGUMENT(out)))->may_be = in;
-  gp_add_list(call, items_of(call, "out_rest", given->out_rest, ARGUMENT(out_rest)));
+  gp_add_list(call, items_of(call, "out", given->arrays.out, ARGUMENT(out)))->may_be = in;
+  gp_add_list(call, items_of(call, "out_rest", given->arrays.out_rest, ARGUMENT(out_rest)));
   gp_add_list(call, (gp_buffer){.name = "out_indices",
-                                .address = given->out_indices,
-                                .item_bytes = sizeof(int64_t),
+                                .address = given->arrays.out_indices,
+                                .item_bytes = call->work.index_bytes,
                                 .argument = ARGUMENT(out_indices)});
-  gp_add_count(call, given->out_count, ARGUMENT(out_count));
+  gp_add_count(call, given->arrays.out_count, ARGUMENT(out_count));
 }
 
 static gp_variant lay_out(gp_call *call) {
@@ -64,6 +63,7 @@ static gp_variant lay_out(gp_call *call) {
 
 static const gp_family selecting = {
     .takes_length = true,
+    .takes_index_type = true,
     .combines_nothing = true,
     .auto_kind = GP_AUTO_SEGMENTS,
     .kernels = &(const gp_kernel_sources){.built_in = gp_select_kernels},
@@ -97,21 +97,11 @@ static void stage_items(selection *given, size_t item_bytes) {
   given->staged.alignment = (uint32_t)gp_min(item_bytes & -item_bytes, sizeof(uint64_t));
 }
 
-static selection selection_of(const void *in, void *out, void *out_rest, int64_t *out_indices,
-                              int64_t *out_count) {
-  return (selection){.in = in,
-                     .out = out,
-                     .out_rest = out_rest,
-                     .out_indices = out_indices,
-                     .out_count = out_count,
-                     .staged.keeps_rest = out_rest != NULL};
-}
-
 gpu_status gpu_select(const void *in, size_t item_bytes, void *out, void *out_rest,
-                      int64_t *out_indices, int64_t *out_count, size_t n,
-                      const gpu_condition *condition, const gpu_options *options,
-                      gpu_stream stream) {
-  selection given = selection_of(in, out, out_rest, out_indices, out_count);
+                      void *out_indices, void *out_count, size_t n, const gpu_condition *condition,
+                      const gpu_options *options, gpu_stream stream) {
+  selection given = {.arrays = {in, out, out_rest, out_indices, out_count, false, false},
+                     .staged.keeps_rest = out_rest != NULL};
   GP_TRY(read_condition(&given, condition));
   const bool wants_items = out || out_rest;
   const bool tests_items = in && given.condition.tested == in;
@@ -140,9 +130,8 @@ gpu_status gpu_select_describe(size_t item_bytes, size_t n, const gpu_condition 
   return submit(&call, &given);
 }
 
-gpu_status gpu_internal_select(gp_template *test, const void *in, void *out, void *out_rest,
-                               int64_t *out_indices, int64_t *out_count, size_t n) {
-  selection given = selection_of(in, out, out_rest, out_indices, out_count);
+gpu_status gpu_internal_select(gp_template *test, gp_select_arrays arrays, size_t n) {
+  selection given = {.arrays = arrays, .staged.keeps_rest = arrays.out_rest || arrays.stores_rest};
   given.staged.item = test->facts.item.bytes;
   given.staged.alignment = test->facts.item.alignment;
   gp_call call = gp_call_of_template(test, n);

@@ -11,8 +11,7 @@ typedef struct {
   gp_flagged_tiles flagged;
   const void *in;      // NULL if no items are wanted
   const void *tested;  // NULL if the items themselves are tested
-  void *out, *out_rest;
-  int64_t *out_indices, *out_count;
+  void *out, *out_rest, *out_indices, *out_count;
   uint16_t item_bytes, word_bytes;  // Items move as words.
 
   // The rest is the gpu_condition, if the call has one.
@@ -22,8 +21,14 @@ typedef struct {
   uint64_t value_copy;
 } gp_select_args;
 
-GP_C_FUNCTION gpu_status gpu_internal_select(struct gp_template *test, const void *in, void *out,
-                                             void *out_rest, int64_t *out_indices,
-                                             int64_t *out_count, size_t n);
+// A selection's arrays. The CUDA header leaves out those for which it has functors.
+typedef struct {
+  const void *in;
+  void *out, *out_rest, *out_indices, *out_count;
+  bool loads_items, stores_rest;  // by such functors
+} gp_select_arrays;
+
+GP_C_FUNCTION gpu_status gpu_internal_select(struct gp_template *test, gp_select_arrays arrays,
+                                             size_t n);
 
 #endif  // PRIMITIVES_FAMILIES_SELECT_ARGS_H_

@@ -55,6 +55,8 @@ struct comparison : gp_operands {
 
   static constexpr gp_sizes sizes() { return {}; }
 
+  static __device__ selection_functors<> functors() { return {}; }
+
   __device__ bit_range<Signed> ready(const gp_select_args &args) const {
     const Signed value = args.value ? *static_cast<const Signed *>(args.value)
                                     : static_cast<Signed>(args.value_copy);

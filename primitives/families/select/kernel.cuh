@@ -7,6 +7,7 @@
 // A Test has
 //   item                         the type tested
 //   carry                        a gp_carry, for the length
+//   functors()                   its selection_functors
 //   ready(args)                  a functor (tile, its tested items) that gives a worker's flags
 #ifndef PRIMITIVES_FAMILIES_SELECT_KERNEL_CUH_
 #define PRIMITIVES_FAMILIES_SELECT_KERNEL_CUH_
@@ -18,6 +19,15 @@
 namespace gpuprims::internal {
 
 using count_lookback = flags_lookback<uint64_t>;
+
+template <class In = in_arguments, class Out = in_arguments, class Rest = in_arguments,
+          class Indices = in_arguments>
+struct selection_functors {
+  In in;
+  Out out;
+  Rest out_rest;
+  Indices out_indices;
+};
 
 // Copies the `count` listed items to out[at] and on.
 __device__ inline void gather_items(const gp_select_args &args, void *out, uint64_t at,
@@ -36,14 +46,20 @@ __device__ inline void gather_items(const gp_select_args &args, void *out, uint6
   });
 }
 
+template <class Store>
+__device__ bool is_wanted(const Store &, const void *array) {
+  return !is_same<Store, in_arguments> || array;
+}
+
 template <class Test, class AwaitLoads>
 __device__ void select_tile(const gp_select_args &args, const Test &test, const flagged_tile &tile,
                             AwaitLoads await_loads) {
   using tested_item = typename Test::item;
   const gp_tiles &tiles = tile.tiles;
   char *spare = dynamic_shared() + GP_STAGED_BYTES(tiles.items, args.item_bytes);
-  const char *items =
-      raw_array{args.in, args.item_bytes}.start_staging(dynamic_shared(), tiles, tile.range);
+  const auto functors = test.functors();
+  const char *items = start_staging_either(functors.in, {args.in, args.item_bytes},
+                                           dynamic_shared(), tiles, tile.range);
   const char *tested = items;
   if (args.tested)
     tested = raw_array{args.tested, sizeof(tested_item)}.start_staging(spare, tiles, tile.range);
@@ -56,24 +72,33 @@ __device__ void select_tile(const gp_select_args &args, const Test &test, const 
   // The first warp has no flags, and goes on to post the count.
   const flag_list list(tile, spare, passing, in_tile, 0);
   position *rest = list.entries + in_tile.total;  // the list then has room for every item
-  if (args.out_rest)
+  if (is_wanted(functors.out_rest, args.out_rest))
     list_flags(passing ^ tile.all_flags(), tile.begin, rest + (tile.begin - in_tile.before));
   const uint64_t earlier =
       tile.look_back<count_lookback>(counting<uint64_t>{}, static_cast<uint64_t>(in_tile.total));
 
+  const auto write_items = [&](auto store, void *array, uint64_t at, const position *listed,
+                               int count) {
+    if constexpr (is_same<decltype(store), in_arguments>) {
+      if (array) gather_items(args, array, at, items, listed, count);
+    } else {
+      const auto *typed = reinterpret_cast<const tested_item *>(items);
+      store_each(store, at, count, [=](int i) { return typed[listed[i]]; });
+    }
+  };
   list.for_each_window([&](int first, int count) {
-    if (args.out) gather_items(args, args.out, earlier + first, items, list.entries, count);
-    if (args.out_indices) {
-      write_each(args.out_indices + earlier + first, count,
-                 [&](int i) { return static_cast<int64_t>(tile.range.begin + list.entries[i]); });
+    write_items(functors.out, args.out, earlier + first, list.entries, count);
+    const auto index = [&](int i) { return tile.range.begin + list.entries[i]; };
+    if constexpr (is_same<decltype(functors.out_indices), in_arguments>) {
+      if (args.out_indices)
+        write_indices(args.flagged, args.out_indices, earlier + first, count, index);
+    } else {
+      store_each(functors.out_indices, earlier + first, count, index);
     }
   });
-  if (args.out_rest) {
-    gather_items(args, args.out_rest, tile.range.begin - earlier, items, rest,
-                 tile.range.count - in_tile.total);
-  }
-  if (tile.is_last() && threadIdx.x == 0)
-    *args.out_count = static_cast<int64_t>(earlier + in_tile.total);
+  write_items(functors.out_rest, args.out_rest, tile.range.begin - earlier, rest,
+              tile.range.count - in_tile.total);
+  write_count(args.flagged, tile, args.out_count, earlier + in_tile.total);
 }
 
 template <class Scheme, class Test>

@@ -3,42 +3,97 @@
 #define PRIMITIVES_FAMILIES_SELECT_TEMPLATE_API_CUH_
 
 #include "primitives/families/select/kernel.cuh"
-#include "primitives/operators/template/call.cuh"
+#include "primitives/operators/template/lists.cuh"
 
 namespace gpuprims::internal {
 
-// The first overload is preferred where it compiles. std::is_invocable will not do, as it may ask
-// on the host's behalf.
+// Returns a worker's flags. The first overload that compiles is taken, as in arguments.cuh. A
+// predicate that takes the index may read arrays of its own there.
 template <class Predicate, class T>
-__device__ auto passes(const Predicate &predicate, const T &item, size_t index)
-    -> decltype(static_cast<bool>(predicate(item, index))) {
-  return static_cast<bool>(predicate(item, index));
+__device__ auto flags_by(const Predicate &passes, const flagged_tile &tile, const T *items, int,
+                         int) -> decltype(static_cast<bool>(passes(*items, size_t{})), uint64_t{}) {
+  return tile.flags_where_across_lanes(
+      [&](int i) { return static_cast<bool>(passes(items[i], size_t{tile.range.begin + i})); });
 }
 
-template <class Predicate, class T, class... Unused>
-__device__ bool passes(const Predicate &predicate, const T &item, Unused...) {
-  return static_cast<bool>(predicate(item));
+template <class Predicate, class T>
+__device__ auto flags_by(const Predicate &passes, const flagged_tile &tile, const T *items, int,
+                         long) -> decltype(static_cast<bool>(passes(*items)), uint64_t{}) {
+  return tile.flags_where(
+      [&](int i) { return i < tile.end && static_cast<bool>(passes(items[i])); });
 }
 
-template <class T, class Predicate>
+template <class Predicate, class T>
+__device__ uint64_t flags_by(const Predicate &, const flagged_tile &, const T *, long, long) {
+  static_assert(never<Predicate>,
+                "the predicate must be a const functor of an item, or of an item and its index");
+  return 0;
+}
+
+template <class T, class Predicate, class Functors>
 struct predicate_test {
-  static_assert(std::is_trivially_copyable_v<T>, "items move as bytes");
+  static_assert(!is_same<decltype(Functors::in), in_arguments> || std::is_trivially_copyable_v<T>,
+                "items move as bytes");
   static_assert(sizeof(T) <= GP_SELECT_MOST_ITEM_BYTES && alignof(T) <= GP_CACHE_LINE_BYTES,
                 "an item has up to 256 bytes, and an alignment of up to 128");
   using item = T;
   Predicate predicate;
+  Functors ends;
   gp_carry carry;
 
   static constexpr gp_sizes sizes() { return {}; }
 
+  __device__ const Functors &functors() const { return ends; }
   __device__ const predicate_test &ready(const gp_select_args &) const { return *this; }
 
   __device__ uint64_t operator()(const flagged_tile &tile, const T *items) const {
-    return tile.flags_where([&](int i) {
-      return i < tile.end && passes(predicate, items[i], size_t{tile.range.begin + i});
-    });
+    return flags_by(predicate, tile, items, 0, 0);
   }
 };
+
+// The arguments have been through input_of() and output_for().
+template <class Scheme, class T, class Index, class In, class Out, class Rest, class Indices,
+          class Predicate>
+gpu_status launch_selection(const In &in, const Out &out, const Rest &out_rest,
+                            const Indices &out_indices, Index *out_count, size_t n,
+                            const Predicate &passes, const call_settings &settings) {
+  if constexpr (has_refused<Out, Rest, Indices>) {
+    return GPU_ERROR_INVALID_ARGUMENT;
+  } else {
+    using functors =
+        selection_functors<decltype(load_unless_array(in)), decltype(store_unless_array<T>(out)),
+                           decltype(store_unless_array<T>(out_rest)),
+                           decltype(store_unless_array<Index>(out_indices))>;
+    const functors ends = {load_unless_array(in), store_unless_array<T>(out),
+                           store_unless_array<T>(out_rest), store_unless_array<Index>(out_indices)};
+    const gp_select_arrays arrays = {array_or_null<const T>(in),
+                                     array_or_null<T>(out),
+                                     array_or_null<T>(out_rest),
+                                     array_or_null<Index>(out_indices),
+                                     out_count,
+                                     !std::is_pointer_v<In>,
+                                     !is_same<Rest, T *>};
+    return submit<select_kernels, Scheme>(predicate_test<T, Predicate, functors>{passes, ends, {}},
+                                          with_index_type<Index>(settings), gpu_internal_select,
+                                          arrays, n);
+  }
+}
+
+template <class Scheme, class In, class Out, class Rest, class Indices, class Count,
+          class Predicate>
+gpu_status submit_selection(const In &in, const Out &out, const Rest &out_rest,
+                            const Indices &out_indices, const Count &out_count, size_t n,
+                            const Predicate &passes, const call_settings &settings) {
+  using T = typename item_of<decltype(input_of(in))>::type;
+  using Index = typename index_of<Count>::type;
+  if constexpr (has_refused<T, Index>) {
+    return GPU_ERROR_INVALID_ARGUMENT;
+  } else {
+    return launch_selection<Scheme, T>(input_of(in), output_for<T>(out), output_for<T>(out_rest),
+                                       output_for<Index>(out_indices), output_for<Index>(out_count),
+                                       n, passes, settings);
+  }
+}
 
 }  // namespace gpuprims::internal
 

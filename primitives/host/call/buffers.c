@@ -68,11 +68,11 @@ gp_buffer *gp_add_list(gp_call *call, gp_buffer list) {
   return gp_add_buffer(call, list);
 }
 
-void gp_add_count(gp_call *call, const int64_t *count, void *argument) {
+void gp_add_count(gp_call *call, const void *count, void *argument) {
   gp_add_buffer(call, (gp_buffer){.name = "out_count",
                                   .address = count,
                                   .count = 1,
-                                  .item_bytes = sizeof(*count),
+                                  .item_bytes = call->work.index_bytes,
                                   .is_written = true,
                                   .may_be_plain = true,
                                   .argument = argument});

@@ -15,7 +15,7 @@ gp_buffer *gp_add_indices(gp_call *call, const char *name, size_t count);
 // A *list* is an output that may be NULL, and whose length only the device knows. So only a list's
 // first item can be checked. The count receives the list's length.
 gp_buffer *gp_add_list(gp_call *call, gp_buffer list);
-void gp_add_count(gp_call *call, const int64_t *count, void *argument);
+void gp_add_count(gp_call *call, const void *count, void *argument);
 
 // The next two functions add `in`, `second`, `init` and `out`. A single result may be plain host
 // memory, or `init` itself. An array of results may be `in`, and its buffer is returned.

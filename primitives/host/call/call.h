@@ -23,7 +23,7 @@ enum { GP_OPERATOR_FLAGS = GPU_SKIP_NAN | GPU_WIDE | GPU_SAMPLE };
 
 typedef struct gp_family {
   uint32_t flags;  // are the flags that the family takes
-  bool scans, finds_index, takes_length;
+  bool scans, finds_index, takes_length, takes_index_type;
   bool combines_nothing;  // The family's calls have no gpu_op, no flags and no `init`.
   gp_auto_kind auto_kind;
   const struct gp_kernel_sources *kernels;  // Only providers read this.
@@ -70,7 +70,7 @@ typedef struct {
   int64_t *out_index;
 } gp_arrays;
 
-enum { GP_MAX_BUFFERS = 9, GP_MAX_ARGS_BYTES = 1152 };
+enum { GP_MAX_BUFFERS = 9, GP_MAX_ARGS_BYTES = 1280 };
 
 // A checked call points into itself, and so is never copied.
 struct gp_call {

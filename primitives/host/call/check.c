@@ -32,6 +32,20 @@ static gpu_status check_length(const gp_call *call) {
   return GP_INVALID("options.length_type must be GPU_I32 or GPU_I64");
 }
 
+static gpu_status check_index_type(const gp_call *call) {
+  const gpu_type type = call->options.index_type;
+  if (type == 0 || type == GPU_I64) return GPU_OK;
+  if (type != GPU_I32) return GP_INVALID("options.index_type must be GPU_I32 or GPU_I64");
+  if (!call->family->takes_index_type) {
+    return GP_INVALID(
+        "options.index_type is GPU_I32, which applies only to selections, runs and reductions by "
+        "key; leave it 0");
+  }
+  if (call->work.n <= INT32_MAX) return GPU_OK;
+  return GP_INVALID("`n` is %zu, which 32-bit counts and indices cannot reach; make them 64-bit",
+                    (size_t)call->work.n);
+}
+
 bool gp_has_no_items(const gp_call *call) { return call->work.n == 0; }
 
 static gpu_status check_combines_nothing(const gpu_options *options) {
@@ -54,6 +68,7 @@ static gpu_status check_flags(const gp_call *call) {
 static gpu_status check_options(const gp_call *call) {
   if (call->family->combines_nothing) GP_TRY(check_combines_nothing(&call->options));
   GP_TRY(check_flags(call));
+  GP_TRY(check_index_type(call));
   if (call->options.params && !call->facts.takes_params) {
     return GP_INVALID(
         "options.params is only for an `op` from gpu_op_compile(), and for GPU_RECURRENCE; leave "
@@ -85,6 +100,7 @@ gpu_status gp_check(gp_call *call) {
   if (call->family->check) GP_TRY(call->family->check(call));
   GP_TRY(call->provider->check_options(call));
 
+  call->work.index_bytes = call->options.index_type == GPU_I32 ? sizeof(int32_t) : sizeof(int64_t);
   call->has_no_outputs = call->family->has_no_outputs && call->family->has_no_outputs(call);
   call->family->list_buffers(call);
   gp_add_optional_buffers(call);

@@ -2,6 +2,7 @@
 
 #include "primitives/host/call/choose.h"
 #include "primitives/host/call/launcher.h"
+#include "primitives/host/scratch/scratch.h"
 
 enum { FIRST_PLAN_BYTES = offsetof(gpu_plan, scratch_bytes) + sizeof(size_t) };
 
@@ -26,13 +27,24 @@ static gpu_status prepare_launch(gp_call *call, gp_variant variant) {
   return gp_prepare_launch(call->context, first, second, &call->launch, call->stream);
 }
 
+// A short call fits on any share of the device, and is spared the question to the driver.
+static gpu_status find_share_of_device(gp_call *call) {
+  gp_device *device = &call->work.device;
+  *device = call->context->device;
+  if (call->work.n <= GP_MOST_ITEMS_FOR_ANY_SHARE) return GPU_OK;
+  GP_TRY(gp_count_multiprocessors(call->context, call->stream, &device->multiprocessors));
+  if (device->multiprocessors < call->context->device.multiprocessors)
+    device->dram_bytes_per_clock = 0;
+  return GPU_OK;
+}
+
 static gpu_status make_plan(gp_call *call) {
   uint32_t scheme_flags = 0;
   GP_TRY(gp_current_context(&call->context));
   GP_TRY(call->provider->choose_kernels(call));
   GP_TRY(gp_choose_scheme(call, &scheme_flags));
 
-  call->work.device = call->context->device;
+  GP_TRY(find_share_of_device(call));
   call->work.sizes = call->kernels.sizes;
   call->launch = (gp_launch){.grid = &call->args.grid};
   const gp_variant variant = call->family->lay_out(call);
@@ -54,8 +66,11 @@ gpu_status gp_make_plan(gp_call *call) {
 static gpu_status plan_for_any_data(gp_call *call, bool lacks_input, size_t *scratch) {
   call->lacks_input = lacks_input;
   GP_TRY(make_plan(call));
-  *scratch = gp_max(*scratch, call->launch.scratch_bytes);
-  if (call->family->most_scratch) *scratch = gp_max(*scratch, call->family->most_scratch(call));
+  size_t bytes = call->launch.scratch_bytes;
+  if (call->family->most_scratch) bytes = gp_max(bytes, call->family->most_scratch(call));
+  if (bytes > 0 && call->launch.flags & GP_LAUNCH_READS_MODE)
+    bytes = gp_workspace_bytes_to_number(bytes);
+  *scratch = gp_max(*scratch, bytes);
   return GPU_OK;
 }
 

@@ -27,12 +27,19 @@ static gpu_status current_id(unsigned long long *id) {
 }
 
 static cudaError_t read_device(gp_context *context) {
+  int sm_kilohertz = 0;
+  int dram_kilohertz = 0;
+  int bus_bits = 0;
   const struct {
     enum cudaDeviceAttr attribute;
     int *value;
   } wanted[] = {
       {cudaDevAttrMultiProcessorCount, (int *)&context->device.multiprocessors},
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, (int *)&context->device.shared_bytes},
+      {cudaDevAttrL2CacheSize, (int *)&context->device.l2_bytes},
+      {cudaDevAttrClockRate, &sm_kilohertz},
+      {cudaDevAttrMemoryClockRate, &dram_kilohertz},
+      {cudaDevAttrGlobalMemoryBusWidth, &bus_bits},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, &context->max_block_shared_bytes},
       {cudaDevAttrComputeCapabilityMajor, &context->major},
       {cudaDevAttrComputeCapabilityMinor, &context->minor},
@@ -43,6 +50,9 @@ static cudaError_t read_device(gp_context *context) {
   for (size_t i = 0; error == cudaSuccess && i < sizeof(wanted) / sizeof(wanted[0]); ++i) {
     error = cudaDeviceGetAttribute(wanted[i].value, wanted[i].attribute, context->ordinal);
   }
+  // DRAM moves data on both edges of its clock.
+  context->device.dram_bytes_per_clock =
+      (uint32_t)((uint64_t)dram_kilohertz * 2 * (bus_bits / 8) / gp_max(sm_kilohertz, 1));
   return error;
 }
 

@@ -5,20 +5,48 @@
 #include "primitives/host/cuda/memory.h"
 #include "primitives/host/scratch/host_result.h"
 
+static size_t front_bytes(size_t of_workspace) {
+  const size_t share = of_workspace / GP_WORKSPACE_PER_FRONT;
+  return gp_max(GP_MIN_SCRATCH_BYTES, share - share % sizeof(gp_scratch));
+}
+
+size_t gp_workspace_bytes_to_number(size_t bytes) {
+  const size_t share = gp_divide_up(bytes, GP_WORKSPACE_PER_FRONT - 1);
+  return bytes + gp_max(GP_MIN_SCRATCH_BYTES, gp_divide_up(share, 16) * 16);
+}
+
+static gpu_status borrow_from_workspace(gp_scratch_request request, gpu_workspace *workspace,
+                                        gpu_stream stream, gp_scratch_lease *lease) {
+  if (workspace->bytes < request.bytes) {
+    return GP_INVALID(
+        "options.workspace has %zu bytes and the call needs %zu; size it with gpu_describe()",
+        workspace->bytes, request.bytes);
+  }
+  const size_t front = front_bytes(workspace->bytes);
+  char *numbered = (char *)workspace->memory + front;
+  const size_t numbered_bytes = (workspace->bytes - gp_min(front, workspace->bytes)) / 16 * 16;
+  const bool is_numbered = request.may_be_numbered && request.bytes <= numbered_bytes;
+  pthread_mutex_lock(&workspace->lock);
+  // A call that needs more zeros than the front has starts the numbering afresh. The host cannot
+  // tell that there is no need, as a graph may have used the workspace.
+  const cudaError_t error = !is_numbered && request.bytes > front
+                                ? cudaMemsetAsync(numbered, 0, numbered_bytes, stream)
+                                : cudaSuccess;
+  if (error != cudaSuccess) {
+    pthread_mutex_unlock(&workspace->lock);
+    return gp_cuda(error, "clearing the workspace");
+  }
+  *lease = (gp_scratch_lease){.memory = is_numbered ? numbered : workspace->memory,
+                              .numbered_bytes = is_numbered ? numbered_bytes : 0,
+                              .workspace = workspace};
+  return GPU_OK;
+}
+
 gpu_status gp_borrow_scratch(gp_context *context, gp_scratch_request request,
                              gpu_workspace *workspace, gpu_stream stream, gp_scratch_lease *lease) {
   *lease = (gp_scratch_lease){0};
   if (request.bytes == 0) return GPU_OK;
-  if (workspace) {
-    if (workspace->bytes < request.bytes) {
-      return GP_INVALID(
-          "options.workspace has %zu bytes and the call needs %zu; size it with gpu_describe()",
-          workspace->bytes, request.bytes);
-    }
-    pthread_mutex_lock(&workspace->lock);
-    *lease = (gp_scratch_lease){.memory = workspace->memory, .workspace = workspace};
-    return GPU_OK;
-  }
+  if (workspace) return borrow_from_workspace(request, workspace, stream, lease);
   // The question of capture comes first: the pool asks for the stream's id, which would ruin a
   // capture.
   bool capturing = false;

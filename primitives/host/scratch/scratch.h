@@ -5,11 +5,15 @@
 
 #include "primitives/host/scratch/sources.h"
 
+// A workspace's *front* is zero between calls, and the rest is numbered scratch.
 struct gpu_workspace {
   void *memory;
   size_t bytes;
   pthread_mutex_t lock;
 };
+
+// The bytes of a workspace whose numbered scratch has at least so many.
+size_t gp_workspace_bytes_to_number(size_t bytes);
 
 gpu_status gp_borrow_scratch(gp_context *context, gp_scratch_request request,
                              gpu_workspace *workspace, gpu_stream stream, gp_scratch_lease *lease);

@@ -81,31 +81,53 @@ struct arg_folder {
   }
 };
 
+// This folder keeps the pack that holds the extremum, and at the end looks there. Each pack comes
+// before the one that is kept, and so wins a tie.
+template <class Op, class Extremum, class T = typename Op::item>
+struct arg_pack_folder {
+  typename Extremum::value best = Extremum::identity();
+  uint4 kept = {};
+  uint64_t first_kept = kNowhere;
+
+  __device__ explicit arg_pack_folder(const Op &) {}
+
+  __device__ void add(const Op &op, const pack<T> &items, uint64_t first) {
+    const number_op<T, T, Extremum> plain = {{}, op.source, {}, {}, {}};
+    const auto of_pack =
+        number_source<T, Extremum>::fold_pack(plain, Extremum::identity(), items, {});
+    bool counts = false;
+    GP_UNROLL
+    for (const T number : items.item) counts |= !op.source.skips(number);
+    best = Extremum::combine(best, of_pack);
+    if (attains(of_pack, best) & counts) {
+      kept = bits_as<uint4>(items);
+      first_kept = first;
+    }
+  }
+
+  __device__ typename Op::value total(const Op &op) const {
+    const auto items = bits_as<pack<T>>(kept);
+    unsigned position = 0;
+    GP_UNROLL
+    for (int i = items.count - 1; i >= 0; --i) {
+      const bool counts = !op.source.skips(items.item[i]);
+      if (attains(op.source.widen(items.item[i]), best) && counts) position = i;
+    }
+    return {best, first_kept | position};  // A pack starts at a multiple of its count.
+  }
+};
+
 template <class T, class Extremum>
 struct arg_source : number_source<T, Extremum> {
   template <class Op>
   using folder = arg_folder<Op, Extremum>;
+  template <class Op>
+  using pack_folder = arg_pack_folder<Op, Extremum>;
   using numbers = number_source<T, Extremum>;
   using value = typename arg_monoid<Extremum>::value;
 
   __device__ value map(T number, place at) const {
     return {numbers::map(number, at), this->skips(number) ? kNowhere : at.index};
-  }
-
-  // Most packs hold no new best, so the position is sought only in the packs that do.
-  template <class Op>
-  static __device__ value fold_pack(const Op &op, value total, const pack<T> &items, place first) {
-    const number_op<T, T, Extremum> plain = {{}, op.source, {}, {}, {}};
-    const auto best = numbers::fold_pack(plain, total.best, items, first);
-    if (attains(total.best, best) && total.index != kNowhere) return total;
-    int position = -1;
-    GP_UNROLL
-    for (int i = items.count - 1; i >= 0; --i) {
-      const T number = items.item[i];
-      const bool counts = !op.source.skips(number);
-      if (attains(op.source.widen(number), best) && counts) position = i;
-    }
-    return {best, position < 0 ? kNowhere : first.index + position};
   }
 };
 

@@ -68,7 +68,7 @@ static gpu_status find(const gp_call *call, gp_variant variant, gp_function *fou
 }
 
 // A recurrence's kernel stages a second input even when it has one factor for every step. The first
-// input stands in, because it is in the L2 already.
+// input stands in, because it is in the L2 already. Along axes, one item of it is broadcast.
 static void use_one_factor(gp_source *source, const gp_call *call) {
   source->has_factor = true;
   memcpy(&source->factor, call->options.params, sizeof(source->factor));

@@ -118,11 +118,12 @@ template <class Input, class T = typename Input::item>
 struct paired_input : Input {
   static constexpr bool is_paired = true;
 
-  __device__ Input other() const {
-    Input of_second = *this;
-    of_second.in = this->second;
-    return of_second;
+  __device__ Input input(bool is_second) const {
+    Input one = *this;
+    if (is_second) one.in = this->second;
+    return one;
   }
+  __device__ Input other() const { return input(true); }
 
   __device__ auto number_of(const pair_of<T> &both, place at) const {
     const auto first = Input::number_of(both.first, at);
@@ -186,15 +187,15 @@ struct statistic_source : Input {
     return chosen(skips(number), Statistic::identity(), Statistic::of(*this, number));
   }
 
-  template <class Op, class Place>
-  static __device__ value fold_item(const Op &op, const value &total,
-                                    const typename Input::item &one, const Place &at) {
+  template <class Op, class Item, class Place>
+  static __device__ value fold_item(const Op &op, const value &total, const Item &one,
+                                    const Place &at) {
     return op.source.add(total, op.source.number_of(one, at));
   }
 
-  template <class Op, class Running, class Place>
-  static __device__ Running scan_item(const Op &op, const Running &total,
-                                      const typename Input::item &one, const Place &at) {
+  template <class Op, class Running, class Item, class Place>
+  static __device__ Running scan_item(const Op &op, const Running &total, const Item &one,
+                                      const Place &at) {
     if constexpr (is_same<Running, value>) {
       return fold_item(op, total, one, at);
     } else {

@@ -145,16 +145,31 @@ struct logsumexps {
   }
 };
 
+template <class In, class Out, class Statistic = recurrence<accumulator<In>>>
+using recurrence_op =
+    statistic_op<paired_input<array_input<In>>, Statistic, statistic_sink<Out, Statistic>>;
+
+using any_recurrence_op = statistic_op<paired_input<any_input<double>>, recurrence<double>>;
+
+template <>
+struct stand_in<recurrence_op<__half, float>> {
+  using op = any_recurrence_op;
+};
+
+template <>
+struct stand_in<recurrence_op<__nv_bfloat16, float>> {
+  using op = any_recurrence_op;
+};
+
 struct recurrences {
   template <class T, bool scans, class Use>
   static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
-    using statistic = recurrence<accumulator<T>>;
     if constexpr (sizeof(T) < 8) {
-      if (operation.out_type != operation.in_type || operation.flags & GPU_WIDE)
-        return use(statistic_op<paired_input<any_input<double>>, recurrence<double>>{});
+      if (operation.out_type == GPU_F64 || operation.flags & GPU_WIDE)
+        return use(any_recurrence_op{});
+      if (operation.out_type == GPU_F32) return use(recurrence_op<T, float>{});
     }
-    return use(
-        statistic_op<paired_input<array_input<T>>, statistic, statistic_sink<T, statistic>>{});
+    return use(recurrence_op<T, T>{});
   }
 };
 

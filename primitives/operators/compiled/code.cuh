@@ -6,6 +6,7 @@
 #define PRIMITIVES_OPERATORS_COMPILED_CODE_CUH_
 
 #include "primitives/operators/compiled/facts.h"
+#include "primitives/operators/compiled/halves.cuh"
 #include "primitives/operators/compiled/operator.cuh"
 
 // What a name stands for if the source leaves it out.

@@ -120,11 +120,12 @@ static gpu_status compile(nvrtc_program program, gp_compilation job, gp_compiled
   return made->kernel ? copy_out(program, nvrtc.code, &made->code) : GP_OUT_OF_HOST_MEMORY;
 }
 
-// standard.cuh has their contents.
+// standard.cuh and halves.cuh have their contents.
 // clang-format off
 #define FOR_EACH_STANDARD_HEADER(X)                                     \
   X("float.h", "") X("limits.h", "") X("math.h", "") X("stdbool.h", "") \
-  X("stddef.h", "") X("stdint.h", "") X("stdlib.h", "") X("string.h", "")
+  X("stddef.h", "") X("stdint.h", "") X("stdlib.h", "") X("string.h", "") \
+  X("cuda_bf16.h", "") X("cuda_fp16.h", "")
 // clang-format on
 #define FOR_EACH_HEADER(X) FOR_EACH_STANDARD_HEADER(X) GP_FOR_EACH_EMBEDDED_HEADER(X)
 #define NAME(name, text) name,

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "primitives/device/kernel_set.cuh"
+#include "primitives/operators/template/arguments.cuh"
 #include "primitives/operators/template/interface.h"
 #include "schemes/built.cuh"
 
@@ -37,12 +38,13 @@ struct call_settings {
   gpu_stream stream;
   gpu_options options;
   gpu_plan *plan;
+  gpu_type index_type;
 };
 
 // `last` is the last argument of a call, which is either its options or a transform.
 template <class Last>
 call_settings settings_of(gpu_stream stream, const Last &last) {
-  call_settings settings = {stream, GPU_OPTIONS_INIT, nullptr};
+  call_settings settings = {stream, GPU_OPTIONS_INIT, nullptr, {}};
   if constexpr (std::is_base_of_v<gpu_options, Last>) {
     settings.options = last;
     if constexpr (!is_same<Last, gpu_options>) settings.plan = last.plan;
@@ -75,17 +77,19 @@ void describe_items(const Op &op, gp_template &given) {
   given.facts.offset.carry = offset_in(op, op.carry);
 }
 
+// A selection has a test in the place of an operator.
 template <class Op>
-void describe_operator(const Op &op, gp_template &given) {
-  describe_items(op, given);
+void describe_operator(const Op &test, gp_template &given) {
+  describe_items(test, given);
 }
 
 template <class Source, class Monoid, class Sink>
 void describe_operator(const operator_of<Source, Monoid, Sink> &op, gp_template &given) {
   gp_operator_facts &facts = given.facts;
   describe_items(op, given);
-  facts.result = facts.init = extent_of<typename Sink::output>();
-  facts.result_may_be_init = true;
+  facts.result = extent_of<typename Sink::output>();
+  facts.init = extent_of<typename Monoid::value>();
+  facts.result_may_be_init = is_same<typename Sink::output, typename Monoid::value>;
   facts.offset.init_copy = offset_in(op, op.init_copy);
   facts.reads_array = Source::is_array;
   facts.writes_array = Sink::is_array;
@@ -101,7 +105,8 @@ void describe_operator(const operator_of<Source, Monoid, Sink> &op, gp_template 
 
 // Returns entry_point(the operator and its Kernels, arguments...). Each family's args.h declares
 // its entry point.
-template <class Kernels, class Scheme, class Op, class... Parameters>
+template <class Kernels, class Scheme, class Op, class... Parameters,
+          class = std::enable_if_t<!has_refused<Op>>>
 gpu_status submit(Op op, const call_settings &settings,
                   gpu_status (*entry_point)(gp_template *, Parameters...),
                   typename exactly<Parameters>::type... arguments) {
@@ -113,9 +118,15 @@ gpu_status submit(Op op, const call_settings &settings,
   given.get_handle = get_handle;
   given.last_uses = last_uses<Kernels, Scheme, Op>();
   given.options = &settings.options;
+  given.index_type = settings.index_type;
   given.plan = settings.plan;
   given.stream = settings.stream;
   return entry_point(&given, arguments...);
+}
+
+template <class Kernels, class Scheme, class... Arguments>
+gpu_status submit(refused, const Arguments &...) {
+  return GPU_ERROR_INVALID_ARGUMENT;
 }
 
 }  // namespace gpuprims::internal

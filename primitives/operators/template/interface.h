@@ -39,7 +39,8 @@ typedef struct gp_template {
   const void *in;          // NULL for a functor, and so is `out`
   void *out;
   const gpu_options *options;
-  gpu_plan *plan;  // NULL unless the call is only described
+  gpu_type index_type;  // is what out_count points to, or 0 if the call has no count
+  gpu_plan *plan;       // NULL unless the call is only described
   gpu_stream stream;
 } gp_template;
 

@@ -2,14 +2,8 @@
 #ifndef PRIMITIVES_OPERATORS_TEMPLATE_OPERATORS_CUH_
 #define PRIMITIVES_OPERATORS_TEMPLATE_OPERATORS_CUH_
 
-#include <type_traits>
-
 #include "primitives/device/operator.cuh"
-
-// NOLINTBEGIN(bugprone-reserved-identifier): CUDA's own, whose headers are slow to compile
-struct __half;
-struct __nv_bfloat16;
-// NOLINTEND(bugprone-reserved-identifier)
+#include "primitives/operators/template/arguments.cuh"
 
 namespace gpuprims::internal {
 
@@ -19,32 +13,6 @@ struct unchanged {
     return item;
   }
 };
-
-template <class T>
-constexpr bool is_real = std::is_floating_point_v<T> || is_one_of<T, __half, __nv_bfloat16>;
-
-// Whether a T cannot hold every Item. The two types that a plain 0 and 0.f give are the usual
-// slips.
-template <class Item, class T>
-__host__ __device__ constexpr bool narrows() {
-  if constexpr (std::is_integral_v<Item> && std::is_integral_v<T>) {
-    return sizeof(T) < sizeof(Item) || (is_same<T, int> && is_same<Item, unsigned>);
-  } else if constexpr (is_real<Item> && is_real<T>) {
-    return sizeof(T) <= sizeof(Item) && !is_same<Item, T>;
-  }
-  return false;
-}
-
-template <class T, class Item>
-__device__ T converted_to(const Item &item) {
-  static_assert(!(is_real<Item> && std::is_integral_v<T>),
-                "floats would be cut to integers; write the identity as a float, such as 0.0f");
-  static_assert(
-      !narrows<Item, T>(),
-      "items would be cut to a narrower type; give the identity their type, such as 0L or "
-      "0.0, or cast each item in load(i) or a transform");
-  return item;
-}
 
 template <class In, class T, class Transform = unchanged>
 struct array_source : source_defaults {
@@ -57,13 +25,16 @@ struct array_source : source_defaults {
   __device__ T map(const In &one, place) const { return converted_to<T>(transform(one)); }
 };
 
-template <class Load, class T>
+template <class Load, class T, class Transform = unchanged>
 struct load_source : source_defaults {
   static constexpr bool is_array = false;
   using item = T;
   Load load;
+  Transform transform;
 
-  __device__ T fetch(size_t offset) const { return converted_to<T>(load(offset)); }
+  __device__ T fetch(size_t offset) const {
+    return converted_to<T>(transform(load_with(load, offset, 0)));
+  }
   __device__ T map(const T &value, place) const { return value; }
 };
 
@@ -94,80 +65,96 @@ struct user_monoid : monoid_defaults {
   __device__ value combine(const value &a, const value &b) const { return op.combine(a, b); }
 };
 
-template <class T>
+template <class T, class Output = T>
 struct value_sink : sink_defaults {
-  using output = T;
-  __device__ T finish(const T &value) const { return value; }
+  static constexpr bool init_is_value = true;
+  using output = Output;
+  __device__ Output finish(const T &value) const { return value; }
   __device__ T resume(const T &init) const { return init; }
 };
 
-template <class T>
-struct array_sink : value_sink<T> {
-  T *out;
+template <class T, class Output = T>
+struct array_sink : value_sink<T, Output> {
+  Output *out;
 
-  __device__ T *array() const { return out; }
+  __device__ Output *array() const { return out; }
   __device__ void store(uint64_t at, const T &value, uint64_t) const { out[at] = value; }
+};
+
+// A caller's store(i, result), which is checked where it is called.
+template <class Store>
+struct checked_store {
+  Store functor;
+
+  template <class T>
+  __device__ void operator()(size_t at, const T &result) const {
+    store_with(functor, at, result, 0);
+  }
 };
 
 template <class Store, class T>
 struct store_sink : value_sink<T> {
   static constexpr bool is_array = false;
-  Store functor;
+  checked_store<Store> functor;
 
   __device__ void store(size_t at, const T &value, uint64_t) const { functor(at, value); }
 };
 
-template <class T, class In>
-auto source_of(In in) {
-  if constexpr (std::is_pointer_v<In>) {
-    return array_source<std::remove_cv_t<std::remove_pointer_t<In>>, T>{{}, in, {}};
-  } else {
-    return load_source<In, T>{{}, in};
-  }
-}
-
-template <class T, class Out>
-auto sink_of(Out out) {
-  if constexpr (std::is_pointer_v<Out>) {
-    static_assert(std::is_same_v<Out, T *>,
-                  "`out` must point to the identity's type; to convert, store with a functor");
-    return array_sink<T>{{}, out};
-  } else {
-    return store_sink<Out, T>{{}, out};
-  }
-}
-
-template <bool may_reorder = true, class Source, class Op, class Sink>
-auto join(const Source &source, const Op &op, const Sink &sink) {
-  return operator_of<Source, user_monoid<Op, may_reorder && Source::is_array>, Sink>{
-      {{}, op}, source, sink, {}, {}};
-}
-
-// `in` and `out` are each a pointer or a functor.
-template <class In, class Out, class Op, class T = typename Op::value>
-auto user_op(In in, Out out, const Op &op) {
-  return join(source_of<T>(in), op, sink_of<T>(out));
-}
-
-// This operator keeps its operands in order, whatever the Op says of commuting.
-template <class In, class Out, class Op, class T = typename Op::value>
-auto ordered_op(In in, Out out, const Op &op) {
-  return join<false>(source_of<T>(in), op, sink_of<T>(out));
-}
-
-// Array to array has overloads of its own, whose last argument is a transform or options.
-template <class In, class Out, class Op>
-using unless_arrays =
-    std::enable_if_t<!(std::is_pointer_v<In> && std::is_convertible_v<Out, typename Op::value *>),
-                     int>;
-
-template <class In, class Op, class Last, class T = typename Op::value>
-auto user_op(const In *in, T *out, const Op &op, const Last &last) {
+// `in` comes from input_of(). `last` is the last argument of a call, which is either its options or
+// a transform.
+template <class T, class In, class Last>
+auto source_of(const In &in, const Last &last) {
   if constexpr (std::is_base_of_v<gpu_options, Last>) {
-    return user_op(in, out, op);
+    return source_of<T>(in, unchanged{});
+  } else if constexpr (std::is_pointer_v<In>) {
+    return array_source<typename item_of<In>::type, T, Last>{{}, in, last};
   } else {
-    return join(array_source<In, T, Last>{{}, in, last}, op, sink_of<T>(out));
+    return load_source<In, T, Last>{{}, in, last};
   }
+}
+
+// `out` comes from output_for().
+template <class T, class Out>
+auto sink_of(const Out &out) {
+  if constexpr (std::is_pointer_v<Out>) {
+    return array_sink<T, std::remove_pointer_t<Out>>{{}, out};
+  } else {
+    return store_sink<Out, T>{{}, {out}};
+  }
+}
+
+template <class Op, class = void>
+constexpr bool is_operator = false;
+
+template <class Op>
+inline constexpr bool is_operator<Op, std::void_t<typename Op::value>> = true;
+
+// Returns a call's operator, or `refused`. Unless it `may_reorder`, the operator keeps its operands
+// in order, whatever the Op says of commuting.
+template <bool may_reorder = true, class In, class Out, class Op, class Last = unchanged>
+auto user_op(const In &given_in, const Out &given_out, const Op &op, const Last &last = {}) {
+  if constexpr (is_operator<Op>) {
+    using T = typename Op::value;
+    const auto in = input_of(given_in);
+    const auto out = output_for<T>(given_out);
+    if constexpr (has_refused<std::decay_t<decltype(in)>, std::decay_t<decltype(out)>>) {
+      return refused{};
+    } else {
+      auto source = source_of<T>(in, last);
+      auto sink = sink_of<T>(out);
+      using monoid = user_monoid<Op, may_reorder &&decltype(source)::is_array>;
+      return operator_of<decltype(source), monoid, decltype(sink)>{{{}, op}, source, sink, {}, {}};
+    }
+  } else {
+    static_assert(never<Op>,
+                  "`op` must be gpuprims::monoid(functor, identity), or a struct with a `value`");
+    return refused{};
+  }
+}
+
+template <class In, class Out, class Op>
+auto ordered_op(const In &in, const Out &out, const Op &op) {
+  return user_op<false>(in, out, op);
 }
 
 }  // namespace gpuprims::internal

@@ -6,8 +6,17 @@
 
 static const gp_template *template_of(const gp_call *call) { return call->provider_state; }
 
+static gpu_status take_index_type(gp_call *call, gpu_type of_pointers) {
+  if (call->options.index_type && call->options.index_type != of_pointers)
+    return GP_INVALID("options.index_type is not the type that `out_count` points to; leave it 0");
+  call->options.index_type = of_pointers;
+  return GPU_OK;
+}
+
 static gpu_status examine(gp_call *call) {
-  call->facts = template_of(call)->facts;
+  const gp_template *given = template_of(call);
+  call->facts = given->facts;
+  if (given->index_type) GP_TRY(take_index_type(call, given->index_type));
   return gp_check_count(call->work.n, GP_MOST_ITEMS);
 }
 

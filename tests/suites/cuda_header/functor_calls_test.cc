@@ -90,7 +90,7 @@ TYPED_TEST(Functors, APlanSizesAWorkspaceAndRunsNothing) {
       ASSERT_OK(trial.run());
       trial.expect_results();
       EXPECT_EQ(shim_scratch_bytes(), held);
-      EXPECT_TRUE(memory.read() == Bytes(plan.scratch_bytes));
+      EXPECT_TRUE(has_clear_front(memory));
       shim_workspace_destroy(trial.call.options.workspace);
     }
   }

@@ -16,7 +16,8 @@ __global__ void __launch_bounds__(GP_AXES_THREADS)
   using item = typename Op::item;
   constexpr int width = pack<item>::count;
   follow_previous_kernel();
-  const uint64_t first_row = uint64_t{blockIdx.x} * args.rows_per_block;
+  // The last rows go first; see stream_part().
+  const uint64_t first_row = uint64_t{gridDim.x - 1 - blockIdx.x} * args.rows_per_block;
   const auto rows =
       static_cast<uint32_t>(smaller<uint64_t>(args.rows - first_row, args.rows_per_block));
   const auto *in = reinterpret_cast<const uint4 *>(op.source.array()) + first_row * args.length;
@@ -32,8 +33,10 @@ __global__ void __launch_bounds__(GP_AXES_THREADS)
   GP_NO_UNROLL
   for (uint32_t done = 0; done < rows; done += blockDim.x >> args.member_bits) {
     const uint32_t row = done + threads.plane();
-    const staged_slice<item> slice = {reinterpret_cast<item *>(staged + row * args.length + begin),
-                                      row < rows ? count * width : 0, 1, true};
+    const staged_slice<staged_items<item>> slice = {
+        {reinterpret_cast<item *>(staged + row * args.length + begin), 1},
+        row < rows ? count * width : 0,
+        true};
     const auto total = threads.reduce(op, slice.fold(op, [&](int item_number) -> place {
       const uint32_t index = begin * width + item_number;
       return {(first_row + row) * args.length * width + index, index};

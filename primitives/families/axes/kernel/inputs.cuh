@@ -1,5 +1,5 @@
-// Brings a tile of each input into shared memory. A second input with strides of its own comes item
-// by item, found by what would be the items' indices, and is laid out as the first is.
+// Brings a tile of each of an operator's inputs into shared memory, or only into the L2. Every
+// thread calls.
 #ifndef PRIMITIVES_FAMILIES_AXES_KERNEL_INPUTS_CUH_
 #define PRIMITIVES_FAMILIES_AXES_KERNEL_INPUTS_CUH_
 
@@ -7,32 +7,52 @@
 
 namespace gpuprims::internal {
 
-// Where the second input's tile starts.
+// Where the tiles of two inputs start.
+template <class T>
+struct two_tiles {
+  T *lead, *follower;
+};
+
 template <class Source, class T = typename Source::item>
-__device__ T *second_room(const gp_axes_args &args, const Source &source, const box &at) {
-  T *first = args.second_is_alike ? tile_transfer<false>{args, at}.room<T>(source.other())
-                                  : reinterpret_cast<T *>(dynamic_shared() + args.in.first);
-  return reinterpret_cast<T *>(bytes_of(first) + args.second_shift);
+using staged_tiles = either<Source::is_paired, two_tiles<T>, T *>;
+
+template <class T>
+__device__ T *lead_of(T *tile) {
+  return tile;
 }
 
-// Returns where the first input's tile starts. The items may be read after await_tile().
-template <class Source, class T = typename Source::item>
-__device__ T *start_loading(const gp_axes_args &args, const Source &source, const box &at) {
-  T *staged = tile_transfer<false>{args, at}.room<T>(source);
-  if (args.along.extent == 0) return staged;
-  load_tile(args, source, at, staged);
+template <class T>
+__device__ T *lead_of(const two_tiles<T> &tiles) {
+  return tiles.lead;
+}
+
+// The items may be read after await_tile().
+template <class Source>
+__device__ staged_tiles<Source> start_loading(const gp_axes_args &args, const Source &source,
+                                              const box &at) {
   if constexpr (Source::is_paired) {
-    if (args.second_is_alike) {
-      load_tile(args, source.other(), at, second_room(args, source, at));
+    return {load_tile<array_role::kLead>(args, source.input(args.second_leads), at),
+            load_tile<array_role::kFollower>(args, source.input(!args.second_leads), at)};
+  } else {
+    return load_tile<array_role::kLead>(args, source, at);
+  }
+}
+
+// Brings a part's first tile into the L2. Finding the tile is most of the work, so the last warp
+// does the whole job alone.
+template <class Source>
+__device__ void prefetch_part(const gp_axes_args &args, const Source &source, uint32_t number) {
+  if constexpr (Source::is_array) {
+    if (threadIdx.x < GP_AXES_THREADS - kWarpSize) return;
+    const part_place part(args, number);
+    const box at = part.tile(args, first_step(args, part.position));
+    if constexpr (Source::is_paired) {
+      prefetch_tile<array_role::kLead>(args, source.input(args.second_leads), at);
+      prefetch_tile<array_role::kFollower>(args, source.input(!args.second_leads), at);
     } else {
-      const auto second = source.other();
-      gather_items(args, args.second, at, second_room(args, source, at),
-                   [&](const gp_offsets &place) {
-                     return item_at(second, cursor_of(second, args.second_origin + place.index));
-                   });
+      prefetch_tile<array_role::kLead>(args, source, at);
     }
   }
-  return staged;
 }
 
 }  // namespace gpuprims::internal

@@ -32,20 +32,19 @@ struct line_group {
   }
 
   // Calls visit(the number of a line, item, the item's number), for each line's items in order.
-  template <class T, class Visit>
-  __device__ void for_each_item(const gp_axes_args &args, T *tile, Visit visit) const {
-    const int step = args.along.step.staged_in;
-    const T *next[size];
+  template <class Tiles, class Visit>
+  __device__ void for_each_item(const gp_axes_args &args, Tiles tiles, Visit visit) const {
+    decltype(line[0].items(args, tiles).items) next[size];
     GP_UNROLL
-    for (int k = 0; k < size; ++k) next[k] = line[k].items(args, tile).first;
+    for (int k = 0; k < size; ++k) next[k] = line[k].items(args, tiles).items;
     assume(line[0].count > 0);
     GP_NO_UNROLL
     for (int i = 0; i < line[0].count; ++i) {
-      T items[size];
+      decltype(next[0][0]) items[size];
       GP_UNROLL
       for (int k = 0; k < size; ++k) {
-        items[k] = *next[k];
-        next[k] += step;
+        items[k] = next[k][0];
+        next[k].skip(1);
       }
       GP_UNROLL
       for (int k = 0; k < size; ++k) visit(k, items[k], i);
@@ -53,21 +52,21 @@ struct line_group {
   }
 
   template <class Op, class Totals = group_totals<typename Op::value, size>>
-  __device__ Totals fold(const gp_axes_args &args, const Op &op, const box &at,
-                         typename Op::item *tile) const {
-    const auto where = [&](int k) { return line[k].places(args, op.source, at); };
+  __device__ Totals fold(const gp_axes_args &args, const Op &op,
+                         staged_tiles<typename Op::source_type> tiles) const {
+    const auto where = [&](int k) { return line[k].places(args); };
     return Op::source_type::with_constants(op, [&](const Op &known) {
       folder_of<Op> folders[size];
       GP_UNROLL
-      for (int k = 0; k < size; ++k) folders[k].begin(known, line[k].items(args, tile), where(k));
-      for_each_item(args, tile, [&](int k, const typename Op::item &item, int i) {
-        const typename Op::item batch[] = {item};
+      for (int k = 0; k < size; ++k) folders[k].begin(known, line[k].items(args, tiles), where(k));
+      for_each_item(args, tiles, [&](int k, auto item, int i) {
+        const decltype(item) batch[] = {item};
         folders[k].add(known, batch, i, where(k));
       });
       Totals totals;
       GP_UNROLL
       for (int k = 0; k < size; ++k)
-        totals.of_line[k] = folders[k].total(known, line[k].items(args, tile), where(k));
+        totals.of_line[k] = folders[k].total(known, line[k].items(args, tiles), where(k));
       return totals;
     });
   }

@@ -20,30 +20,35 @@ struct slice_place {
   bool has_line;
 
   template <class T>
-  __device__ staged_slice<T> items(const gp_axes_args &args, T *tile) const {
+  __device__ staged_slice<staged_items<T>> items(const gp_axes_args &args, T *tile) const {
     const int step = args.along.step.staged_in;
-    return {tile + (start.staged_in + begin * step), count, step,
+    return {{tile + (start.staged_in + begin * step), step},
+            count,
             pack<T>::is_vector && args.reads_packs && misalignment(tile) == 0};
+  }
+
+  template <class T>
+  __device__ staged_slice<staged_pairs<T>> items(const gp_axes_args &args,
+                                                 two_tiles<T> tiles) const {
+    staged_pairs<T> pairs = {{tiles.lead, args.along.step.staged_in},
+                             {tiles.follower, args.along.step.staged_follower}};
+    const bool has_packs = args.reads_packs && pack_cursor<T>::can_take(pairs.firsts) &&
+                           pack_cursor<T>::can_take(pairs.seconds);
+    pairs.firsts.first += start.staged_in;
+    pairs.seconds.first += start.staged_follower;
+    pairs.skip(begin);
+    return {args.second_leads ? staged_pairs<T>{pairs.seconds, pairs.firsts} : pairs, count,
+            has_packs};
   }
 
   // Returns a function that gives the place of each of the slice's items, by its number in the
   // slice.
-  template <class Source>
-  __device__ auto places(const gp_axes_args &args, [[maybe_unused]] const Source &source,
-                         const box &at) const {
-    const auto place_of = [&](int item_number) -> place {
+  __device__ auto places(const gp_axes_args &args) const {
+    return [&](int item_number) -> place {
       const uint32_t steps = begin + item_number;
       return {static_cast<uint64_t>(start.in + steps * args.along.step.in),
               start.index + steps * args.along.step.index};
     };
-    if constexpr (Source::is_paired) {
-      const auto seconds = items(args, second_room(args, source, at));
-      return [=](int item_number) {
-        return paired_place<typename Source::item>{place_of(item_number), seconds[item_number]};
-      };
-    } else {
-      return place_of;
-    }
   }
 };
 

@@ -49,27 +49,35 @@ struct input_bounds {
   }
 };
 
-// The items may be read after await_tile().
-template <class Source, class T>
-__device__ void load_tile(const gp_axes_args &args, const Source &source, const box &at,
-                          T *staged) {
+// Returns where the tile starts. Its items may be read after await_tile().
+template <array_role role, class Source, class T = typename Source::item>
+__device__ T *load_tile(const gp_axes_args &args, const Source &source, const box &at) {
+  const tile_transfer<role> tile = {args, at};
+  T *staged = tile.template room<T>(source);
+  if (args.along.extent == 0) return staged;
   if constexpr (Source::is_array) {
-    const tile_transfer<false> tile = {args, at};
-    const input_bounds bounds = {bytes_of(source.array() + args.lowest),
-                                 bytes_of(source.array() + args.highest + 1)};
-    tile.for_each_leg_of_bursts(
-        source.array(), staged, [&](auto of_array, auto of_shared, const steps &bursts, int bytes) {
-          const auto for_each_vector = [&](auto copy) {
-            tile.for_each_vector(of_array, of_shared, bursts, -15, bytes, copy);
-          };
-          if (args.is_aligned || bounds.hold(of_array, bursts, bytes))
-            return for_each_vector([](const char *from, char *to) { start_copy(to, from); });
-          for_each_vector([&](const char *from, char *to) { bounds.start_copy_within(to, from); });
-        });
-  } else {
-    gather_items(args, args.in.tour, at, staged,
-                 [&](const gp_offsets &place) { return source.fetch(place.in); });
+    if (tile.has_bursts()) {
+      const gp_bounds &offsets = tile.is_lead ? args.in_bounds : args.follower_bounds;
+      const input_bounds bounds = {bytes_of(source.array() + offsets.lowest),
+                                   bytes_of(source.array() + offsets.highest + 1)};
+      tile.for_each_leg_of_bursts(
+          source.array(), staged,
+          [&](auto of_array, auto of_shared, const steps &bursts, int bytes) {
+            const auto for_each_vector = [&](auto copy) {
+              tile.for_each_vector(of_array, of_shared, bursts, -15, bytes, copy);
+            };
+            if (offsets.is_aligned || bounds.hold(of_array, bursts, bytes))
+              return for_each_vector([](const char *from, char *to) { start_copy(to, from); });
+            for_each_vector(
+                [&](const char *from, char *to) { bounds.start_copy_within(to, from); });
+          });
+      return staged;
+    }
   }
+  gather_items(args, tile.staging().tour, at, staged, [&](const gp_offsets &place) {
+    return item_at(source, cursor_of(source, tile.offset_of(place)));
+  });
+  return staged;
 }
 
 __device__ inline void await_tile() {
@@ -77,28 +85,21 @@ __device__ inline void await_tile() {
   __syncthreads();
 }
 
-// Brings a part's first tile into the L2. Finding the tile is most of the work, so the last warp
-// does the whole job alone. That warp's lanes stand in for the threads whose vectors would start a
-// cache line.
-template <class Source>
-__device__ void prefetch_part(const gp_axes_args &args, const Source &source, uint32_t number) {
-  if constexpr (Source::is_array) {
-    if (threadIdx.x < GP_AXES_THREADS - kWarpSize) return;
-    const part_place part(args, number);
-    const box at = part.tile(args, first_step(args, part.position));
-    const unsigned line_bits = smaller<unsigned>(args.in.burst_lane_bits, GP_LEAST_BURST_LANE_BITS);
-    tile_transfer<false> tile = {args, at, lane_index() << line_bits};
-    GP_NO_UNROLL
-    for (; tile.thread < GP_AXES_THREADS; tile.thread += kWarpSize << line_bits) {
-      tile.for_each_leg_of_bursts(
-          source.array(), dynamic_shared(), [&](auto from, auto, steps bursts, int bytes) {
-            tile.for_each_vector(from, 0, bursts, 0, bytes,
-                                 [](const char *line, int) { prefetch_cache_line(line); });
-          });
-    }
-  }
-  if constexpr (Source::is_paired) {
-    if (args.second_is_alike) prefetch_part(args, source.other(), number);
+// One warp does this. Its lanes stand in for the threads whose vectors would start a cache line.
+template <array_role role, class Source>
+__device__ void prefetch_tile(const gp_axes_args &args, const Source &source, const box &at) {
+  tile_transfer<role> tile = {args, at};
+  if (!tile.has_bursts()) return;
+  const unsigned line_bits =
+      smaller<unsigned>(tile.staging().burst_lane_bits, GP_LEAST_BURST_LANE_BITS);
+  GP_NO_UNROLL
+  for (tile.thread = lane_index() << line_bits; tile.thread < GP_AXES_THREADS;
+       tile.thread += kWarpSize << line_bits) {
+    tile.for_each_leg_of_bursts(
+        source.array(), dynamic_shared(), [&](auto from, auto, steps bursts, int bytes) {
+          tile.for_each_vector(from, 0, bursts, 0, bytes,
+                               [](const char *line, int) { prefetch_cache_line(line); });
+        });
   }
 }
 

@@ -93,7 +93,7 @@ struct tile_to_reduce {
   const gp_axes_args &args;
   const Op &op;
   const box &at;
-  typename Op::item *staged;
+  staged_tiles<typename Op::source_type> staged;
   const line_threads threads = {args.across_bits, args.member_bits};
   const own_lines lines = {args, threads, at};
   const own_strands<Op> strands = {args, at};
@@ -102,7 +102,7 @@ struct tile_to_reduce {
     T total = op.identity();
     strands.template for_each<true>(line, [&](const slice_place &strand) {
       const line_group<1> alone(args, strand, 1);
-      total = op.combine(total, alone.fold(args, op, at, staged).of_line[0]);
+      total = op.combine(total, alone.fold(args, op, staged).of_line[0]);
     });
     return total;
   }
@@ -112,7 +112,7 @@ struct tile_to_reduce {
     if (!Op::commutes && args.has_short_strands)
       return line.has_line ? fold_short_strands(line) : op.identity();
     strands.template for_each<false>(line, [&](const slice_place &slice) {
-      T of_slice = slice.items(args, staged).fold(op, slice.places(args, op.source, at));
+      T of_slice = slice.items(args, staged).fold(op, slice.places(args));
       if (!is_nothing) of_slice = op.combine(total, of_slice);
       total = of_slice;
       is_nothing = false;
@@ -127,7 +127,7 @@ struct tile_to_reduce {
     if (size > 1 ? args.groups_lines : is_one_strand) {
       return lines.template for_each_short<size>([&](const slice_place &first, int reach) {
         const line_group<size> group(args, first, reach);
-        results.store(group, group.fold(args, op, at, staged));
+        results.store(group, group.fold(args, op, staged));
       });
     }
     lines.template for_each_short<1>([&](const slice_place &line, int) {

@@ -62,7 +62,7 @@ struct tile_to_scan {
   const Op &op;
   const part_place &part;
   const box &at;
-  Item *staged;
+  staged_tiles<typename Op::source_type> staged;
   const seed<typename Op::value> &start = start_fetching_seed(op);
   const own_lines early_lines = find_lines();
 
@@ -77,8 +77,9 @@ struct tile_to_scan {
 
   // Returns where the tile's outputs are staged. Asking late spares the lookback a register.
   __device__ Output *output_room() const {
-    if (is_same<Item, Output> && args.reuses_tile) return reinterpret_cast<Output *>(staged);
-    return tile_transfer<true>{args, at}.room<Output>(op.sink);
+    if (is_same<Item, Output> && args.reuses_tile)
+      return reinterpret_cast<Output *>(lead_of(staged));
+    return tile_transfer<array_role::kOutput>{args, at}.room<Output>(op.sink);
   }
 
   // The second pass over a slice.
@@ -86,31 +87,44 @@ struct tile_to_scan {
   __device__ void write_slice(const slice_place &slice, const prefix<T, levels> &before) const {
     // Rounded outputs rarely need several addends, so that copy keeps to its plainest loops.
     constexpr bool is_rare = Op::sink_type::rounds && levels > 1;
+    constexpr bool is_paired = Op::source_type::is_paired;
     constexpr int batch = sizeof(Item) < 4 && !is_rare ? 8 : 4;
     auto scan = scanner_after(op, before, part.position == 0 && slice.begin == 0, start);
     const auto items = slice.items(args, staged);
-    const auto where = slice.places(args, op.source, at);
-    const auto next = [&](const Item &item, int i) {
+    const auto where = slice.places(args);
+    const auto next = [&](const auto &item, int i) {
       return scan.next(op, item, where(i), args.exclusive);
     };
     if (args.writes_through) {
       const int64_t step = args.along.step.out;
       auto to = cursor_of(op.sink, slice.start.out + slice.begin * step);
       const output_share<Op> share(args, op, part);
-      return items.template for_each_batch<batch>(item_by_item([&](const Item &item, int i) {
+      return items.template for_each_batch<batch>(item_by_item([&](const auto &item, int i) {
         const Output output = next(item, i);
         if (share.has(to)) store_output(op.sink, to, output);
         to += step;
       }));
     }
-    if constexpr (is_same<Item, Output> && !is_rare) {
+    if constexpr (is_same<Item, Output> && !is_rare && !is_paired) {
       if (args.reuses_tile && (items.has_packs || items.has_words()))
         return items.template for_each_neighbour<true>(
             item_by_item([&](Item &item, int i) { item = next(item, i); }));
     }
     Output *to =
         output_room() + (slice.start.staged_out + slice.begin * args.along.step.staged_out);
-    items.template for_each_batch<batch>(item_by_item([&](const Item &item, int i) {
+    if constexpr (is_paired) {
+      const int step = args.along.step.staged_out;
+      if (items.has_packs && pack_cursor<Output>::can_take({output_room(), step})) {
+        pack_cursor<Output> packs({to, step});
+        return items.for_each_pack_of_pairs([&](const auto &pairs, int first) {
+          Output outputs[pack<Item>::count];
+          item_by_item([&](const auto &pair, int i) { outputs[i] = next(pair, first + i); })(pairs,
+                                                                                             0);
+          packs.write(outputs);
+        });
+      }
+    }
+    items.template for_each_batch<batch>(item_by_item([&](const auto &item, int i) {
       *to = next(item, i);
       to += args.along.step.staged_out;
     }));
@@ -119,7 +133,7 @@ struct tile_to_scan {
   __device__ void scan_in_line(const slice_place &slice, uint32_t tag, bool looks_back) const {
     with_prefix_in_line(
         args, op, part, tag, looks_back, slice.has_line, start.first_operand,
-        [&] { return slice.items(args, staged).fold(op, slice.places(args, op.source, at)); },
+        [&] { return slice.items(args, staged).fold(op, slice.places(args)); },
         [&](const auto &before) { write_slice(slice, before); });
   }
 
@@ -136,8 +150,8 @@ struct tile_to_scan {
         scans[k] = scanner_after(op, as_prefix(start.first_operand), true, start);
         to[k] = cursor_at(group.line[k].start);
       }
-      group.for_each_item(args, staged, [&](int k, const Item &item, int i) {
-        const auto where = group.line[k].places(args, op.source, at);
+      group.for_each_item(args, staged, [&](int k, const auto &item, int i) {
+        const auto where = group.line[k].places(args);
         const auto output = scans[k].next(op, item, where(i), args.exclusive);
         if (group.line[k].has_line) put(to[k], output);
         to[k] += step;
@@ -166,7 +180,7 @@ __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
   // Without anew(), the compiler would keep what the position comes from, and spill registers.
   part.position = anew(part.position);
   const box at = part.tile(args, part.position);
-  typename Op::item *staged = start_loading(args, op.source, at);
+  const auto staged = start_loading(args, op.source, at);
   if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
     prefetch_part(args, op.source, own.tile + args.parts_ahead);
   const tile_to_scan<Op> tile = {args, op, part, at, staged};

@@ -4,6 +4,7 @@
 #define PRIMITIVES_FAMILIES_AXES_KERNEL_SLICE_CUH_
 
 #include "primitives/device/operator.cuh"
+#include "primitives/families/axes/kernel/staged_items.cuh"
 
 namespace gpuprims::internal {
 
@@ -17,18 +18,22 @@ __device__ auto item_by_item(Visit visit_item) {
   };
 }
 
-template <class T>
+// Items is staged_items or staged_pairs.
+template <class Items, class T = typename Items::number>
 struct staged_slice {
-  T *first;
+  Items items;
   int count;  // may be negative
-  int step;
   bool has_packs;
 
-  __device__ T operator[](int item_number) const { return first[item_number * step]; }
+  __device__ auto operator[](int item_number) const { return items[item_number]; }
 
   // Narrow neighbours are read a word at a time, for fewer trips to banks that lanes share.
   __device__ bool has_words() const {
-    return sizeof(T) < 4 && sizeof(T) == alignof(T) && step == 1;
+    if constexpr (Items::are_pairs) {
+      return false;
+    } else {
+      return sizeof(T) < 4 && sizeof(T) == alignof(T) && items.step == 1;
+    }
   }
 
   // Visits the items from `begin` on, a whole Unit at a time. Returns the number of the first item
@@ -41,24 +46,35 @@ struct staged_slice {
       struct unit_items {
         T item[batch];
       };
-      auto *next = reinterpret_cast<Unit *>(first + begin);
+      auto *next = reinterpret_cast<Unit *>(items.first + begin);
       GP_NO_UNROLL
       for (; begin + batch <= end; begin += batch, ++next) {
-        auto items = bits_as<unit_items>(Unit(*next));
-        visit(items.item, begin);
-        if (rewrites) *next = bits_as<Unit>(items);
+        auto unit = bits_as<unit_items>(Unit(*next));
+        visit(unit.item, begin);
+        if (rewrites) *next = bits_as<Unit>(unit);
       }
     }
     return begin;
   }
 
+  template <class Visit>
+  __device__ void for_each_pack_of_pairs(Visit visit) const {
+    if (count <= 0) return;
+    pack_cursor<T> firsts(items.firsts), seconds(items.seconds);
+    GP_NO_UNROLL
+    for (int i = 0; i < count; i += pack<T>::count)
+      visit(zipped(firsts.read(), seconds.read()).item, i);
+  }
+
   // Visits a slice of neighbours, whose items `visit` may change if `rewrites`.
   template <bool rewrites, class Visit>
   __device__ void for_each_neighbour(Visit visit) const {
-    if (has_packs) {
+    if constexpr (Items::are_pairs) {
+      for_each_pack_of_pairs(visit);
+    } else if (has_packs) {
       for_each_in<uint4, rewrites>(0, count, visit);
     } else if constexpr (sizeof(T) < 4) {
-      const int head = -reinterpret_cast<uintptr_t>(first) % 4 / sizeof(T);
+      const int head = -reinterpret_cast<uintptr_t>(items.first) % 4 / sizeof(T);
       int done = for_each_in<T, rewrites>(0, smaller(head, count), visit);
       done = for_each_in<uint32_t, rewrites>(done, count, visit);
       for_each_in<T, rewrites>(done, count, visit);
@@ -68,22 +84,23 @@ struct staged_slice {
   // Visits any slice, in batches of up to `most` items and `most_bytes`.
   template <int most, int most_bytes = 32, class Visit>
   __device__ void for_each_batch(Visit visit) const {
-    constexpr int batch = sizeof(T) > 8                   ? 1
-                          : sizeof(T) * most > most_bytes ? most_bytes / sizeof(T)
-                                                          : most;
-    const T *next = first;
+    using item = decltype(items[0]);
+    constexpr int batch = sizeof(T) > 8                      ? 1
+                          : sizeof(item) * most > most_bytes ? most_bytes / sizeof(item)
+                                                             : most;
+    Items next = items;
     int i = 0;
     GP_NO_UNROLL
-    for (; batch > 1 && i + batch <= count; i += batch, next += batch * step) {
-      T items[batch];
+    for (; batch > 1 && i + batch <= count; i += batch, next.skip(batch)) {
+      item read[batch];
       GP_UNROLL
-      for (int k = 0; k < batch; ++k) items[k] = next[k * step];
-      visit(items, i);
+      for (int k = 0; k < batch; ++k) read[k] = next[k];
+      visit(read, i);
     }
     GP_NO_UNROLL
-    for (; i < count; ++i, next += step) {
-      T items[] = {*next};
-      visit(items, i);
+    for (; i < count; ++i, next.skip(1)) {
+      item read[] = {next[0]};
+      visit(read, i);
     }
   }
 
@@ -93,8 +110,8 @@ struct staged_slice {
     return fold_quickly(op, [&](const Op &known) {
       folder_of<Op> folder;
       folder.begin(known, *this, where);
-      const auto add = [&](const auto &items, int number) {
-        folder.add(known, items, number, where);
+      const auto add = [&](const auto &batch, int number) {
+        folder.add(known, batch, number, where);
       };
       if (has_packs || has_words()) {
         for_each_neighbour<false>(add);

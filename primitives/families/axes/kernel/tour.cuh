@@ -14,6 +14,7 @@ __device__ inline void advance(gp_offsets &place, const gp_offsets &stride, uint
   place.index += steps * stride.index;
   place.staged_in += static_cast<int>(steps) * stride.staged_in;
   place.staged_out += static_cast<int>(steps) * stride.staged_out;
+  place.staged_follower += static_cast<int>(steps) * stride.staged_follower;
 }
 
 struct leg {
@@ -45,7 +46,7 @@ struct leg {
 
 // Tours of a whole tile start from here. In shared memory, offsets count from the tile's first
 // item.
-__device__ inline gp_offsets origin_of(const box &at) { return {at.in, at.out, at.index, 0, 0}; }
+__device__ inline gp_offsets origin_of(const box &at) { return {at.in, at.out, at.index, 0, 0, 0}; }
 
 // One of the `threads` that share a tour.
 struct tourist {

@@ -29,34 +29,48 @@ struct steps {
   }
 };
 
-// A tile of the input or of the output.
-template <bool is_output>
+enum class array_role { kLead, kFollower, kOutput };
+
+// A tile of one of the call's arrays.
+template <array_role role>
 struct tile_transfer {
+  static constexpr bool is_lead = role == array_role::kLead;
+  static constexpr bool is_output = role == array_role::kOutput;
   const gp_axes_args &args;
   const box &at;
   unsigned thread = threadIdx.x;  // whose share of the bursts to take
 
-  __device__ const gp_staging &staging() const { return is_output ? args.out : args.in; }
-  __device__ int64_t origin() const { return is_output ? at.out : at.in; }
+  __device__ const gp_staging &staging() const {
+    return is_lead ? args.in : is_output ? args.out : args.follower;
+  }
+  __device__ bool has_bursts() const { return is_lead || staging().burst_items; }
+
+  static __device__ int64_t in_array(const gp_offsets &of) {
+    return is_lead ? of.in : is_output ? of.out : static_cast<int64_t>(of.index);
+  }
+  static __device__ int in_shared(const gp_offsets &of) {
+    return is_lead ? of.staged_in : is_output ? of.staged_out : of.staged_follower;
+  }
+
+  // Returns a place's offset in the array. The follower's offsets count from its origin.
+  __device__ int64_t offset_of(const gp_offsets &place) const {
+    return in_array(place) + (is_lead || is_output ? 0 : args.follower_origin);
+  }
 
   // Returns where the tile's first item is in shared memory.
   template <class T, class End>
   __device__ T *room(const End &end) const {
     unsigned first = staging().first;
     if constexpr (End::is_array) {
-      if (!is_output || staging().burst_items)
-        first += reinterpret_cast<uintptr_t>(end.array() + origin()) % GP_CACHE_LINE_BYTES;
+      if (has_bursts())
+        first += reinterpret_cast<uintptr_t>(end.array() + offset_of(origin_of(at))) %
+                 GP_CACHE_LINE_BYTES;
     }
     return reinterpret_cast<T *>(dynamic_shared() + first);
   }
 
   __device__ int burst_lanes() const { return 1 << staging().burst_lane_bits; }
   __device__ int burst_lane() const { return static_cast<int>(thread) & (burst_lanes() - 1); }
-
-  static __device__ int64_t in_array(const gp_offsets &of) { return is_output ? of.out : of.in; }
-  static __device__ int in_shared(const gp_offsets &of) {
-    return is_output ? of.staged_out : of.staged_in;
-  }
 
   struct burst_shape {
     int items, items_below;
@@ -88,7 +102,7 @@ struct tile_transfer {
     const unsigned lane_bits = staging().burst_lane_bits;
     const tourist lanes = {thread >> lane_bits, unsigned{GP_AXES_THREADS} >> lane_bits};
     for_each_leg(args, tour, at, lanes, [&](const leg &own) {
-      visit(bytes_of(array + (in_array(own.first) - shape.items_below)),
+      visit(bytes_of(array + (offset_of(own.first) - shape.items_below)),
             bytes_of(staged + (in_shared(own.first) - shape.items_below)),
             steps{own.count_places(tour), in_array(tour.course.step) * size,
                   in_shared(tour.course.step) * size},
@@ -120,9 +134,9 @@ struct tile_transfer {
 
 template <class Sink, class T>
 __device__ void store_tile(const gp_axes_args &args, const Sink &sink, const box &at, T *staged) {
-  const tile_transfer<true> tile = {args, at};
+  const tile_transfer<array_role::kOutput> tile = {args, at};
   if constexpr (Sink::is_array) {
-    if (args.out.burst_items) {
+    if (tile.has_bursts()) {
       // First go the vectors that the bursts fill, and then the bursts' other bytes one by one.
       return tile.for_each_leg_of_bursts(
           sink.array(), staged, [&](char *to, auto from, steps bursts, int bytes) {
@@ -144,8 +158,10 @@ __device__ void store_tile(const gp_axes_args &args, const Sink &sink, const box
   const gp_tour &tour = args.out.tour;
   for_each_leg(args, tour, at, {threadIdx.x, GP_AXES_THREADS}, [&](const leg &own) {
     auto to = cursor_of(sink, own.first.out);
-    const staged_slice<T> outputs = {staged + own.first.staged_out, own.count_places(tour),
-                                     tour.course.step.staged_out, false};
+    const staged_slice<staged_items<T>> outputs = {
+        {staged + own.first.staged_out, tour.course.step.staged_out},
+        own.count_places(tour),
+        false};
     outputs.template for_each_batch<4>(item_by_item([&](const T &output, int) {
       store_output(sink, to, output);
       to += tour.course.step.out;

@@ -10,7 +10,8 @@ bool gp_takes_dense_rows_kernel(const gp_work *work, const gp_axes_args *args) {
   if (work->scans || work->has_carry || !gp_has_dense_rows_kernel(work->sizes)) return false;
   const gp_side *along = &args->side[0];
   const gp_side *rows = &args->side[1];
-  const bool has_vectors = args->reads_packs && args->is_aligned && args->tiles_per_line == 1;
+  const bool has_vectors =
+      args->reads_packs && args->in_bounds.is_aligned && args->tiles_per_line == 1;
   const bool is_matrix = args->along.side_bit == 1 && args->side[2].extent.count == 0;
   const bool runs_forward = along->stride.in == 1 && args->in_origin == 0 && args->out_origin == 0;
   const bool has_no_gaps =
@@ -26,7 +27,8 @@ gp_dense_rows_args gp_lay_out_dense_rows(const gp_work *work, const gp_axes_args
   launch->threads = (uint32_t)gp_max(GP_DENSE_ROWS_THREADS, 1U << args->member_bits);
   const uint32_t at_once = launch->threads >> args->member_bits;
   const uint64_t wanted_bytes =
-      gp_min(GP_DENSE_ROWS_BLOCK_BYTES, rows * row_bytes / GP_DENSE_ROWS_WANTED_BLOCKS);
+      gp_min(GP_DENSE_ROWS_BLOCK_BYTES,
+             rows * row_bytes / GP_DENSE_ROWS_WANTED_BLOCKS / work->device.multiprocessors);
   const uint32_t per_block = at_once * (uint32_t)gp_max(wanted_bytes / at_once / row_bytes, 1);
   launch->shared_bytes = (uint32_t)gp_min(per_block, rows) * row_bytes;
   return (gp_dense_rows_args){

@@ -1,10 +1,42 @@
 #include "primitives/families/axes/layout/dimensions.h"
 
+#include "primitives/device/sizes.h"
+
+static uint32_t count_dimensions(const gp_dimensions *all) {
+  return all->worked.count + all->kept.count;
+}
+
+// The worked dimensions come first. This is a macro, so that it serves const dimensions too.
+#define DIMENSION_AT(all, i) \
+  ((i) < (all)->worked.count ? &(all)->worked.at[i] : &(all)->kept.at[(i) - (all)->worked.count])
+
+// The input that is broadcast less should lead. But the bits may not depend on a batch, so the
+// outer dimensions have a say only if the inputs lie alike in all the others.
+static bool second_should_lead(const gp_dimensions *all) {
+  uint64_t outermost_worked = 0;
+  for (uint32_t i = 0; i < all->worked.count; ++i)
+    outermost_worked = gp_max(outermost_worked, gp_magnitude((int64_t)all->worked.at[i].index));
+  struct {
+    uint64_t of_first, of_second;
+  } inner = {1, 1}, outer = {1, 1};
+  bool lie_alike = true;
+  for (uint32_t i = 0; i < count_dimensions(all); ++i) {
+    const gp_dimension *d = DIMENSION_AT(all, i);
+    const int64_t second = (int64_t)d->index;
+    const bool is_inner =
+        i < all->worked.count || (second != 0 && gp_magnitude(second) < outermost_worked);
+    lie_alike &= !is_inner || second == d->in;
+    if (d->in != 0) (is_inner ? &inner : &outer)->of_first *= d->extent;
+    if (second != 0) (is_inner ? &inner : &outer)->of_second *= d->extent;
+  }
+  return lie_alike ? outer.of_second > outer.of_first : inner.of_second > inner.of_first;
+}
+
 void gp_list_dimensions(const gpu_view *view, bool scans, bool is_paired, gp_dimensions *all) {
   all->kept.count = all->worked.count = 0;
   all->in_origin = all->out_origin = 0;
-  all->second_origin = 0;
-  all->is_paired = all->second_is_alike = is_paired;
+  all->follower_origin = 0;
+  all->is_paired = is_paired;
   all->keeps_extent_of_one = false;
   uint64_t items = 1;
   uint64_t outputs = 1;
@@ -26,9 +58,14 @@ void gp_list_dimensions(const gpu_view *view, bool scans, bool is_paired, gp_dim
     }
     if (is_paired)
       dimension.index = (uint64_t)(view->second_strides ? view->second_strides[d] : dimension.in);
-    all->second_is_alike &= dimension.index == (uint64_t)dimension.in;
     gp_dimension_list *list = is_worked ? &all->worked : &all->kept;
     list->at[list->count++] = dimension;
+  }
+  all->second_leads = is_paired && second_should_lead(all);
+  for (uint32_t i = 0; all->second_leads && i < count_dimensions(all); ++i) {
+    gp_dimension *d = DIMENSION_AT(all, i);
+    *d = (gp_dimension){
+        .extent = d->extent, .in = (int64_t)d->index, .out = d->out, .index = (uint64_t)d->in};
   }
 }
 
@@ -38,20 +75,19 @@ uint64_t gp_product(const gp_dimension_list *list) {
   return product;
 }
 
-gp_reach gp_reach_of_input(const gp_dimensions *all) {
+gp_bounds gp_bounds_of_input(const gp_dimensions *all, bool is_follower) {
   gp_reach reach = {0};
-  for (uint32_t i = 0; i < all->kept.count + all->worked.count; ++i) {
-    const gp_dimension *d =
-        i < all->kept.count ? &all->kept.at[i] : &all->worked.at[i - all->kept.count];
-    gp_extend(&reach, d->extent, d->in);
+  for (uint32_t i = 0; i < count_dimensions(all); ++i) {
+    const gp_dimension *d = DIMENSION_AT(all, i);
+    gp_extend(&reach, d->extent, is_follower ? (int64_t)d->index : d->in);
   }
-  return reach;
+  return (gp_bounds){.lowest = -(int64_t)reach.below, .highest = (int64_t)reach.above};
 }
 
 static void turn_round(gp_dimensions *all, gp_dimension *d) {
   all->in_origin += (int64_t)(d->extent - 1) * d->in;
   all->out_origin += (int64_t)(d->extent - 1) * d->out;
-  all->second_origin += (d->extent - 1) * d->index;
+  all->follower_origin += (d->extent - 1) * d->index;
   d->in = -d->in;
   d->out = -d->out;
   d->index = -d->index;

@@ -9,7 +9,7 @@
 typedef struct {
   uint64_t extent;
   int64_t in, out;
-  uint64_t index;  // is the stride in an arg-reduction's indices, or else in options.second
+  uint64_t index;  // is the stride in an arg-reduction's indices, or else in the follower
 } gp_dimension;
 
 typedef struct {
@@ -21,8 +21,8 @@ typedef struct {
   gp_dimension_list kept, worked;
   // The origins are where the arrays start, as some dimensions may have been reversed.
   int64_t in_origin, out_origin;
-  uint64_t second_origin;
-  bool is_paired, second_is_alike;
+  uint64_t follower_origin;
+  bool is_paired, second_leads;
   bool keeps_extent_of_one;  // The view has a kept dimension that the lists leave out.
 } gp_dimensions;
 
@@ -50,7 +50,8 @@ static inline void gp_extend(gp_reach *reach, uint64_t extent, int64_t stride) {
   *(stride < 0 ? &reach->below : &reach->above) += (extent - 1) * gp_magnitude(stride);
 }
 
-gp_reach gp_reach_of_input(const gp_dimensions *all);
+// The dimensions must not have been simplified. Alignment is left for the tile to say.
+gp_bounds gp_bounds_of_input(const gp_dimensions *all, bool is_follower);
 
 // What may be done to the order of a line's items.
 typedef enum {

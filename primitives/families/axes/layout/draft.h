@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
   gp_axes_args *args;
   gp_launch *launch;
+  gp_device device;
   gp_sizes sizes;
   bool scans, finds_index, has_large_sm, has_sections;
   uint64_t input_bytes;
@@ -39,6 +40,10 @@ typedef struct {
   // These sides are broadcast, or overlap the sides inside them. They come again to items that a
   // tile has staged already, which are *repeats*.
   gp_sides repeating;
+  gp_side_order by_follower;
+  // The follower is broadcast, and takes less room than the lead. Until this is set, it counts as
+  // dense.
+  bool follower_repeats;
   uint64_t line_items;
   bool is_row;        // A line is contiguous, and no other side lies inside it in the output.
   bool is_invariant;  // The order of operations may not depend on the batch, or on the budget.
@@ -172,6 +177,10 @@ static inline gp_fast_divisor gp_fast_divisor_of(uint64_t count) {
 
 void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions);
 
+// Sets follower_repeats if the follower is broadcast on any of `sides`. The bits may depend on
+// that, so the batch can count only once the order of operations is settled.
+void gp_count_repeats_of_follower(gp_axes_draft *draft, gp_sides sides);
+
 // Returns at how many of the places that some sides span an item lies, on average and rounded up.
 uint64_t gp_places_per_item(const gp_axes_draft *draft, gp_sides sides);
 
@@ -235,8 +244,8 @@ void gp_schedule_copies(gp_axes_draft *draft, uintptr_t addresses);
 typedef struct {
   uint32_t threads;
   uint32_t neighbours;  // This many threads in a row are to be at neighbouring places.
-  // A leg's steps are whole vectors of the input or the output, whichever has a size here.
-  uint32_t in_item_bytes, out_item_bytes;
+  // A leg's steps are whole vectors of whichever array has a size here.
+  uint32_t in_item_bytes, out_item_bytes, follower_item_bytes;
   bool keeps_order;  // Every place starts a leg, which goes to the next places on the first side.
 } gp_party;
 

@@ -5,7 +5,8 @@ enum { NO_SIDE = GP_MAX_DIMENSIONS };
 uint64_t gp_item_cost(const gp_axes_draft *draft) {
   const bool has_outputs =
       draft->scans && !draft->args->reuses_tile && !draft->args->writes_through;
-  return draft->sizes.input + draft->sizes.second + (has_outputs ? draft->sizes.output : 0);
+  return draft->sizes.input + (draft->follower_repeats ? 0 : draft->sizes.second) +
+         (has_outputs ? draft->sizes.output : 0);
 }
 
 uint64_t gp_most_items(const gp_axes_draft *draft, uint64_t budget) {

@@ -47,6 +47,7 @@ static gp_axes_draft blank_draft(const gp_work *work, uint64_t items, gp_axes_ar
       gp_min(gp_max(staged_bytes / GP_AXES_WANTED_TILES, GP_AXES_LEAST_TILE_BYTES), most);
   return (gp_axes_draft){.args = args,
                          .launch = launch,
+                         .device = work->device,
                          .sizes = sizes,
                          .scans = work->scans,
                          .has_large_sm = is_large_sm(work->device),
@@ -61,10 +62,10 @@ static void cut(gp_axes_draft *draft, const gp_dimensions *dimensions) {
   gp_axes_args *args = draft->args;
   *args = (gp_axes_args){.in_origin = dimensions->in_origin,
                          .out_origin = dimensions->out_origin,
-                         .is_aligned = true,  // until the tile is cut
-                         .second_is_alike = dimensions->second_is_alike,
-                         .second_origin = dimensions->second_origin};
+                         .second_leads = dimensions->second_leads,
+                         .follower_origin = (int64_t)dimensions->follower_origin};
   gp_find_sides(draft, dimensions);
+  gp_count_repeats_of_follower(draft, draft->is_row ? draft->worked : ~draft->batch);
   gp_route_outputs(draft);
   gp_choose_bank_steps(draft);
   gp_cut_tile(draft);
@@ -76,7 +77,8 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   gp_list_dimensions(view, work->scans, work->sizes.second > 0, &dimensions);
   const uint64_t items = gp_product(&dimensions.kept) * gp_product(&dimensions.worked);
   if (items == 0) gp_drop_input(&dimensions);
-  const gp_reach reach = gp_reach_of_input(&dimensions);
+  const gp_bounds in_bounds = gp_bounds_of_input(&dimensions, false);
+  const gp_bounds follower_bounds = gp_bounds_of_input(&dimensions, true);
   gp_simplify(&dimensions, order_of(work));
 
   gp_axes_draft draft = blank_draft(work, items, args, launch);
@@ -89,11 +91,12 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
     cut(&draft, &of_sections);
     args->sections = sections;
   }
-  args->lowest = -(int64_t)reach.below;
-  args->highest = (int64_t)reach.above;
+  args->in_bounds = in_bounds;
+  if (work->sizes.second) args->follower_bounds = follower_bounds;
   args->exclusive = work->is_exclusive;
 
   gp_assign_line_threads(&draft);
+  gp_count_repeats_of_follower(&draft, ~0U);
   gp_fill_tile(&draft);
   uint64_t parts = 0;
   uint64_t slots = gp_form_parts(&draft, &parts);

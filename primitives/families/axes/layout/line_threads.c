@@ -127,9 +127,10 @@ void gp_assign_line_threads(gp_axes_draft *draft) {
   const uint32_t item_bytes = draft->sizes.input;
   draft->along = side_for_slices(draft);
   const gp_dimension *along = &draft->side[draft->along];
-  args->reads_packs = draft->worked && gp_magnitude(along->in) == 1 && 16 % item_bytes == 0 &&
-                      along->extent * item_bytes % 16 == 0 && !draft->sizes.second &&
-                      (!draft->scans || args->reuses_tile);
+  args->reads_packs =
+      draft->worked && gp_magnitude(along->in) == 1 && 16 % item_bytes == 0 &&
+      along->extent * item_bytes % 16 == 0 &&
+      (!draft->scans || args->reuses_tile || (draft->sizes.second && draft->is_row));
   const uint64_t columns = count_columns(draft);
   args->across_bits = gp_bits_to_reach(gp_min(columns, GP_AXES_THREADS));
   args->member_bits = gp_bits_to_reach(count_members(draft, columns));
@@ -146,14 +147,24 @@ void gp_assign_line_threads(gp_axes_draft *draft) {
     args->slice = slice_clear_of_banks(args, (uint32_t)unit, item_bytes, (uint32_t)row_bytes);
 }
 
-// Whether every slice of the staged tile starts a vector, if the tile does.
+// Whether every slice of the staged tile starts a vector, if the tile does. Only pairs can be read
+// backwards, or from a follower that is broadcast along the slices.
 static bool slices_are_aligned(const gp_axes_draft *draft) {
-  uint64_t pitches = 0;
-  GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~(1U << draft->along))
-    pitches |= (uint64_t)draft->args->side[side].stride.staged_in;
-  return draft->args->along.step.staged_in == 1 && pitches * draft->sizes.input % 16 == 0 &&
-         (draft->args->along.extent | draft->args->along.last_extent) * draft->sizes.input % 16 ==
-             0;
+  const gp_course *along = &draft->args->along;
+  const gp_offsets step = along->step;
+  const bool is_paired = draft->sizes.second;
+  const bool writes_packs = is_paired && draft->scans;
+  uint64_t counts = along->extent | along->last_extent;
+  GP_FOR_EACH_SIDE(side, (draft->worked | draft->kept) & ~(1U << draft->along)) {
+    const gp_offsets *pitch = &draft->args->side[side].stride;
+    counts |= (uint64_t)(pitch->staged_in | (step.staged_follower ? pitch->staged_follower : 0) |
+                         (writes_packs ? pitch->staged_out : 0));
+  }
+  const bool has_neighbours = is_paired ? gp_magnitude(step.staged_in) == 1 &&
+                                              gp_magnitude(step.staged_follower) <= 1 &&
+                                              (!writes_packs || gp_magnitude(step.staged_out) == 1)
+                                        : step.staged_in == 1;
+  return has_neighbours && counts * draft->sizes.input % 16 == 0;
 }
 
 // Every way of going over a line adds its items up in one order, so this choice may depend on the

@@ -91,8 +91,8 @@ static gp_long_parts long_parts_of(const gp_axes_draft *draft, uint64_t tiles, u
   }
 
   // The long parts had best all run at once, with a wave of short parts to fill in as they end.
-  const uint64_t wave = GP_FIRST_WAVE_PARTS / lookbacks;
-  if (8 * wave * lookbacks >= 7 * GP_FIRST_WAVE_PARTS && tiles >= 3 * wave) {
+  const uint64_t wave = GP_TUNED_WAVE_PARTS / lookbacks;
+  if (8 * wave * lookbacks >= 7 * GP_TUNED_WAVE_PARTS && tiles >= 3 * wave) {
     // The slots of bulky values may leave room for no short parts but those that the long ones
     // leave over.
     for (uint64_t short_waves = 1;; short_waves = 0) {
@@ -122,12 +122,12 @@ static gp_long_parts long_parts_of(const gp_axes_draft *draft, uint64_t tiles, u
 static void time_loads(gp_axes_draft *draft, uint64_t parts, uint64_t tile_bytes) {
   gp_axes_args *args = draft->args;
   const bool looks_back = args->parts_per_line.count > 1;
-  if (looks_back) args->early_parts = GP_UNPACED_PARTS;
+  if (looks_back) args->early_parts = draft->device.multiprocessors;
   // A tile of bytes, or of many short stretches, is slower to prefetch than to wait for.
   if (looks_back && draft->scans && !draft->transposes && draft->sizes.output > 1)
-    args->parts_ahead =
-        (uint32_t)(GP_AXES_PREFETCH_BYTES / gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
-  args->pace = gp_pace(parts, tile_bytes, looks_back && draft->scans);
+    args->parts_ahead = (uint32_t)(gp_prefetch_bytes(draft->device) / 2 * GP_AXES_PREFETCH_HALVES /
+                                   gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
+  args->pace = gp_pace_of(draft->device, parts, tile_bytes, looks_back && draft->scans);
 }
 
 uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
@@ -153,6 +153,7 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   const bool interleaves = parts_per_line > (draft->scans ? GP_MOST_UNINTERLEAVED_PARTS : 1) &&
                            stacks <= GP_MOST_INTERLEAVED_STACKS * strips;
   args->interleaved_stacks = gp_fast_divisor_of(interleaves ? stacks : strips);
+  if (!draft->scans) args->first_stack = (uint32_t)(stacks - 1);
   const gp_band band = band_of(draft);
   args->stacks_per_band = gp_fast_divisor_of(band.stacks);
   args->lines_per_band = (uint32_t)band.lines;
@@ -165,6 +166,7 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   args->digit_bits = (uint32_t)(draft->scans ? gp_max(member_bits, 2)
                                              : gp_min(member_bits + 2, GP_MOST_REDUCE_DIGIT_BITS));
   const uint64_t reads = draft->scans ? 1 : gp_places_per_item(draft, draft->worked | draft->kept);
-  time_loads(draft, *parts, draft->input_bytes / per_line / stacks / reads);
+  const uint64_t read_bytes = draft->input_bytes / (draft->follower_repeats ? 2 : 1);
+  time_loads(draft, *parts, read_bytes / per_line / stacks / reads);
   return (parts_per_line - 1) * lines * gp_places_in_view(draft, draft->batch);
 }

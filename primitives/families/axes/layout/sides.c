@@ -32,6 +32,15 @@ static void order_by_input(gp_axes_draft *draft) {
   }
 }
 
+static void order_by_follower(gp_axes_draft *draft) {
+  uint64_t distance[GP_MAX_DIMENSIONS];
+  for (uint32_t i = 0; i < draft->by_input.count; ++i) {
+    const uint32_t side = draft->by_input.at[i];
+    distance[side] = gp_magnitude((int64_t)draft->side[side].index) - 1;
+    insert(&draft->by_follower, distance, side);
+  }
+}
+
 static void find_batch(gp_axes_draft *draft) {
   for (uint32_t i = draft->by_output.count; i-- > 0;) {
     const uint32_t outermost = draft->by_output.at[i];
@@ -106,6 +115,7 @@ void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions) {
   order_by_output(draft);
   if (!draft->finds_index) find_batch(draft);  // An index has no rounding.
   order_by_input(draft);
+  if (draft->sizes.second) order_by_follower(draft);
   // A fetched item, or one that is paired with a second, is staged anew for each of its places.
   if (!draft->sizes.fetches && !draft->sizes.second)
     draft->repeating = distinct_items_on(draft, draft->worked | draft->kept).repeating;
@@ -121,6 +131,15 @@ void gp_find_sides(gp_axes_draft *draft, const gp_dimensions *dimensions) {
   draft->is_row = worked->count == 1 && gp_magnitude(draft->side[0].in) == 1 && !draft->columns;
   draft->is_invariant =
       draft->is_row || draft->batch || (dimensions->keeps_extent_of_one && !draft->finds_index);
+}
+
+void gp_count_repeats_of_follower(gp_axes_draft *draft, gp_sides sides) {
+  if (!draft->sizes.second || draft->sizes.fetches || draft->follower_repeats) return;
+  GP_FOR_EACH_SIDE(side, sides & (draft->worked | draft->kept))
+    draft->follower_repeats |= draft->side[side].index == 0;
+  // A short call keeps the number of its tiles.
+  if (draft->follower_repeats && draft->budget < draft->most_tile_bytes)
+    draft->budget = gp_max(draft->budget / 2, GP_AXES_LEAST_TILE_BYTES);
 }
 
 void gp_route_outputs(gp_axes_draft *draft) {

@@ -4,10 +4,12 @@
 
 #include "primitives/families/axes/layout/draft.h"
 
+typedef enum { LEAD, FOLLOWER, OUTPUT } array_role;
+
 // One of a call's arrays, as a tile meets it.
 typedef struct {
   const gp_axes_draft *draft;
-  bool is_output;
+  array_role role;
   uint32_t item_bytes;
   uint32_t most_gap;              // within a burst, in items
   uint32_t least_abutting_bytes;  // shorter pieces are padded, to spread them over the banks
@@ -17,16 +19,24 @@ typedef struct {
 } tiled_array;
 
 static const gp_side_order *order_in(const tiled_array *array) {
-  return array->is_output ? &array->draft->by_output : &array->draft->by_input;
+  const gp_axes_draft *draft = array->draft;
+  return array->role == LEAD     ? &draft->by_input
+         : array->role == OUTPUT ? &draft->by_output
+                                 : &draft->by_follower;
 }
 
 static int64_t stride_in(const tiled_array *array, uint32_t side) {
-  return array->is_output ? array->draft->side[side].out : array->draft->side[side].in;
+  const gp_dimension *of_view = &array->draft->side[side];
+  return array->role == LEAD     ? of_view->in
+         : array->role == OUTPUT ? of_view->out
+                                 : (int64_t)of_view->index;
 }
 
 static int32_t *pitch_in(const tiled_array *array, uint32_t side) {
   gp_offsets *stride = &array->draft->args->side[side].stride;
-  return array->is_output ? &stride->staged_out : &stride->staged_in;
+  return array->role == LEAD     ? &stride->staged_in
+         : array->role == OUTPUT ? &stride->staged_out
+                                 : &stride->staged_follower;
 }
 
 // Long pieces leave a warp too few of them to crowd the banks, unless the warp goes across them.
@@ -34,7 +44,9 @@ static int32_t *pitch_in(const tiled_array *array, uint32_t side) {
 static uint32_t bank_step_in(const tiled_array *array, uint32_t side, uint64_t span) {
   const gp_axes_draft *draft = array->draft;
   if (span * array->item_bytes >= GP_UNCROWDED_BYTES && !draft->transposes) return 0;
-  const uint8_t step = (array->is_output ? draft->out_bank_step : draft->in_bank_step)[side];
+  // The follower takes the lead's steps, where they keep its bursts alike within a vector.
+  if (array->role == FOLLOWER && stride_in(array, side) * array->item_bytes % 16 != 0) return 0;
+  const uint8_t step = (array->role == OUTPUT ? draft->out_bank_step : draft->in_bank_step)[side];
   return (uint32_t)gp_min(step, gp_max(gp_highest_bit(span * array->item_bytes), 16));
 }
 
@@ -48,21 +60,23 @@ static uint32_t least_abutting_bytes(const gp_axes_draft *draft) {
   return is_strip_of_bytes ? (uint32_t)GP_NARROWEST_STRIP_BYTES : (uint32_t)GP_CACHE_LINE_BYTES;
 }
 
-static tiled_array tiled_input(const gp_axes_draft *draft) {
-  const gp_axes_args *args = draft->args;
+// An input counts as aligned until the tile is cut.
+static tiled_array tiled_input(const gp_axes_draft *draft, array_role role) {
   const gp_sizes sizes = draft->sizes;
-  return (tiled_array){.draft = draft,
-                       .item_bytes = sizes.input,
-                       .most_gap = GP_FREE_GAP_BYTES / sizes.input,
-                       .least_abutting_bytes = least_abutting_bytes(draft),
-                       .has_bursts = !sizes.fetches,
-                       .is_aligned = args->is_aligned != 0,
-                       .may_repeat = !args->reuses_tile && !sizes.second};
+  return (tiled_array){
+      .draft = draft,
+      .role = role,
+      .item_bytes = sizes.input,
+      .most_gap = GP_FREE_GAP_BYTES / sizes.input,
+      .least_abutting_bytes = least_abutting_bytes(draft),
+      .has_bursts = !sizes.fetches,
+      .is_aligned = true,
+      .may_repeat = role == FOLLOWER || (!draft->args->reuses_tile && !sizes.second)};
 }
 
 static tiled_array tiled_output(const gp_axes_draft *draft) {
   return (tiled_array){.draft = draft,
-                       .is_output = true,
+                       .role = OUTPUT,
                        .item_bytes = draft->sizes.output,
                        .least_abutting_bytes = GP_CACHE_LINE_BYTES,
                        .has_bursts = !draft->sizes.stores,
@@ -118,7 +132,7 @@ static void join_sides(const tiled_array *array, gp_sides allowed, gp_staging *t
   // A burst reads whole vectors however short it is, but writes its ends byte by byte.
   const bool travels_singly =
       !array->has_bursts ||
-      (array->is_output && span_of(burst) * array->item_bytes < GP_CACHE_LINE_BYTES);
+      (array->role == OUTPUT && span_of(burst) * array->item_bytes < GP_CACHE_LINE_BYTES);
   if (travels_singly) to->joined = 0;
   to->burst_items = travels_singly ? 0 : (uint32_t)span_of(burst);
   to->items_below = travels_singly ? 0 : (uint32_t)burst.below;
@@ -136,7 +150,7 @@ static uint64_t pitch_on(const tiled_array *array, uint32_t side, uint64_t span,
   const uint64_t pitch = pitch_of(array, stride, span, span == of->burst_items);
   // A misaligned input is padded after its tile is cut; see least_abutting_bytes().
   const bool has_room = array->is_aligned || array->draft->has_large_sm;
-  if (array->is_output || !gp_has_side(array->draft->crossed, side) || !has_room) return pitch;
+  if (array->role == OUTPUT || !gp_has_side(array->draft->crossed, side) || !has_room) return pitch;
   // banks.c has judged the stride, so the pitch may not be a rounder number than that. Very
   // short pieces are the exception, as their padding would leave the tile too few items.
   const uint64_t banks = period(array, GP_CACHE_LINE_BYTES);
@@ -179,46 +193,71 @@ static void stage_over(const tiled_array *out, gp_axes_args *args) {
   join_sides(out, alike, &args->out);
 }
 
-uint64_t gp_stage_tile(const gp_axes_draft *draft) {
+static uint32_t region_of(uint64_t bytes) {
+  return GP_STAGED_BYTES(bytes + GP_CACHE_LINE_BYTES, 1);
+}
+
+// Stages a follower whose items travel singly, from byte `start` on.
+static void stage_as_lead(const gp_axes_draft *draft, uint32_t start) {
+  gp_axes_args *args = draft->args;
+  GP_FOR_EACH_SIDE(side, draft->worked | draft->kept)
+    args->side[side].stride.staged_follower = args->side[side].stride.staged_in;
+  args->follower = (gp_staging){.first = start + args->in.first};
+}
+
+// A follower's bursts can be very short in a tile that suits the lead. So an aligned follower
+// travels singly if that takes less room, and any other if it has no bursts.
+static uint64_t stage_arrays(const tiled_array *lead, const tiled_array *follower) {
+  const gp_axes_draft *draft = lead->draft;
   gp_axes_args *args = draft->args;
   gp_launch *launch = draft->launch;
-  const tiled_array in = tiled_input(draft);
-  uint64_t bytes = stage(&in, 0, &args->in);
-  launch->shared_bytes = GP_STAGED_BYTES(bytes + GP_CACHE_LINE_BYTES, 1);
+  uint64_t bytes = stage(lead, 0, &args->in);
+  launch->shared_bytes = region_of(bytes);
   if (draft->sizes.second) {
-    args->second_shift = launch->shared_bytes;
-    launch->shared_bytes *= 2;
-    bytes *= 2;
+    uint64_t of_follower = stage(follower, launch->shared_bytes, &args->follower);
+    if (!follower->has_bursts || (follower->is_aligned && of_follower > bytes)) {
+      stage_as_lead(draft, launch->shared_bytes);
+      of_follower = bytes;
+    }
+    launch->shared_bytes += region_of(of_follower);
+    bytes += draft->follower_repeats ? of_follower : bytes;
   }
   if (!draft->scans || args->writes_through || args->reuses_tile) return bytes;
 
   const tiled_array out = tiled_output(draft);
   const uint64_t out_bytes = stage(&out, launch->shared_bytes, &args->out);
-  launch->shared_bytes += GP_STAGED_BYTES(out_bytes + GP_CACHE_LINE_BYTES, 1);
+  launch->shared_bytes += region_of(out_bytes);
   return bytes + out_bytes;
 }
 
-// Whether each of the input's bursts starts and ends with a vector. A burst that runs backwards, or
+uint64_t gp_stage_tile(const gp_axes_draft *draft) {
+  const tiled_array lead = tiled_input(draft, LEAD);
+  const tiled_array follower = tiled_input(draft, FOLLOWER);
+  return stage_arrays(&lead, &follower);
+}
+
+// Whether each of an input's bursts starts and ends with a vector. A burst that runs backwards, or
 // has gaps, is taken not to.
-static bool has_aligned_bursts(const gp_axes_draft *draft, uintptr_t addresses) {
-  const gp_axes_args *args = draft->args;
-  uint64_t offsets = (uint64_t)args->in_origin;
+static bool has_aligned_bursts(const tiled_array *array, const gp_staging *of, int64_t origin,
+                               uintptr_t addresses) {
+  const gp_side_order *order = order_in(array);
+  uint64_t offsets = (uint64_t)origin;
   uint64_t span = 1;
   uint64_t last_span = 1;
-  for (uint32_t i = 0; i < draft->by_input.count; ++i) {
-    const uint32_t number = draft->by_input.at[i];
-    const gp_side *side = &args->side[number];
-    if (side->tiles.count > 1) offsets |= (uint64_t)side->stride.in * side->tile_step;
-    if (side->extent.count == 1 || side->stride.in == 0) continue;
-    if (!gp_has_side(args->in.joined, number)) {
-      offsets |= (uint64_t)side->stride.in;
+  for (uint32_t i = 0; i < order->count; ++i) {
+    const gp_side *side = &array->draft->args->side[order->at[i]];
+    const int64_t stride = stride_in(array, order->at[i]);
+    if (side->tiles.count > 1) offsets |= (uint64_t)stride * side->tile_step;
+    if (side->extent.count == 1 || stride == 0) continue;
+    if (!gp_has_side(of->joined, order->at[i])) {
+      offsets |= (uint64_t)stride;
       continue;
     }
-    if (side->stride.in != (int64_t)span || last_span != span) return false;
+    if (stride != (int64_t)span || last_span != span) return false;
     last_span = span * side->last_extent;
     span *= side->extent.count;
   }
-  return (gp_lowest_bit(offsets | span | last_span) * draft->sizes.input | addresses) % 16 == 0;
+  return (gp_lowest_bit(offsets | span | last_span) * array->item_bytes | addresses) % 16 == 0;
 }
 
 // Neighbouring threads take neighbours in the array.
@@ -230,7 +269,7 @@ static gp_tour tour_of_items(const gp_axes_draft *draft, const gp_side_order *or
 static void schedule_copy(const tiled_array *array, gp_staging *to) {
   const gp_axes_draft *draft = array->draft;
   if (to->burst_items == 0) {
-    to->tour = tour_of_items(draft, order_in(array));
+    to->tour = tour_of_items(draft, array->role == OUTPUT ? &draft->by_output : &draft->by_input);
     return;
   }
   const gp_sides outside = (draft->worked | draft->kept) & ~to->joined;
@@ -240,20 +279,27 @@ static void schedule_copy(const tiled_array *array, gp_staging *to) {
              GP_AXES_THREADS >> gp_bits_to_reach(gp_places_in_tile(draft, outside))));
   const gp_party party = {.threads = GP_AXES_THREADS >> to->burst_lane_bits,
                           .neighbours = 1,
-                          .in_item_bytes = array->is_output ? 0 : array->item_bytes,
-                          .out_item_bytes = array->is_output ? array->item_bytes : 0};
+                          .in_item_bytes = array->role == LEAD ? array->item_bytes : 0,
+                          .follower_item_bytes = array->role == FOLLOWER ? array->item_bytes : 0,
+                          .out_item_bytes = array->role == OUTPUT ? array->item_bytes : 0};
   to->tour = gp_plan_tour(draft, order_in(array), outside, party);
 }
 
 void gp_schedule_copies(gp_axes_draft *draft, uintptr_t addresses) {
   gp_axes_args *args = draft->args;
   gp_stage_tile(draft);
-  args->is_aligned = has_aligned_bursts(draft, addresses);
-  if (!args->is_aligned) gp_stage_tile(draft);
-  const tiled_array in = tiled_input(draft);
-  schedule_copy(&in, &args->in);
-  if (draft->sizes.second && !args->second_is_alike)
-    args->second = tour_of_items(draft, &draft->by_input);
+  tiled_array lead = tiled_input(draft, LEAD);
+  tiled_array follower = tiled_input(draft, FOLLOWER);
+  args->in_bounds.is_aligned = lead.is_aligned =
+      has_aligned_bursts(&lead, &args->in, args->in_origin, addresses);
+  if (draft->sizes.second) {
+    follower.has_bursts = args->follower.burst_items > 0;
+    args->follower_bounds.is_aligned = follower.is_aligned =
+        has_aligned_bursts(&follower, &args->follower, args->follower_origin, addresses);
+  }
+  if (!lead.is_aligned || !follower.is_aligned) stage_arrays(&lead, &follower);
+  schedule_copy(&lead, &args->in);
+  if (draft->sizes.second) schedule_copy(&follower, &args->follower);
   if (!draft->scans || args->writes_through) return;
   const tiled_array out = tiled_output(draft);
   if (args->reuses_tile) stage_over(&out, args);
@@ -261,6 +307,6 @@ void gp_schedule_copies(gp_axes_draft *draft, uintptr_t addresses) {
 }
 
 uint64_t gp_pitch_of_strip(const gp_axes_draft *draft, uint32_t columns) {
-  const tiled_array in = tiled_input(draft);
+  const tiled_array in = tiled_input(draft, LEAD);
   return pitch_of(&in, draft->side[0].in, columns, true);
 }

@@ -138,7 +138,7 @@ static bool strips_are_tall_enough(const gp_axes_draft *draft) {
   if (!draft->scans) {
     if (gp_input_stretch_bytes(draft) <= GP_NARROWEST_STRIP_BYTES) return true;
     const uint64_t strips = gp_count_tiles(draft, draft->kept & ~draft->batch);
-    posts = gp_min(posts / GP_USUAL_TILES_PER_POST, GP_FIRST_WAVE_PARTS / strips);
+    posts = gp_min(posts / GP_USUAL_TILES_PER_POST, GP_TUNED_WAVE_PARTS / strips);
   }
   return gp_scratch_is_modest(draft, posts * gp_slots_at_a_position(draft));
 }

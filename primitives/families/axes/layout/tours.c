@@ -12,7 +12,8 @@ gp_course gp_course_along(const gp_axes_draft *draft, uint32_t side, uint32_t pl
                               .out = stride.out * places,
                               .index = stride.index * places,
                               .staged_in = stride.staged_in * (int32_t)places,
-                              .staged_out = stride.staged_out * (int32_t)places}};
+                              .staged_out = stride.staged_out * (int32_t)places,
+                              .staged_follower = stride.staged_follower * (int32_t)places}};
 }
 
 // A side that a tour's course might run on. The legs that share a course number at least
@@ -25,8 +26,9 @@ typedef struct {
 static course_choice choice_of(const gp_axes_draft *draft, uint32_t side, uint32_t places_inside,
                                gp_party party) {
   const gp_dimension *of_view = &draft->side[side];
-  const uint64_t step_bytes =
-      of_view->in * party.in_item_bytes + of_view->out * party.out_item_bytes;
+  const uint64_t step_bytes = of_view->in * party.in_item_bytes +
+                              of_view->out * party.out_item_bytes +
+                              of_view->index * party.follower_item_bytes;
   const uint32_t period = 16 / (uint32_t)gp_lowest_bit(step_bytes | 16);
   const uint32_t least = (uint32_t)gp_max(gp_divide_up(party.neighbours, places_inside), period);
   return (course_choice){.side = side,

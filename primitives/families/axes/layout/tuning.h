@@ -91,8 +91,9 @@ enum {
   GP_MOST_INTERLEAVED_STACKS = 256,
   // The widest level of a reduction's lookback, however many threads a line has to poll the level.
   GP_MOST_REDUCE_DIGIT_BITS = 7,
-  // This is like GP_PREFETCH_BYTES, but here a part waits for more of its predecessors.
-  GP_AXES_PREFETCH_BYTES = 9 << 19,
+  // A scan prefetches so many halves of gp_prefetch_bytes() ahead, as here a part waits for more of
+  // its predecessors.
+  GP_AXES_PREFETCH_HALVES = 3,
   // Slots take no more than this share of the input, plus the allowance.
   GP_INPUT_PER_SCRATCH = 64,
   GP_SCRATCH_ALLOWANCE = 512 << 10,
@@ -101,8 +102,8 @@ enum {
   // Small blocks finish together, and an SM has so many that some are always loading.
   GP_DENSE_ROWS_THREADS = 64,
   GP_DENSE_ROWS_BLOCK_BYTES = 8 << 10,
-  // Short work is spread over about this many blocks.
-  GP_DENSE_ROWS_WANTED_BLOCKS = 4 * GP_TUNED_SMS,
+  // Short work is spread over about this many blocks for each SM.
+  GP_DENSE_ROWS_WANTED_BLOCKS = 4,
 };
 
 #endif  // PRIMITIVES_FAMILIES_AXES_LAYOUT_TUNING_H_
