@@ -112,36 +112,38 @@ struct flagged_tile {
   }
 
   // Does what flags_where() does, but asks only of the tile's items, and in neighbouring lanes of
-  // neighbouring items. Any array that is_flagged() reads is then read in whole sectors.
+  // neighbouring batches. Any array that is_flagged() reads is then read in a few cache lines at a
+  // time. Its loads may wait for each other, but only a batch's first has to miss the L1.
   template <class IsFlagged>
   __device__ uint64_t flags_where_across_lanes(IsFlagged is_flagged) const {
+    constexpr unsigned lanes_of_word = 32 / GP_FLAG_BATCH,
+                       words_of_round = kWarpSize / lanes_of_word;
     const int first = shuffle_from(begin, 0);
     const int count = shuffle_from(end, kWarpSize - 1) - first;
-    const auto lane = static_cast<int>(lane_index());
+    const unsigned lane = lane_index();
     // The warp's flags are up to 64 words, and lane k keeps words k and k + 32.
     uint32_t kept[2] = {};
-    const auto ask_batch = [&](int word, auto exists) {
-      bool answers[GP_ASKED_BATCH];
+    const auto ask_round = [&](unsigned word, auto exists) {
+      uint32_t flags = 0;
       GP_UNROLL
-      for (int i = 0; i < GP_ASKED_BATCH; ++i) {
-        const int item = (word + i) * int{kWarpSize} + lane;
-        answers[i] = exists(item) && is_flagged(first + item);
+      for (unsigned i = 0; i < GP_FLAG_BATCH; ++i) {
+        const auto item = static_cast<int>(32 * word + lane * GP_FLAG_BATCH + i);
+        flags |= uint32_t{exists(item) && is_flagged(first + item)} << i;
       }
-      uint32_t own = 0;
+      flags <<= lane % lanes_of_word * GP_FLAG_BATCH;
       GP_UNROLL
-      for (int i = 0; i < GP_ASKED_BATCH; ++i) {
-        const uint32_t of_warp = __ballot_sync(kAllLanes, answers[i]);
-        if (lane - word % int{kWarpSize} == i) own = of_warp;
-      }
-      kept[0] |= word < int{kWarpSize} ? own : 0;
-      kept[1] |= word < int{kWarpSize} ? 0 : own;
+      for (unsigned distance = 1; distance < lanes_of_word; distance *= 2)
+        flags |= shuffle_across(flags, distance);
+      flags = shuffle_from(flags, lane % words_of_round * lanes_of_word);
+      if (lane - lane % words_of_round == word) kept[0] = flags;
+      if (lane - lane % words_of_round + kWarpSize == word) kept[1] = flags;
     };
-    // Whole batches have no branches, which could make one load wait for the last.
+    // Whole rounds have no branches of their own, which could make one load wait for the last.
     int word = 0;
     GP_NO_UNROLL
-    for (; (word + GP_ASKED_BATCH) * int{kWarpSize} <= count; word += GP_ASKED_BATCH)
-      ask_batch(word, [](int) { return true; });
-    if (word * int{kWarpSize} < count) ask_batch(word, [=](int item) { return item < count; });
+    for (; 32 * (word + int{words_of_round}) <= count; word += words_of_round)
+      ask_round(word, [](int) { return true; });
+    if (32 * word < count) ask_round(word, [=](int item) { return item < count; });
 
     const unsigned bit = begin - first;
     uint32_t words[3];

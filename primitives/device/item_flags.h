@@ -11,8 +11,8 @@ enum {
   GP_MOST_FLAGS = 63,
   // Flags are made this many at a time, so the last batch may read past the items.
   GP_FLAG_BATCH = 8,
-  // A predicate that may read memory is asked of this many items at a time, which divides 32.
-  GP_ASKED_BATCH = 16,
+  // A tile of bytes is soon loaded, and then waits, so an SM needs more of them.
+  GP_BYTE_TILE_BLOCKS_PER_SM = 6,
   GP_POSITION_BYTES = 2,                 // in a list of flagged items
   GP_LIST_OVERHANG = GP_MOST_FLAGS + 1,  // a worker lists all of its flags, if any is wanted
 

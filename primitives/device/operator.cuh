@@ -68,6 +68,9 @@ struct source_defaults {
     return fold(op, [](const auto &) {});
   }
 
+  // Whether this is a fold without haste, which usual items never need. Its code had best be short.
+  static __device__ bool is_seldom_run() { return false; }
+
   // Returns fold(op), where `op` has its run-time choices turned into constants.
   template <class Op, class Fold>
   static __device__ auto with_constants(const Op &op, Fold fold) {
@@ -159,6 +162,18 @@ __device__ typename Op::value fold_quickly(const Op &op, Fold fold) {
   return Op::source_type::with_constants(op, [&](const Op &known) {
     return Op::source_type::in_haste(known, [&](const Op &hasty, auto) { return fold(hasty); });
   });
+}
+
+// Returns a thread's share of stream_part(), for an operator whose items may combine in any order.
+template <bool is_aligned, class Op, class Arrays, class Index>
+__device__ typename Op::value fold_stream(const Op &op, Arrays in, Index n, unsigned part,
+                                          unsigned parts) {
+  typename Op::source_type::template pack_folder<Op> folder(op);
+  auto total = op.identity();
+  stream_part<is_aligned>(
+      in, n, part, parts, [&](const auto &items, uint64_t i) { folder.add(op, items, i); },
+      [&](const auto &one, uint64_t i) { total = op.source.map(one, {i, i}); });
+  return op.combine(folder.total(op), total);
 }
 
 // A cursor is an item's place in a source or a sink. A cursor steps like a pointer, and is a

@@ -65,7 +65,7 @@ struct pack_load {
 // What is streamed. A thread has `loads` packs of `width` items in flight.
 template <class T>
 struct one_array {
-  static constexpr int loads = GP_STREAM_LOADS, width = pack<T>::count;
+  static constexpr int loads = GP_STREAM_LOADS / (sizeof(T) > 16 ? 2 : 1), width = pack<T>::count;
   const T *first;
 
   __device__ bool is_aligned() const { return !pack<T>::is_vector || misalignment(first) == 0; }
@@ -102,10 +102,10 @@ __device__ pack_of_pairs<T> zipped(const pack<T> &firsts, const pack<T> &seconds
   return pairs;
 }
 
-// Two arrays that are streamed in step, with as many bytes in flight as one array has.
-template <class T>
+// Two arrays that are streamed in step, by default with as many bytes in flight as one array has.
+template <class T, int loads_of_each = GP_STREAM_LOADS / 2>
 struct two_arrays {
-  static constexpr int loads = GP_STREAM_LOADS / 2, width = pack<T>::count;
+  static constexpr int loads = loads_of_each, width = pack<T>::count;
   const T *first, *second;
 
   __device__ bool is_aligned() const { return (misalignment(first) | misalignment(second)) == 0; }

@@ -51,7 +51,9 @@ gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs,
                                     gp_launch *launch) {
   const gp_device device = work->device;
   const uint64_t n = work->n;
-  const uint32_t blocks_per_sm = GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, costs.value);
+  const uint32_t blocks_per_sm = costs.is_light
+                                     ? GP_BYTE_TILE_BLOCKS_PER_SM
+                                     : GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, costs.value);
   const uint64_t room =
       gp_tile_bytes(device, blocks_per_sm, GP_TILE_MAX_BYTES, GP_MOST_ITEMS) - costs.fixed_shared;
   const uint64_t fit = flagged_items_in(room, costs.shared);

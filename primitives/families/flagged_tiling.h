@@ -16,6 +16,7 @@ typedef struct {
   bool is_slow;              // A worker has more than one thing to do with each flag.
   bool is_dear;              // A worker goes over each item twice, or an item is several words.
   bool saves_scratch;        // See GP_ROOMY_SLOT_WORDS.
+  bool is_light;             // The kernel has registers for GP_BYTE_TILE_BLOCKS_PER_SM blocks.
   bool looks_back_over_all;  // The last tile hears from every other.
 } gp_flagged_costs;
 

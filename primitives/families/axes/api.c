@@ -47,6 +47,11 @@ static gp_variant lay_out(gp_call *call) {
   static const int64_t broadcast[GP_MAX_DIMENSIONS];
   gpu_view view = *view_of(call);
   if (work->sizes.second && call->options.params) view.second_strides = broadcast;
+  gp_paired_rows_args of_rows;
+  if (gp_lay_out_paired_rows(work, &view, &of_rows, &call->launch)) {
+    GP_SET_ARGS(call, of_rows);
+    return GP_AXES_PAIRED_ROWS;
+  }
   gp_axes_args args;
   gp_lay_out_axes(work, &view, addresses, &args, &call->launch);
   if (gp_takes_dense_rows_kernel(work, &args)) {

@@ -10,7 +10,7 @@
 
 #include "primitives/device/kernels.h"
 
-enum { GP_AXES_GENERAL, GP_AXES_DENSE_ROWS };
+enum { GP_AXES_GENERAL, GP_AXES_DENSE_ROWS, GP_AXES_PAIRED_ROWS };
 
 enum {
   GP_MAX_DIMENSIONS = 8,
@@ -24,6 +24,8 @@ enum {
   GP_LEAST_BURST_LANE_BITS = 3,
   // A thread polls up to this many slots of sections at once.
   GP_SECTIONS_AT_ONCE = 4,
+  GP_PAIRED_ROWS_MOST_THREADS = 512,
+  GP_PAIRED_ROWS_BLOCKS_PER_SM = 2,
 };
 
 // Whether a scan's strips of columns can overlap. This is a macro, because kernels are compiled by
@@ -118,6 +120,17 @@ typedef struct {
   uint32_t rows_per_block, length, slice, member_bits;
 } gp_dense_rows_args;
 
+// The arguments of paired_rows_kernel. A row's number has a digit for each kept dimension.
+typedef struct {
+  gp_grid grid;
+  uint32_t length, second_leads;
+  gp_offsets origin;
+  struct {
+    gp_fast_divisor extent;
+    gp_offsets stride;
+  } kept[GP_MAX_DIMENSIONS - 1];
+} gp_paired_rows_args;
+
 // The fields that short calls read come first, as such calls wait for each cache line of arguments.
 typedef struct {
   gp_grid grid;
@@ -191,9 +204,14 @@ GP_CONSTANT bool gp_has_dense_rows_kernel(gp_sizes sizes) {
   return !sizes.fetches && !sizes.second && 16 % sizes.input == 0 && !sizes.is_rare;
 }
 
+GP_CONSTANT bool gp_has_paired_rows_kernel(gp_sizes sizes) {
+  return sizes.second && sizes.commutes && !sizes.fetches;
+}
+
 GP_CONSTANT uint32_t gp_axis_reduce_variants(gp_sizes sizes, bool has_length) {
   (void)has_length;
-  return 1U << GP_AXES_GENERAL | (uint32_t)gp_has_dense_rows_kernel(sizes) << GP_AXES_DENSE_ROWS;
+  return 1U << GP_AXES_GENERAL | (uint32_t)gp_has_dense_rows_kernel(sizes) << GP_AXES_DENSE_ROWS |
+         (uint32_t)gp_has_paired_rows_kernel(sizes) << GP_AXES_PAIRED_ROWS;
 }
 
 GP_C_FUNCTION gpu_status gpu_internal_along_axes(struct gp_template *op, gpu_primitive primitive,

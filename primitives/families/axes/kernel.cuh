@@ -5,6 +5,7 @@
 
 #include "primitives/device/kernel_set.cuh"
 #include "primitives/families/axes/kernel/dense_rows.cuh"
+#include "primitives/families/axes/kernel/paired_rows.cuh"
 #include "primitives/families/axes/kernel/reduce.cuh"
 #include "primitives/families/axes/kernel/scan.cuh"
 
@@ -48,6 +49,8 @@ struct axes_kernels : kernel_set {
   static constexpr auto kernel_for() {
     if constexpr (variant == GP_AXES_DENSE_ROWS) {
       return dense_rows_kernel<Op>;
+    } else if constexpr (variant == GP_AXES_PAIRED_ROWS) {
+      return paired_rows_kernel<Op>;
     } else {
       return axes_kernel<Scheme, Op, scans>;
     }

@@ -89,7 +89,8 @@ __device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_
 
 // `op` sums 64-bit integers. Its sink takes the lengths, unless the sink's array is NULL.
 template <class Scheme, class Op>
-__global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(GP_TILE_THREADS,
+                                  blocks_that_fit(GP_BYTE_TILE_BLOCKS_PER_SM, GP_TILE_THREADS))
     runs_kernel(gp_key_args args, const Op op) {
   args.flagged.tiles.direction = 1;  // The direction is 1 already, but now the compiler knows.
   for_each_flagged_tile<Scheme, runs_lookback<Op>>(

@@ -22,6 +22,7 @@ enum {
   // waiting for the slowest. Wide values are the exception, because they are slow to combine across
   // a block.
   GP_REDUCE_WAVE_ITEMS = 1 << 24,
+  GP_REDUCE_FETCHED_WAVE_ITEMS = 1 << 26,
   GP_REDUCE_WAVE_BYTES = 128 << 20,
   // A wide statistic does better still in half the parts, of twice the threads.
   GP_REDUCE_NARROW_VALUE_BYTES = 8,
@@ -59,14 +60,12 @@ typedef struct {
 GP_CONSTANT gp_step gp_step_of_items(gp_sizes sizes) {
   gp_step step = {4, sizes.value <= 16 ? 2U : 1U};
   if (sizes.fetches || sizes.input <= 16) return step;
-  const uint32_t fewest = sizes.input % 16 == 0 ? 1 : sizes.input % 8 == 0 ? 2 : 4;
-  const uint32_t fit = 32 * GP_ORDERED_LOADS(sizes.value) / sizes.input;
-  step.slice = fit >= 4 ? 4 : fit >= 2 ? 2 : 1;
-  step.sweeps = 1;
-  if (step.slice >= 2 * fewest && sizes.input * step.slice > 64) {
-    step.slice /= 2;
-    step.sweeps = 2;
-  }
+  const uint32_t in_vectors = sizes.input % 16 == 0 ? 1 : sizes.input % 8 == 0 ? 2 : 4;
+  const uint32_t fit = 16 * GP_ORDERED_LOADS(sizes.value) / sizes.input;
+  const uint32_t items = fit >= 4 ? 4 : fit >= 2 ? 2 : 1;
+  step.slice = items * sizes.input > 64 && items >= 2 * in_vectors ? items / 2 : items;
+  step.sweeps = items / step.slice;
+  if (step.slice < in_vectors && in_vectors <= 2 * items) step.slice = in_vectors;
   return step;
 }
 

@@ -26,7 +26,9 @@ static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
     *threads = GP_REDUCE_MOST_THREADS;
     return gp_min(gp_count_chunks(bytes, *threads), GP_REDUCE_FEW_PARTS);
   }
-  if (n <= GP_REDUCE_WAVE_ITEMS || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow)
+  // A functor may read far fewer bytes than it gives.
+  const uint64_t wave_items = sizes.fetches ? GP_REDUCE_FETCHED_WAVE_ITEMS : GP_REDUCE_WAVE_ITEMS;
+  if (n <= wave_items || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow)
     return gp_min(large_chunks, GP_BLOCKS_FOR_VALUE(GP_REDUCE_WAVE_PARTS, sizes.value));
   const uint64_t chunks_in_part =
       sizes.input < 4 || sizes.fetches ? GP_REDUCE_NARROW_CHUNKS : GP_REDUCE_CHUNKS;

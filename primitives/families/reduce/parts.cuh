@@ -17,22 +17,11 @@ __device__ auto streamed_by(const Source &source) {
   }
 }
 
-// Folds an array whose items may be combined in any order. The parts interleave.
-template <bool is_aligned, class Op, class Index>
-__device__ typename Op::value fold_stream(const Op &op, Index n, unsigned part, unsigned parts) {
-  typename Op::source_type::template pack_folder<Op> folder(op);
-  auto total = op.identity();
-  stream_part<is_aligned>(
-      streamed_by(op.source), n, part, parts,
-      [&](const auto &items, uint64_t i) { folder.add(op, items, i); },
-      [&](const auto &one, uint64_t i) { total = op.source.map(one, {i, i}); });
-  return op.combine(folder.total(op), total);
-}
-
 template <class Op, class Index>
 __device__ typename Op::value fold_aligned(const Op &op, Index n, unsigned part, unsigned parts) {
-  return fold_quickly(op,
-                      [&](const Op &known) { return fold_stream<true>(known, n, part, parts); });
+  return fold_quickly(op, [&](const Op &known) {
+    return fold_stream<true>(known, streamed_by(known.source), n, part, parts);
+  });
 }
 
 template <class Op>
@@ -43,7 +32,7 @@ __device__ typename Op::value fold_part(const gp_reduce_args &args, const Op &op
   if constexpr (kStreams<Op>) {
     const auto n = static_cast<either<is_plain, uint32_t, uint64_t>>(args.n);
     if (!usually(streamed_by(op.source).is_aligned()))
-      return fold_stream<false>(op, n, part, args.grid.parts);
+      return fold_stream<false>(op, streamed_by(op.source), n, part, args.grid.parts);
     return fold_aligned(op, n, part, args.grid.parts);
   } else {
     return fold_in_order(args, op, part);

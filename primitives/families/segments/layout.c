@@ -8,6 +8,9 @@ enum {
   // Ends are few if they take less than this fraction of the path. A tile is then little but its
   // load, so twice as many parts are short, and a part's first items are guessed before the search.
   PATH_PER_FEW_ENDS = 32,
+  // A functor may gather, and every load in flight takes a line of the L1. The L1 has whatever room
+  // the tiles leave.
+  MOST_FETCHED_TILE_BYTES = 16 << 10,
   // GP_STAGED_BYTES adds up to this many cache lines to each region of a tile.
   PADDING_PER_REGION = 3,
 };
@@ -33,8 +36,10 @@ gp_segment_args gp_lay_out_segments(const gp_work *work, const gpu_segments *giv
   const uint64_t path = gp_max(work->n * item_cost + segments * end_cost, 1);
 
   const uint32_t blocks_per_sm = GP_SEGMENT_BLOCKS_PER_SM(sizes, scans);
-  const uint64_t cap =
+  uint64_t cap =
       GP_HAS_LARGE_SEGMENT_TILES(sizes, scans) ? GP_SCALED_SCAN_TILE_MAX_BYTES : GP_TILE_MAX_BYTES;
+  if (sizes.fetches && !scans && !sizes.converts)
+    cap = gp_min(cap, MOST_FETCHED_TILE_BYTES / 4 * gp_max(sizes.input, 4));
   const uint64_t fewest = gp_divide_up(path, gp_tile_bytes(work->device, blocks_per_sm, cap, path));
   const bool has_few_ends = segments * end_cost < path / PATH_PER_FEW_ENDS;
   const uint64_t short_parts =

@@ -102,7 +102,11 @@ __device__ void select_tile(const gp_select_args &args, const Test &test, const 
 }
 
 template <class Scheme, class Test>
-__global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(GP_TILE_THREADS,
+                                  blocks_that_fit(sizeof(typename Test::item) == 1
+                                                      ? int{GP_BYTE_TILE_BLOCKS_PER_SM}
+                                                      : int{GP_TILE_BLOCKS_PER_SM},
+                                                  GP_TILE_THREADS))
     select_kernel(gp_select_args args, const Test test) {
   args.flagged.tiles.direction = 1;  // The direction is 1 already, but now the compiler knows.
   for_each_flagged_tile<Scheme, count_lookback>(

@@ -235,6 +235,10 @@ struct statistic_source : Input {
     }
   }
 
+  __device__ bool is_seldom_run() const {
+    return Statistic::may_hasten && !Statistic::may_skip && !this->is_hasty;
+  }
+
   // One branch here spares each item several instructions.
   template <class Op, class Fold>
   static __device__ auto with_constants(const Op &op, Fold fold) {

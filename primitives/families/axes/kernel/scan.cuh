@@ -134,7 +134,11 @@ struct tile_to_scan {
     with_prefix_in_line(
         args, op, part, tag, looks_back, slice.has_line, start.first_operand,
         [&] { return slice.items(args, staged).fold(op, slice.places(args)); },
-        [&](const auto &before) { write_slice(slice, before); });
+        [&](const auto &before) {
+          // Two inputs leave no registers to keep the slice in during a lookback.
+          write_slice(Op::source_type::is_paired && looks_back ? find_lines().only() : slice,
+                      before);
+        });
   }
 
   // Scans a tile that has_short_lines, `size` lines at a time. A line's outputs go to the cursor

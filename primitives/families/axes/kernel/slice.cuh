@@ -113,7 +113,9 @@ struct staged_slice {
       const auto add = [&](const auto &batch, int number) {
         folder.add(known, batch, number, where);
       };
-      if (has_packs || has_words()) {
+      if (known.source.is_seldom_run()) {
+        for_each_batch<1>(add);
+      } else if (has_packs || has_words()) {
         for_each_neighbour<false>(add);
       } else {
         constexpr int most =

@@ -30,6 +30,10 @@ GP_C_FUNCTION void gp_lay_out_axes(const gp_work *work, const gpu_view *view, ui
 GP_C_FUNCTION uint64_t gp_most_axes_scratch(const gp_work *work);
 GP_C_FUNCTION uint64_t gp_most_rows_scratch(const gp_work *work);
 
+// Returns whether paired_rows_kernel takes the call, and if so lays it out.
+bool gp_lay_out_paired_rows(const gp_work *work, const gpu_view *view, gp_paired_rows_args *args,
+                            gp_launch *launch);
+
 // Given a call's general layout, these say whether dense_rows_kernel can take the call, and lay it
 // out for that kernel.
 bool gp_takes_dense_rows_kernel(const gp_work *work, const gp_axes_args *args);

@@ -98,6 +98,12 @@ enum {
   GP_INPUT_PER_SCRATCH = 64,
   GP_SCRATCH_ALLOWANCE = 512 << 10,
 
+  // ---- Paired rows ----
+  // Shorter rows do better several to a tile, and a few longer ones would leave SMs idle.
+  GP_LEAST_PAIRED_ROW_BYTES = 1 << 10,
+  GP_MOST_PAIRED_ROW_BYTES = 128 << 10,
+  GP_PAIRED_ROW_BYTES_PER_THREAD = 128,
+
   // ---- Dense rows ----
   // Small blocks finish together, and an SM has so many that some are always loading.
   GP_DENSE_ROWS_THREADS = 64,
