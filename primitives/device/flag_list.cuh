@@ -8,7 +8,8 @@
 namespace gpuprims::internal {
 
 using position = uint16_t;  // in a tile
-static_assert(sizeof(position) == GP_POSITION_BYTES && GP_MOST_FLAGS * GP_TILE_WORKERS < 1 << 16);
+static_assert(sizeof(position) == GP_POSITION_BYTES &&
+              2 * GP_PORTION_ITEMS * GP_TILE_WORKERS < 1 << 15);
 
 // Writes origin + i for each bit i.
 __device__ inline void list_flags(uint64_t flags, int origin, position *list) {
@@ -31,27 +32,36 @@ __device__ inline void list_few_flags(uint64_t flags, int origin, position *list
   }
 }
 
+// Whether a tile with `total` flags does better to find each flag than to test each bit.
+__device__ inline bool has_few_flags(const flagged_tile &tile, int total) {
+  return total < (tile.range.count - GP_SMALL_TILE_ITEMS) / 2;
+}
+
 // The list holds a window of `room` flags at a time. A tile has no more than two windows.
+template <bool has_portions>
 struct flag_list {
   position *entries;
   int room;
-  uint64_t flags;  // are this thread's flags
+  share_flags<has_portions> flags;  // are this thread's flags
   int origin;
   block_prefix<int> counts;
 
   // Lists the first window. An item's position is its index plus `shift`.
-  __device__ flag_list(const flagged_tile &tile, char *region, uint64_t own,
+  __device__ flag_list(const flagged_tile &tile, char *region, share_flags<has_portions> own,
                        block_prefix<int> in_tile, int shift)
       : entries(reinterpret_cast<position *>(region) + GP_LIST_OVERHANG),
         room(tile.listed),
         flags(own),
         origin(tile.begin + shift),
         counts(in_tile) {
-    if (counts.total < (tile.range.count - GP_SMALL_TILE_ITEMS) / 2) {
-      list_few_flags(flags, origin, entries + counts.before);
-    } else if (counts.before < room) {
-      list_flags(flags, origin, entries + counts.before);
-    }
+    flags.for_each_word([&](uint64_t word, int skipped, int before) {
+      const int at = counts.before + before;
+      if (has_few_flags(tile, counts.total)) {
+        list_few_flags(word, origin + skipped, entries + at);
+      } else if (at < room) {
+        list_flags(word, origin + skipped, entries + at);
+      }
+    });
   }
 
   // The block calls use(first, count) for each window in turn, and for an empty list once. Then
@@ -64,8 +74,10 @@ struct flag_list {
       first += room;
       if (first >= counts.total) return;
       __syncthreads();
-      const int at = counts.before - first;
-      if (at + __popcll(flags) >= 0) list_flags(flags, origin, entries + at);
+      flags.for_each_word([&](uint64_t word, int skipped, int before) {
+        const int at = counts.before + before - first;
+        if (at + __popcll(word) >= 0) list_flags(word, origin + skipped, entries + at);
+      });
       __syncthreads();
     }
   }

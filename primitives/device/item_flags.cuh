@@ -70,6 +70,29 @@ __device__ auto with_word(unsigned bytes, Use use) {
   return bytes == 1 ? use(uint8_t{}) : use(uint16_t{});
 }
 
+// Reads bytes of shared memory four at a time, from any address. It reads up to a word ahead.
+class shifted_words {
+  const unsigned skew_;
+  const uint32_t *word_;
+  uint32_t low_;
+
+ public:
+  struct bytes {
+    uint32_t four, successors;  // Each successor is the byte after one of the four.
+  };
+
+  __device__ explicit shifted_words(const void *first)
+      : skew_(reinterpret_cast<uintptr_t>(first) % 4),
+        word_(reinterpret_cast<const uint32_t *>(static_cast<const char *>(first) - skew_)),
+        low_(*word_) {}
+
+  __device__ bytes next() {
+    const uint32_t low = low_;
+    low_ = *++word_;
+    return {__funnelshift_r(low, low_, 8 * skew_), __funnelshift_rc(low, low_, 8 * skew_ + 8)};
+  }
+};
+
 template <class T, bool saves_scratch = false>
 using flags_lookback = lookback<T, GP_ROOMY_SLOT_WORDS(sizeof(T), saves_scratch)>;
 
@@ -89,6 +112,15 @@ struct flagged_tile {
     share = static_cast<int>((tiles.items + GP_TILE_WORKERS - 1) / GP_TILE_WORKERS);
     begin = smaller(larger(worker_index(), 0) * share, range.count);
     end = smaller(larger(worker_index() + 1, 0) * share, range.count);
+  }
+
+  // Returns the same tile, with this thread's items cut to the portion that has `skipped` before
+  // it.
+  __device__ flagged_tile portion(int skipped) const {
+    flagged_tile cut = *this;
+    cut.begin = smaller(begin + skipped, end);
+    cut.end = smaller(cut.begin + int{GP_PORTION_ITEMS}, end);
+    return cut;
   }
 
   __device__ bool is_last() const { return own.tile == tiles.grid.parts - 1; }
@@ -111,6 +143,22 @@ struct flagged_tile {
     return flags & all_flags();
   }
 
+  // Returns a flag for each of this worker's bytes, which lie from `lowest` on, in the order of
+  // their addresses. mark(shifted_words::bytes) gives a word whose bytes are 1 or 0.
+  template <class Mark>
+  __device__ uint64_t flags_of_bytes(const void *lowest, Mark mark) const {
+    static_assert(GP_FLAG_BATCH == 8);
+    shifted_words bytes(lowest);
+    uint64_t flags = 0;
+    GP_NO_UNROLL
+    for (int done = 0; done < end - begin; done += GP_FLAG_BATCH) {
+      const uint32_t first = mark(bytes.next());
+      // The product's top byte has bit 0 of each byte, and then bit 4 of each.
+      flags |= uint64_t{(first + mark(bytes.next()) * 16) * 0x01020408 >> 24} << done;
+    }
+    return flags & all_flags();
+  }
+
   // Does what flags_where() does, but asks only of the tile's items, and in neighbouring lanes of
   // neighbouring batches. Any array that is_flagged() reads is then read in a few cache lines at a
   // time. Its loads may wait for each other, but only a batch's first has to miss the L1.
@@ -118,17 +166,22 @@ struct flagged_tile {
   __device__ uint64_t flags_where_across_lanes(IsFlagged is_flagged) const {
     constexpr unsigned lanes_of_word = 32 / GP_FLAG_BATCH,
                        words_of_round = kWarpSize / lanes_of_word;
-    const int first = shuffle_from(begin, 0);
-    const int count = shuffle_from(end, kWarpSize - 1) - first;
+    const unsigned first = shuffle_from(begin, 0);
+    const unsigned count = shuffle_from(end, kWarpSize - 1) - first;
     const unsigned lane = lane_index();
     // The warp's flags are up to 64 words, and lane k keeps words k and k + 32.
     uint32_t kept[2] = {};
-    const auto ask_round = [&](unsigned word, auto exists) {
+    GP_NO_UNROLL
+    for (unsigned word = 0; 32 * word < count; word += words_of_round) {
+      const unsigned batch = 32 * word + lane * GP_FLAG_BATCH;
       uint32_t flags = 0;
-      GP_UNROLL
-      for (unsigned i = 0; i < GP_FLAG_BATCH; ++i) {
-        const auto item = static_cast<int>(32 * word + lane * GP_FLAG_BATCH + i);
-        flags |= uint32_t{exists(item) && is_flagged(first + item)} << i;
+      const auto ask = [&](unsigned i) { flags |= uint32_t{is_flagged(first + batch + i)} << i; };
+      if (usually(batch + GP_FLAG_BATCH <= count)) {
+        GP_UNROLL
+        for (unsigned i = 0; i < GP_FLAG_BATCH; ++i) ask(i);
+      } else {
+        GP_NO_UNROLL
+        for (unsigned i = 0; batch + i < count; ++i) ask(i);
       }
       flags <<= lane % lanes_of_word * GP_FLAG_BATCH;
       GP_UNROLL
@@ -137,13 +190,7 @@ struct flagged_tile {
       flags = shuffle_from(flags, lane % words_of_round * lanes_of_word);
       if (lane - lane % words_of_round == word) kept[0] = flags;
       if (lane - lane % words_of_round + kWarpSize == word) kept[1] = flags;
-    };
-    // Whole rounds have no branches of their own, which could make one load wait for the last.
-    int word = 0;
-    GP_NO_UNROLL
-    for (; 32 * (word + int{words_of_round}) <= count; word += words_of_round)
-      ask_round(word, [](int) { return true; });
-    if (32 * word < count) ask_round(word, [=](int item) { return item < count; });
+    }
 
     const unsigned bit = begin - first;
     uint32_t words[3];
@@ -163,6 +210,45 @@ struct flagged_tile {
   __device__ T look_back(const Op &op, const T &total) const {
     if (!tiles.grid.scratch) __syncthreads();
     return Lookback::total_before(op, tiles.grid, own, total);
+  }
+};
+
+// The flags of a worker's whole share.
+template <bool has_portions>
+struct share_flags {
+  uint64_t early, late;  // are the two portions' flags. Without portions, all are early.
+
+  // flags_of(tile) gives a word of flags, for the tile itself or for each portion.
+  template <class FlagsOf>
+  static __device__ share_flags of(const flagged_tile &tile, FlagsOf flags_of) {
+    if constexpr (has_portions) {
+      share_flags made = {};
+      GP_NO_UNROLL
+      for (int skipped = 0; skipped < tile.share; skipped += GP_PORTION_ITEMS) {
+        made.late = flags_of(tile.portion(skipped));
+        if (skipped == 0) made = {made.late, 0};
+      }
+      return made;
+    } else {
+      return {flags_of(tile), 0};
+    }
+  }
+
+  __device__ int count() const { return __popcll(early) + __popcll(late); }
+
+  __device__ share_flags inverted(const flagged_tile &tile) const {
+    const share_flags all = of(tile, [](const flagged_tile &cut) { return cut.all_flags(); });
+    return {early ^ all.early, late ^ all.late};
+  }
+
+  // Calls use(a word of flags, the share's items before that word, the flags before it).
+  template <class Use>
+  __device__ void for_each_word(Use use) const {
+    GP_NO_UNROLL
+    for (bool is_late = false;; is_late = true) {
+      use(is_late ? late : early, is_late ? GP_PORTION_ITEMS : 0, is_late ? __popcll(early) : 0);
+      if (!has_portions || is_late || late == 0) return;
+    }
   }
 };
 

@@ -9,10 +9,16 @@ enum {
   // A worker's flags are the bits of one word. Workers that lie an odd number of items apart read
   // different banks.
   GP_MOST_FLAGS = 63,
+  // Each warp spends some 700 instructions on any tile, which is too many for 63 bytes in each
+  // lane.
+  // So a worker's share may be two *portions* of up to this many items, each with a word of flags.
+  GP_PORTION_ITEMS = 56,
   // Flags are made this many at a time, so the last batch may read past the items.
   GP_FLAG_BATCH = 8,
-  // A tile of bytes is soon loaded, and then waits, so an SM needs more of them.
-  GP_BYTE_TILE_BLOCKS_PER_SM = 6,
+  // A predicate that reads arrays by index waits for one load after another. So an SM has more
+  // blocks, and a worker has only this many whole batches, which leaves room for the L1.
+  GP_INDEXING_BLOCKS_PER_SM = 6,
+  GP_MOST_INDEXING_FLAGS = 3 * GP_FLAG_BATCH,
   GP_POSITION_BYTES = 2,                 // in a list of flagged items
   GP_LIST_OVERHANG = GP_MOST_FLAGS + 1,  // a worker lists all of its flags, if any is wanted
 

@@ -27,10 +27,10 @@ gp_format gp_format_of(gpu_type type) {
 }
 
 // The most items that a tile has room for.
-static uint64_t flagged_items_in(uint64_t room, uint32_t item_bytes) {
+static uint64_t flagged_items_in(uint64_t room, uint32_t item_bytes, uint64_t most_flags) {
   const uint64_t fit = room / item_bytes;
   if (fit < GP_TILE_WORKERS) return fit;
-  return gp_min((fit / GP_TILE_WORKERS - 1) | 1, GP_MOST_FLAGS) * GP_TILE_WORKERS;
+  return gp_min((fit / GP_TILE_WORKERS - 1) | 1, most_flags) * GP_TILE_WORKERS;
 }
 
 // Returns the items in each tile of a call that is one wave of at most `tiles` tiles.
@@ -51,12 +51,13 @@ gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs,
                                     gp_launch *launch) {
   const gp_device device = work->device;
   const uint64_t n = work->n;
-  const uint32_t blocks_per_sm = costs.is_light
-                                     ? GP_BYTE_TILE_BLOCKS_PER_SM
+  const uint32_t blocks_per_sm = costs.takes_index
+                                     ? GP_INDEXING_BLOCKS_PER_SM
                                      : GP_BLOCKS_FOR_VALUE(GP_TILE_BLOCKS_PER_SM, costs.value);
+  const uint32_t most_flags = costs.takes_index ? GP_MOST_INDEXING_FLAGS : GP_MOST_FLAGS;
   const uint64_t room =
       gp_tile_bytes(device, blocks_per_sm, GP_TILE_MAX_BYTES, GP_MOST_ITEMS) - costs.fixed_shared;
-  const uint64_t fit = flagged_items_in(room, costs.shared);
+  const uint64_t fit = flagged_items_in(room, costs.shared, most_flags);
   // A lone wave gives every SM as many tiles as any other.
   const uint64_t per_sm = gp_max(gp_divide_up(n, fit * GP_TILE_WANTED_COUNT), 1);
   const uint64_t most_tiles = per_sm * GP_TILE_WANTED_COUNT;
@@ -64,9 +65,10 @@ gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs,
   uint64_t items = waves == 1 ? flagged_items_of_wave(n, most_tiles, fit, costs) : fit;
   uint64_t listed = items;
   if (waves > WAVES_WITH_WHOLE_LISTS) {
-    items = flagged_items_in(room, costs.shared - costs.saved);
-    const uint64_t spare = room - items * (costs.shared - costs.saved);
-    listed = items == fit ? items : gp_divide_up(items + spare, GP_POSITION_BYTES);
+    items = flagged_items_in(room, costs.shared - costs.saved,
+                             costs.has_portions ? 2 * GP_PORTION_ITEMS - 1 : most_flags);
+    const uint64_t lacking = gp_max(items * costs.shared, room) - room;
+    listed = items - lacking / GP_POSITION_BYTES;
   }
 
   const uint32_t parts = gp_parts_for_any_length(work, gp_divide_up(n, items));

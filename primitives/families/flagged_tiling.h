@@ -15,8 +15,9 @@ typedef struct {
   uint32_t value, state;     // are the operator's value, and what a tile posts
   bool is_slow;              // A worker has more than one thing to do with each flag.
   bool is_dear;              // A worker goes over each item twice, or an item is several words.
+  bool has_portions;         // A worker's share may be two portions.
+  bool takes_index;          // See GP_INDEXING_BLOCKS_PER_SM.
   bool saves_scratch;        // See GP_ROOMY_SLOT_WORDS.
-  bool is_light;             // The kernel has registers for GP_BYTE_TILE_BLOCKS_PER_SM blocks.
   bool looks_back_over_all;  // The last tile hears from every other.
 } gp_flagged_costs;
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <type_traits>
 #include <utility>
 
@@ -69,6 +70,9 @@ inline int __ffsll(int64_t bits) { return __builtin_ffsll(bits); }
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned bits) {
   return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> bits % 32);
 }
+inline uint32_t __funnelshift_l(uint32_t low, uint32_t high, unsigned bits) {
+  return static_cast<uint32_t>((uint64_t{high} << 32 | low) << bits % 32 >> 32);
+}
 inline uint32_t __funnelshift_rc(uint32_t low, uint32_t high, unsigned bits) {
   return bits < 32 ? __funnelshift_r(low, high, bits) : high;
 }
@@ -85,11 +89,18 @@ inline uint64_t __brevll(uint64_t bits) {
   for (int i = 0; i < 64; ++i) reversed = reversed << 1 | (bits >> i & 1);
   return reversed;
 }
-inline uint32_t __vsetne4(uint32_t a, uint32_t b) {
-  uint32_t flags = 0;
-  for (int bits = 0; bits < 32; bits += 8) flags |= uint32_t{uint8_t((a ^ b) >> bits) != 0} << bits;
-  return flags;
+template <class Make>
+uint32_t byte_by_byte(uint32_t a, uint32_t b, Make make) {
+  uint32_t made = 0;
+  for (int bits = 0; bits < 32; bits += 8)
+    made |= uint32_t{static_cast<uint8_t>(make(uint8_t(a >> bits), uint8_t(b >> bits)))} << bits;
+  return made;
 }
+inline uint32_t __vsetne4(uint32_t a, uint32_t b) {
+  return byte_by_byte(a, b, std::not_equal_to{});
+}
+inline uint32_t __vsetleu4(uint32_t a, uint32_t b) { return byte_by_byte(a, b, std::less_equal{}); }
+inline uint32_t __vsub4(uint32_t a, uint32_t b) { return byte_by_byte(a, b, std::minus{}); }
 // NOLINTEND(bugprone-reserved-identifier)
 
 inline uint32_t atomicInc(uint32_t *counter, uint32_t wrap_after) {

@@ -51,13 +51,13 @@ struct staged_keys {
 
   // Flags each item whose successor has another key.
   template <class Key>
-  __device__ uint64_t changes(Key) const {
+  __device__ uint64_t changes(const flagged_tile &cut, Key) const {
     using word = either<sizeof(Key) == 8, uint64_t, uint32_t>;
     const int step = tile.tiles.direction;
     const Key *keys = reinterpret_cast<const Key *>(lowest) + (step < 0 ? count - 1 : 0);
-    word next = keys[tile.begin * step];
+    word next = keys[cut.begin * step];
     const auto changes_where = [&](auto differ) {
-      return tile.flags_where([&](int i) {
+      return cut.flags_where([&](int i) {
         const word own = next;
         next = keys[(i + 1) * step];
         return differ(own, next);
@@ -73,48 +73,33 @@ struct staged_keys {
   }
 
   // Bytes are compared four at a time, in the order of their addresses.
-  __device__ uint64_t changes(uint8_t) const {
-    static_assert(GP_FLAG_BATCH == 8);
+  __device__ uint64_t changes(const flagged_tile &cut, uint8_t) const {
     const bool reverse = is_reverse(tile.tiles);
-    const int items = tile.end - tile.begin;
-    const char *keys = lowest + (reverse ? count - 1 - tile.end : tile.begin);
-    const unsigned skew = reinterpret_cast<uintptr_t>(keys) % 4;
-    const auto *word = reinterpret_cast<const uint32_t *>(keys - skew);
-    const auto differ = [&](uint32_t low, uint32_t high) {
-      return __vsetne4(__funnelshift_r(low, high, 8 * skew),
-                       __funnelshift_rc(low, high, 8 * skew + 8));
-    };
-    uint64_t flags = 0;
-    uint32_t first = *word;
-    GP_NO_UNROLL
-    for (int done = 0; done < items; done += GP_FLAG_BATCH, word += 2) {
-      const uint32_t differing = differ(first, word[1]) | differ(word[1], word[2]) << 4;
-      // The product's top byte has bit 0 of each byte, and then bit 4 of each.
-      flags |= uint64_t{differing * 0x01020408 >> 24} << done;
-      first = word[2];
-    }
-    return reverse ? __brevll(flags) >> 1 >> (63 - items) : flags & tile.all_flags();
+    const uint64_t flags =
+        cut.flags_of_bytes(lowest + (reverse ? count - 1 - cut.end : cut.begin),
+                           [](auto keys) { return __vsetne4(keys.four, keys.successors); });
+    return reverse ? __brevll(flags) >> 1 >> (63 - (cut.end - cut.begin)) : flags;
   }
 
-  __device__ uint64_t changes() const {
+  __device__ uint64_t changes(const flagged_tile &cut) const {
     if constexpr (is_same<Keys, number_keys>) {
-      return with_word(format.bytes, [&](auto key) { return changes(key); });
+      return with_word(format.bytes, [&](auto key) { return changes(cut, key); });
     } else {
       const int step = tile.tiles.direction;
       const auto *keys =
           reinterpret_cast<const typename Keys::key *>(lowest) + (step < 0 ? count - 1 : 0);
       // A caller's == may follow pointers, so it never sees what lies past the keys.
-      const int end = smaller(tile.end, count - 1);
-      return tile.flags_where(
+      const int end = smaller(cut.end, count - 1);
+      return cut.flags_where(
           [&](int i) { return i < end && !Keys::are_equal(keys[i * step], keys[(i + 1) * step]); });
     }
   }
 
-  // Flags the last item of each run.
-  __device__ uint64_t ends() const {
-    const uint64_t flags = changes();
-    const bool ends_the_call = tile.is_last() && tile.end == tile.range.count;
-    return flags | (ends_the_call ? tile.all_flags() ^ tile.all_flags() >> 1 : 0);
+  // Flags the last item of each run. `cut` is the tile, or a portion of it.
+  __device__ uint64_t ends(const flagged_tile &cut) const {
+    const uint64_t flags = changes(cut);
+    const bool ends_the_call = tile.is_last() && cut.end == tile.range.count;
+    return flags | (ends_the_call ? cut.all_flags() ^ cut.all_flags() >> 1 : 0);
   }
 };
 

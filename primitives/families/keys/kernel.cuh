@@ -24,24 +24,25 @@ __device__ void reduce_tile_by_key(const gp_key_args &args, const Op &op, const 
   const seed<T> &start = start_fetching_seed(op);
   await_loads();
 
-  const uint64_t ends = keys.ends();
+  const uint64_t ends = keys.ends(tile);
   const run_totals<Op, decltype(where)> totals = {
       {op, tile, items, where, ends, reinterpret_cast<T *>(dynamic_shared())}};
-  const auto in_tile = scan_ends(op, ends, totals.fold());
+  const auto in_tile = scan_ends(op, __popcll(ends), totals.fold());
   totals.follow(in_tile.before.total);
 
   char *list = key_region + GP_KEY_ROOM(tiles.items, args.format.bytes);
-  finish_runs(args, op, keys, list, ends, in_tile, [&](const listed_runs<T> &runs) {
-    const T first_operand = start.first_operand;
-    GP_NO_UNROLL
-    for (int i = static_cast<int>(threadIdx.x - runs.first % kWarpSize); i < runs.count;
-         i += GP_TILE_THREADS) {
-      if (i < 0) continue;
-      T total = totals.of_run(runs.starts[i], runs.starts[i + 1]);
-      if (i == runs.continued) total = op.combine(runs.earlier, total);
-      op.sink.store(runs.first + i, op.seeded(first_operand, total), 0);
-    }
-  });
+  finish_runs(args, op, keys, list, share_flags<false>{ends, 0}, in_tile,
+              [&](const listed_runs<T> &runs) {
+                const T first_operand = start.first_operand;
+                GP_NO_UNROLL
+                for (int i = static_cast<int>(threadIdx.x - runs.first % kWarpSize); i < runs.count;
+                     i += GP_TILE_THREADS) {
+                  if (i < 0) continue;
+                  T total = totals.of_run(runs.starts[i], runs.starts[i + 1]);
+                  if (i == runs.continued) total = op.combine(runs.earlier, total);
+                  op.sink.store(runs.first + i, op.seeded(first_operand, total), 0);
+                }
+              });
 }
 
 // Whether there are ends, and whether the last item is one. After an end, an exclusive scan starts
@@ -88,7 +89,7 @@ __device__ void scan_tile_by_key(const gp_key_args &args, const Op &op, const fl
   const auto &fetched_start = start_fetching_seed(op);
   await_loads();
 
-  uint64_t ends = keys.ends();
+  uint64_t ends = keys.ends(tile);
   const open_segment_op<Op, latest_end> open_op = {op};
   const auto left_open = fold_items(op, items, after_last_end(tile, ends), tile.end, where);
   const auto in_tile =

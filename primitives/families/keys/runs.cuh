@@ -2,8 +2,8 @@
 #ifndef PRIMITIVES_FAMILIES_KEYS_RUNS_CUH_
 #define PRIMITIVES_FAMILIES_KEYS_RUNS_CUH_
 
-#include "primitives/device/flag_list.cuh"
 #include "primitives/device/kernel_set.cuh"
+#include "primitives/device/packed_bytes.cuh"
 #include "primitives/families/keys/ends.cuh"
 
 namespace gpuprims::internal {
@@ -34,9 +34,9 @@ struct listed_runs {
 
 // Scans the block. `open` is the total of this worker's items after its ends.
 template <class Op, class T = typename Op::value>
-__device__ auto scan_ends(const Op &op, uint64_t ends, const T &open) {
+__device__ auto scan_ends(const Op &op, int ends, const T &open) {
   return block_scan<GP_TILE_THREADS>(open_segment_op<Op, end_count<int>>{op},
-                                     {open, end_count<int>::of(__popcll(ends))});
+                                     {open, end_count<int>::of(ends)});
 }
 
 // Writes the keys of `count` listed items to out_keys[at] and on.
@@ -60,19 +60,32 @@ __device__ void write_keys(const gp_key_args &args, const staged_keys<Keys> &key
   }
 }
 
+// Looks back for the earlier tiles' ends and open run, and writes the call's count. Every thread
+// calls.
+template <class Op, class OfTile, class T = typename Op::value>
+__device__ auto runs_before(const gp_key_args &args, const Op &op, const flagged_tile &tile,
+                            const OfTile &of_tile) {
+  using ends = end_count<uint64_t>;
+  const int count = of_tile.ends.count();
+  const auto earlier = tile.look_back<runs_lookback<Op>>(
+      open_segment_op<Op, ends>{op}, open_segment<T, ends>{T(of_tile.total), ends::of(count)});
+  write_count(args.flagged, tile, args.out_count, earlier.ends.count() + count);
+  return earlier;
+}
+
 // Lists the runs from the block's scan, and writes their keys and the call's count. The block calls
 // finish(listed_runs) until every run has been listed.
-template <class Op, class Keys, class Scanned, class Finish, class T = typename Op::value>
+template <class Op, class Keys, class Ends, class Scanned, class Finish,
+          class T = typename Op::value>
 __device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_keys<Keys> &keys,
-                            char *region, uint64_t ends, const Scanned &in_tile, Finish finish) {
+                            char *region, const Ends &ends, const Scanned &in_tile, Finish finish) {
   const flagged_tile &tile = keys.tile;
   const int total = in_tile.total.ends.count();
-  const flag_list after_ends(tile, region, ends, {in_tile.before.ends.count(), total}, 1);
+  const flag_list after_ends(tile, region, ends,
+                             block_prefix<int>{in_tile.before.ends.count(), total}, 1);
   position *starts = after_ends.entries - 1;
   if (threadIdx.x == 0) starts[0] = 0;
-  const auto earlier = tile.look_back<runs_lookback<Op>>(
-      open_segment_op<Op, end_count<uint64_t>>{op},
-      open_segment<T, end_count<uint64_t>>{T(in_tile.total.total), end_count<uint64_t>::of(total)});
+  const auto earlier = runs_before(args, op, tile, in_tile.total);
 
   after_ends.for_each_window([&](int first, int count) {
     const listed_runs<T> runs = {starts, count, earlier.ends.count() + first, -first,
@@ -84,13 +97,26 @@ __device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_
     write_keys(args, keys, runs.first + skipped, starts + skipped, count + has_next - skipped);
     finish(runs);
   });
-  write_count(args.flagged, tile, args.out_count, earlier.ends.count() + total);
+}
+
+// Does what finish_runs() does, for keys that are bytes, in a call that wants nothing else.
+template <class Op, class Scanned>
+__device__ void pack_keys(const gp_key_args &args, const Op &op,
+                          const staged_keys<number_keys> &keys, char *region,
+                          share_flags<true> ends, const Scanned &in_tile) {
+  const flagged_tile &tile = keys.tile;
+  const int total = in_tile.total.ends.count();
+  const packed_bytes next_keys(region, keys.lowest + tile.begin + 1, ends,
+                               {in_tile.before.ends.count(), total});
+  char *out = static_cast<char *>(args.out_keys);
+  const uint64_t earlier = runs_before(args, op, tile, in_tile.total).ends.count();
+  next_keys.write(out + earlier + 1, total - tile.is_last());
+  if (tile.own.tile == 0 && worker_index() == 0) *out = *keys.lowest;
 }
 
 // `op` sums 64-bit integers. Its sink takes the lengths, unless the sink's array is NULL.
 template <class Scheme, class Op>
-__global__ void __launch_bounds__(GP_TILE_THREADS,
-                                  blocks_that_fit(GP_BYTE_TILE_BLOCKS_PER_SM, GP_TILE_THREADS))
+__global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
     runs_kernel(gp_key_args args, const Op op) {
   args.flagged.tiles.direction = 1;  // The direction is 1 already, but now the compiler knows.
   for_each_flagged_tile<Scheme, runs_lookback<Op>>(
@@ -98,11 +124,17 @@ __global__ void __launch_bounds__(GP_TILE_THREADS,
       [&](const gp_tiles &tiles, uint64_t begin) { keys_of(args).prefetch(tiles, begin); },
       [&](const flagged_tile &tile, auto await_loads) {
         const staged_keys keys(number_keys{}, args, dynamic_shared(), tile);
+        prepare_to_pack_bytes();
         await_loads();
-        const uint64_t ends = keys.ends();
-        const auto in_tile =
-            scan_ends(counting<int>{}, ends, tile.end - after_last_end(tile, ends));
+        const auto ends =
+            share_flags<true>::of(tile, [&](const flagged_tile &cut) { return keys.ends(cut); });
+        const int open = ends.late ? after_last_end(tile, ends.late) + GP_PORTION_ITEMS
+                                   : after_last_end(tile, ends.early);
+        const auto in_tile = scan_ends(counting<int>{}, ends.count(), tile.end - open);
         char *list = dynamic_shared() + GP_KEY_ROOM(tile.tiles.items, args.format.bytes);
+        const bool wants_only_bytes = args.format.bytes == 1 && args.out_keys && !op.sink.array();
+        if (wants_only_bytes && is_worth_packing(tile, in_tile.total.ends.count()))
+          return pack_keys(args, op, keys, list, ends, in_tile);
         finish_runs(args, op, keys, list, ends, in_tile, [&](const listed_runs<uint64_t> &runs) {
           if (!op.sink.array()) return;
           write_indices(args.flagged, op.sink.array(), runs.first, runs.count, [&](int i) {

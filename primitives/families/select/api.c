@@ -83,6 +83,7 @@ static gpu_status read_condition(selection *given, const gpu_condition *conditio
   if ((unsigned)read->compare > GPU_GE)
     return GP_INVALID("condition.compare is %d, which is no gpu_compare", (int)read->compare);
   given->staged.tested = gp_types[read->type].bytes;
+  given->staged.tests_bytes = given->staged.tested == 1;
   return GPU_OK;
 }
 
@@ -100,7 +101,7 @@ static void stage_items(selection *given, size_t item_bytes) {
 gpu_status gpu_select(const void *in, size_t item_bytes, void *out, void *out_rest,
                       void *out_indices, void *out_count, size_t n, const gpu_condition *condition,
                       const gpu_options *options, gpu_stream stream) {
-  selection given = {.arrays = {in, out, out_rest, out_indices, out_count, false, false},
+  selection given = {.arrays = {in, out, out_rest, out_indices, out_count, false, false, false},
                      .staged.keeps_rest = out_rest != NULL};
   GP_TRY(read_condition(&given, condition));
   const bool wants_items = out || out_rest;
@@ -132,6 +133,7 @@ gpu_status gpu_select_describe(size_t item_bytes, size_t n, const gpu_condition 
 
 gpu_status gpu_internal_select(gp_template *test, gp_select_arrays arrays, size_t n) {
   selection given = {.arrays = arrays, .staged.keeps_rest = arrays.out_rest || arrays.stores_rest};
+  given.staged.takes_index = arrays.takes_index;
   given.staged.item = test->facts.item.bytes;
   given.staged.alignment = test->facts.item.alignment;
   gp_call call = gp_call_of_template(test, n);

@@ -26,6 +26,7 @@ typedef struct {
   const void *in;
   void *out, *out_rest, *out_indices, *out_count;
   bool loads_items, stores_rest;  // by such functors
+  bool takes_index;               // The predicate may read arrays of its own.
 } gp_select_arrays;
 
 GP_C_FUNCTION gpu_status gpu_internal_select(struct gp_template *test, gp_select_arrays arrays,

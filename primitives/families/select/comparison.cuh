@@ -21,12 +21,14 @@ struct bit_range {
 
   __device__ word ordered(Signed item) const {
     const auto bits = static_cast<word>(item);  // NOLINT(bugprone-signed-char-misuse)
-    return sizeof(Signed) == 1 ? bits : bits ^ (-(bits >> top) & flip);
+    return bits ^ (-(bits >> top) & flip);
   }
 
   __device__ bit_range(gp_format format, gpu_compare compare, Signed value)
       : flip(format.infinity ? magnitude : 0), is_inverted(compare == GPU_NE) {
-    const word highest = format.infinity ? format.infinity : ~word{0} >> format.is_signed;
+    const word highest = format.infinity    ? format.infinity
+                         : format.is_signed ? magnitude
+                                            : ~word{0};
     const word lowest = ~highest;
     // The bits that equal the value. A float has two zeros, and nothing equals NaN.
     const bool is_zero = format.infinity && (value & magnitude) == 0;
@@ -42,15 +44,25 @@ struct bit_range {
         is_nan || (compare == GPU_LT && first == lowest) || (compare == GPU_GT && last == highest);
   }
 
+  __device__ uint64_t flags_within(const flagged_tile &tile, const Signed *items) const {
+    if constexpr (sizeof(Signed) == 1) {
+      const uint32_t lows = (low & 0xff) * 0x01010101, spans = (span & 0xff) * 0x01010101;
+      return tile.flags_of_bytes(items + tile.begin, [=](auto bytes) {
+        return __vsetleu4(__vsub4(bytes.four, lows), spans);
+      });
+    } else {
+      return tile.flags_where([&](int i) { return ordered(items[i]) - low <= span; });
+    }
+  }
+
   __device__ uint64_t operator()(const flagged_tile &tile, const Signed *items) const {
-    const uint64_t within =
-        tile.flags_where([&](int i) { return ordered(items[i]) - low <= span; });
-    return (is_empty ? 0 : within) ^ (is_inverted ? tile.all_flags() : 0);
+    return (is_empty ? 0 : flags_within(tile, items)) ^ (is_inverted ? tile.all_flags() : 0);
   }
 };
 
 template <class Signed>
 struct comparison : gp_operands {
+  static constexpr bool has_portions = sizeof(Signed) == 1, takes_index = false;
   using item = Signed;
 
   static constexpr gp_sizes sizes() { return {}; }

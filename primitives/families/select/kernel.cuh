@@ -6,14 +6,16 @@
 //
 // A Test has
 //   item                         the type tested
+//   has_portions                 whether a worker's share may be two portions
+//   takes_index                  whether the test may read arrays of its own
 //   carry                        a gp_carry, for the length
 //   functors()                   its selection_functors
 //   ready(args)                  a functor (tile, its tested items) that gives a worker's flags
 #ifndef PRIMITIVES_FAMILIES_SELECT_KERNEL_CUH_
 #define PRIMITIVES_FAMILIES_SELECT_KERNEL_CUH_
 
-#include "primitives/device/flag_list.cuh"
 #include "primitives/device/kernel_set.cuh"
+#include "primitives/device/packed_bytes.cuh"
 #include "primitives/families/select/args.h"
 
 namespace gpuprims::internal {
@@ -64,18 +66,36 @@ __device__ void select_tile(const gp_select_args &args, const Test &test, const 
   if (args.tested)
     tested = raw_array{args.tested, sizeof(tested_item)}.start_staging(spare, tiles, tile.range);
   const auto flags_of = test.ready(args);
+  if (Test::has_portions) prepare_to_pack_bytes();
   await_loads();
 
-  const uint64_t passing = flags_of(tile, reinterpret_cast<const tested_item *>(tested));
-  const auto in_tile = block_scan<GP_TILE_THREADS>(counting<int>{}, __popcll(passing));
+  const auto passing = share_flags<Test::has_portions>::of(tile, [&](const flagged_tile &cut) {
+    return flags_of(cut, reinterpret_cast<const tested_item *>(tested));
+  });
+  const auto in_tile = block_scan<GP_TILE_THREADS>(counting<int>{}, passing.count());
+  const auto count_earlier = [&] {
+    const uint64_t earlier =
+        tile.look_back<count_lookback>(counting<uint64_t>{}, static_cast<uint64_t>(in_tile.total));
+    write_count(args.flagged, tile, args.out_count, earlier + in_tile.total);
+    return earlier;
+  };
+  if constexpr (Test::has_portions) {
+    const bool wants_only_bytes = args.item_bytes == 1 && !args.out_rest && !args.out_indices;
+    if (wants_only_bytes && is_worth_packing(tile, in_tile.total)) {
+      const packed_bytes packed(spare, items + tile.begin, passing, in_tile);
+      return packed.write(static_cast<char *>(args.out) + count_earlier(), in_tile.total);
+    }
+  }
 
   // The first warp has no flags, and goes on to post the count.
   const flag_list list(tile, spare, passing, in_tile, 0);
   position *rest = list.entries + in_tile.total;  // the list then has room for every item
-  if (is_wanted(functors.out_rest, args.out_rest))
-    list_flags(passing ^ tile.all_flags(), tile.begin, rest + (tile.begin - in_tile.before));
-  const uint64_t earlier =
-      tile.look_back<count_lookback>(counting<uint64_t>{}, static_cast<uint64_t>(in_tile.total));
+  if (is_wanted(functors.out_rest, args.out_rest)) {
+    passing.inverted(tile).for_each_word([&](uint64_t word, int skipped, int before) {
+      list_flags(word, tile.begin + skipped, rest + (tile.begin - in_tile.before + before));
+    });
+  }
+  const uint64_t earlier = count_earlier();
 
   const auto write_items = [&](auto store, void *array, uint64_t at, const position *listed,
                                int count) {
@@ -98,14 +118,12 @@ __device__ void select_tile(const gp_select_args &args, const Test &test, const 
   });
   write_items(functors.out_rest, args.out_rest, tile.range.begin - earlier, rest,
               tile.range.count - in_tile.total);
-  write_count(args.flagged, tile, args.out_count, earlier + in_tile.total);
 }
 
 template <class Scheme, class Test>
 __global__ void __launch_bounds__(GP_TILE_THREADS,
-                                  blocks_that_fit(sizeof(typename Test::item) == 1
-                                                      ? int{GP_BYTE_TILE_BLOCKS_PER_SM}
-                                                      : int{GP_TILE_BLOCKS_PER_SM},
+                                  blocks_that_fit(Test::takes_index ? int{GP_INDEXING_BLOCKS_PER_SM}
+                                                                    : int{GP_TILE_BLOCKS_PER_SM},
                                                   GP_TILE_THREADS))
     select_kernel(gp_select_args args, const Test test) {
   args.flagged.tiles.direction = 1;  // The direction is 1 already, but now the compiler knows.

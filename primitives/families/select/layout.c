@@ -10,7 +10,8 @@ gp_select_args gp_lay_out_select(const gp_work *work, gp_select_sizes sizes, gp_
       .read = sizes.item + sizes.tested,
       .saved = sizes.tested < GP_POSITION_BYTES && !sizes.keeps_rest ? GP_POSITION_BYTES / 2 : 0,
       .state = sizeof(uint64_t),
-      .is_light = sizes.item + sizes.tested == 1,
+      .has_portions = sizes.tests_bytes,
+      .takes_index = sizes.takes_index,
       .is_slow = sizes.keeps_rest,
       .is_dear = sizes.item > sizeof(uint64_t),
       .looks_back_over_all = true};

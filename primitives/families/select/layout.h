@@ -8,7 +8,9 @@
 // The bytes of an item of each array that is staged, or 0 if the array is not.
 typedef struct {
   uint32_t item, alignment, tested;
-  bool keeps_rest;  // The items that do not pass are written too.
+  bool tests_bytes;  // A gpu_condition compares bytes.
+  bool takes_index;  // A predicate is given each index.
+  bool keeps_rest;   // The items that do not pass are written too.
 } gp_select_sizes;
 
 GP_C_FUNCTION gp_select_args gp_lay_out_select(const gp_work *work, gp_select_sizes sizes,

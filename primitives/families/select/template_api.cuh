@@ -36,6 +36,10 @@ struct predicate_test {
                 "items move as bytes");
   static_assert(sizeof(T) <= GP_SELECT_MOST_ITEM_BYTES && alignof(T) <= GP_CACHE_LINE_BYTES,
                 "an item has up to 256 bytes, and an alignment of up to 128");
+  static constexpr bool has_portions = false;
+  // On the host a __device__ lambda seems to take any arguments, and so gets the usual tiles.
+  static constexpr bool takes_index = std::is_invocable_v<const Predicate &, const T &, size_t> &&
+                                      !std::is_invocable_v<const Predicate &, T, size_t, size_t>;
   using item = T;
   Predicate predicate;
   Functors ends;
@@ -64,6 +68,7 @@ gpu_status launch_selection(const In &in, const Out &out, const Rest &out_rest,
         selection_functors<decltype(load_unless_array(in)), decltype(store_unless_array<T>(out)),
                            decltype(store_unless_array<T>(out_rest)),
                            decltype(store_unless_array<Index>(out_indices))>;
+    using test = predicate_test<T, Predicate, functors>;
     const functors ends = {load_unless_array(in), store_unless_array<T>(out),
                            store_unless_array<T>(out_rest), store_unless_array<Index>(out_indices)};
     const gp_select_arrays arrays = {array_or_null<const T>(in),
@@ -72,10 +77,10 @@ gpu_status launch_selection(const In &in, const Out &out, const Rest &out_rest,
                                      array_or_null<Index>(out_indices),
                                      out_count,
                                      !std::is_pointer_v<In>,
-                                     !is_same<Rest, T *>};
-    return submit<select_kernels, Scheme>(predicate_test<T, Predicate, functors>{passes, ends, {}},
-                                          with_index_type<Index>(settings), gpu_internal_select,
-                                          arrays, n);
+                                     !is_same<Rest, T *>,
+                                     test::takes_index};
+    return submit<select_kernels, Scheme>(test{passes, ends, {}}, with_index_type<Index>(settings),
+                                          gpu_internal_select, arrays, n);
   }
 }
 
