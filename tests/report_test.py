@@ -84,6 +84,17 @@ def test_a_contender_may_be_missing_from_some_points(tmp_path):
     assert "| 2^11 | 5.00 | 4.00 | 10.00 |  |" in (tmp_path / "out" / "README.md").read_text()
 
 
+def test_cusparse_counts_as_a_peer(checkout):
+    run = json.loads((checkout / STORED_RUN).read_text())
+    for each in run["points"]:
+        if each["variant"] == "sparse-product":
+            each["times"] = point(1, 4, 6)["times"] | {"cusparse": {"us": 5, "noise": 0}}
+    (checkout / "run.json").write_text(json.dumps(run))
+    assert refresh(checkout, checkout / "run.json").returncode == 0
+    page = (checkout / "docs/performance.md").read_text("utf-8")
+    assert "| a sparse matrix times a vector | 1.25 | 1.25 |" in page
+
+
 def test_only_slowdowns_beyond_the_noise_are_flagged(tmp_path):
     old = save(tmp_path / "old.json", [point(n, 10, 20) for n in (1, 2, 4, 8)])
     slower = [point(1, 10.2, 20), point(2, 11, 20), point(4, 11, 20, noise=0.2)]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 FORMAT = 1
+OTHER_PEERS = ("cusparse", "grid_sync", "torch", "compiled")
 TOOLS = {"driver": "driver", "cuda": "CUDA", "cub": "CUB", "torch": "PyTorch", "cupy": "CuPy"}
 
 
@@ -63,9 +64,12 @@ class Point:
     @property
     def speedup(self) -> float | None:
         """The best peer's time over ours, on the same kind of array."""
-        others = [self.times[n].us for n in ("grid_sync", "torch", "compiled") if n in self.times]
+        return self.speedup_of("default")
+
+    def speedup_of(self, contender: str) -> float | None:
+        others = [self.times[name].us for name in OTHER_PEERS if name in self.times]
         best = min(filter(None, [self.cub_us, *others]), default=None)
-        return best and best / self.ours.us
+        return best and best / self.times[contender].us
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,21 @@ def flat(run: Run) -> Table:
         ]
 
 
+def fresh(run: Run) -> Table:
+    sizes = (32, 48, 64, 96, 128, 256)
+    yield ["time (speedup), MiB", *map(str, sizes)]
+    for label, operation, shape in [
+        ("sum", "f32 sum", ""),
+        ("argmax", "f32 max", ""),
+        ("variance", "f32 variance", ""),
+        ("sums of rows of 768", "f32 sum", "rows 768"),
+        ("sums of rows of 50,257", "f32 sum", "rows 50257"),
+    ]:
+        points = _some(run, suite="fresh", style="fresh", operation=operation, shape=shape)
+        by_size = {round(point.n / (1 << 18)): point for point in points}
+        yield [label, *(_time_and_speedup(by_size[size]) for size in sizes)]
+
+
 def types(run: Run) -> Table:
     yield ["Every type and operator", "1 GiB: × floor", "speedup", "2^20 items: speedup", "2^16"]
     for label, primitive, is_product in [
@@ -174,6 +189,23 @@ def statistic(run: Run) -> Table:
         ]
 
 
+def pairs(run: Run) -> Table:
+    yield ["× floor", "rows, dense", "rows, broadcast", "columns, dense", "columns, broadcast"]
+    for label, operation in [
+        ("f32 dot", "f32 dot"),
+        ("bf16 dot", "bf16>f32 dot"),
+        ("f32 recurrence", "f32 recurrence"),
+        ("bf16 recurrence", "bf16 recurrence"),
+        ("the same into f32", "bf16>f32 recurrence"),
+    ]:
+        points = [p for p in _some(run, suite="pairs", operation=operation) if p.n > 1 << 24]
+        cells = (
+            [p for p in points if p.shape.endswith(axis) and (p.variant == "dense") == is_dense]
+            for axis, is_dense in itertools.product("10", (True, False))
+        )
+        yield [label, *map(_floors, cells)]
+
+
 def keys(run: Run) -> Table:
     sizes = {"1-byte items": ("u8",), "4-byte": ("f32", "i32"), "8-byte": ("i64",)}
     yield ["× floor (speedup)", *sizes]
@@ -223,6 +255,41 @@ def own(run: Run) -> Table:
     ]
 
 
+def _speedups_by_length(points: list[Point]) -> list[str]:
+    """Spans every interface that was timed, for short calls and then for long ones."""
+    interfaces = ("default", "compiled_op", "commuting", "compiled_commuting")
+    return [
+        _span(
+            point.speedup_of(name)
+            for point in points
+            for name in interfaces
+            if name in point.times and (point.n <= 1 << 20) == is_short
+        )
+        for is_short in (True, False)
+    ]
+
+
+def states(run: Run) -> Table:
+    yield ["States of 16 to 64 bytes: speedup", "up to 2^20 items", "more"]
+    for label, primitive in (("reductions", "reduce"), ("scans", "scan")):
+        yield [label, *_speedups_by_length(_some(run, suite="states", primitive=primitive))]
+
+
+def programs(run: Run) -> Table:
+    yield ["Speedup", "up to 2^20 items", "more"]
+    for label, variant in [
+        ("a count of one byte, by `load(i)`", "count-byte"),
+        ("its running count", "rank-byte"),
+        ("a sum of i16 times u8", "weigh-shorts"),
+        ("a selection whose predicate reads two u8 columns", "filter-by-bytes"),
+        ("the same with u16 columns", "filter-by-shorts"),
+        ("i32 indices of a mask", "mask-indices"),
+        ("sums by a key of two columns", "sum-by-pair"),
+        ("a sparse matrix times a vector", "sparse-product"),
+    ]:
+        yield [label, *_speedups_by_length(_some(run, suite="programs", variant=variant))]
+
+
 def once(run: Run) -> Table:
     first = _some(run, suite="compiled", style="loop", shape="first-result")
     seconds = _span(point.ours.us / 1e6 for point in first)
@@ -269,14 +336,18 @@ TABLES: dict[str, Callable[[Run], Table]] = {
         machine,
         headline,
         flat,
+        fresh,
         types,
         widths,
         views,
         segments,
         statistic,
+        pairs,
         keys,
         exact,
         own,
+        states,
+        programs,
         once,
         python,
         losses,

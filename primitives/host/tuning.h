@@ -10,8 +10,7 @@ enum {
   // GP_MIN_SCRATCH_BYTES allows for values of 16 bytes, and a caller's values have up to 64.
   GP_MIN_CALLERS_SCRATCH_BYTES = 4 * GP_MIN_SCRATCH_BYTES,
   // This share of a large workspace is its front, so a call that clears the rest clears no more
-  // than
-  // seven times its own scratch.
+  // than seven times its own scratch.
   GP_WORKSPACE_PER_FRONT = 8,
   // A stream may have ended, so what it keeps can be lost until gpu_release_scratch(). At most 8
   // MiB can be lost so.

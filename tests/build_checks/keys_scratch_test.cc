@@ -29,9 +29,13 @@ void expect_within_bound(uint32_t item_bytes, gp_sizes sizes, LayOut lay_out) {
 TEST(KeysScratch, OfSelections) {
   for (uint32_t item = 0; item <= 256; ++item) {
     for (const bool keeps_rest : {false, true}) {
-      expect_within_bound(item + 1, {}, [=](const gp_work *work, gp_launch *launch) {
-        gp_lay_out_select(work, {item, 1, 1, keeps_rest}, launch);
-      });
+      for (const bool takes_index : {false, true}) {
+        if (takes_index && item == 0) continue;
+        gp_select_sizes sizes = {item, 1, !takes_index, !takes_index, takes_index, keeps_rest};
+        expect_within_bound(item + 1, {}, [=](const gp_work *work, gp_launch *launch) {
+          gp_lay_out_select(work, sizes, launch);
+        });
+      }
     }
   }
 }

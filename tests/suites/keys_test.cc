@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tests/support/keyed_problem.h"
+#include "tests/support/selection.h"
 
 namespace {
 
@@ -67,6 +68,16 @@ TEST_F(KeyCases, FromRunsOfOneToOneRun) {
   const size_t n = scaled(9000000, 12000);
   for (const size_t length : {size_t{1}, size_t{2}, n / 3, n})
     check_every_call({GPU_I32, equal_runs(length, n + length % 2)});
+}
+
+TEST_F(KeyCases, UniqueBytesAloneAtEveryAlignment) {
+  for (size_t i = 0; i < 16; ++i) {
+    for (const size_t n : {i, scaled(300000, 5000) + i}) {
+      Keys keys(GPU_U8, Numbers(n));
+      keys.bytes = random_mask(n, 0.5);
+      keys.check_runs(GPU_SCHEME_DEFAULT, {i % 4, i / 4}, true, false);
+    }
+  }
 }
 
 TEST_F(KeyCases, NoKeysAndAFew) {

@@ -69,6 +69,17 @@ TEST_F(Select, ItemsOfEverySize) {
     Selection(GPU_U8, random_mask(1001, 0.7), bytes).check();
 }
 
+TEST_F(Select, BytesAloneAtEveryAlignment) {
+  for (size_t i = 0; i < 16; ++i) {
+    for (const size_t n : {i + 1, scaled(300000, 5000) + i}) {
+      Selection(GPU_U8, Problem(GPU_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, n).input)
+          .where(GPU_LE, {static_cast<unsigned char>(90 + 11 * i)})
+          .wanting(kPassing)
+          .check(GPU_SCHEME_DEFAULT, {i % 4, i / 4, false, i % 3 == 0});
+    }
+  }
+}
+
 TEST_F(Select, EveryLengthAroundAWorkersShareAndATile) {
   for (size_t edge = 224; edge < scaled(3000000, 16000); edge += edge / 448 * 448 + 224) {
     for (const size_t n : {edge - 1, edge, edge + 1})

@@ -18,9 +18,8 @@ inline Bytes mask_of_every_density(size_t n) {
 // With keys and items of an unsigned type. Totals are kept in place unless they are wider.
 inline void check_every_density(gpu_type type, size_t n) {
   const Bytes mask = mask_of_every_density(n);
-  Selection(GPU_U8, mask, number_types[type].bytes)
-      .wanting(kPassing | kIndices)
-      .check(GPU_SCHEME_DEFAULT);
+  Selection selection(GPU_U8, mask, number_types[type].bytes);
+  selection.wanting(kPassing | kIndices).check(GPU_SCHEME_DEFAULT);
 
   std::vector<int64_t> offsets = {0};
   for (size_t i = 0; i < n; ++i) {
@@ -28,6 +27,11 @@ inline void check_every_density(gpu_type type, size_t n) {
   }
   const Keys keys(type, offsets);
   keys.check_runs(GPU_SCHEME_DEFAULT);
+  if (number_types[type].bytes == 1) {  // Bytes that are wanted alone are packed, and not listed.
+    selection.wanting(kPassing).check(GPU_SCHEME_DEFAULT, {1, 2});
+    selection.wanting(kPassing | kRest).check(GPU_SCHEME_DEFAULT);
+    keys.check_runs(GPU_SCHEME_DEFAULT, {2, 1}, true, false);
+  }
   for (const gpu_type total : {type, GPU_U64})
     KeyedProblem({GPU_REDUCE, {type, total, GPU_SUM}, n}, keys).check(0);
   KeyedProblem({GPU_SCAN_EXCLUSIVE, {type, type, GPU_SUM}, n}, keys).check(0);

@@ -10,8 +10,7 @@ enum {
   // Sweeps take more combining than slices do, which a slow operator feels sooner.
   MOST_SLOW_HELD_TILES = 192,
   // Prefetched cache lines must outlast the output that is written before they are read. That
-  // output
-  // may be so many thirds of gp_prefetch_bytes().
+  // output may be so many thirds of gp_prefetch_bytes().
   HELD_OUTPUT_AHEAD_THIRDS = 7,
 };
 

@@ -11,6 +11,8 @@
 //   staging.c        places the tile in shared memory, and says how it is copied
 //   tours.c          plans how threads go over any of a tile's sides
 //
+// dense_rows.c and paired_rows.c lay out the two smaller kernels for rows.
+//
 // The order of operations follows from the tile's worked sides, the members and the parts. All of
 // those are chosen as if the batch had one place, and for a row from its length and types alone. A
 // scan's also depend on an SM's shared memory.
