@@ -239,9 +239,9 @@ struct operator_of : Monoid {
   using value = typename Monoid::value;
   using output = typename Sink::output;
   using init = either<Sink::init_is_value, value, output>;
-  static_assert(sizeof(value) <= GP_MAX_STATE_BYTES, "a value has up to 64 bytes");
-  static_assert(sizeof(item) <= GP_MAX_STATE_BYTES && sizeof(output) <= GP_MAX_STATE_BYTES,
-                "an item has up to 64 bytes");
+  static_assert(sizeof(item) <= GP_MAX_STATE_BYTES && sizeof(value) <= GP_MAX_STATE_BYTES &&
+                    sizeof(output) <= GP_MAX_STATE_BYTES,
+                "an item, a value and an output each have up to 64 bytes");
 
   Source source;
   Sink sink;

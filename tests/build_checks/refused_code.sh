@@ -56,7 +56,7 @@ refuses "an input must be" 'scan_inclusive(std::vector<int>(1), ints, 1, int_sum
 refuses "an input must be" 'segmented_reduce(ignore{}, ints, 1, {}, int_sum{})'
 refuses "an output must be" 'reduce(ints, static_cast<const int *>(ints), 1, int_sum{})'
 refuses "an output must be" 'scan_inclusive(ints, load_float{}, 1, int_sum{})'
-refuses "op\` must be" 'reduce(ints, ints, 1, keep_first{})'
+refuses "the operator must be" 'reduce(ints, ints, 1, keep_first{})'
 refuses "must compare with ==" 'scan_by_key_inclusive(static_cast<halve *>(nullptr), ints, ints, 1, int_sum{})'
 refuses "integer of 32 or 64 bits" 'select(ints, ints, nullptr, nullptr, floats, 1, halve{})'
 refuses "the predicate must be" 'select(ints, ints, nullptr, nullptr, longs, 1, big{})'

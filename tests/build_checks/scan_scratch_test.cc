@@ -15,9 +15,10 @@ gp_sizes of_any_type(uint32_t value) {
 
 // The largest share of a scan's input and output, with 32 KiB to spare.
 double worst_share(uint32_t shared_kib, gp_sizes sizes, uint32_t item_bytes) {
+  const gp_device device = {100, shared_kib << 10, kHopper.l2_bytes, kHopper.dram_bytes_per_clock};
   double worst = 0;
   for (uint64_t n = 1000; n < uint64_t{1} << 36; n += n / 16) {
-    const gp_work work = work_of({100, shared_kib << 10}, sizes, GPU_SCAN_INCLUSIVE, n);
+    const gp_work work = work_of(device, sizes, GPU_SCAN_INCLUSIVE, n);
     gp_launch launch = {};
     gp_lay_out_scan(&work, &launch);
     worst = std::max(worst, (double(launch.scratch_bytes) - (32 << 10)) / double(n * item_bytes));

@@ -112,7 +112,8 @@ Bytes encode_integers(gpu_type type, const std::vector<int64_t> &values) {
 
 bool has_clear_front(const DeviceArray &workspace) {
   Bytes front = workspace.read();
-  front.resize(std::max<size_t>(32 << 10, front.size() / 128 * 16));
+  const size_t eighth = front.size() / 8;
+  front.resize(std::max<size_t>(32 << 10, eighth - eighth % 256));
   return front == Bytes(front.size(), 0);
 }
 

@@ -46,7 +46,7 @@ struct index_of {
   static constexpr bool is_sound =
       std::is_pointer_v<Found> &&
       is_one_of<pointee, int, unsigned, long, unsigned long, long long, unsigned long long>;
-  static_assert(is_sound || is_null, "`out_count` must point to an integer of 32 or 64 bits");
+  static_assert(is_sound || is_null, "out_count must point to an integer of 32 or 64 bits");
   using type = either<is_sound, pointee, either<is_null, int64_t, refused>>;
 };
 

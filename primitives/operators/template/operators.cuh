@@ -147,7 +147,7 @@ auto user_op(const In &given_in, const Out &given_out, const Op &op, const Last 
     }
   } else {
     static_assert(never<Op>,
-                  "`op` must be gpuprims::monoid(functor, identity), or a struct with a `value`");
+                  "the operator must be monoid(functor, identity), or a struct with a value type");
     return refused{};
   }
 }
