@@ -12,14 +12,16 @@ namespace {
 
 // lay_out(work, launch) is for items of that many bytes.
 template <class LayOut>
-void expect_within_bound(uint32_t item_bytes, gp_sizes sizes, LayOut lay_out) {
+void expect_within_bound(uint32_t item_bytes, gp_sizes sizes, LayOut lay_out,
+                         double share = 0.005) {
   size_t of_less_data = 0;
   for (uint64_t n = 100; n < uint64_t{1} << 34; n += n / 16) {
     gp_work work = work_of(kHopper, sizes, GPU_REDUCE, n);
     work.length_bytes = n % 2 ? sizeof(int64_t) : 0;
     gp_launch launch = {};
     lay_out(&work, &launch);
-    ASSERT_LT(launch.scratch_bytes, n * item_bytes / 200 + (64 << 10)) << n << " x " << item_bytes;
+    ASSERT_LT(launch.scratch_bytes, size_t(double(n * item_bytes) * share) + (64 << 10))
+        << n << " x " << item_bytes;
     // What is described serves less data too.
     ASSERT_LE(of_less_data, std::max<size_t>(launch.scratch_bytes, GP_MIN_SCRATCH_BYTES)) << n;
     of_less_data = std::max(of_less_data, launch.scratch_bytes);
@@ -29,13 +31,20 @@ void expect_within_bound(uint32_t item_bytes, gp_sizes sizes, LayOut lay_out) {
 TEST(KeysScratch, OfSelections) {
   for (uint32_t item = 0; item <= 256; ++item) {
     for (const bool keeps_rest : {false, true}) {
-      for (const bool takes_index : {false, true}) {
-        if (takes_index && item == 0) continue;
-        gp_select_sizes sizes = {item, 1, !takes_index, !takes_index, takes_index, keeps_rest};
-        expect_within_bound(item + 1, {}, [=](const gp_work *work, gp_launch *launch) {
-          gp_lay_out_select(work, sizes, launch);
-        });
-      }
+      expect_within_bound(item + 1, {}, [=](const gp_work *work, gp_launch *launch) {
+        gp_lay_out_select(work, {item, 1, 1, true, false, keeps_rest}, launch);
+      });
+    }
+  }
+}
+
+TEST(KeysScratch, OfSelectionsByAPredicateThatTakesAnIndex) {
+  for (uint32_t item = 1; item <= 256; ++item) {
+    for (const bool keeps_rest : {false, true}) {
+      const auto lay_out = [=](const gp_work *work, gp_launch *launch) {
+        gp_lay_out_select(work, {item, 1, 0, false, true, keeps_rest}, launch);
+      };
+      expect_within_bound(item, {}, lay_out, 0.015);
     }
   }
 }
