@@ -167,9 +167,12 @@ TEST_F(CompiledCases, EverySixteenBitFloatIsReadAndRoundedRight) {
   const DeviceArray in(bits), out(bits);
   const int64_t shape[] = {1 << 16, 1};
   const gpu_view view = {sizeof(view), 2, 1 << 1, shape, nullptr, nullptr, nullptr};
+  // The simulator's g++ would find CUDA's real headers, and test those in place of ours.
+  const std::string includes =
+      "#ifdef __CUDACC_RTC__\n#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n#endif\n";
   for (const gpu_type type : {GPU_F16, GPU_BF16}) {
-    const CompiledOp op(std::string("#include <cuda_fp16.h>\n#include <cuda_bf16.h>\ntypedef ") +
-                        (type == GPU_F16 ? "__half" : "__nv_bfloat16") + R"( item, result;
+    const CompiledOp op(includes + "typedef " + (type == GPU_F16 ? "__half" : "__nv_bfloat16") +
+                        R"( item, result;
       typedef float state;
       typedef double params;
       state identity(void) { return -0.0f; }
