@@ -9,7 +9,7 @@ namespace gpuprims::internal {
 
 using position = uint16_t;  // in a tile
 static_assert(sizeof(position) == GP_POSITION_BYTES &&
-              2 * GP_PORTION_ITEMS * GP_TILE_WORKERS < 1 << 15);
+              2 * GP_STINT_ITEMS * GP_TILE_WORKERS < 1 << 15);
 
 // Writes origin + i for each bit i.
 __device__ inline void list_flags(uint64_t flags, int origin, position *list) {
@@ -38,16 +38,16 @@ __device__ inline bool has_few_flags(const flagged_tile &tile, int total) {
 }
 
 // The list holds a window of `room` flags at a time. A tile has no more than two windows.
-template <bool has_portions>
+template <bool has_stints>
 struct flag_list {
   position *entries;
   int room;
-  share_flags<has_portions> flags;  // are this thread's flags
+  share_flags<has_stints> flags;  // are this thread's flags
   int origin;
   block_prefix<int> counts;
 
   // Lists the first window. An item's position is its index plus `shift`.
-  __device__ flag_list(const flagged_tile &tile, char *region, share_flags<has_portions> own,
+  __device__ flag_list(const flagged_tile &tile, char *region, share_flags<has_stints> own,
                        block_prefix<int> in_tile, int shift)
       : entries(reinterpret_cast<position *>(region) + GP_LIST_OVERHANG),
         room(tile.listed),
@@ -112,10 +112,12 @@ __device__ void write_each(T *to, int count, Make make) {
 template <class Make>
 __device__ void write_indices(const gp_flagged_tiles &call, void *to, uint64_t at, int count,
                               Make make) {
-  if (call.index_bytes == sizeof(uint64_t))
-    return write_each(static_cast<uint64_t *>(to) + at, count, make);
-  write_each(static_cast<uint32_t *>(to) + at, count,
-             [&](int i) { return static_cast<uint32_t>(make(i)); });
+  if (usually(call.index_bytes == sizeof(uint64_t))) {
+    write_each(static_cast<uint64_t *>(to) + at, count, make);
+  } else {
+    write_each(static_cast<uint32_t *>(to) + at, count,
+               [&](int i) { return static_cast<uint32_t>(make(i)); });
+  }
 }
 
 // Every thread of every tile calls. `count` is the number of results up to the tile's end.

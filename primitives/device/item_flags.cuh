@@ -114,12 +114,12 @@ struct flagged_tile {
     end = smaller(larger(worker_index() + 1, 0) * share, range.count);
   }
 
-  // Returns the same tile, with this thread's items cut to the portion that has `skipped` before
+  // Returns the same tile, with this thread's items cut to the stint that has `skipped` before
   // it.
-  __device__ flagged_tile portion(int skipped) const {
+  __device__ flagged_tile stint(int skipped) const {
     flagged_tile cut = *this;
     cut.begin = smaller(begin + skipped, end);
-    cut.end = smaller(cut.begin + int{GP_PORTION_ITEMS}, end);
+    cut.end = smaller(cut.begin + int{GP_STINT_ITEMS}, end);
     return cut;
   }
 
@@ -214,18 +214,18 @@ struct flagged_tile {
 };
 
 // The flags of a worker's whole share.
-template <bool has_portions>
+template <bool has_stints>
 struct share_flags {
-  uint64_t early, late;  // are the two portions' flags. Without portions, all are early.
+  uint64_t early, late;  // are the two stints' flags. Without stints, all are early.
 
-  // flags_of(tile) gives a word of flags, for the tile itself or for each portion.
+  // flags_of(tile) gives a word of flags, for the tile itself or for each stint.
   template <class FlagsOf>
   static __device__ share_flags of(const flagged_tile &tile, FlagsOf flags_of) {
-    if constexpr (has_portions) {
+    if constexpr (has_stints) {
       share_flags made = {};
       GP_NO_UNROLL
-      for (int skipped = 0; skipped < tile.share; skipped += GP_PORTION_ITEMS) {
-        made.late = flags_of(tile.portion(skipped));
+      for (int skipped = 0; skipped < tile.share; skipped += GP_STINT_ITEMS) {
+        made.late = flags_of(tile.stint(skipped));
         if (skipped == 0) made = {made.late, 0};
       }
       return made;
@@ -246,8 +246,8 @@ struct share_flags {
   __device__ void for_each_word(Use use) const {
     GP_NO_UNROLL
     for (bool is_late = false;; is_late = true) {
-      use(is_late ? late : early, is_late ? GP_PORTION_ITEMS : 0, is_late ? __popcll(early) : 0);
-      if (!has_portions || is_late || late == 0) return;
+      use(is_late ? late : early, is_late ? GP_STINT_ITEMS : 0, is_late ? __popcll(early) : 0);
+      if (!has_stints || is_late || late == 0) return;
     }
   }
 };

@@ -10,9 +10,8 @@ enum {
   // different banks.
   GP_MOST_FLAGS = 63,
   // Each warp spends some 700 instructions on any tile, which is too many for 63 bytes in each
-  // lane.
-  // So a worker's share may be two *portions* of up to this many items, each with a word of flags.
-  GP_PORTION_ITEMS = 56,
+  // lane. So a worker's share may be two *stints* of up to this many items, each with its own word.
+  GP_STINT_ITEMS = 56,
   // Flags are made this many at a time, so the last batch may read past the items.
   GP_FLAG_BATCH = 8,
   // A predicate that reads arrays by index waits for one load after another. So an SM has more
@@ -32,11 +31,17 @@ enum {
 // Shared memory for a list.
 #define GP_LIST_ROOM(listed) (((listed) + 2 * GP_LIST_OVERHANG) * GP_POSITION_BYTES)
 
+// The code for stints and for packing bytes costs other calls 0.3 microseconds, or up to 8%, so it
+// has a kernel of its own.
+enum { GP_FLAGS_PLAIN, GP_FLAGS_IN_STINTS };
+enum { GP_BOTH_FLAG_VARIANTS = 1 << GP_FLAGS_PLAIN | 1 << GP_FLAGS_IN_STINTS };
+
 typedef struct {
   gp_tiles tiles;
   gp_pace pace;
-  uint16_t listed;       // the positions that a tile's list holds
-  uint16_t index_bytes;  // of the counts, indices and lengths that the call writes
+  // Narrower fields would cost a call of two waves 4% of its time.
+  uint32_t listed;       // the positions that a tile's list holds
+  uint32_t index_bytes;  // of the counts, indices and lengths that the call writes
 } gp_flagged_tiles;
 
 // Enough of a gpu_type to compare its numbers by their bits.

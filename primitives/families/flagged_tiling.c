@@ -15,6 +15,8 @@ enum {
   // their room. Past this many waves the list may hold only half of the items. A tile with more
   // flags then fills its list twice.
   WAVES_WITH_WHOLE_LISTS = 2,
+  // Packing a worker's bytes saves more than it costs only if the worker has more than these.
+  MOST_UNPACKED_FLAGS = 21,
 };
 
 gp_format gp_format_of(gpu_type type) {
@@ -66,7 +68,7 @@ gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs,
   uint64_t listed = items;
   if (waves > WAVES_WITH_WHOLE_LISTS) {
     items = flagged_items_in(room, costs.shared - costs.saved,
-                             costs.has_portions ? 2 * GP_PORTION_ITEMS - 1 : most_flags);
+                             costs.has_stints ? 2 * GP_STINT_ITEMS - 1 : most_flags);
     const uint64_t lacking = gp_max(items * costs.shared, room) - room;
     listed = items - lacking / GP_POSITION_BYTES;
   }
@@ -80,8 +82,8 @@ gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs,
       .slot_value_bytes = slot_value_bytes};
   gp_flagged_tiles made = {.tiles = gp_launch_tiles(work, tiling, launch),
                            .pace = gp_pace_of(device, parts, items * costs.read, true),
-                           .listed = (uint16_t)listed,
-                           .index_bytes = (uint16_t)work->index_bytes};
+                           .listed = (uint32_t)listed,
+                           .index_bytes = work->index_bytes};
   if (costs.looks_back_over_all && !work->length_bytes) launch->flags |= GP_LAUNCH_SPARES_TICKETS;
   if (parts > 1) {
     // Less data may have more tiles, and the scratch that a call describes must serve less data
@@ -93,4 +95,9 @@ gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs,
   }
   gp_allow_length(work, device.multiprocessors * blocks_per_sm, &made.tiles.grid, launch);
   return made;
+}
+
+gp_variant gp_flagged_variant(const gp_flagged_tiles *flagged, bool may_pack) {
+  const uint32_t most_flags = may_pack ? MOST_UNPACKED_FLAGS : GP_MOST_FLAGS;
+  return flagged->tiles.items > most_flags * GP_TILE_WORKERS ? GP_FLAGS_IN_STINTS : GP_FLAGS_PLAIN;
 }

@@ -4,6 +4,7 @@
 #define PRIMITIVES_FAMILIES_FLAGGED_TILING_H_
 
 #include "primitives/device/item_flags.h"
+#include "primitives/device/kernels.h"
 #include "primitives/host/call/work.h"
 
 // What a family's tiles cost, in bytes.
@@ -15,7 +16,7 @@ typedef struct {
   uint32_t value, state;     // are the operator's value, and what a tile posts
   bool is_slow;              // A worker has more than one thing to do with each flag.
   bool is_dear;              // A worker goes over each item twice, or an item is several words.
-  bool has_portions;         // A worker's share may be two portions.
+  bool has_stints;           // A worker's share may be two stints.
   bool takes_index;          // See GP_INDEXING_BLOCKS_PER_SM.
   bool saves_scratch;        // See GP_ROOMY_SLOT_WORDS.
   bool looks_back_over_all;  // The last tile hears from every other.
@@ -23,6 +24,9 @@ typedef struct {
 
 // The caller sets the launch's shared memory.
 gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs, gp_launch *launch);
+
+// `may_pack` says that the call writes nothing but bytes and their count.
+gp_variant gp_flagged_variant(const gp_flagged_tiles *flagged, bool may_pack);
 
 GP_C_FUNCTION gp_format gp_format_of(gpu_type type);
 

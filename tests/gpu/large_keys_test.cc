@@ -11,7 +11,7 @@ constexpr int64_t kItems = (int64_t{1} << 32) + 20001;
 
 TEST_F(LargeKeys, WorkersWithTheMostMarks) { check_every_density(GPU_U8, 1800001); }
 
-TEST_F(LargeKeys, WorkersWithTwoWholePortions) { check_every_density(GPU_U8, 15000001); }
+TEST_F(LargeKeys, WorkersWithTwoWholeStints) { check_every_density(GPU_U8, kBytesInStints); }
 
 TEST_F(LargeKeys, TilesThatListTwice) { check_every_density(GPU_U32, 9000001); }
 

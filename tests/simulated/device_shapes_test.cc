@@ -17,6 +17,11 @@ class DeviceShapes : public testing::Test {
   void TearDown() override { become({SIM_MULTIPROCESSORS, SIM_SHARED_BYTES}); }
 };
 
+TEST_F(DeviceShapes, ALargeSmPacksUniqueBytes) {
+  become({SIM_MULTIPROCESSORS, 228 << 10});
+  check_unique_bytes_at_every_alignment(5000);
+}
+
 TEST_F(DeviceShapes, DoNotChangeReductionsShortScansOrAxes) {
   for (const sim_shape shape : {sim_shape{1, 100 << 10}, {14, 164 << 10}, {148, 228 << 10}}) {
     become(shape);

@@ -69,10 +69,12 @@ TEST_F(Select, ItemsOfEverySize) {
     Selection(GPU_U8, random_mask(1001, 0.7), bytes).check();
 }
 
+// Only a long call packs bytes, but a length on the device can make its work short.
 TEST_F(Select, BytesAloneAtEveryAlignment) {
+  Selection bytes(GPU_U8, Problem(GPU_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, 5000011).input);
   for (size_t i = 0; i < 16; ++i) {
-    for (const size_t n : {i + 1, scaled(300000, 5000) + i}) {
-      Selection(GPU_U8, Problem(GPU_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, n).input)
+    for (const size_t n : {i + 1, scaled(1000000, 5000) + i}) {
+      bytes.with_length(int64_t(n))
           .where(GPU_LE, {static_cast<unsigned char>(90 + 11 * i)})
           .wanting(kPassing)
           .check(GPU_SCHEME_DEFAULT, {i % 4, i / 4, false, i % 3 == 0});

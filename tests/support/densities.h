@@ -5,6 +5,9 @@
 #include "tests/support/keyed_problem.h"
 #include "tests/support/selection.h"
 
+// So many bytes take the kernels that have stints and pack, where an SM is as large as an H100's.
+constexpr size_t kBytesInStints = 15000001;
+
 // Each density lasts for a few of the largest tiles.
 inline Bytes mask_of_every_density(size_t n) {
   constexpr unsigned kPercentages[] = {0, 1, 20, 50, 100, 70, 0, 0};
@@ -35,6 +38,17 @@ inline void check_every_density(gpu_type type, size_t n) {
   for (const gpu_type total : {type, GPU_U64})
     KeyedProblem({GPU_REDUCE, {type, total, GPU_SUM}, n}, keys).check(0);
   KeyedProblem({GPU_SCAN_EXCLUSIVE, {type, type, GPU_SUM}, n}, keys).check(0);
+}
+
+// A length on the device lets the kernel of a long call do short work.
+inline void check_unique_bytes_at_every_alignment(size_t length) {
+  Keys keys(GPU_U8, std::vector<long double>{});
+  keys.bytes = random_mask(length + 16, 0.5);
+  keys.bytes.resize(kBytesInStints);
+  for (size_t i = 0; i < 16; ++i) {
+    for (const size_t n : {i, length + i})
+      keys.with_length(int64_t(n)).check_runs(GPU_SCHEME_DEFAULT, {i % 4, i / 4}, true, false);
+  }
 }
 
 #endif  // TESTS_SUPPORT_DENSITIES_H_

@@ -60,8 +60,9 @@ static gp_variant lay_out(gp_call *call) {
   __typeof__(gp_lay_out_runs) *layout = call->family->combines_nothing ? gp_lay_out_runs
                                         : call->work.scans             ? gp_lay_out_scan_by_key
                                                                        : gp_lay_out_reduce_by_key;
-  GP_SET_ARGS(call, layout(&call->work, format_of(keys_of(call)), &call->launch));
-  return GP_ONLY_VARIANT;
+  const gp_key_args args = layout(&call->work, format_of(keys_of(call)), &call->launch);
+  GP_SET_ARGS(call, args);
+  return gp_flagged_variant(&args.flagged, false);
 }
 
 #define HEADER "primitives/families/keys/kernel.cuh"

@@ -95,7 +95,7 @@ struct staged_keys {
     }
   }
 
-  // Flags the last item of each run. `cut` is the tile, or a portion of it.
+  // Flags the last item of each run. `cut` is the tile, or a stint of it.
   __device__ uint64_t ends(const flagged_tile &cut) const {
     const uint64_t flags = changes(cut);
     const bool ends_the_call = tile.is_last() && cut.end == tile.range.count;

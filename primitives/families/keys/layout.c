@@ -9,7 +9,7 @@ gp_key_args gp_lay_out_runs(const gp_work *work, gp_format key, gp_launch *launc
                                   .read = key.bytes,
                                   .saved = GP_POSITION_BYTES / 2,
                                   .state = 2 * sizeof(uint64_t),
-                                  .has_portions = true,
+                                  .has_stints = true,
                                   .looks_back_over_all = true};
   const gp_flagged_tiles flagged = gp_lay_out_flagged(work, costs, launch);
   launch->shared_bytes = GP_KEY_ROOM(flagged.tiles.items, key.bytes) + GP_LIST_ROOM(flagged.listed);

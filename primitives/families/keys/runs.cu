@@ -1,4 +1,4 @@
-// The kernel of gpu_runs(), which serves every type of key.
+// The kernels of gpu_runs(), which serve every type of key.
 #include "primitives/families/keys/runs.cuh"
 
 #include "primitives/operators/built_in/catalog.cuh"

@@ -60,17 +60,13 @@ __device__ void write_keys(const gp_key_args &args, const staged_keys<Keys> &key
   }
 }
 
-// Looks back for the earlier tiles' ends and open run, and writes the call's count. Every thread
-// calls.
+// Looks back for the earlier tiles' ends and open run. Every thread calls.
 template <class Op, class OfTile, class T = typename Op::value>
-__device__ auto runs_before(const gp_key_args &args, const Op &op, const flagged_tile &tile,
-                            const OfTile &of_tile) {
+__device__ auto runs_before(const Op &op, const flagged_tile &tile, const OfTile &of_tile) {
   using ends = end_count<uint64_t>;
-  const int count = of_tile.ends.count();
-  const auto earlier = tile.look_back<runs_lookback<Op>>(
-      open_segment_op<Op, ends>{op}, open_segment<T, ends>{T(of_tile.total), ends::of(count)});
-  write_count(args.flagged, tile, args.out_count, earlier.ends.count() + count);
-  return earlier;
+  return tile.look_back<runs_lookback<Op>>(
+      open_segment_op<Op, ends>{op},
+      open_segment<T, ends>{T(of_tile.total), ends::of(of_tile.ends.count())});
 }
 
 // Lists the runs from the block's scan, and writes their keys and the call's count. The block calls
@@ -85,7 +81,7 @@ __device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_
                              block_prefix<int>{in_tile.before.ends.count(), total}, 1);
   position *starts = after_ends.entries - 1;
   if (threadIdx.x == 0) starts[0] = 0;
-  const auto earlier = runs_before(args, op, tile, in_tile.total);
+  const auto earlier = runs_before(op, tile, in_tile.total);
 
   after_ends.for_each_window([&](int first, int count) {
     const listed_runs<T> runs = {starts, count, earlier.ends.count() + first, -first,
@@ -97,6 +93,7 @@ __device__ void finish_runs(const gp_key_args &args, const Op &op, const staged_
     write_keys(args, keys, runs.first + skipped, starts + skipped, count + has_next - skipped);
     finish(runs);
   });
+  write_count(args.flagged, tile, args.out_count, earlier.ends.count() + total);
 }
 
 // Does what finish_runs() does, for keys that are bytes, in a call that wants nothing else.
@@ -109,13 +106,14 @@ __device__ void pack_keys(const gp_key_args &args, const Op &op,
   const packed_bytes next_keys(region, keys.lowest + tile.begin + 1, ends,
                                {in_tile.before.ends.count(), total});
   char *out = static_cast<char *>(args.out_keys);
-  const uint64_t earlier = runs_before(args, op, tile, in_tile.total).ends.count();
+  const uint64_t earlier = runs_before(op, tile, in_tile.total).ends.count();
   next_keys.write(out + earlier + 1, total - tile.is_last());
   if (tile.own.tile == 0 && worker_index() == 0) *out = *keys.lowest;
+  write_count(args.flagged, tile, args.out_count, earlier + total);
 }
 
 // `op` sums 64-bit integers. Its sink takes the lengths, unless the sink's array is NULL.
-template <class Scheme, class Op>
+template <class Scheme, class Op, bool has_stints>
 __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
     runs_kernel(gp_key_args args, const Op op) {
   args.flagged.tiles.direction = 1;  // The direction is 1 already, but now the compiler knows.
@@ -124,17 +122,19 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
       [&](const gp_tiles &tiles, uint64_t begin) { keys_of(args).prefetch(tiles, begin); },
       [&](const flagged_tile &tile, auto await_loads) {
         const staged_keys keys(number_keys{}, args, dynamic_shared(), tile);
-        prepare_to_pack_bytes();
+        if (has_stints) prepare_to_pack_bytes();
         await_loads();
-        const auto ends =
-            share_flags<true>::of(tile, [&](const flagged_tile &cut) { return keys.ends(cut); });
-        const int open = ends.late ? after_last_end(tile, ends.late) + GP_PORTION_ITEMS
+        const auto ends = share_flags<has_stints>::of(
+            tile, [&](const flagged_tile &cut) { return keys.ends(cut); });
+        const int open = ends.late ? after_last_end(tile, ends.late) + GP_STINT_ITEMS
                                    : after_last_end(tile, ends.early);
         const auto in_tile = scan_ends(counting<int>{}, ends.count(), tile.end - open);
         char *list = dynamic_shared() + GP_KEY_ROOM(tile.tiles.items, args.format.bytes);
-        const bool wants_only_bytes = args.format.bytes == 1 && args.out_keys && !op.sink.array();
-        if (wants_only_bytes && is_worth_packing(tile, in_tile.total.ends.count()))
-          return pack_keys(args, op, keys, list, ends, in_tile);
+        if constexpr (has_stints) {
+          const bool wants_only_bytes = args.format.bytes == 1 && args.out_keys && !op.sink.array();
+          if (wants_only_bytes && is_worth_packing(tile, in_tile.total.ends.count()))
+            return pack_keys(args, op, keys, list, ends, in_tile);
+        }
         finish_runs(args, op, keys, list, ends, in_tile, [&](const listed_runs<uint64_t> &runs) {
           if (!op.sink.array()) return;
           write_indices(args.flagged, op.sink.array(), runs.first, runs.count, [&](int i) {
@@ -145,9 +145,11 @@ __global__ void __launch_bounds__(GP_TILE_THREADS, GP_TILE_BLOCKS_PER_SM)
 }
 
 struct runs_kernels : kernel_set {
-  template <class Scheme, class Op, gp_variant>
+  static constexpr uint32_t variants(gp_sizes, bool) { return GP_BOTH_FLAG_VARIANTS; }
+
+  template <class Scheme, class Op, gp_variant variant>
   static constexpr auto kernel_for() {
-    return runs_kernel<Scheme, Op>;
+    return runs_kernel<Scheme, Op, variant == GP_FLAGS_IN_STINTS>;
   }
 };
 

@@ -58,7 +58,9 @@ static gp_variant lay_out(gp_call *call) {
   args.compare = given->condition.compare;
   args.format = gp_format_of(given->condition.type);
   GP_SET_ARGS(call, args);
-  return GP_ONLY_VARIANT;
+  const bool writes_only_bytes =
+      given->staged.item == 1 && !given->arrays.out_rest && !given->arrays.out_indices;
+  return gp_flagged_variant(&args.flagged, given->staged.tests_bytes && writes_only_bytes);
 }
 
 static const gp_family selecting = {

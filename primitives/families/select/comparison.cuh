@@ -56,13 +56,15 @@ struct bit_range {
   }
 
   __device__ uint64_t operator()(const flagged_tile &tile, const Signed *items) const {
-    return (is_empty ? 0 : flags_within(tile, items)) ^ (is_inverted ? tile.all_flags() : 0);
+    // A branch round this line would let the compiler put off the range until the items are here.
+    const uint64_t within = flags_within(tile, items);
+    return (is_empty ? 0 : within) ^ (is_inverted ? tile.all_flags() : 0);
   }
 };
 
 template <class Signed>
 struct comparison : gp_operands {
-  static constexpr bool has_portions = sizeof(Signed) == 1, takes_index = false;
+  static constexpr bool takes_index = false;
   using item = Signed;
 
   static constexpr gp_sizes sizes() { return {}; }

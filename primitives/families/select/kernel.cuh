@@ -6,7 +6,6 @@
 //
 // A Test has
 //   item                         the type tested
-//   has_portions                 whether a worker's share may be two portions
 //   takes_index                  whether the test may read arrays of its own
 //   carry                        a gp_carry, for the length
 //   functors()                   its selection_functors
@@ -53,7 +52,7 @@ __device__ bool is_wanted(const Store &, const void *array) {
   return !is_same<Store, in_arguments> || array;
 }
 
-template <class Test, class AwaitLoads>
+template <bool has_stints, class Test, class AwaitLoads>
 __device__ void select_tile(const gp_select_args &args, const Test &test, const flagged_tile &tile,
                             AwaitLoads await_loads) {
   using tested_item = typename Test::item;
@@ -66,24 +65,24 @@ __device__ void select_tile(const gp_select_args &args, const Test &test, const 
   if (args.tested)
     tested = raw_array{args.tested, sizeof(tested_item)}.start_staging(spare, tiles, tile.range);
   const auto flags_of = test.ready(args);
-  if (Test::has_portions) prepare_to_pack_bytes();
+  if (has_stints) prepare_to_pack_bytes();
   await_loads();
 
-  const auto passing = share_flags<Test::has_portions>::of(tile, [&](const flagged_tile &cut) {
+  const auto passing = share_flags<has_stints>::of(tile, [&](const flagged_tile &cut) {
     return flags_of(cut, reinterpret_cast<const tested_item *>(tested));
   });
   const auto in_tile = block_scan<GP_TILE_THREADS>(counting<int>{}, passing.count());
   const auto count_earlier = [&] {
-    const uint64_t earlier =
-        tile.look_back<count_lookback>(counting<uint64_t>{}, static_cast<uint64_t>(in_tile.total));
-    write_count(args.flagged, tile, args.out_count, earlier + in_tile.total);
-    return earlier;
+    return tile.look_back<count_lookback>(counting<uint64_t>{},
+                                          static_cast<uint64_t>(in_tile.total));
   };
-  if constexpr (Test::has_portions) {
+  if constexpr (has_stints) {
     const bool wants_only_bytes = args.item_bytes == 1 && !args.out_rest && !args.out_indices;
     if (wants_only_bytes && is_worth_packing(tile, in_tile.total)) {
       const packed_bytes packed(spare, items + tile.begin, passing, in_tile);
-      return packed.write(static_cast<char *>(args.out) + count_earlier(), in_tile.total);
+      const uint64_t earlier = count_earlier();
+      packed.write(static_cast<char *>(args.out) + earlier, in_tile.total);
+      return write_count(args.flagged, tile, args.out_count, earlier + in_tile.total);
     }
   }
 
@@ -118,9 +117,10 @@ __device__ void select_tile(const gp_select_args &args, const Test &test, const 
   });
   write_items(functors.out_rest, args.out_rest, tile.range.begin - earlier, rest,
               tile.range.count - in_tile.total);
+  write_count(args.flagged, tile, args.out_count, earlier + in_tile.total);
 }
 
-template <class Scheme, class Test>
+template <class Scheme, class Test, bool has_stints>
 __global__ void __launch_bounds__(GP_TILE_THREADS,
                                   blocks_that_fit(Test::takes_index ? int{GP_INDEXING_BLOCKS_PER_SM}
                                                                     : int{GP_TILE_BLOCKS_PER_SM},
@@ -134,15 +134,19 @@ __global__ void __launch_bounds__(GP_TILE_THREADS,
         raw_array{args.tested, sizeof(typename Test::item)}.prefetch(tiles, begin);
       },
       [&](const flagged_tile &tile, auto await_loads) {
-        select_tile(args, test, tile, await_loads);
+        select_tile<has_stints>(args, test, tile, await_loads);
       });
 }
 
 struct select_kernels : kernel_set {
-  template <class Scheme, class Op, gp_variant>
+  template <class Scheme, class Op, gp_variant variant>
   static constexpr auto kernel_for() {
-    return select_kernel<Scheme, Op>;
+    return select_kernel<Scheme, Op, variant == GP_FLAGS_IN_STINTS>;
   }
+};
+
+struct byte_select_kernels : select_kernels {
+  static constexpr uint32_t variants(gp_sizes, bool) { return GP_BOTH_FLAG_VARIANTS; }
 };
 
 }  // namespace gpuprims::internal

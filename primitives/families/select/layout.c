@@ -5,12 +5,13 @@
 // A tile's shared memory has its items, and then what is tested. The list of positions replaces
 // what is tested.
 gp_select_args gp_lay_out_select(const gp_work *work, gp_select_sizes sizes, gp_launch *launch) {
+  // Listing the rest as well takes longer in stints.
   const gp_flagged_costs costs = {
       .shared = sizes.item + (uint32_t)gp_max(sizes.tested, GP_POSITION_BYTES),
       .read = sizes.item + sizes.tested,
       .saved = sizes.tested < GP_POSITION_BYTES && !sizes.keeps_rest ? GP_POSITION_BYTES / 2 : 0,
       .state = sizeof(uint64_t),
-      .has_portions = sizes.tests_bytes,
+      .has_stints = sizes.tests_bytes && !sizes.keeps_rest,
       .takes_index = sizes.takes_index,
       .is_slow = sizes.keeps_rest,
       .is_dear = sizes.item > sizeof(uint64_t),

@@ -36,7 +36,6 @@ struct predicate_test {
                 "items move as bytes");
   static_assert(sizeof(T) <= GP_SELECT_MOST_ITEM_BYTES && alignof(T) <= GP_CACHE_LINE_BYTES,
                 "an item has up to 256 bytes, and an alignment of up to 128");
-  static constexpr bool has_portions = false;
   // On the host a __device__ lambda seems to take any arguments, and so gets the usual tiles.
   static constexpr bool takes_index = std::is_invocable_v<const Predicate &, const T &, size_t> &&
                                       !std::is_invocable_v<const Predicate &, T, size_t, size_t>;
