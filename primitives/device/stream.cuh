@@ -84,6 +84,14 @@ struct one_array {
 };
 
 template <class T>
+__device__ pack<T> pack_of_copies(T one) {
+  pack<T> copies;
+  GP_UNROLL
+  for (T &item : copies.item) item = one;
+  return copies;
+}
+
+template <class T>
 struct pair_of {
   T first, second;
 };

@@ -24,7 +24,7 @@ Numbers strides_over(const Numbers &shape, unsigned varying) {
 
 // The extents are whole packs in some shapes and odd in others, and lines are short and long.
 TEST_P(Broadcast, OfEitherInputOverAnyDimensions) {
-  std::vector<Numbers> shapes = {{2, 5, 48}, {3, 40, 13}, {1, 2, 19000}};
+  std::vector<Numbers> shapes = {{2, 5, 48}, {3, 40, 13}, {2, 3, 771}, {1, 2, 19000}};
   if (scaled(1, 0))
     shapes.insert(shapes.end(), {{3, 700, 264}, {2, 5003, 67}, {2, 3, 70001}, {40, 9, 4096}});
   uint64_t seed = GetParam().in_type;

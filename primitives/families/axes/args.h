@@ -123,7 +123,9 @@ typedef struct {
 // The arguments of paired_rows_kernel. A row's number has a digit for each kept dimension.
 typedef struct {
   gp_grid grid;
-  uint32_t length, second_leads;
+  uint32_t length;
+  uint16_t second_leads;
+  uint16_t follower_step;  // along a row, is 1 or 0
   gp_offsets origin;
   struct {
     gp_fast_divisor extent;
@@ -158,7 +160,7 @@ typedef struct {
   gp_pace pace;
   uint32_t digit_bits;
   gp_fast_divisor interleaved_stacks, parts_per_line;
-  uint32_t first_stack;  // Unless this is 0, the stacks go from this one down; see stream_part().
+  uint32_t first_stack;  // A reduction's stacks go from this one down; see stream_part().
   // So many stacks in a row make a *band*, whose slots lie together. Only a band's last stack may
   // have fewer lines than a tile has room for.
   gp_fast_divisor stacks_per_band;

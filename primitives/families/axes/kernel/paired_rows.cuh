@@ -8,6 +8,28 @@
 
 namespace gpuprims::internal {
 
+// Streams like two_arrays, where the follower has one item for the whole row.
+template <class T>
+struct array_and_item {
+  static constexpr int loads = GP_STREAM_LOADS, width = pack<T>::count;
+  const T *first;
+  T second;
+
+  __device__ bool is_aligned() const { return misalignment(first) == 0; }
+  __device__ array_and_item operator+(uint64_t items) const { return {first + items, second}; }
+  __device__ pair_of<T> operator*() const { return {*first, second}; }
+
+  template <bool is_aligned>
+  struct load : pack_load<T, is_aligned> {
+    __device__ void start_at(array_and_item at, bool is_at_an_end) {
+      this->start(at.first, is_at_an_end);
+    }
+    __device__ pack_of_pairs<T> finish_at(array_and_item at, bool is_at_an_end) const {
+      return zipped(this->finish(at.first, is_at_an_end), pack_of_copies(at.second));
+    }
+  };
+};
+
 // Rows of a ragged length mostly start within a vector, so they are read item by item.
 template <class Op, class T>
 __device__ typename Op::value fold_ragged_row(const Op &op, two_arrays<T> row, int length) {
@@ -38,9 +60,18 @@ __device__ typename Op::value fold_paired_row(const Op &op, two_arrays<T> row, u
   return fold_stream<true>(op, two_arrays<T, GP_STREAM_LOADS>{row.first, row.second}, length, 0, 1);
 }
 
+// With one array to load, a row of any length does best in packs.
+template <class Op, class T>
+__device__ typename Op::value fold_paired_row(const Op &op, array_and_item<T> row,
+                                              uint32_t length) {
+  if (!usually(row.is_aligned())) return fold_stream<false>(op, row, length, 0, 1);
+  return fold_stream<true>(op, row, length, 0, 1);
+}
+
 template <class Op>
 __global__ void __launch_bounds__(GP_PAIRED_ROWS_MOST_THREADS, GP_PAIRED_ROWS_BLOCKS_PER_SM)
     paired_rows_kernel(const gp_paired_rows_args args, const Op op) {
+  using item = typename Op::item;
   follow_previous_kernel();
   gp_offsets at = args.origin;
   // The last rows go first; see stream_part().
@@ -48,12 +79,14 @@ __global__ void __launch_bounds__(GP_PAIRED_ROWS_MOST_THREADS, GP_PAIRED_ROWS_BL
   GP_NO_UNROLL
   for (unsigned d = 0; number > 0; ++d)
     advance(at, args.kept[d].stride, take_digit(number, args.kept[d].extent));
-  const two_arrays<typename Op::item> row = {
+  const two_arrays<item> row = {
       op.source.input(args.second_leads).array() + at.in,
       op.source.input(!args.second_leads).array() + static_cast<int64_t>(at.index)};
-  const auto total = block_reduce(op, fold_quickly(op, [&](const Op &known) {
-                                    return fold_paired_row(known, row, args.length);
-                                  }));
+  const auto share = fold_quickly(op, [&](const Op &known) {
+    if (args.follower_step != 0) return fold_paired_row(known, row, args.length);
+    return fold_paired_row(known, array_and_item<item>{row.first, *row.second}, args.length);
+  });
+  const auto total = block_reduce(op, share);
   if (threadIdx.x == 0) op.sink.store(at.out, op.seeded(op.start().first_operand, total), 0);
 }
 

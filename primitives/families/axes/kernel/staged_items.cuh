@@ -58,11 +58,7 @@ class pack_cursor {
   __device__ explicit pack_cursor(staged_items<T> items)
       : next_(reinterpret_cast<uint4 *>(items.first - (items.step < 0 ? pack<T>::count - 1 : 0))),
         step_(items.step) {
-    if (step_ != 0) return;
-    pack<T> repeated;
-    GP_UNROLL
-    for (T &item : repeated.item) item = items[0];
-    bits_ = bits_as<uint4>(repeated);
+    if (step_ == 0) bits_ = bits_as<uint4>(pack_of_copies(items[0]));
   }
 
   __device__ pack<T> read() {

@@ -12,7 +12,7 @@ bool gp_lay_out_paired_rows(const gp_work *work, const gpu_view *view, gp_paired
   gp_list_dimensions(view, false, true, &all);
   gp_simplify(&all, GP_ANY_ORDER);
   const gp_dimension row = all.worked.at[0];
-  if (all.worked.count != 1 || row.in != 1 || row.index != 1) return false;
+  if (all.worked.count != 1 || row.in != 1 || row.index > 1) return false;
   const uint64_t bytes = row.extent * work->sizes.input;
   if (bytes < GP_LEAST_PAIRED_ROW_BYTES || bytes > GP_MOST_PAIRED_ROW_BYTES) return false;
 
@@ -20,6 +20,7 @@ bool gp_lay_out_paired_rows(const gp_work *work, const gpu_view *view, gp_paired
       .grid = gp_launch_parts(gp_as_parts(gp_product(&all.kept)), 0, work->sizes.value, launch),
       .length = (uint32_t)row.extent,
       .second_leads = all.second_leads,
+      .follower_step = (uint16_t)row.index,
       .origin = {.in = all.in_origin, .out = all.out_origin, .index = all.follower_origin}};
   for (uint32_t i = 0; i < all.kept.count; ++i) {
     const gp_dimension kept = all.kept.at[i];
