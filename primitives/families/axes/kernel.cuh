@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(GP_AXES_THREADS, kAxesBlocksPerSm<Op, scans>)
   for_each_tile<Scheme>(
       known_to_draw(args.grid),
       [&] {
-        if (blockIdx.x < args.early_parts) prefetch_part(args, op.source, blockIdx.x);
+        if (blockIdx.x < args.early_parts) prefetch_part<scans>(args, op.source, blockIdx.x);
       },
       [&](ticket own, unsigned) {
         await_pace(args.pace, own.tile);

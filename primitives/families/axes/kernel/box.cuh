@@ -55,11 +55,11 @@ __device__ inline uint32_t first_step(const gp_axes_args &args, uint32_t positio
 struct part_place {
   uint32_t position, stack;
 
-  __device__ part_place(const gp_axes_args &args, uint32_t part) {
+  __device__ part_place(const gp_axes_args &args, uint32_t part, bool scans) {
     stack = take_digit(part, args.interleaved_stacks);
     position = take_digit(part, args.parts_per_line);
     stack += part * args.interleaved_stacks.count;
-    if (args.first_stack > 0) stack = args.first_stack - stack;
+    if (!scans && args.first_stack > 0) stack = args.first_stack - stack;
   }
 
   // Returns tile number `step` along the part's lines.

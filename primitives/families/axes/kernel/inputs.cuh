@@ -40,11 +40,11 @@ __device__ staged_tiles<Source> start_loading(const gp_axes_args &args, const So
 
 // Brings a part's first tile into the L2. Finding the tile is most of the work, so the last warp
 // does the whole job alone.
-template <class Source>
+template <bool scans, class Source>
 __device__ void prefetch_part(const gp_axes_args &args, const Source &source, uint32_t number) {
   if constexpr (Source::is_array) {
     if (threadIdx.x < GP_AXES_THREADS - kWarpSize) return;
-    const part_place part(args, number);
+    const part_place part(args, number, scans);
     const box at = part.tile(args, first_step(args, part.position));
     if constexpr (Source::is_paired) {
       prefetch_tile<array_role::kLead>(args, source.input(args.second_leads), at);

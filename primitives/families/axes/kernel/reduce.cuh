@@ -143,7 +143,7 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
     return join_sections(args, op, own, [&](int64_t output, const value &total) {
       line_results(args, op).store(output, total);
     });
-  part_place part(args, own.tile);
+  part_place part(args, own.tile, false);
   // Without anew(), the compiler would keep what the stack comes from, and spill registers.
   part.stack = anew(part.stack);
   const bool has_whole_lines = args.tiles_per_line == 1;

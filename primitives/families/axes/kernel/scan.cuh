@@ -180,13 +180,13 @@ struct tile_to_scan {
 
 template <class Op>
 __device__ void scan_part(const gp_axes_args &args, const Op &op, ticket own) {
-  part_place part(args, own.tile);
+  part_place part(args, own.tile, true);
   // Without anew(), the compiler would keep what the position comes from, and spill registers.
   part.position = anew(part.position);
   const box at = part.tile(args, part.position);
   const auto staged = start_loading(args, op.source, at);
   if (args.parts_ahead > 0 && args.parts_ahead < args.grid.parts - own.tile)
-    prefetch_part(args, op.source, own.tile + args.parts_ahead);
+    prefetch_part<true>(args, op.source, own.tile + args.parts_ahead);
   const tile_to_scan<Op> tile = {args, op, part, at, staged};
   await_tile();
 

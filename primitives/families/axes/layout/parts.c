@@ -123,8 +123,10 @@ static void time_loads(gp_axes_draft *draft, uint64_t parts, uint64_t tile_bytes
   gp_axes_args *args = draft->args;
   const bool looks_back = args->parts_per_line.count > 1;
   if (looks_back) args->early_parts = draft->device.multiprocessors;
-  // A tile of bytes, or of many short stretches, is slower to prefetch than to wait for.
-  if (looks_back && draft->scans && !draft->transposes && draft->sizes.output > 1)
+  // A tile of bytes, of many short stretches or of two inputs is slower to prefetch than to wait
+  // for.
+  const bool is_slow = draft->transposes || draft->sizes.output == 1 || draft->sizes.second;
+  if (looks_back && draft->scans && !is_slow)
     args->parts_ahead = (uint32_t)(gp_prefetch_bytes(draft->device) / 2 * GP_AXES_PREFETCH_HALVES /
                                    gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
   args->pace = gp_pace_of(draft->device, parts, tile_bytes, looks_back && draft->scans);
@@ -153,7 +155,7 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   const bool interleaves = parts_per_line > (draft->scans ? GP_MOST_UNINTERLEAVED_PARTS : 1) &&
                            stacks <= GP_MOST_INTERLEAVED_STACKS * strips;
   args->interleaved_stacks = gp_fast_divisor_of(interleaves ? stacks : strips);
-  if (!draft->scans) args->first_stack = (uint32_t)(stacks - 1);
+  args->first_stack = (uint32_t)(stacks - 1);
   const gp_band band = band_of(draft);
   args->stacks_per_band = gp_fast_divisor_of(band.stacks);
   args->lines_per_band = (uint32_t)band.lines;
