@@ -169,11 +169,16 @@ template <bool is_aligned, class Op, class Arrays, class Index>
 __device__ typename Op::value fold_stream(const Op &op, Arrays in, Index n, unsigned part,
                                           unsigned parts) {
   typename Op::source_type::template pack_folder<Op> folder(op);
-  auto total = op.identity();
+  auto loose = op.identity();
+  bool has_loose = false;
   stream_part<is_aligned>(
       in, n, part, parts, [&](const auto &items, uint64_t i) { folder.add(op, items, i); },
-      [&](const auto &one, uint64_t i) { total = op.source.map(one, {i, i}); });
-  return op.combine(folder.total(op), total);
+      [&](const auto &one, uint64_t i) {
+        loose = op.source.map(one, {i, i});
+        has_loose = true;
+      });
+  const auto total = folder.total(op);
+  return has_loose ? op.combine(total, loose) : total;  // Even the identity can be slow to add.
 }
 
 // A cursor is an item's place in a source or a sink. A cursor steps like a pointer, and is a

@@ -26,6 +26,9 @@ enum {
   GP_REDUCE_WAVE_BYTES = 128 << 20,
   // A wide statistic does better still in half the parts, of twice the threads.
   GP_REDUCE_NARROW_VALUE_BYTES = 8,
+  // Up to this size an arg-reduction has half the parts too, but not twice the threads.
+  GP_REDUCE_FEW_SEARCHES_ITEMS = 1 << 22,
+  GP_REDUCE_FEW_SEARCHES_BYTES = 16 << 20,
   // Up to this size of value, the kernel has a second copy of its work for plain calls; see
   // kernel.cuh.
   GP_REDUCE_PLAIN_VALUE_BYTES = 16,

@@ -6,11 +6,13 @@ _Static_assert(GP_REDUCE_MOST_SLOT_BYTES / 8 / GP_REDUCE_GROUP <= UINT8_MAX,
                "gp_reduce_args.groups would overflow");
 
 // Returns the number of parts, and sets *threads.
-static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
+static uint64_t count_parts(const gp_work *work, uint32_t *threads) {
+  const gp_sizes sizes = work->sizes;
+  const uint64_t n = work->n;
   const uint64_t bytes = n * (sizes.input + sizes.second);
   const bool is_narrow = sizes.value <= GP_REDUCE_NARROW_VALUE_BYTES;
-  // The effort is the bytes of an f32 sum that takes as long.
-  const uint64_t effort = gp_max(bytes, n * (is_narrow ? 4 : 8));
+  // The effort is the bytes of an f32 sum that takes as long. A functor may read two arrays.
+  const uint64_t effort = gp_max(bytes, n * (is_narrow && !sizes.fetches ? 4 : 8));
   *threads = GP_REDUCE_FEWEST_THREADS;
   if (effort <= GP_REDUCE_ONE_BLOCK_BYTES) {
     const uint32_t most = GP_BLOCKS_FOR_VALUE(GP_REDUCE_MOST_THREADS, sizes.value);
@@ -22,6 +24,10 @@ static uint64_t count_parts(gp_sizes sizes, uint64_t n, uint32_t *threads) {
 
   *threads = GP_REDUCE_THREADS;
   const uint64_t large_chunks = gp_count_chunks(bytes, GP_REDUCE_THREADS);
+  // In a short arg-reduction each thread's search for its index costs more than its items do.
+  if (work->finds_index && n <= GP_REDUCE_FEW_SEARCHES_ITEMS &&
+      bytes <= GP_REDUCE_FEW_SEARCHES_BYTES)
+    return gp_min(large_chunks, GP_REDUCE_FEW_PARTS);
   if (!is_narrow && sizes.value <= 32 && large_chunks > GP_REDUCE_FEW_PARTS) {
     *threads = GP_REDUCE_MOST_THREADS;
     return gp_min(gp_count_chunks(bytes, *threads), GP_REDUCE_FEW_PARTS);
@@ -50,7 +56,7 @@ static void set_portion(gp_sizes sizes, gp_reduce_args *args) {
 
 gp_reduce_args gp_lay_out_reduce(const gp_work *work, gp_launch *launch) {
   const uint64_t n = work->n;
-  uint32_t parts = gp_as_parts(count_parts(work->sizes, n, &launch->threads));
+  uint32_t parts = gp_as_parts(count_parts(work, &launch->threads));
   if (work->length_bytes) parts = (uint32_t)gp_min(parts, GP_REDUCE_WAVE_PARTS);
   const uint32_t groups =
       parts > GP_REDUCE_WAVE_PARTS ? (uint32_t)gp_divide_up(parts, GP_REDUCE_GROUP) : 0;

@@ -118,8 +118,15 @@ __device__ void fold_items_in_order(const Op &op, uint64_t first, uint64_t end, 
   if constexpr (!Op::source_type::is_array && sizeof(T) <= GP_REDUCE_NARROW_VALUE_BYTES) {
     constexpr unsigned long_step = step * GP_STEPS_IN_A_LONG_STEP;
     GP_NO_UNROLL
-    for (; first + long_step <= end; first += long_step)
-      take_step<slice, sweeps * GP_STEPS_IN_A_LONG_STEP>(op, first, all, read, total);
+    for (; first + long_step <= end; first += long_step) {
+      // A slice's loads share cache lines. If ptxas mixed all the step's loads, the L1 could lose
+      // a line between two of them.
+      const auto read_by_steps = [&](unsigned sweep, unsigned i, unsigned at) {
+        if (i == 0 && sweep > 0 && sweep % sweeps == 0) end_batch_of_loads();
+        return read(sweep, i, at);
+      };
+      take_step<slice, sweeps * GP_STEPS_IN_A_LONG_STEP>(op, first, all, read_by_steps, total);
+    }
   } else if constexpr (Op::source_type::is_array && !pack<item>::is_vector &&
                        slice * sizeof(item) % sizeof(uint4) == 0) {
     constexpr unsigned vectors = slice * sizeof(item) / sizeof(uint4);
