@@ -71,6 +71,16 @@ TEST_F(KeyCases, FromRunsOfOneToOneRun) {
 }
 
 TEST_F(KeyCases, UniqueBytesAloneAtEveryAlignment) {
+  for (size_t i = 0; i < 16; ++i) {
+    for (const size_t n : {i, scaled(300000, 5000) + i}) {
+      Keys keys(GPU_U8, Numbers(n));
+      keys.bytes = random_mask(n, 0.5);
+      keys.check_runs(GPU_SCHEME_DEFAULT, {i % 4, i / 4}, true, false);
+    }
+  }
+}
+
+TEST_F(KeyCases, UniqueBytesPackedAtEveryAlignment) {
   check_unique_bytes_at_every_alignment(scaled(300000, 5000));
 }
 

@@ -69,16 +69,29 @@ TEST_F(Select, ItemsOfEverySize) {
     Selection(GPU_U8, random_mask(1001, 0.7), bytes).check();
 }
 
-// Only a long call packs bytes, but a length on the device can make its work short.
+Selection random_bytes(size_t n) {
+  return {GPU_U8, Problem(GPU_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, n).input};
+}
+
+// Each of 16 cases has its own alignments, and its own share of bytes that pass.
+void check_bytes_alone(Selection bytes, size_t i) {
+  bytes.where(GPU_LE, {static_cast<unsigned char>(90 + 11 * i)})
+      .wanting(kPassing)
+      .check(GPU_SCHEME_DEFAULT, {i % 4, i / 4, false, i % 3 == 0});
+}
+
 TEST_F(Select, BytesAloneAtEveryAlignment) {
-  Selection bytes(GPU_U8, Problem(GPU_REDUCE, {GPU_U8, GPU_U8, GPU_MAX}, 5000011).input);
   for (size_t i = 0; i < 16; ++i) {
-    for (const size_t n : {i + 1, scaled(1000000, 5000) + i}) {
-      bytes.with_length(int64_t(n))
-          .where(GPU_LE, {static_cast<unsigned char>(90 + 11 * i)})
-          .wanting(kPassing)
-          .check(GPU_SCHEME_DEFAULT, {i % 4, i / 4, false, i % 3 == 0});
-    }
+    for (const size_t n : {i + 1, scaled(300000, 5000) + i}) check_bytes_alone(random_bytes(n), i);
+  }
+}
+
+// Only a long call packs bytes, but a length on the device can make its work short.
+TEST_F(Select, BytesPackedAtEveryAlignment) {
+  Selection bytes = random_bytes(5000011);
+  for (size_t i = 0; i < 16; ++i) {
+    for (const size_t n : {i + 1, scaled(1000000, 5000) + i})
+      check_bytes_alone(bytes.with_length(int64_t(n)), i);
   }
 }
 
