@@ -25,7 +25,7 @@ typedef struct {
 // The caller sets the launch's shared memory.
 gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs, gp_launch *launch);
 
-// `may_pack` says that the call writes nothing but bytes and their count.
+// `may_pack` gives shorter shares the kernel of stints too, because that kernel alone packs bytes.
 gp_variant gp_flagged_variant(const gp_flagged_tiles *flagged, bool may_pack);
 
 GP_C_FUNCTION gp_format gp_format_of(gpu_type type);

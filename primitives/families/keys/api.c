@@ -62,6 +62,7 @@ static gp_variant lay_out(gp_call *call) {
                                                                        : gp_lay_out_reduce_by_key;
   const gp_key_args args = layout(&call->work, format_of(keys_of(call)), &call->launch);
   GP_SET_ARGS(call, args);
+  // Runs pack only where they need stints anyway, as most keys have too few ends to gain by it.
   return gp_flagged_variant(&args.flagged, false);
 }
 

@@ -123,10 +123,9 @@ static void time_loads(gp_axes_draft *draft, uint64_t parts, uint64_t tile_bytes
   gp_axes_args *args = draft->args;
   const bool looks_back = args->parts_per_line.count > 1;
   if (looks_back) args->early_parts = draft->device.multiprocessors;
-  // A tile of bytes, of many short stretches or of two inputs is slower to prefetch than to wait
-  // for.
-  const bool is_slow = draft->transposes || draft->sizes.output == 1 || draft->sizes.second;
-  if (looks_back && draft->scans && !is_slow)
+  // A tile of bytes, of many short stretches or of two inputs costs more to prefetch than to await.
+  const bool is_best_awaited = draft->transposes || draft->sizes.output == 1 || draft->sizes.second;
+  if (looks_back && draft->scans && !is_best_awaited)
     args->parts_ahead = (uint32_t)(gp_prefetch_bytes(draft->device) / 2 * GP_AXES_PREFETCH_HALVES /
                                    gp_max(tile_bytes, GP_AXES_LEAST_TILE_BYTES));
   args->pace = gp_pace_of(draft->device, parts, tile_bytes, looks_back && draft->scans);
