@@ -39,7 +39,6 @@ enum { GP_BOTH_FLAG_VARIANTS = 1 << GP_FLAGS_PLAIN | 1 << GP_FLAGS_IN_STINTS };
 typedef struct {
   gp_tiles tiles;
   gp_pace pace;
-  // Narrower fields would cost a call of two waves 4% of its time.
   uint32_t listed;       // the positions that a tile's list holds
   uint32_t index_bytes;  // of the counts, indices and lengths that the call writes
 } gp_flagged_tiles;

@@ -15,6 +15,8 @@ enum {
   // their room. Past this many waves the list may hold only half of the items. A tile with more
   // flags then fills its list twice.
   WAVES_WITH_WHOLE_LISTS = 2,
+  // A tile of stints is slow to write its indices, so the last wave of such tiles has a long tail.
+  INDEX_WAVES_WITHOUT_STINTS = 4,
   // Packing a worker's bytes saves more than it costs only if the worker has more than these.
   MOST_UNPACKED_FLAGS = 21,
 };
@@ -67,8 +69,10 @@ gp_flagged_tiles gp_lay_out_flagged(const gp_work *work, gp_flagged_costs costs,
   uint64_t items = waves == 1 ? flagged_items_of_wave(n, most_tiles, fit, costs) : fit;
   uint64_t listed = items;
   if (waves > WAVES_WITH_WHOLE_LISTS) {
+    const bool has_stints =
+        costs.has_stints && (!costs.writes_only_indices || waves > INDEX_WAVES_WITHOUT_STINTS);
     items = flagged_items_in(room, costs.shared - costs.saved,
-                             costs.has_stints ? 2 * GP_STINT_ITEMS - 1 : most_flags);
+                             has_stints ? 2 * GP_STINT_ITEMS - 1 : most_flags);
     const uint64_t lacking = gp_max(items * costs.shared, room) - room;
     listed = items - lacking / GP_POSITION_BYTES;
   }

@@ -17,6 +17,7 @@ typedef struct {
   bool is_slow;              // A worker has more than one thing to do with each flag.
   bool is_dear;              // A worker goes over each item twice, or an item is several words.
   bool has_stints;           // A worker's share may be two stints.
+  bool writes_only_indices;  // A tile may write several times the bytes that it reads.
   bool takes_index;          // See GP_INDEXING_BLOCKS_PER_SM.
   bool saves_scratch;        // See GP_ROOMY_SLOT_WORDS.
   bool looks_back_over_all;  // The last tile hears from every other.

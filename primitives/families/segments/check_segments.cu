@@ -6,7 +6,7 @@ namespace gpuprims::internal {
 
 using lowest_index = extremum<uint64_t, true>;  // whose identity is written as -1
 
-// `limit` is the highest sound offset.
+// `limit` is the highest sound offset, and `second` is the address of the last offset.
 template <class T>
 struct bad_offsets : gp_source, source_defaults {
   static constexpr bool is_rare = true;
@@ -14,26 +14,12 @@ struct bad_offsets : gp_source, source_defaults {
 
   __device__ const T *array() const { return static_cast<const T *>(in); }
 
-  __device__ T before(place at) const { return at.offset > 0 ? array()[at.offset - 1] : 0; }
-
-  __device__ uint64_t index_if_bad(T previous, T offset, uint64_t index) const {
-    const bool is_bad = offset < previous || static_cast<uint64_t>(offset) > limit;
-    return is_bad ? index : lowest_index::identity();
-  }
-
+  // An offset is compared with its successor, which the backward stream has already read.
   __device__ uint64_t map(T offset, place at) const {
-    return index_if_bad(before(at), offset, at.index);
-  }
-
-  // Only a pack's first offset needs another load.
-  template <class Op>
-  static __device__ uint64_t fold_pack(const Op &op, uint64_t total, const pack<T> &offsets,
-                                       place first) {
-    T previous = op.source.before(first);
-    GP_UNROLL
-    for (int i = 0; i < offsets.count; previous = offsets.item[i++])
-      total = op.combine(total, op.source.index_if_bad(previous, offsets.item[i], first.index + i));
-    return total;
+    const T *own = array() + at.offset;
+    const T next = own == second ? offset : own[1];
+    if (static_cast<uint64_t>(offset) > limit) return at.index;
+    return next < offset ? at.index + 1 : lowest_index::identity();
   }
 };
 

@@ -59,7 +59,7 @@ static gp_variant lay_out(gp_call *call) {
   args.format = gp_format_of(given->condition.type);
   GP_SET_ARGS(call, args);
   const bool writes_only_bytes =
-      given->staged.item == 1 && !given->arrays.out_rest && !given->arrays.out_indices;
+      gp_selects_only_bytes(given->staged.item, given->arrays.out_rest, given->arrays.out_indices);
   return gp_flagged_variant(&args.flagged, given->staged.tests_bytes && writes_only_bytes);
 }
 

@@ -21,6 +21,12 @@ typedef struct {
   uint64_t value_copy;
 } gp_select_args;
 
+// Whether a call's outputs can be packed; see packed_bytes.cuh.
+GP_EVERYWHERE bool gp_selects_only_bytes(uint32_t item_bytes, const void *out_rest,
+                                         const void *out_indices) {
+  return item_bytes == 1 && !out_rest && !out_indices;
+}
+
 // A selection's arrays. The CUDA header leaves out those for which it has functors.
 typedef struct {
   const void *in;

@@ -77,8 +77,8 @@ __device__ void select_tile(const gp_select_args &args, const Test &test, const 
                                           static_cast<uint64_t>(in_tile.total));
   };
   if constexpr (has_stints) {
-    const bool wants_only_bytes = args.item_bytes == 1 && !args.out_rest && !args.out_indices;
-    if (wants_only_bytes && is_worth_packing(tile, in_tile.total)) {
+    if (gp_selects_only_bytes(args.item_bytes, args.out_rest, args.out_indices) &&
+        is_worth_packing(tile, in_tile.total)) {
       const packed_bytes packed(spare, items + tile.begin, passing, in_tile);
       const uint64_t earlier = count_earlier();
       packed.write(static_cast<char *>(args.out) + earlier, in_tile.total);

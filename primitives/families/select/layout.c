@@ -12,6 +12,7 @@ gp_select_args gp_lay_out_select(const gp_work *work, gp_select_sizes sizes, gp_
       .saved = sizes.tested < GP_POSITION_BYTES && !sizes.keeps_rest ? GP_POSITION_BYTES / 2 : 0,
       .state = sizeof(uint64_t),
       .has_stints = sizes.tests_bytes && !sizes.keeps_rest,
+      .writes_only_indices = sizes.item == 0,
       .takes_index = sizes.takes_index,
       .is_slow = sizes.keeps_rest,
       .is_dear = sizes.item > sizeof(uint64_t),
