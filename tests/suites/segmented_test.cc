@@ -206,6 +206,25 @@ TEST_F(SegmentedCases, TheScratchThatIsDescribedServesLessData) {
   }
 }
 
+TEST_F(SegmentedCases, TheCheckFindsALoneBadOffsetAtAnyPlace) {
+  const int64_t n = 100;
+  for (const gpu_type type : {GPU_I32, GPU_I64}) {
+    for (const int64_t count : {2, 8, 11}) {
+      for (int64_t bad = 0; bad < count; ++bad) {
+        for (const int64_t value : {int64_t{-1}, n + 1, 2 * bad - 3}) {
+          std::vector<int64_t> offsets(count);
+          for (int64_t i = 0; i < count; ++i) offsets[i] = i == bad ? value : 2 * i;
+          const DeviceArray on_device(encode(type, {offsets.begin(), offsets.end()}));
+          const gpu_segments segments = {offsets.size() - 1, on_device.get(), type};
+          int64_t first_bad = -2;
+          ASSERT_OK(shim_check_segments(&segments, n, &first_bad));
+          EXPECT_EQ(first_bad, bad) << value << " among " << count;
+        }
+      }
+    }
+  }
+}
+
 TEST_F(SegmentedCases, SoundOffsetsPassTheCheck) {
   const std::vector<int64_t> offsets = random_offsets(Lengths::kMostlyEmpty, 2, 50000);
   const DeviceArray on_device(offsets);

@@ -22,8 +22,12 @@ enum {
   // waiting for the slowest. Wide values are the exception, because they are slow to combine across
   // a block.
   GP_REDUCE_WAVE_ITEMS = 1 << 24,
-  GP_REDUCE_FETCHED_WAVE_ITEMS = 1 << 26,
   GP_REDUCE_WAVE_BYTES = 128 << 20,
+  // A functor may read far fewer bytes than it gives, so its wave is longer. Its short parts have
+  // the fewest threads and two long steps, which serves a count of bytes as well as a dot of
+  // floats.
+  GP_REDUCE_FETCHED_WAVE_ITEMS = 1 << 25,
+  GP_REDUCE_FETCHED_PART_ITEMS = 1 << 14,
   // A wide statistic does better still in half the parts, of twice the threads.
   GP_REDUCE_NARROW_VALUE_BYTES = 8,
   // Up to this size an arg-reduction has half the parts too, but not twice the threads.

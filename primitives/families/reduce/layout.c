@@ -32,14 +32,16 @@ static uint64_t count_parts(const gp_work *work, uint32_t *threads) {
     *threads = GP_REDUCE_MOST_THREADS;
     return gp_min(gp_count_chunks(bytes, *threads), GP_REDUCE_FEW_PARTS);
   }
-  // A functor may read far fewer bytes than it gives.
   const uint64_t wave_items = sizes.fetches ? GP_REDUCE_FETCHED_WAVE_ITEMS : GP_REDUCE_WAVE_ITEMS;
-  if (n <= wave_items || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow)
+  if (n <= wave_items || bytes <= GP_REDUCE_WAVE_BYTES || !is_narrow || work->length_bytes)
     return gp_min(large_chunks, GP_BLOCKS_FOR_VALUE(GP_REDUCE_WAVE_PARTS, sizes.value));
-  const uint64_t chunks_in_part =
-      sizes.input < 4 || sizes.fetches ? GP_REDUCE_NARROW_CHUNKS : GP_REDUCE_CHUNKS;
-  return gp_min(gp_divide_up(large_chunks, chunks_in_part),
-                GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4)));
+  const uint64_t most_parts = GP_REDUCE_MOST_SLOT_BYTES / (8 * gp_divide_up(sizes.value, 4));
+  if (sizes.fetches) {
+    *threads = GP_REDUCE_FEWEST_THREADS;
+    return gp_min(gp_divide_up(n, GP_REDUCE_FETCHED_PART_ITEMS), most_parts);
+  }
+  const uint64_t chunks_in_part = sizes.input < 4 ? GP_REDUCE_NARROW_CHUNKS : GP_REDUCE_CHUNKS;
+  return gp_min(gp_divide_up(large_chunks, chunks_in_part), most_parts);
 }
 
 // A portion's unit is the items of one step, because the loads of a ragged step wait for each
@@ -56,8 +58,7 @@ static void set_portion(gp_sizes sizes, gp_reduce_args *args) {
 
 gp_reduce_args gp_lay_out_reduce(const gp_work *work, gp_launch *launch) {
   const uint64_t n = work->n;
-  uint32_t parts = gp_as_parts(count_parts(work, &launch->threads));
-  if (work->length_bytes) parts = (uint32_t)gp_min(parts, GP_REDUCE_WAVE_PARTS);
+  const uint32_t parts = gp_as_parts(count_parts(work, &launch->threads));
   const uint32_t groups =
       parts > GP_REDUCE_WAVE_PARTS ? (uint32_t)gp_divide_up(parts, GP_REDUCE_GROUP) : 0;
   gp_reduce_args args = {

@@ -116,16 +116,17 @@ __device__ void fold_items_in_order(const Op &op, uint64_t first, uint64_t end, 
     return item_at(op.source, cursor_of(op.source, first + at));
   };
   if constexpr (!Op::source_type::is_array && sizeof(T) <= GP_REDUCE_NARROW_VALUE_BYTES) {
+    constexpr unsigned long_sweeps = sweeps * GP_STEPS_IN_A_LONG_STEP;
     constexpr unsigned long_step = step * GP_STEPS_IN_A_LONG_STEP;
     GP_NO_UNROLL
     for (; first + long_step <= end; first += long_step) {
       // A slice's loads share cache lines. If ptxas mixed all the step's loads, the L1 could lose
       // a line between two of them.
-      const auto read_by_steps = [&](unsigned sweep, unsigned i, unsigned at) {
-        if (i == 0 && sweep > 0 && sweep % sweeps == 0) end_batch_of_loads();
+      const auto read_by_halves = [&](unsigned sweep, unsigned i, unsigned at) {
+        if (i == 0 && sweep == long_sweeps / 2) end_batch_of_loads();
         return read(sweep, i, at);
       };
-      take_step<slice, sweeps * GP_STEPS_IN_A_LONG_STEP>(op, first, all, read_by_steps, total);
+      take_step<slice, long_sweeps>(op, first, all, read_by_halves, total);
     }
   } else if constexpr (Op::source_type::is_array && !pack<item>::is_vector &&
                        slice * sizeof(item) % sizeof(uint4) == 0) {

@@ -14,12 +14,29 @@ struct bad_offsets : gp_source, source_defaults {
 
   __device__ const T *array() const { return static_cast<const T *>(in); }
 
-  // An offset is compared with its successor, which the backward stream has already read.
-  __device__ uint64_t map(T offset, place at) const {
-    const T *own = array() + at.offset;
-    const T next = own == second ? offset : own[1];
-    if (static_cast<uint64_t>(offset) > limit) return at.index;
-    return next < offset ? at.index + 1 : lowest_index::identity();
+  // Each offset is compared with its successor, which the backward stream has already read. Only
+  // the result is a 64-bit index, as one for each offset would take longer than reading does.
+  template <int count>
+  __device__ uint64_t first_bad_of(const T (&offsets)[count], place first) const {
+    using Bits = either<sizeof(T) == 4, uint32_t, uint64_t>;
+    const auto highest = static_cast<Bits>(smaller<uint64_t>(limit, Bits(-1) / 2));
+    const T *last = array() + first.offset + (count - 1);
+    T successor = last == second ? offsets[count - 1] : last[1];
+    int bad = -1;
+    GP_UNROLL
+    for (int i = count - 1; i >= 0; successor = offsets[i--]) {
+      if (successor < offsets[i]) bad = i + 1;
+      if (static_cast<Bits>(offsets[i]) > highest) bad = i;
+    }
+    return bad < 0 ? lowest_index::identity() : first.index + bad;
+  }
+
+  __device__ uint64_t map(T offset, place at) const { return first_bad_of({offset}, at); }
+
+  template <class Op>
+  static __device__ uint64_t fold_pack(const Op &op, uint64_t total, const pack<T> &offsets,
+                                       place first) {
+    return op.combine(total, op.source.first_bad_of(offsets.item, first));
   }
 };
 

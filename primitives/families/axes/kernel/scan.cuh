@@ -135,9 +135,12 @@ struct tile_to_scan {
         args, op, part, tag, looks_back, slice.has_line, start.first_operand,
         [&] { return slice.items(args, staged).fold(op, slice.places(args)); },
         [&](const auto &before) {
-          // Two inputs leave no registers to keep the slice in during a lookback.
-          write_slice(Op::source_type::is_paired && looks_back ? find_lines().only() : slice,
-                      before);
+          if constexpr (Op::source_type::is_paired) {
+            // Two inputs leave no registers to keep the slice in during a lookback.
+            write_slice(looks_back ? find_lines().only() : slice, before);
+          } else {
+            write_slice(slice, before);
+          }
         });
   }
 
