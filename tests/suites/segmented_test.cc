@@ -206,20 +206,19 @@ TEST_F(SegmentedCases, TheScratchThatIsDescribedServesLessData) {
   }
 }
 
-TEST_F(SegmentedCases, TheCheckFindsALoneBadOffsetAtAnyPlace) {
-  const int64_t n = 100;
+// The first 1,024 offsets are read in packs, and the others one by one.
+TEST_F(SegmentedCases, TheCheckFindsALoneBadOffset) {
+  const int64_t count = 1030, n = 2 * count;
   for (const gpu_type type : {GPU_I32, GPU_I64}) {
-    for (const int64_t count : {2, 8, 11}) {
-      for (int64_t bad = 0; bad < count; ++bad) {
-        for (const int64_t value : {int64_t{-1}, n + 1, 2 * bad - 3}) {
-          std::vector<int64_t> offsets(count);
-          for (int64_t i = 0; i < count; ++i) offsets[i] = i == bad ? value : 2 * i;
-          const DeviceArray on_device(encode(type, {offsets.begin(), offsets.end()}));
-          const gpu_segments segments = {offsets.size() - 1, on_device.get(), type};
-          int64_t first_bad = -2;
-          ASSERT_OK(shim_check_segments(&segments, n, &first_bad));
-          EXPECT_EQ(first_bad, bad) << value << " among " << count;
-        }
+    for (const int64_t bad : {0, 1, 2, 3, 4, 8, 255, 256, 511, 512, 1023, 1024, 1029}) {
+      for (const int64_t value : {int64_t{-1}, n + 1, 2 * bad - 3}) {
+        std::vector<int64_t> offsets(count);
+        for (int64_t i = 0; i < count; ++i) offsets[i] = i == bad ? value : 2 * i;
+        const DeviceArray on_device(encode(type, {offsets.begin(), offsets.end()}));
+        const gpu_segments segments = {offsets.size() - 1, on_device.get(), type};
+        int64_t first_bad = -2;
+        ASSERT_OK(shim_check_segments(&segments, n, &first_bad));
+        EXPECT_EQ(first_bad, bad) << "whose value is " << value;
       }
     }
   }

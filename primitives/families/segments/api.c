@@ -155,9 +155,6 @@ static void list_checking_buffers(gp_call *call) {
 
 static gp_variant lay_out_check(gp_call *call) {
   call->kernels.limit = *(const size_t *)call->request;
-  if (call->work.n > 0)
-    call->arrays.second =
-        (const char *)call->arrays.in + (call->work.n - 1) * call->facts.item.bytes;
   return gp_lay_out_reduce_call(call);
 }
 

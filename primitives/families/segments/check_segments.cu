@@ -4,9 +4,13 @@
 
 namespace gpuprims::internal {
 
-using lowest_index = extremum<uint64_t, true>;  // whose identity is written as -1
+// The identity is written as -1.
+struct lowest_index : extremum<uint64_t, true> {
+  // A warp that takes its offsets in order finds each one's predecessor in the L1.
+  static constexpr bool commutes = false;
+};
 
-// `limit` is the highest sound offset, and `second` is the address of the last offset.
+// `limit` is the highest sound offset.
 template <class T>
 struct bad_offsets : gp_source, source_defaults {
   static constexpr bool is_rare = true;
@@ -14,19 +18,18 @@ struct bad_offsets : gp_source, source_defaults {
 
   __device__ const T *array() const { return static_cast<const T *>(in); }
 
-  // Each offset is compared with its successor, which the backward stream has already read. Only
-  // the result is a 64-bit index, as one for each offset would take longer than reading does.
+  // Only the result is a 64-bit index, as making one for each offset takes longer than reading it.
   template <int count>
   __device__ uint64_t first_bad_of(const T (&offsets)[count], place first) const {
     using Bits = either<sizeof(T) == 4, uint32_t, uint64_t>;
-    const auto highest = static_cast<Bits>(smaller<uint64_t>(limit, Bits(-1) / 2));
-    const T *last = array() + first.offset + (count - 1);
-    T successor = last == second ? offsets[count - 1] : last[1];
+    // As Bits, a negative offset is above the highest too.
+    const auto highest = static_cast<Bits>(smaller<uint64_t>(limit, ~Bits{0} / 2));
+    const T before = first.offset > 0 ? array()[first.offset - 1] : 0;
     int bad = -1;
     GP_UNROLL
-    for (int i = count - 1; i >= 0; successor = offsets[i--]) {
-      if (successor < offsets[i]) bad = i + 1;
-      if (static_cast<Bits>(offsets[i]) > highest) bad = i;
+    for (int i = count - 1; i >= 0; --i) {
+      const T previous = i > 0 ? offsets[i - 1] : before;
+      if (offsets[i] < previous || static_cast<Bits>(offsets[i]) > highest) bad = i;
     }
     return bad < 0 ? lowest_index::identity() : first.index + bad;
   }
