@@ -169,16 +169,11 @@ template <bool is_aligned, class Op, class Arrays, class Index>
 __device__ typename Op::value fold_stream(const Op &op, Arrays in, Index n, unsigned part,
                                           unsigned parts) {
   typename Op::source_type::template pack_folder<Op> folder(op);
-  auto loose = op.identity();
-  bool has_loose = false;
-  stream_part<is_aligned>(
-      in, n, part, parts, [&](const auto &items, uint64_t i) { folder.add(op, items, i); },
-      [&](const auto &one, uint64_t i) {
-        loose = op.source.map(one, {i, i});
-        has_loose = true;
-      });
+  const auto loose = stream_part<is_aligned>(
+      in, n, part, parts, [&](const auto &items, uint64_t i) { folder.add(op, items, i); });
   const auto total = folder.total(op);
-  return has_loose ? op.combine(total, loose) : total;  // Even the identity can be slow to add.
+  if (!loose.exists) return total;  // Even the identity can be slow to add.
+  return op.combine(total, op.source.map(loose.item(), {loose.index, loose.index}));
 }
 
 // A cursor is an item's place in a source or a sink. A cursor steps like a pointer, and is a

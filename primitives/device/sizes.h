@@ -60,7 +60,7 @@ GP_EVERYWHERE uint64_t gp_divide_up(uint64_t a, uint64_t b) { return a / b + (a 
   (GP_STAGED_BYTES(items, item_bytes) * ((has_second) ? 2 : 1))
 
 // Pacing the first loads gains nothing unless the grid exceeds one wave.
-GP_EVERYWHERE bool gp_is_paced(gp_pace pace, uint64_t parts) {
+GP_EVERYWHERE bool gp_is_paced(gp_pace pace, uint32_t parts) {
   return parts > (uint32_t)pace.at_once * GP_TILE_BLOCKS_PER_SM;
 }
 

@@ -136,21 +136,30 @@ struct two_arrays {
   };
 };
 
+// A thread's share of the last items, which are too few for a pack. The item loads before the packs
+// and is used after them. The compiler would start work on it at once, and so hold up the packs'
+// loads, if it saw where the item comes from, or a constant in place of an absent one.
+template <class T>
+struct loose_item {
+  bool exists;
+  uint64_t index;
+  T loaded = bits_as<T>(index);
+
+  __device__ T item() const { return move_words(loaded, anew); }
+};
+
 // Gives this block every `parts`-th chunk of in[0..n), starting `part` chunks from the end. Each
-// thread gets on_pack(pack, index of its first item) in falling order, then at most one
-// on_item(item, index).
+// thread gets on_pack(pack, index of its first item) in falling order. Returns its loose_item.
 //
 // The stream runs backwards because the kernel before has most likely left the array's end in the
 // L2. The stream then leaves the array's start there, for the kernel after.
-template <bool is_aligned, class Arrays, class Index, class OnPack, class OnItem>
-__device__ void stream_part(Arrays in, Index n, unsigned part, unsigned parts, OnPack on_pack,
-                            OnItem on_item) {
+template <bool is_aligned, class Arrays, class Index, class OnPack>
+__device__ auto stream_part(Arrays in, Index n, unsigned part, unsigned parts, OnPack on_pack) {
   constexpr unsigned width = Arrays::width;
   const Index packs = n / width;
-  const Index loose = packs * width + threadIdx.x;
-  const bool has_loose_item = part == 0 && loose < n;
-  decltype(*in) loose_item{};
-  if (has_loose_item) loose_item = *(in + loose);
+  const Index past_packs = packs * width + threadIdx.x;
+  loose_item<decltype(*in)> loose = {width > 1 && part == 0 && past_packs < n, past_packs};
+  if (loose.exists) loose.loaded = *(in + past_packs);
 
   const Index chunk = Arrays::loads * blockDim.x;  // is a power of two
   // Past the first chunk, `begin` wraps round to a huge number.
@@ -176,7 +185,7 @@ __device__ void stream_part(Arrays in, Index n, unsigned part, unsigned parts, O
       on_pack(loads[i].finish_at(items + step, is_at_an_end), first * width + step);
     });
   }
-  if (has_loose_item) on_item(loose_item, loose);
+  return loose;
 }
 
 }  // namespace gpuprims::internal

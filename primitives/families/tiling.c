@@ -35,7 +35,7 @@ uint64_t gp_tile_bytes(gp_device device, uint32_t blocks_per_sm, uint64_t cap, u
 
 gp_pace gp_pace_of(gp_device device, uint64_t parts, uint64_t tile_bytes, bool looks_back) {
   gp_pace pace = {.at_once = (uint16_t)device.multiprocessors};
-  if (!gp_is_bound_by_dram(device) || !gp_is_paced(pace, parts)) return pace;
+  if (!gp_is_bound_by_dram(device) || !gp_is_paced(pace, gp_as_parts(parts))) return pace;
   const uint64_t peak = gp_max(device.dram_bytes_per_clock, (uint64_t)device.multiprocessors *
                                                                 GP_LEAST_PACED_BYTES_PER_SM_CLOCK);
   pace.clocks =

@@ -160,7 +160,7 @@ typedef struct {
   gp_pace pace;
   uint32_t digit_bits;
   gp_fast_divisor interleaved_stacks, parts_per_line;
-  uint32_t first_stack;  // A reduction's stacks go from this one down; see stream_part().
+  uint32_t first_stack;  // Unless 0, a reduction's stacks go from this one down; see stream_part().
   // So many stacks in a row make a *band*, whose slots lie together. Only a band's last stack may
   // have fewer lines than a tile has room for.
   gp_fast_divisor stacks_per_band;

@@ -99,19 +99,17 @@ __global__ void __launch_bounds__(GP_EXACT_THREADS, GP_EXACT_BLOCKS_PER_SM)
   for (unsigned part = blockIdx.x; part < parts_with_items; part += gridDim.x) {
     either<sizeof(T) == 8, expansion, exponent_bins> gather;
     bool has_items = false;
-    const auto add = [&](T item, uint64_t) {
+    const auto add = [&](T item) {
       has_items |= gather.add(static_cast<accumulator<T>>(item), operands.source.skip_nan, total);
     };
     const auto add_pack = [&](const pack<T> &items, uint64_t) {
       GP_UNROLL
-      for (const T item : items.item) add(item, 0);
+      for (const T item : items.item) add(item);
     };
     const one_array<T> in = {static_cast<const T *>(operands.source.in)};
-    if (in.is_aligned()) {
-      stream_part<true>(in, n, part, args.grid.parts, add_pack, add);
-    } else {
-      stream_part<false>(in, n, part, args.grid.parts, add_pack, add);
-    }
+    const auto loose = in.is_aligned() ? stream_part<true>(in, n, part, args.grid.parts, add_pack)
+                                       : stream_part<false>(in, n, part, args.grid.parts, add_pack);
+    if (loose.exists) add(loose.item());
     const bool not_minus_zero = gather.flush(total);
     if (__ballot_sync(kAllLanes, has_items) && lane_index() == 0) total.note(exact_total::kItems);
     if (__ballot_sync(kAllLanes, not_minus_zero) && lane_index() == 0)

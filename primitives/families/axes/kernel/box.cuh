@@ -59,7 +59,7 @@ struct part_place {
     stack = take_digit(part, args.interleaved_stacks);
     position = take_digit(part, args.parts_per_line);
     stack += part * args.interleaved_stacks.count;
-    if (!scans) stack = args.first_stack - stack;
+    if (!scans && args.first_stack > 0) stack = args.first_stack - stack;
   }
 
   // Returns tile number `step` along the part's lines.

@@ -10,20 +10,16 @@ namespace gpuprims::internal {
 
 // Streams like two_arrays, where the follower has one item for the whole row.
 template <class T>
-struct array_and_item {
-  static constexpr int loads = GP_STREAM_LOADS, width = pack<T>::count;
-  const T *first;
+struct array_and_item : one_array<T> {
   T second;
 
-  __device__ bool is_aligned() const { return misalignment(first) == 0; }
-  __device__ array_and_item operator+(uint64_t items) const { return {first + items, second}; }
-  __device__ pair_of<T> operator*() const { return {*first, second}; }
+  __device__ array_and_item operator+(uint64_t items) const {
+    return {{this->first + items}, second};
+  }
+  __device__ pair_of<T> operator*() const { return {*this->first, second}; }
 
   template <bool is_aligned>
-  struct load : pack_load<T, is_aligned> {
-    __device__ void start_at(array_and_item at, bool is_at_an_end) {
-      this->start(at.first, is_at_an_end);
-    }
+  struct load : one_array<T>::template load<is_aligned> {
     __device__ pack_of_pairs<T> finish_at(array_and_item at, bool is_at_an_end) const {
       return zipped(this->finish(at.first, is_at_an_end), pack_of_copies(at.second));
     }
@@ -84,7 +80,7 @@ __global__ void __launch_bounds__(GP_PAIRED_ROWS_MOST_THREADS, GP_PAIRED_ROWS_BL
       op.source.input(!args.second_leads).array() + static_cast<int64_t>(at.index)};
   const auto share = fold_quickly(op, [&](const Op &known) {
     if (args.follower_step != 0) return fold_paired_row(known, row, args.length);
-    return fold_paired_row(known, array_and_item<item>{row.first, *row.second}, args.length);
+    return fold_paired_row(known, array_and_item<item>{{row.first}, *row.second}, args.length);
   });
   const auto total = block_reduce(op, share);
   if (threadIdx.x == 0) op.sink.store(at.out, op.seeded(op.start().first_operand, total), 0);
