@@ -14,7 +14,10 @@ class DeviceShapes : public testing::Test {
     ASSERT_CUDA(cudaDeviceReset());
   }
 
-  void TearDown() override { become({SIM_MULTIPROCESSORS, SIM_SHARED_BYTES}); }
+  void TearDown() override {
+    sim_l2_bytes = 0;
+    become({SIM_MULTIPROCESSORS, SIM_SHARED_BYTES});
+  }
 };
 
 TEST_F(DeviceShapes, ALargeSmPacksUniqueBytes) {
@@ -29,6 +32,12 @@ TEST_F(DeviceShapes, DoNotChangeReductionsShortScansOrAxes) {
     digest_of_every_layout(GPU_SCAN_INCLUSIVE).expect(kEveryScanLayout);
     digest_along_axes().expect(kAlongAxes);
   }
+}
+
+TEST_F(DeviceShapes, ViewsThatExceedTheL2GoBackwardsToTheSameBits) {
+  sim_l2_bytes = 1 << 10;
+  become({SIM_MULTIPROCESSORS, kHopperSharedBytes});
+  digest_along_axes().expect(kAlongAxes);
 }
 
 class SharedMemory : public DeviceShapes, public testing::WithParamInterface<int> {};

@@ -8,6 +8,7 @@
 sim_counts sim_count;
 sim_shape sim_device = {SIM_MULTIPROCESSORS, SIM_SHARED_BYTES};
 int sim_architecture;
+int sim_l2_bytes;
 int sim_ordinal;
 int sim_driver_version;
 
@@ -127,7 +128,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
     case cudaDevAttrMultiProcessorCount: *value = sim_device.multiprocessors; break;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = sim_device.shared_bytes; break;
-    case cudaDevAttrL2CacheSize: *value = 50 << 20; break;
+    case cudaDevAttrL2CacheSize: *value = sim_l2_bytes ?: 50 << 20; break;
     case cudaDevAttrClockRate:
     case cudaDevAttrMemoryClockRate: *value = 2000000; break;
     case cudaDevAttrGlobalMemoryBusWidth: *value = 5120; break;

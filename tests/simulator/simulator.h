@@ -43,6 +43,7 @@ typedef struct {
 
 extern sim_shape sim_device;
 extern int sim_architecture;    // likewise, for NVRTC and as the newest PTX; 0: sm_90
+extern int sim_l2_bytes;        // likewise; 0: 50 MiB
 extern int sim_ordinal;         // likewise, of the current device; all memory is on device 0
 extern int sim_driver_version;  // as in CUDA_VERSION, and set before the first call; 0: the newest
 

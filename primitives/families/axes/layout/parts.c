@@ -154,8 +154,8 @@ uint64_t gp_form_parts(gp_axes_draft *draft, uint64_t *parts) {
   const bool interleaves = parts_per_line > (draft->scans ? GP_MOST_UNINTERLEAVED_PARTS : 1) &&
                            stacks <= GP_MOST_INTERLEAVED_STACKS * strips;
   args->interleaved_stacks = gp_fast_divisor_of(interleaves ? stacks : strips);
-  // An input that fits the L2 gains nothing from going backwards, and its small last stack had best
-  // come last.
+  // An input that fits the L2 gains nothing from going backwards. Its last stack may be small, and
+  // then shortens the tail.
   if (draft->input_bytes > draft->device.l2_bytes / 2) args->first_stack = (uint32_t)(stacks - 1);
   const gp_band band = band_of(draft);
   args->stacks_per_band = gp_fast_divisor_of(band.stacks);
