@@ -115,8 +115,29 @@ enum {
   GPU_REVERSE = 2,  /* a scan runs from the last item to the first */
   GPU_EXACT = 4,    /* a flat float GPU_SUM gives the true sum, rounded once to nearest-even */
   GPU_WIDE = 8,     /* a float sum or recurrence works in f64, as products and dots always do */
-  GPU_SAMPLE = 16   /* a variance or deviation divides by one less than the count */
+  GPU_SAMPLE = 16,  /* a variance or deviation divides by one less than the count */
+  /* Along axes and by segments, `init` is an array on the device with a value for each line, or for
+   * each segment and column. A reduction's is laid out as `out`, and may be `out` itself, which
+   * then accumulates. A scan's is dense and row-major. */
+  GPU_INIT_EACH = 32
 };
+
+/* Makes a segmented call work on the rows of a matrix, on each column by itself. `n` and the offsets
+ * then count positions, each of which holds a row, and a reduction gives a row for each segment. A
+ * segment's bits depend on its own items, its length and the width, and on nothing around it. */
+typedef struct {
+  size_t size;      /* sizeof(gpu_rows) */
+  size_t width;     /* items in a row */
+  size_t pitch;     /* items from one row of `in` to the next; 0: width */
+  size_t out_pitch; /* likewise for the outputs */
+  /* For reductions, n row numbers on the device: position i holds row order[i]. NULL: row i. */
+  const void *order;
+  gpu_type order_type; /* GPU_I32 or GPU_I64 */
+  size_t count; /* with `order`, the rows that `in` has; a number outside [0, count) is absent */
+  /* options.second is never gathered, and has a dense row for each position: of 1 item, which
+   * serves every column, or with 0 of `width` items. */
+  size_t second_width;
+} gpu_rows;
 
 /* A NULL pointer, or zero in any field but `size`, means the default. */
 typedef struct {
@@ -141,12 +162,13 @@ typedef struct {
   /* The type of the counts, indices and lengths that gpu_select, gpu_runs and gpu_reduce_by_key
    * write: GPU_I32 or GPU_I64; 0: GPU_I64. With GPU_I32, n is at most 2^31 - 1. */
   gpu_type index_type;
+  const gpu_rows *rows; /* for segmented calls; NULL: single items */
 } gpu_options;
 
 /* gpu_options options = GPU_OPTIONS_INIT; */
 #define GPU_OPTIONS_INIT                                                                     \
   {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL, NULL, NULL, (gpu_type)0, 0, NULL, \
-   (gpu_type)0}
+   (gpu_type)0, NULL}
 
 /* ---- Reductions ---- */
 

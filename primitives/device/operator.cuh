@@ -5,7 +5,7 @@
 //   item                        the type that is read
 //   array() or fetch(offset)    where the items are, or one of them
 //   map(item, place)            an item as a value
-//   optional facts              is_array, is_paired, is_rare
+//   optional facts              is_array, is_paired, is_rare, needs_haste
 //   optional quicker ways       fold_item, fold_pack, scan_item, in_haste, with_constants,
 //                               for_sweeps, two folders (folder.cuh) and a tile_local_op
 //                               (tile_local.cuh)
@@ -24,6 +24,7 @@
 //   store(at, value, origin)    writes result number `at`, whose items began at index `origin`
 //   optional facts              is_array, carries, resumes, init_is_value, is_lossless, rounds,
 //                               converts, is_built_in
+//   optional quicker ways       store_adjacent
 #ifndef PRIMITIVES_DEVICE_OPERATOR_CUH_
 #define PRIMITIVES_DEVICE_OPERATOR_CUH_
 
@@ -67,6 +68,10 @@ struct source_defaults {
   static __device__ auto in_haste(const Op &op, Fold fold) {
     return fold(op, [](const auto &) {});
   }
+
+  // Without haste the source is too slow for any use. It then also has hastened(op), and its monoid
+  // has is_spoiled(total), for a kernel in which each total must decide for itself.
+  static constexpr bool needs_haste = false;
 
   // Whether this is a fold without haste, which usual items never need. Its code had best be short.
   static __device__ bool is_seldom_run() { return false; }
@@ -148,12 +153,22 @@ struct sink_defaults {
   static constexpr bool is_lossless = false;
   // Outputs are floats of less precision than the values.
   static constexpr bool rounds = false;
-  // An output stands for a number of a type that only the call knows. read(address) gets such a
+  // An output stands for a number of a type that only the call knows. read(array, at) gets such a
   // number from memory, and write(at, output) puts it there. Such a sink also has store_several(),
   // for a few results at once.
   static constexpr bool converts = false;
   // The operator's kernels are in the library, whose size limits their number.
   static constexpr bool is_built_in = false;
+
+  // Does what store() does for results from number `at` on, which lie as `adjacent` requires.
+  template <class Sink, class T, int count>
+  static __device__ void store_adjacent(const Sink &sink, uint64_t at, const T (&totals)[count],
+                                        uint64_t) {
+    adjacent<typename Sink::output, count> outputs;
+    GP_UNROLL
+    for (int k = 0; k < count; ++k) outputs.of[k] = sink.finish(totals[k]);
+    outputs.store_to(sink.array() + at);
+  }
 };
 
 // Returns fold(op), with constants and in haste. Whole warps call.
@@ -209,11 +224,11 @@ __device__ void store_output(const Sink &sink, Cursor at, Output output) {
 }
 
 template <class Sink, class Output = typename Sink::output>
-__device__ Output read_output(const Sink &sink, const void *address) {
+__device__ Output read_output(const Sink &sink, const void *array, int64_t at = 0) {
   if constexpr (Sink::converts) {
-    return sink.read(address);
+    return sink.read(array, at);
   } else {
-    return *static_cast<const Output *>(address);
+    return static_cast<const Output *>(array)[at];
   }
 }
 
@@ -288,6 +303,12 @@ struct operator_of : Monoid {
   __device__ value seeded(const value &first_operand, const value &total) const {
     if constexpr (Sink::carries) return this->combine(first_operand, total);
     return total;
+  }
+
+  // Returns value number `at` of an `init` that has one for each result.
+  __device__ value own_init([[maybe_unused]] int64_t at) const {
+    if constexpr (Sink::carries) return sink.resume(read_output<Sink, init>(sink, carry.init, at));
+    return this->identity();
   }
 
   __device__ seed<value> start() const {

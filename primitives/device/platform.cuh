@@ -100,6 +100,13 @@ __device__ inline uint32_t anew(uint32_t number) {
   return number;
 }
 
+// nvcc would widen both factors ahead of a loop, and then spend four instructions on the product.
+__device__ inline int64_t wide_product(int32_t a, int32_t b) {
+  int64_t product = 0;
+  asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+  return product;
+}
+
 // ---- Loads of 16 aligned bytes ----
 
 // A whole warp calls. Without this barrier, ptxas may wait for the first load before it starts the

@@ -13,7 +13,14 @@
 
 gpu_status gp_submit_segmented(gp_call *call, gpu_primitive primitive,
                                const gpu_segments *segments);
-gpu_status gp_submit_rows(gp_call *call, gpu_primitive primitive, size_t rows);
+gpu_status gp_submit_equal_segments(gp_call *call, gpu_primitive primitive, size_t segments);
+// The segments are known to be sound, and the options have been read.
+gpu_status gp_submit_segments_of_rows(gp_call *call, gpu_primitive primitive,
+                                      const gpu_segments *segments);
+
+// ---- segments/ ----
+
+void gp_add_offsets(gp_call *call, const gpu_segments *segments, void *argument);
 
 // ---- describe.c ----
 

@@ -156,6 +156,8 @@ inline uint32_t opaque_bit(uint32_t place) { return 1U << place; }
 
 inline uint32_t anew(uint32_t number) { return number; }
 
+inline int64_t wide_product(int32_t a, int32_t b) { return int64_t{a} * b; }
+
 inline void end_batch_of_loads() {}
 
 inline bool has_bulk_copy() { return !sim_setup.before_hopper; }

@@ -115,9 +115,9 @@ static gpu_status submit_view(gp_call *call, gpu_primitive primitive, const gpu_
   return submit(call, primitive, &given);
 }
 
-gpu_status gp_submit_rows(gp_call *call, gpu_primitive primitive, size_t rows) {
+gpu_status gp_submit_equal_segments(gp_call *call, gpu_primitive primitive, size_t segments) {
   GP_TRY(gp_check_count(call->work.n, GP_MOST_ITEMS));
-  const int64_t shape[] = {(int64_t)rows, (int64_t)(call->work.n / gp_max(rows, 1))};
+  const int64_t shape[] = {(int64_t)segments, (int64_t)(call->work.n / gp_max(segments, 1))};
   const viewing given = {
       .view = {.size = sizeof(gpu_view), .ndim = 2, .axes = 1 << 1, .shape = shape},
       .is_rows = true};

@@ -1,7 +1,6 @@
 // The segmented reductions and scans, and gpu_check_segments. A call's request is its gpu_segments.
 #include "primitives/families/families.h"
 #include "primitives/families/segments/layout.h"
-#include "primitives/operators/built_in/types.h"
 
 gp_kernel_finder gp_segmented_reduce_kernels, gp_segmented_arg_reduce_kernels,
     gp_segmented_scan_kernels, gp_check_segments_kernels;
@@ -14,7 +13,7 @@ static gpu_status check_segments(const gpu_segments *segments, size_t n) {
     return GP_INVALID("segments.offsets_type must be GPU_I32 or GPU_I64");
   }
   if (!segments->offsets && segments->count > 0 && n % segments->count != 0) {
-    return GP_INVALID("%zu equal rows do not divide n, %zu; give segments.offsets for uneven ones",
+    return GP_INVALID("%zu equal segments do not divide n, %zu; give segments.offsets for uneven ones",
                       segments->count, n);
   }
   return GPU_OK;
@@ -32,13 +31,16 @@ static bool has_no_outputs(const gp_call *call) {
   return count_segments(call) == 0 || (call->work.scans && call->work.n == 0);
 }
 
-static void add_offsets(gp_call *call) {
-  const gpu_segments *segments = call->request;
+void gp_add_offsets(gp_call *call, const gpu_segments *segments, void *argument) {
   gp_add_buffer(call, (gp_buffer){.name = "segments.offsets",
                                   .address = segments->offsets,
                                   .count = count_offsets(segments),
-                                  .item_bytes = gp_types[segments->offsets_type].bytes,
-                                  .argument = GP_ARGUMENT(call, gp_segment_args, offsets)});
+                                  .item_bytes = segments->offsets_type == GPU_I32 ? 4 : 8,
+                                  .argument = argument});
+}
+
+static void add_offsets(gp_call *call) {
+  gp_add_offsets(call, call->request, GP_ARGUMENT(call, gp_segment_args, offsets));
 }
 
 static void list_reduce_buffers(gp_call *call) {
@@ -103,7 +105,10 @@ gpu_status gp_submit_segmented(gp_call *call, gpu_primitive primitive,
                                const gpu_segments *segments) {
   static const gp_family *const families[] = {&reduce, &arg_reduce, &scan};
   GP_TRY(check_segments(segments, call->work.n));
-  if (!segments->offsets) return gp_submit_rows(call, primitive, segments->count);
+  GP_TRY(gp_read_options(call));
+  if (gp_takes_rows_kernels(segments, &call->options))
+    return gp_submit_segments_of_rows(call, primitive, segments);
+  if (!segments->offsets) return gp_submit_equal_segments(call, primitive, segments->count);
   gp_set_family(call, primitive, families);
   call->request = segments;
   return gp_submit(call);

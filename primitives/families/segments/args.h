@@ -37,6 +37,11 @@ typedef struct {
   bool exclusive;
 } gp_segment_args;
 
+// Segments that each have their own `init` are worked on as rows of one item.
+static inline bool gp_takes_rows_kernels(const gpu_segments *segments, const gpu_options *options) {
+  return options->rows || (segments->offsets && options->flags & GPU_INIT_EACH);
+}
+
 GP_C_FUNCTION gpu_status gpu_internal_segmented(struct gp_template *op, gpu_primitive primitive,
                                                 size_t n, const gpu_segments *segments);
 

@@ -38,9 +38,14 @@ gp_buffer *gp_add_init(gp_call *call) {
                                          .count = call->carry.has_init,
                                          .item_bytes = call->facts.init.bytes,
                                          .alignment = call->facts.init.alignment,
-                                         .may_be_plain = true,
+                                         .may_be_plain = !call->work.has_init_each,
                                          .argument = (void *)&call->carry.init,
                                          .copy = &call->init_copy});
+}
+
+void gp_allow_accumulating(const gp_call *call, const gp_buffer *init, gp_buffer *out) {
+  if (call->work.has_init_each && !call->work.scans && call->facts.result_may_be_init)
+    out->may_be = init;
 }
 
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count) {

@@ -12,6 +12,9 @@ gp_buffer *gp_add_init(gp_call *call);
 gp_buffer *gp_add_output(gp_call *call, const char *name, size_t count);
 gp_buffer *gp_add_indices(gp_call *call, const char *name, size_t count);
 
+// Lets a reduction's `out` be its `init`, if that has a value for each result.
+void gp_allow_accumulating(const gp_call *call, const gp_buffer *init, gp_buffer *out);
+
 // A *list* is an output that may be NULL, and whose length only the device knows. So only a list's
 // first item can be checked. The count receives the list's length.
 gp_buffer *gp_add_list(gp_call *call, gp_buffer list);

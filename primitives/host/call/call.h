@@ -23,7 +23,7 @@ enum { GP_OPERATOR_FLAGS = GPU_SKIP_NAN | GPU_WIDE | GPU_SAMPLE };
 
 typedef struct gp_family {
   uint32_t flags;  // are the flags that the family takes
-  bool scans, finds_index, takes_length, takes_index_type;
+  bool scans, finds_index, takes_length, takes_index_type, takes_rows;
   bool combines_nothing;  // The family's calls have no gpu_op, no flags and no `init`.
   gp_auto_kind auto_kind;
   const struct gp_kernel_sources *kernels;  // Only providers read this.
@@ -92,6 +92,7 @@ struct gp_call {
 
   // Checking sets these.
   gpu_options options;
+  gpu_rows rows;  // is a copy of *options.rows, with both pitches filled in
   gp_operator_facts facts;
   bool has_no_outputs;
   int buffer_count;

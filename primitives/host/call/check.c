@@ -2,7 +2,10 @@
 
 #include "primitives/host/call/buffers.h"
 
-enum { FIRST_OPTIONS_BYTES = offsetof(gpu_options, workspace) + sizeof(gpu_workspace *) };
+enum {
+  FIRST_OPTIONS_BYTES = offsetof(gpu_options, workspace) + sizeof(gpu_workspace *),
+  FIRST_ROWS_BYTES = offsetof(gpu_rows, second_width) + sizeof(size_t),
+};
 
 static const struct {
   uint32_t flag;
@@ -15,6 +18,7 @@ static const struct {
      "GPU_WIDE applies only to the built-in sums, products, dots and recurrences of floats, and "
      "not with GPU_EXACT"},
     {GPU_SAMPLE, "GPU_SAMPLE applies only to GPU_VARIANCE, GPU_STD and GPU_MEAN_VARIANCE"},
+    {GPU_INIT_EACH, "GPU_INIT_EACH applies only to reductions and scans along axes or by segments"},
 };
 
 gpu_status gp_check_count(size_t n, size_t most) {
@@ -69,6 +73,10 @@ static gpu_status check_options(const gp_call *call) {
   if (call->family->combines_nothing) GP_TRY(check_combines_nothing(&call->options));
   GP_TRY(check_flags(call));
   GP_TRY(check_index_type(call));
+  if (call->work.has_init_each && !call->options.init)
+    return GP_INVALID("options.flags has GPU_INIT_EACH, but options.init is NULL");
+  if (call->options.rows && !call->family->takes_rows)
+    return GP_INVALID("options.rows applies only to the segmented calls; leave it NULL");
   if (call->options.params && !call->facts.takes_params) {
     return GP_INVALID(
         "options.params is only for an `op` from gpu_op_compile(), and for GPU_RECURRENCE; leave "
@@ -77,7 +85,14 @@ static gpu_status check_options(const gp_call *call) {
   return call->options.length ? check_length(call) : GPU_OK;
 }
 
-static gpu_status read_options(gp_call *call) {
+static gpu_status read_rows(const gpu_rows *given, gpu_rows *rows) {
+  GP_TRY(gp_read_struct("rows", given, FIRST_ROWS_BYTES, rows, sizeof(*rows)));
+  if (rows->pitch == 0) rows->pitch = rows->width;
+  if (rows->out_pitch == 0) rows->out_pitch = rows->width;
+  return GPU_OK;
+}
+
+gpu_status gp_read_options(gp_call *call) {
   const gpu_options *options = &call->options;
   if (call->given_options) {
     GP_TRY(gp_read_struct("options", call->given_options, FIRST_OPTIONS_BYTES, &call->options,
@@ -86,14 +101,15 @@ static gpu_status read_options(gp_call *call) {
   if (options->length)
     call->work.length_bytes = options->length_type == GPU_I32 ? sizeof(int32_t) : sizeof(int64_t);
   call->work.is_reverse = options->flags & GPU_REVERSE;
+  call->work.has_init_each = options->flags & GPU_INIT_EACH;
   call->work.has_carry = options->init || call->is_shard;
-  return GPU_OK;
+  return options->rows ? read_rows(options->rows, &call->rows) : GPU_OK;
 }
 
 gpu_status gp_check(gp_call *call) {
   call->work.scans = call->family->scans;
   call->work.finds_index = call->family->finds_index;
-  GP_TRY(read_options(call));
+  GP_TRY(gp_read_options(call));
   GP_TRY(call->provider->examine(call));
   if (call->family->hand_over) call->family = call->family->hand_over(call);
   GP_TRY(check_options(call));

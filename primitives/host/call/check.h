@@ -9,6 +9,9 @@
 gpu_status gp_check(gp_call *call);
 void gp_end_call(gp_call *call);
 
+// Takes gp_check()'s first step early, for an entry point whose family depends on the options.
+gpu_status gp_read_options(gp_call *call);
+
 gpu_status gp_check_count(size_t n, size_t most);
 
 // A family may use this function as its has_no_outputs.

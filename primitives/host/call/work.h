@@ -11,7 +11,7 @@ typedef struct {
   uint64_t n;             // the items, or their capacity if there is a length on the device
   uint32_t length_bytes;  // are the bytes of a length on the device, or 0
   uint32_t index_bytes;   // are those of options.index_type
-  bool scans, finds_index, is_exclusive, is_reverse;
+  bool scans, finds_index, is_exclusive, is_reverse, has_init_each;
   bool has_carry;  // The call goes on from `init` or from other shards, or passes a total on.
 } gp_work;
 

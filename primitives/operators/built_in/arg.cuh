@@ -135,11 +135,29 @@ template <class T, class Extremum>
 struct arg_sink : number_sink<T, Extremum> {
   static constexpr bool carries = false;
 
-  __device__ void store(uint64_t at, const typename arg_monoid<Extremum>::value &result,
-                        uint64_t origin) const {
+  using found = typename arg_monoid<Extremum>::value;
+
+  static __device__ int64_t index_of(const found &result, uint64_t origin) {
+    return result.index == kNowhere ? -1 : static_cast<int64_t>(result.index - origin);
+  }
+
+  __device__ void store(uint64_t at, const found &result, uint64_t origin) const {
     if (this->out) this->array()[at] = this->finish(result.best);
-    this->out_index[at] =
-        result.index == kNowhere ? -1 : static_cast<int64_t>(result.index - origin);
+    this->out_index[at] = index_of(result, origin);
+  }
+
+  template <int count>
+  static __device__ void store_adjacent(const arg_sink &sink, uint64_t at,
+                                        const found (&results)[count], uint64_t origin) {
+    adjacent<T, count> values;
+    adjacent<int64_t, count> indices;
+    GP_UNROLL
+    for (int k = 0; k < count; ++k) {
+      values.of[k] = sink.finish(results[k].best);
+      indices.of[k] = index_of(results[k], origin);
+    }
+    if (sink.out) values.store_to(sink.array() + at);
+    indices.store_to(sink.out_index + at);
   }
 };
 

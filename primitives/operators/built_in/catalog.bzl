@@ -75,8 +75,10 @@ _ENTRIES_OF_FORM = {
 
 # `shares_from` is the bytes of the narrowest item for which sharing costs the family under 10%.
 # A family that `has_stand_ins` gives the calls that widen one slower kernel for all types.
-def _family(folder, kernel_set, form, shares_from, has_stand_ins = False):
+# `choices` has the operators for which the family has a kernel choice of its own.
+def _family(folder, kernel_set, form, shares_from, has_stand_ins = False, choices = {}):
     return struct(
+        choices = choices,
         entries = _ENTRIES_OF_FORM[form],
         folder = folder,
         kernel_set = kernel_set,
@@ -85,7 +87,7 @@ def _family(folder, kernel_set, form, shares_from, has_stand_ins = False):
     )
 
 def _family_with_own_source(entries):
-    return struct(entries = entries, folder = None, shares_from = 1)
+    return struct(choices = {}, entries = entries, folder = None, shares_from = 1)
 
 # NAME's entries are the macro GP_ENTRIES_<NAME>. catalog_sources() writes the NAME.cu that
 # instantiates them and defines gp_<NAME>_kernels(), unless the family has a source of its own.
@@ -99,6 +101,9 @@ _FAMILIES = {
     "segmented_reduce": _family("segments", "segmented_kernels<false>", "for_many_results", shares_from = 4, has_stand_ins = True),
     "segmented_arg_reduce": _family("segments", "segmented_kernels<false>", "for_indices", shares_from = 4),
     "segmented_scan": _family("segments", "segmented_kernels<true>", "for_scans", shares_from = 4, has_stand_ins = True),
+    "rows_reduce": _family("rows", "rows_kernels<false>", "for_many_results", shares_from = 1, has_stand_ins = True, choices = {"mean": "means_of_rows"}),
+    "rows_arg_reduce": _family("rows", "rows_kernels<false>", "for_indices", shares_from = 1),
+    "rows_scan": _family("rows", "rows_kernels<true>", "for_scans", shares_from = 1, has_stand_ins = True),
     "reduce_by_key": _family("keys", "keyed_kernels<false>", "for_many_results", shares_from = 1, has_stand_ins = True),
     "scan_by_key": _family("keys", "keyed_kernels<true>", "for_scans", shares_from = 1, has_stand_ins = True),
     "check_segments": _family_with_own_source(_entries(["min"], ["i32", "i64"])),
@@ -150,7 +155,7 @@ def _matching(pattern):
     return found + [(name.replace("segmented", "axis"), type, op) for name, type, op in found]
 
 def _entry(family, type, op):
-    choice = _OPERATORS[op].kernel_choice
+    choice = family.choices.get(op, _OPERATORS[op].kernel_choice)
     if _TYPES[type].bytes < family.shares_from:
         choice = _UNSHARED_CHOICES.get(op, choice)
     return "entry<GPU_{}, {}, GPU_{}, {}, {}>".format(

@@ -136,6 +136,32 @@ struct moments : monoid_defaults, statistic_defaults {
   }
 };
 
+// GPU_MEAN of floats narrower than f64, which counts its items as it goes.
+struct counted_mean : monoid_defaults, statistic_defaults {
+  static constexpr bool adds = true, resumes = false;
+  using result = double;
+
+  struct value {
+    double sum, count;
+  };
+
+  static __device__ value identity() { return {-0.0, 0}; }
+
+  static __device__ value combine(const value &a, const value &b) {
+    return {a.sum + b.sum, a.count + b.count};
+  }
+
+  static __device__ value of(const gp_source &, double number) { return {number, 1}; }
+
+  static __device__ value add(const gp_source &source, const value &total, double number) {
+    return combine(total, of(source, number));
+  }
+
+  static __device__ double finish(const gp_sink &, const value &total) {
+    return per_count(total.sum, total.count);
+  }
+};
+
 // GPU_MEAN of integers of up to 32 bits, where the host knows the count.
 struct integer_mean : sum<uint64_t>, statistic_defaults {
   static constexpr bool resumes = false;

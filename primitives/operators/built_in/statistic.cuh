@@ -235,9 +235,15 @@ struct statistic_source : Input {
     }
   }
 
-  __device__ bool is_seldom_run() const {
-    return Statistic::may_hasten && !Statistic::may_skip && !this->is_hasty;
+  static constexpr bool needs_haste = Statistic::may_hasten && !Statistic::may_skip;
+
+  template <class Op>
+  static __device__ Op hastened(Op op) {
+    op.source.is_hasty = true;
+    return op;
   }
+
+  __device__ bool is_seldom_run() const { return needs_haste && !this->is_hasty; }
 
   // One branch here spares each item several instructions.
   template <class Op, class Fold>

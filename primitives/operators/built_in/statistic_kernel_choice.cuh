@@ -129,6 +129,18 @@ struct means {
   }
 };
 
+// Gathered rows may be absent, so only the kernel knows their count.
+struct means_of_rows {
+  template <class T, bool scans, class Use>
+  static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {
+    if constexpr (is_float<T> && sizeof(T) < 8) {
+      return use(reduction_op<T, counted_mean>{});
+    } else {
+      return spreads::choose<T, scans>(operation, use);
+    }
+  }
+};
+
 struct logsumexps {
   template <class T, bool scans, class Use>
   static gp_kernels choose([[maybe_unused]] const gp_operation &operation, Use use) {

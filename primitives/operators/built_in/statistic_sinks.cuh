@@ -55,7 +55,7 @@ struct any_sink : gp_sink, sink_defaults {
   using output = uint64_t;
   using value = typename Statistic::value;
 
-  __device__ output read(const void *from) const { return read_number(from, 0, type); }
+  __device__ output read(const void *array, uint64_t at) const { return read_number(array, at, type); }
   __device__ void write(uint64_t at, output bits) const { write_number(out, at, type, bits); }
   template <class Total>
   __device__ output finish(const Total &total) const {
@@ -102,6 +102,32 @@ struct any_sink : gp_sink, sink_defaults {
       for (int k = 0; k < count; ++k) results[k] = Statistic::finish_second(*this, totals[k]);
       write_each(1);
     }
+  }
+
+  template <int count>
+  static __device__ void store_adjacent(const any_sink &sink, uint64_t at,
+                                        const value (&totals)[count], uint64_t) {
+    typename Statistic::result results[count];
+    GP_UNROLL
+    for (int k = 0; k < count; ++k) results[k] = Statistic::finish(sink, totals[k]);
+    with_type<typename Statistic::result>(sink.type, [&](auto zero) {
+      using Out = decltype(zero);
+      if constexpr (Statistic::pair_op != kNoOp) {
+        if (sink.op == Statistic::pair_op) {
+          adjacent<Out, 2 * count> pairs;
+          GP_UNROLL
+          for (int k = 0; k < count; ++k) {
+            pairs.of[2 * k] = static_cast<Out>(results[k]);
+            pairs.of[2 * k + 1] = static_cast<Out>(Statistic::finish_second(sink, totals[k]));
+          }
+          return pairs.store_to(static_cast<Out *>(sink.out) + 2 * at);
+        }
+      }
+      adjacent<Out, count> outputs;
+      GP_UNROLL
+      for (int k = 0; k < count; ++k) outputs.of[k] = static_cast<Out>(results[k]);
+      outputs.store_to(static_cast<Out *>(sink.out) + at);
+    });
   }
 
   __device__ void store(uint64_t at, const value &total, uint64_t) const {

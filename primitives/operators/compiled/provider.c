@@ -86,7 +86,7 @@ static gpu_status queue(gp_call *call) {
 
 static void release(gp_call *call) { gp_leave_program(call->provider_state); }
 
-const gp_provider gp_compiled_provider = {.flags = GPU_REVERSE,
+const gp_provider gp_compiled_provider = {.flags = GPU_REVERSE | GPU_INIT_EACH,
                                           .least_scratch_bytes = GP_MIN_CALLERS_SCRATCH_BYTES,
                                           .examine = examine,
                                           .check_options = check_options,

@@ -45,7 +45,7 @@ static gpu_status queue(gp_call *call) {
   return gp_launch_with_operator(call, template_of(call)->op);
 }
 
-const gp_provider gp_template_provider = {.flags = GPU_REVERSE,
+const gp_provider gp_template_provider = {.flags = GPU_REVERSE | GPU_INIT_EACH,
                                           .least_scratch_bytes = GP_MIN_CALLERS_SCRATCH_BYTES,
                                           .examine = examine,
                                           .check_options = check_options,

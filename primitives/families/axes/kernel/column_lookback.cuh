@@ -13,12 +13,6 @@
 
 namespace gpuprims::internal {
 
-// Each of a reduction's slots has one reader, which clears the slot much sooner than the finishing
-// job would.
-__device__ inline bool readers_clear(const gp_axes_args &args) {
-  return !(args.grid.scratch_mode & GP_SCRATCH_NUMBERED);
-}
-
 // Waits for slot_of(k), for each k below `batch` and `count`, and returns those slots' total. Whole
 // warps call.
 template <int batch, class Op, class SlotOf>
@@ -93,7 +87,7 @@ struct column_lookback {
         return {earliest.first + k * (lines * slot<T>::count << shift), lines};
       };
       total = op.combine(total, collect_slots<1 << batch_bits>(op, of_group, left, tag,
-                                                               !scans && readers_clear(args)));
+                                                               !scans && readers_clear(args.grid)));
     }
     return total;
   }

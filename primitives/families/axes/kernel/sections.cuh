@@ -43,7 +43,7 @@ __device__ void join_sections(const gp_axes_args &args, const Op &op, ticket own
       return section_slot<T>(args, uint64_t{line} * sections.per_line + first + k);
     };
     total =
-        op.combine(total, collect_slots<batch>(op, slot_of, left, own.tag, readers_clear(args)));
+        op.combine(total, collect_slots<batch>(op, slot_of, left, own.tag, readers_clear(args.grid)));
   }
   total = threads.reduce(op, total);
   __syncthreads();  // for the scheme
