@@ -77,6 +77,7 @@ cuda_library(
         "suites/jobs/functors.cu",
         "suites/jobs/in_kernel.cu",
         "suites/jobs/programs.cu",
+        "suites/jobs/rows.cu",
         "suites/jobs/states.cu",
     ],
     deps = [

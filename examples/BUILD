@@ -13,6 +13,7 @@ IN_C = [
     "conjugate_gradient_graph",
     "csr_row_sums",
     "discounted_returns",
+    "embedding_bag",
     "group_means",
     "quickstart",
 ]

@@ -61,7 +61,8 @@ internal::functor_op<Combine, T> monoid(Combine combine, T identity) {
 // `in` is an array, or a functor load(i) that runs once for each item. `out` is an array that can
 // hold the values, or a functor store(i, value) that runs once for each result. Either may also be
 // a random-access iterator. A scan's store(i) comes after its load(i), and in no order with the
-// loads of other items. Only an array's memory is checked.
+// loads of other items. A segmented scan with options.rows or GPU_INIT_EACH may load an item twice.
+// Only an array's memory is checked.
 //
 // Scheme is gpuprims::last_block, second_launch, cooperative, mailbox, or your own; see
 // schemes/scheme.cuh. If Scheme is left out, the scheme is options.scheme, which defaults as in C:
@@ -69,8 +70,8 @@ internal::functor_op<Combine, T> monoid(Combine combine, T identity) {
 
 using any_scheme = internal::built_schemes;
 
-// gpu_options, ready to use. `init` points to a value, the only flag is GPU_REVERSE, and there is
-// no `second`.
+// gpu_options, ready to use. `init` points to a value, the only flags are GPU_REVERSE and
+// GPU_INIT_EACH, and there is no `second`.
 struct options : gpu_options {
   options(const gpu_options &of_c = GPU_OPTIONS_INIT) : gpu_options(of_c) {}
 
@@ -135,7 +136,8 @@ gpu_status axis_scan_exclusive(In in, Out out, const gpu_view &view, Op op,
       gpu_internal_along_axes, GPU_SCAN_EXCLUSIVE, &view);
 }
 
-// Result s combines the items of segment s. Here i counts from the start of all n items.
+// Result s combines the items of segment s. Here i counts from the start of all n items. With
+// options.rows, i is an offset that the pitches give.
 template <class Scheme = any_scheme, class In, class Out, class Op>
 gpu_status segmented_reduce(In in, Out out, size_t n, const gpu_segments &segments, Op op,
                             gpu_stream stream = nullptr, const options &with = {}) {

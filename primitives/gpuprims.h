@@ -14,7 +14,7 @@
  * - The same values, shape and library version give the same bits on every GPU of one architecture.
  *   A reduction of an array or of rows, other than a logsumexp, gives them on any GPU. In a call
  *   along axes that keeps the outermost dimension, no result's bits depend on that dimension's
- *   extent, or on the place in it.
+ *   extent, or on the place in it. gpu_rows says the like of segments.
  * - Any thread may call at any time, on any stream. The library provides its own scratch.
  * - Bad input returns a status before anything is launched or written. */
 #ifndef GPUPRIMS_H_
@@ -122,9 +122,10 @@ enum {
   GPU_INIT_EACH = 32
 };
 
-/* Makes a segmented call work on the rows of a matrix, on each column by itself. `n` and the offsets
- * then count positions, each of which holds a row, and a reduction gives a row for each segment. A
- * segment's bits depend on its own items, its length and the width, and on nothing around it. */
+/* Makes a segmented call work on the rows of a matrix, on each column by itself. `n` and the
+ * offsets then count positions, each of which holds a row, and a reduction gives a row for each
+ * segment. A segment's bits depend on its own items, its length and the width, and on nothing
+ * around it. */
 typedef struct {
   size_t size;      /* sizeof(gpu_rows) */
   size_t width;     /* items in a row */
@@ -166,9 +167,19 @@ typedef struct {
 } gpu_options;
 
 /* gpu_options options = GPU_OPTIONS_INIT; */
-#define GPU_OPTIONS_INIT                                                                     \
-  {sizeof(gpu_options), GPU_SCHEME_DEFAULT, 0, NULL, NULL, NULL, NULL, (gpu_type)0, 0, NULL, \
-   (gpu_type)0, NULL}
+#define GPU_OPTIONS_INIT \
+  {sizeof(gpu_options),  \
+   GPU_SCHEME_DEFAULT,   \
+   0,                    \
+   NULL,                 \
+   NULL,                 \
+   NULL,                 \
+   NULL,                 \
+   (gpu_type)0,          \
+   0,                    \
+   NULL,                 \
+   (gpu_type)0,          \
+   NULL}
 
 /* ---- Reductions ---- */
 

@@ -6,7 +6,7 @@
 // clang-format off
 #define FOR_EACH_SUITE(X)                                                                  \
   X(sizes) X(types) X(axes) X(widths) X(views) X(ordered_views) X(conversions)             \
-  X(segments) X(exact) X(statistics) X(select) X(keys) X(functors) X(compiled)             \
+  X(segments) X(rows) X(exact) X(statistics) X(select) X(keys) X(functors) X(compiled)     \
   X(fresh) X(states) X(programs) X(pairs) X(in_kernel) X(other)
 // clang-format on
 

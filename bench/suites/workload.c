@@ -29,9 +29,7 @@ static size_t next_length(const segment_shape *shape, size_t index, size_t done,
   }
 }
 
-// Returns the offsets, in host memory, and sets *count to the number of segments.
-static int32_t *make_offsets(const point *at, size_t *count) {
-  const size_t n = at->call.n;
+int32_t *draw_offsets(const segment_shape *shape, size_t n, size_t *count) {
   int32_t *offsets = NULL;
   size_t capacity = 0;
   uint64_t seed = 1;
@@ -45,7 +43,7 @@ static int32_t *make_offsets(const point *at, size_t *count) {
     offsets[i] = (int32_t)(done < n ? done : n);
     *count = i;
     if (done >= n) return offsets;
-    done += next_length(at->shape, i, done, n, &seed);
+    done += next_length(shape, i, done, n, &seed);
   }
 }
 
@@ -130,7 +128,7 @@ static bool set_up_arrays(const point *at, workload *work, size_t segment_count)
 
 bool set_up_workload(const point *at, workload *work) {
   size_t segment_count = at->view.outer * at->view.inner;
-  int32_t *offsets = at->shape ? make_offsets(at, &segment_count) : NULL;
+  int32_t *offsets = at->shape ? draw_offsets(at->shape, at->call.n, &segment_count) : NULL;
   const bool ready =
       set_up_arrays(at, work, segment_count) && (!offsets || set_up_segments(at, work, offsets));
   free(offsets);

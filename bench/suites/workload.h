@@ -20,6 +20,10 @@ typedef struct {
 // Returns false if the device lacks the memory. The memory lasts until the next call.
 bool set_up_workload(const point *at, workload *work);
 
+// Returns offsets that cover n items, for the caller to free, and sets *count to the number of
+// segments.
+int32_t *draw_offsets(const segment_shape *shape, size_t n, size_t *count);
+
 // Fills in `extents` and `view`, and returns `view`.
 const gpu_view *describe_view(const dense_view *v, int64_t extents[4], gpu_view *view);
 

@@ -23,11 +23,12 @@
 //   array()                     where a scan's outputs go; without it they go to store()
 //   store(at, value, origin)    writes result number `at`, whose items began at index `origin`
 //   optional facts              is_array, carries, resumes, init_is_value, is_lossless, rounds,
-//                               converts, is_built_in
+//                               converts, is_built_in, is_rare
 //   optional quicker ways       store_adjacent
 #ifndef PRIMITIVES_DEVICE_OPERATOR_CUH_
 #define PRIMITIVES_DEVICE_OPERATOR_CUH_
 
+#include "primitives/device/adjacent.cuh"
 #include "primitives/device/folder.cuh"
 #include "primitives/device/prefix.cuh"
 #include "primitives/device/sizes.h"
@@ -159,6 +160,8 @@ struct sink_defaults {
   static constexpr bool converts = false;
   // The operator's kernels are in the library, whose size limits their number.
   static constexpr bool is_built_in = false;
+  // A sink can say this in a source's place.
+  static constexpr bool is_rare = false;
 
   // Does what store() does for results from number `at` on, which lie as `adjacent` requires.
   template <class Sink, class T, int count>
@@ -282,7 +285,7 @@ struct operator_of : Monoid {
     sizes.is_slow = Monoid::is_slow || sizeof(value) > 8;
     sizes.is_bulky = is_bulky<value>;
     sizes.is_scaled = is_scaled<value>;
-    sizes.is_rare = Source::is_rare;
+    sizes.is_rare = Source::is_rare || Sink::is_rare;
     return sizes;
   }
 

@@ -132,6 +132,18 @@ __device__ inline uint4 load_cached(const uint4 *from) {
   return v;
 }
 
+// These two access an unsigned integer, a uint2 or a uint4, which the caches then evict first. That
+// leaves the L2 to data that is prefetched, or that will be read again.
+template <class Word>
+__device__ Word load_for_last_use(const Word *from) {
+  return __ldcs(from);
+}
+
+template <class Word>
+__device__ void store_for_last_use(Word *to, Word word) {
+  __stcs(to, word);
+}
+
 __device__ inline void prefetch_cache_line(const void *address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }

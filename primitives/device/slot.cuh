@@ -149,8 +149,8 @@ __device__ T wait_for_slots(const Op &op, Read read, IsWanted is_wanted, uint32_
   return fold_tree(values, [&](const T &a, const T &b) { return op.combine(a, b); });
 }
 
-// Where each of a reduction's slots has one reader, that reader clears the slot much sooner than the
-// finishing job would.
+// Where each of a reduction's slots has one reader, that reader clears the slot much sooner than
+// the finishing job would.
 __device__ inline bool readers_clear(const gp_grid &grid) {
   return !(grid.scratch_mode & GP_SCRATCH_NUMBERED);
 }

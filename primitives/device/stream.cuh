@@ -3,7 +3,6 @@
 #ifndef PRIMITIVES_DEVICE_STREAM_CUH_
 #define PRIMITIVES_DEVICE_STREAM_CUH_
 
-#include "primitives/device/traits.cuh"
 #include "primitives/device/tuning.h"
 #include "primitives/device/warp.cuh"
 
@@ -15,25 +14,6 @@ struct pack {
   static constexpr bool is_vector = 16 % sizeof(T) == 0;
   static constexpr int count = is_vector ? 16 / sizeof(T) : 1;
   T item[count];
-};
-
-// Some neighbouring items, which move in as few accesses as their size allows. Their address must be
-// a multiple of that size, or of 16.
-template <class T, int count>
-struct adjacent {
-  static constexpr unsigned kBytes = count * sizeof(T);
-  static constexpr unsigned kAlignment = (kBytes | 16) & -(kBytes | 16);
-  using word = either<kAlignment >= 4, uint32_t, either<kAlignment == 2, uint16_t, uint8_t>>;
-
-  struct alignas(kAlignment) in_memory {
-    word words[kBytes / sizeof(word)];
-  };
-
-  T of[count];
-
-  __device__ void store_to(T *to) const {
-    *reinterpret_cast<in_memory *>(to) = bits_as<in_memory>(*this);
-  }
 };
 
 __device__ inline unsigned misalignment(const void *address) {

@@ -22,6 +22,14 @@ __device__ T larger(T a, T b) {
   return b > a ? b : a;
 }
 
+// Returns 1 / x to within about a rounding, or NaN for 0. A division would have a branch, for
+// numbers near the ends of f64's range.
+__device__ inline double reciprocal_of(double x) {
+  const double rough = rough_reciprocal(x);
+  const double error = fma(-x, rough, 1.0);
+  return fma(rough, fma(error, error, error), rough);
+}
+
 // Does what ?: does. Given two structs, ?: would choose an address, and so keep both out of
 // registers.
 template <class T>

@@ -83,6 +83,7 @@ static PyObject *list_constants(void) {
                 NAMED(GPU_EXACT),
                 NAMED(GPU_WIDE),
                 NAMED(GPU_SAMPLE),
+                NAMED(GPU_INIT_EACH),
                 NAMED(GPU_NE),
                 NAMED(GPU_EQ),
                 NAMED(GPU_LT),

@@ -19,6 +19,10 @@ static int to_bytes(PyObject *bytes, void *pointer) {
   return bytes == Py_None || *(void **)pointer;
 }
 
+static int to_init(PyObject *given, void *pointer) {
+  return PyLong_Check(given) ? gp_to_pointer(given, pointer) : to_bytes(given, pointer);
+}
+
 static int to_params(PyObject *bytes, void *into) {
   gpu_options *options = into;
   if (!to_bytes(bytes, (void *)&options->params)) return false;
@@ -30,7 +34,7 @@ static int to_what(PyObject *tuple, void *into) {
   job *j = into;
   j->options = (gpu_options)GPU_OPTIONS_INIT;
   return PyArg_ParseTuple(tuple, "iiiiIiO&O&", &j->primitive, &j->op, &j->in_type, &j->out_type,
-                          &j->options.flags, &j->options.scheme, to_bytes, &j->options.init,
+                          &j->options.flags, &j->options.scheme, to_init, &j->options.init,
                           to_params, &j->options);
 }
 
@@ -133,6 +137,14 @@ static int to_segments(PyObject *tuple, void *into) {
                           &segments->offsets_type);
 }
 
+static int to_rows(PyObject *tuple, void *into) {
+  gpu_rows *rows = into;
+  *rows = (gpu_rows){.size = tuple == Py_None ? 0 : sizeof(*rows)};
+  return tuple == Py_None || PyArg_ParseTuple(tuple, "nnnO&inn", &rows->width, &rows->pitch,
+                                              &rows->out_pitch, gp_to_pointer, &rows->order,
+                                              &rows->order_type, &rows->count, &rows->second_width);
+}
+
 static gpu_status call_by_segments(const job *j, size_t n, const gpu_segments *segments) {
   if (j->primitive == GPU_ARG_REDUCE) {
     return gpu_segmented_arg_reduce(j->in, j->in_type, NULL, j->out, n, segments, j->op,
@@ -146,9 +158,12 @@ static PyObject *by_segments(PyObject *Py_UNUSED(module), PyObject *arguments) {
   job j;
   Py_ssize_t n = 0;
   gpu_segments segments;
-  if (!READ_JOB(arguments, &j, "nO&", &n, to_segments, &segments) ||
-      !GP_ON_DEVICE(j.device, call_by_segments(&j, n, &segments)))
+  gpu_rows rows;
+  if (!READ_JOB(arguments, &j, "nO&O&O&", &n, to_segments, &segments, gp_to_pointer,
+                &j.options.second, to_rows, &rows))
     return NULL;
+  if (rows.size) j.options.rows = &rows;
+  if (!GP_ON_DEVICE(j.device, call_by_segments(&j, n, &segments))) return NULL;
   return Py_NewRef(Py_None);
 }
 

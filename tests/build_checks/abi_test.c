@@ -37,7 +37,7 @@ PIN(sizeof(gpu_compare), 4);
 PIN(GPU_NE, 0); PIN(GPU_EQ, 1); PIN(GPU_LT, 2); PIN(GPU_LE, 3); PIN(GPU_GT, 4); PIN(GPU_GE, 5);
 
 PIN(GPU_SKIP_NAN, 1); PIN(GPU_REVERSE, 2); PIN(GPU_EXACT, 4);
-PIN(GPU_WIDE, 8); PIN(GPU_SAMPLE, 16);
+PIN(GPU_WIDE, 8); PIN(GPU_SAMPLE, 16); PIN(GPU_INIT_EACH, 32);
 PIN(GPU_EXACT_WORDS, 72); PIN(sizeof(gpu_exact_sum), 576);
 // clang-format on
 
@@ -53,6 +53,16 @@ PIN_FIELD(gpu_options, length_type, 48, 4);
 PIN_FIELD(gpu_options, params_bytes, 52, 4);
 PIN_FIELD(gpu_options, params, 56, 8);
 PIN_FIELD(gpu_options, index_type, 64, 4);
+PIN_FIELD(gpu_options, rows, 72, 8);
+
+PIN_FIELD(gpu_rows, size, 0, 8);
+PIN_FIELD(gpu_rows, width, 8, 8);
+PIN_FIELD(gpu_rows, pitch, 16, 8);
+PIN_FIELD(gpu_rows, out_pitch, 24, 8);
+PIN_FIELD(gpu_rows, order, 32, 8);
+PIN_FIELD(gpu_rows, order_type, 40, 4);
+PIN_FIELD(gpu_rows, count, 48, 8);
+PIN_FIELD(gpu_rows, second_width, 56, 8);
 
 PIN_FIELD(gpu_call, size, 0, 8);
 PIN_FIELD(gpu_call, primitive, 8, 4);

@@ -13,9 +13,9 @@ TEST_P(Example, Succeeds) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Example,
-                         testing::Values("quickstart", "csr_row_sums", "group_means",
-                                         "bounding_box", "discounted_returns", "dot_product",
-                                         "fused_dot", "mean_variance", "recurrence",
+                         testing::Values("quickstart", "csr_row_sums", "embedding_bag",
+                                         "group_means", "bounding_box", "discounted_returns",
+                                         "dot_product", "fused_dot", "mean_variance", "recurrence",
                                          "conjugate_gradient", "conjugate_gradient_graph",
                                          "litmus"),
                          [](const auto &test) { return test.param; });

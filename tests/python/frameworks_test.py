@@ -154,3 +154,28 @@ def test_the_manuals_examples(torch):
     for example in re.findall(r"```py\n(.*?)```", text, re.DOTALL):
         exec(example, names)
     assert names["spread"].shape == (64,) and abs(names["pi"] - np.pi) < 0.01
+
+
+@pytest.mark.parametrize("mode", ["sum", "mean", "max"])
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+def test_rows_agree_with_pytorch(torch, mode, dtype):
+    dtype = getattr(torch, dtype)
+    for width in (8, 51, 256):
+        table = torch.randn(5000, width, device="cuda").to(dtype)
+        lengths = (1 / (torch.rand(2000, device="cuda") + 1e-4)).long()
+        offsets = torch.cat([lengths.new_zeros(1), lengths.cumsum(0)])
+        indices = torch.randint(len(table), (int(offsets[-1]),), device="cuda")
+        weights = torch.rand(len(indices), device="cuda").to(dtype) if mode == "sum" else None
+        bags = torch.nn.functional.embedding_bag(
+            indices,
+            table.double(),
+            offsets,
+            mode=mode,
+            per_sample_weights=None if weights is None else weights.double(),
+            include_last_offset=True,
+        )
+        result = gpuprims.segment_reduce(table, offsets, mode, indices=indices, weights=weights)
+        torch.testing.assert_close(result, bags.to(dtype))
+        expected = torch.segment_reduce(table[indices].double(), mode, offsets=offsets).to(dtype)
+        result = gpuprims.segment_reduce(table[indices], offsets, mode)
+        torch.testing.assert_close(result, expected, rtol=1e-2, atol=1e-3)

@@ -53,6 +53,13 @@ inline uint32_t __ballot_sync(unsigned, bool vote) {
   return mask;
 }
 
+inline uint32_t __match_any_sync(unsigned, uint32_t value) {
+  const uint32_t *values = sim_exchange(value);
+  uint32_t mask = 0;
+  for (unsigned lane = 0; lane < 32; ++lane) mask |= uint32_t{values[lane] == value} << lane;
+  return mask;
+}
+
 inline bool __any_sync(unsigned lanes, bool vote) { return __ballot_sync(lanes, vote) != 0; }
 
 template <class Word>
@@ -192,6 +199,16 @@ inline void bulk_prefetch(const void *from, uint32_t bytes) {
   if ((reinterpret_cast<uintptr_t>(from) | bytes) % 16) abort();
   prefetch_cache_line(from);
   prefetch_cache_line(static_cast<const char *>(from) + bytes - 1);
+}
+
+template <class Word>
+Word load_for_last_use(const Word *from) {
+  return *from;
+}
+
+template <class Word>
+void store_for_last_use(Word *to, Word word) {
+  *to = word;
 }
 
 inline uint4 load_streaming(const uint4 *from) { return *from; }

@@ -101,6 +101,16 @@ TEST_P(Compiled, ByOffsets) {
   }
 }
 
+TEST_P(Compiled, OnRows) {
+  for (const size_t width : {scaled(8, 24), scaled(45, 24)}) {
+    const size_t n = many() / width;
+    for (const gpu_primitive primitive : kPrimitives) {
+      CompiledProblem rows = problem(primitive, n);
+      check(rows.with_matrix(random_offsets(Lengths::kPowerLaw, 0, int64_t(n)), width));
+    }
+  }
+}
+
 TEST_P(Compiled, ByKey) {
   const size_t n = many() / scaled(1, 3);
   for (const Lengths lengths : {Lengths::kUniform, Lengths::kPowerLaw, Lengths::kOneGiant}) {

@@ -135,9 +135,28 @@ bool is_ordered(const CompiledProblem &problem) {
   return is_scan(&problem.shape) || !problem.recipe.reductions_commute;
 }
 
+Numbers falling(size_t count) {
+  const Numbers numbers = rising(count);
+  return {numbers.rbegin(), numbers.rend()};
+}
+
+Lines columns_of_segments(const CompiledProblem &problem, bool scans) {
+  const Numbers &offsets = problem.row_offsets;
+  const auto width = int64_t(problem.width);
+  const Numbers rows = scans ? rising(offsets.back()) : falling(offsets.back());
+  Lines lines = {problem.bounds.size() - 1, {}, {}};
+  for (size_t line = 0; line < lines.count; ++line) {
+    for (int64_t i = offsets[line / width]; i < offsets[line / width + 1]; ++i)
+      lines.items.push_back(rows[i] * width + int64_t(line % width));
+  }
+  lines.outputs = scans ? lines.items : rising(lines.count);
+  return lines;
+}
+
 Lines lines_of(const CompiledProblem &problem) {
   const bool scans = is_scan(&problem.shape);
   if (problem.layout == CompiledProblem::kView) return problem.view.lines(scans);
+  if (problem.layout == CompiledProblem::kMatrix) return columns_of_segments(problem, scans);
   const size_t count = problem.bounds.size() - 1;
   return {count, rising(problem.shape.n), rising(scans ? problem.shape.n : count)};
 }
@@ -214,16 +233,25 @@ void run_and_compare(const CompiledProblem &problem, const Data &data, int64_t f
   const DeviceArray out(expected.size(), problem.misalignment * recipe.result.each);
   const DeviceArray table(data.table);
   const DeviceArray init(data.init);
-  const DeviceArray offsets(problem.bounds);
+  const DeviceArray offsets(problem.width ? problem.row_offsets : problem.bounds);
+  const DeviceArray order(falling(problem.width ? n : 0));
   const DeviceArray length(Numbers{problem.length.value_or(0)});
   const DeviceArray keys(keys_of(problem));
   const DeviceArray count(sizeof(int64_t));
   const DeviceArray &written = problem.is_in_place ? in : out;
   const Params params = {table.get<uint32_t>() + first - data.in.lowest, kSalt};
   const gpu_view view = problem.view.get();
-  const gpu_segments segments = {
-      data.lines.count, problem.layout == CompiledProblem::kOffsets ? offsets.get() : nullptr,
-      GPU_I64};
+  const gpu_segments segments = {data.lines.count / std::max<size_t>(problem.width, 1),
+                                 problem.layout == CompiledProblem::kRows ? nullptr : offsets.get(),
+                                 GPU_I64};
+  const gpu_rows rows = {sizeof(rows),
+                         problem.width,
+                         0,
+                         0,
+                         is_scan(&problem.shape) ? nullptr : order.get(),
+                         GPU_I64,
+                         n,
+                         0};
 
   shim_call call = shim_call_of(problem.shape.primitive, GPU_CUSTOM, GPU_CUSTOM, op, n);
   if (problem.has_input) call.in = in.get<char>() + (first - data.in.lowest) * recipe.item.bytes();
@@ -237,6 +265,10 @@ void run_and_compare(const CompiledProblem &problem, const Data &data, int64_t f
   if (problem.init == CompiledProblem::kInitOnDevice) call.options.init = init.get();
   if (problem.layout == CompiledProblem::kOffsets || problem.layout == CompiledProblem::kRows)
     call.shape.segments = &segments;
+  if (problem.layout == CompiledProblem::kMatrix) {
+    call.shape.segments = &segments;
+    call.options.rows = &rows;
+  }
   if (problem.layout == CompiledProblem::kView) call.view = &view;
   if (problem.layout == CompiledProblem::kKeys)
     call.by_key = {true, keys.get(), GPU_I16, nullptr, count.get<int64_t>()};
@@ -321,6 +353,16 @@ CompiledProblem &CompiledProblem::with_view(const View &given) {
   with_rows(lines.count);
   layout = kView;
   view = given;
+  return *this;
+}
+
+CompiledProblem &CompiledProblem::with_matrix(const Numbers &offsets, size_t row_items) {
+  layout = kMatrix;
+  row_offsets = offsets;
+  width = row_items;
+  bounds = {0};
+  for (size_t line = 0; line < (offsets.size() - 1) * width; ++line)
+    bounds.push_back(bounds.back() + offsets[line / width + 1] - offsets[line / width]);
   return *this;
 }
 

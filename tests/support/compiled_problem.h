@@ -49,6 +49,8 @@ struct CompiledProblem {
   CompiledProblem &with_rows(size_t count);
   CompiledProblem &with_runs(const Numbers &given);  // of keys
   CompiledProblem &with_view(const View &given);
+  // The `n` items become that many rows. A reduction gathers them from the last to the first.
+  CompiledProblem &with_matrix(const Numbers &offsets, size_t row_items);
 
   // Hands the call, with fresh memory, to `run`, and expects the right outputs and no others. A
   // shard has the items from `begin` to `end`, and the other shards the rest.
@@ -63,10 +65,12 @@ struct CompiledProblem {
   enum { kNoInit, kInitOnHost, kInitOnDevice } init = kNoInit;
   size_t misalignment = 0;  // in words
 
-  enum { kFlat, kOffsets, kRows, kKeys, kView } layout = kFlat;
+  enum { kFlat, kOffsets, kRows, kKeys, kView, kMatrix } layout = kFlat;
   Numbers bounds;  // of the lines, in the order of their items
   std::optional<int64_t> length;
   View view;
+  size_t width = 0;
+  Numbers row_offsets;
 };
 
 #endif  // TESTS_SUPPORT_COMPILED_PROBLEM_H_

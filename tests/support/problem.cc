@@ -56,6 +56,16 @@ Problem &Problem::with_init(long double value) {
   return *this;
 }
 
+Problem &Problem::with_init_each() {
+  std::vector<long double> values(segments_->count);
+  uint64_t seed = values.size();
+  for (long double &value : values)
+    value = random_below(&seed, call.shape.op == GPU_ANY || call.shape.op == GPU_ALL ? 2 : 100);
+  init = encode(call.shape.out_type, values);
+  call.options.flags |= GPU_INIT_EACH;
+  return *this;
+}
+
 Problem &Problem::with_rows(size_t count) {
   segments_ = std::make_shared<gpu_segments>(gpu_segments{count, nullptr, GPU_I32});
   call.shape.segments = segments_.get();
@@ -113,8 +123,8 @@ Outputs Problem::run(gpu_scheme scheme, Placement placement) const {
   placed.options.scheme = scheme;
   if (!second.empty()) placed.options.second = device_second.get();
   if (!length.empty()) placed.options.length = device_length.get();
-  if (!init.empty())
-    placed.options.init = placement.init_on_device ? device_init.get() : init.data();
+  const bool is_on_device = placement.init_on_device || call.options.flags & GPU_INIT_EACH;
+  if (!init.empty()) placed.options.init = is_on_device ? device_init.get() : init.data();
   EXPECT_OK(shim_run(&placed));
   return {(placement.in_place ? in : out).read(), indices.read<int64_t>()};
 }

@@ -32,6 +32,7 @@ struct Problem {
 
   Problem &with_flags(uint32_t flags);
   Problem &with_init(long double value);
+  Problem &with_init_each();  // after the segments and the flags
   Problem &with_offsets(const std::vector<int64_t> &values, gpu_type type = GPU_I32);
   Problem &with_rows(size_t count);
   Problem &with_second(const std::vector<long double> &values);

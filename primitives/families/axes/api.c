@@ -19,6 +19,13 @@ static gpu_status check_second_strides(const gp_call *call) {
   return gp_check_second_strides(view_of(call), call->options.params);
 }
 
+static gpu_status check_scan(const gp_call *call) {
+  gp_buffer outputs = {.count = call->work.has_init_each && call->work.n > 0};
+  gp_spread_output(view_of(call), true, &outputs);
+  if (outputs.count <= GP_MOST_NUMBERED_OUTPUTS) return check_second_strides(call);
+  return GP_INVALID("the outputs span %zu items, and GPU_INIT_EACH allows 2^48", outputs.count);
+}
+
 static bool has_no_outputs(const gp_call *call) {
   return gp_view_has_no_outputs(view_of(call), call->work.scans);
 }
@@ -35,8 +42,13 @@ static void list_buffers(gp_call *call) {
     gp_spread_output(view, scans, gp_add_indices(call, "out_indices", any));
     return;
   }
-  gp_add_init(call);
+  gp_buffer *init = gp_add_init(call);
+  if (call->work.has_init_each) {
+    init->count = any;
+    gp_spread_init(view, scans, init);
+  }
   gp_buffer *out = gp_add_output(call, "out", any);
+  gp_allow_accumulating(call, init, out);
   if (scans && out->address == in->address && gp_may_scan_in_place(view)) out->may_be = in;
   gp_spread_output(view, scans, out);
 }
@@ -80,7 +92,7 @@ static uint64_t most_scratch(const gp_call *call) {
   .has_no_outputs = has_no_outputs, .most_scratch = most_scratch
 
 static const gp_family reduce = {
-    ALONG_AXES, .flags = GP_OPERATOR_FLAGS,
+    ALONG_AXES, .flags = GP_OPERATOR_FLAGS | GPU_INIT_EACH,
     .kernels = &(const gp_kernel_sources){.built_in = gp_axis_reduce_kernels,
                                           .header = HEADER,
                                           .kernel_set = "axes_kernels<false>",
@@ -93,11 +105,11 @@ static const gp_family arg_reduce = {
     .check = gp_check_finds_index};
 
 static const gp_family scan = {
-    ALONG_AXES, .flags = GP_OPERATOR_FLAGS | GPU_REVERSE, .scans = true,
+    ALONG_AXES, .flags = GP_OPERATOR_FLAGS | GPU_INIT_EACH | GPU_REVERSE, .scans = true,
     .kernels =
         &(const gp_kernel_sources){
             .built_in = gp_axis_scan_kernels, .header = HEADER, .kernel_set = "axes_kernels<true>"},
-    .check = check_second_strides};
+    .check = check_scan};
 
 // The view is known to be sound.
 static gpu_status submit(gp_call *call, gpu_primitive primitive, const viewing *given) {

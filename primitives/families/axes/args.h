@@ -113,6 +113,17 @@ typedef struct {
   uint32_t kept_extent[GP_MAX_DIMENSIONS - 2];
 } gp_sections;
 
+// Leads from the offset of any of a scan's outputs to the number of its line, which is where the
+// line's `init` lies. The offset counts from the lowest output, and has a digit for each dimension.
+// Doubles divide in far less code than integers do, and exactly for offsets below this limit.
+#define GP_MOST_NUMBERED_OUTPUTS ((uint64_t)1 << 48)
+typedef struct {
+  double lowest_output, first_line;
+  struct {
+    double outputs, lines;
+  } step[GP_MAX_DIMENSIONS];  // The longest step in the output comes first.
+} gp_line_numbering;
+
 // The arguments of dense_rows_kernel. Lengths are in packs.
 typedef struct {
   gp_grid grid;
@@ -124,7 +135,7 @@ typedef struct {
 typedef struct {
   gp_grid grid;
   uint32_t length;
-  uint16_t second_leads;
+  bool second_leads, has_init_each;
   uint16_t follower_step;  // along a row, is 1 or 0
   gp_offsets origin;
   struct {
@@ -150,7 +161,7 @@ typedef struct {
   uint32_t writes_through;   // a scan's outputs are not staged
   uint32_t reuses_tile;      // a scan's outputs are staged in the places of their items
   uint32_t overlap;  // are the columns that a strip shares with the next; see kernel/scan.cuh
-  uint32_t exclusive;
+  uint16_t exclusive, has_init_each;
 
   // A line's tiles are shared out among parts, which a lookback joins; see kernel/box.cuh and
   // kernel/column_lookback.cuh.
@@ -191,6 +202,7 @@ typedef struct {
       gp_staging follower;  // Items that travel singly lie as the lead's do.
     };
   };
+  gp_line_numbering numbering;  // of a scan that has_init_each
 } gp_axes_args;
 
 // Counts the lines of a group; see kernel/line_group.cuh. Narrow items need the most, as they leave

@@ -141,6 +141,10 @@ void gp_spread_output(const gpu_view *view, bool scans, gp_buffer *out) {
   spread(out, view, view->out_strides, output_dimensions(view, scans));
 }
 
+void gp_spread_init(const gpu_view *view, bool scans, gp_buffer *init) {
+  spread(init, view, scans ? NULL : view->out_strides, ~view->axes);
+}
+
 static bool strides_agree(const gp_dimension_list *list) {
   for (uint32_t i = 0; i < list->count; ++i) {
     if (list->at[i].in != list->at[i].out) return false;

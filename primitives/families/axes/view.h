@@ -17,6 +17,7 @@ bool gp_view_has_no_outputs(const gpu_view *view, bool scans);
 void gp_spread_input(const gpu_view *view, gp_buffer *in);
 void gp_spread_second(const gpu_view *view, gp_buffer *second);  // `second` may be NULL.
 void gp_spread_output(const gpu_view *view, bool scans, gp_buffer *out);
+void gp_spread_init(const gpu_view *view, bool scans, gp_buffer *init);  // under GPU_INIT_EACH
 
 // Whether each of a scan's outputs has the offset of its item.
 bool gp_may_scan_in_place(const gpu_view *view);

@@ -16,20 +16,26 @@ static uint64_t count_output_rows(const gp_call *call) {
   return call->work.scans ? call->work.n : segments_of(call)->count;
 }
 
-static gpu_status check_matrix(const gp_call *call, const char *pitch_name, uint64_t pitch,
-                               uint64_t rows) {
+// A kernel multiplies a row's number by the pitch's bytes in one instruction, of 32-bit factors.
+static gpu_status check_matrix(const gp_call *call, const char *pitch_name, size_t pitch,
+                               uint64_t rows, uint32_t item_bytes) {
   if (pitch < call->rows.width) {
     return GP_INVALID("rows.%s is %zu, less than rows.width, %zu; it counts items, and 0 is dense",
-                      pitch_name, (size_t)pitch, call->rows.width);
+                      pitch_name, pitch, call->rows.width);
   }
-  if (gp_max(rows, 1) <= GP_MOST_ITEMS / gp_max(pitch, 1)) return GPU_OK;
+  if (pitch > INT32_MAX / item_bytes) {
+    return GP_INVALID("rows.%s is %zu items, and must come to less than 2 GiB", pitch_name, pitch);
+  }
+  if (rows <= GP_MOST_ITEMS / gp_max(pitch, 1)) return GPU_OK;
   return GP_INVALID("the size of %zu rows overflows, at a rows.%s of %zu", (size_t)rows, pitch_name,
-                    (size_t)pitch);
+                    pitch);
 }
 
 static gpu_status check_order(const gp_call *call) {
   if (call->work.scans)
     return GP_INVALID("rows.order is set, but only reductions gather; gather the rows first");
+  if (call->rows.count > INT32_MAX)
+    return GP_INVALID("rows.count is %zu, and a gather reaches 2^31 - 1 rows", call->rows.count);
   if (call->rows.order_type == GPU_I32 || call->rows.order_type == GPU_I64) return GPU_OK;
   return GP_INVALID("rows.order_type must be GPU_I32 or GPU_I64");
 }
@@ -48,9 +54,12 @@ static gpu_status check(const gp_call *call) {
   if (call->work.finds_index) GP_TRY(gp_check_finds_index(call));
   if (rows->order) GP_TRY(check_order(call));
   GP_TRY(check_second_width(call));
-  GP_TRY(check_matrix(call, "pitch", rows->pitch, count_input_rows(call)));
-  GP_TRY(check_matrix(call, "out_pitch", rows->out_pitch, count_output_rows(call)));
-  return check_matrix(call, "width", rows->width, gp_max(call->work.n, segments_of(call)->count));
+  const uint32_t item_bytes = call->facts.item.bytes;
+  const uint64_t most_rows = gp_max(call->work.n, segments_of(call)->count);
+  GP_TRY(check_matrix(call, "width", rows->width, most_rows, item_bytes));
+  GP_TRY(check_matrix(call, "pitch", rows->pitch, count_input_rows(call), item_bytes));
+  return check_matrix(call, "out_pitch", rows->out_pitch, count_output_rows(call),
+                      call->facts.result.bytes);
 }
 
 static bool has_no_outputs(const gp_call *call) {
@@ -106,14 +115,14 @@ static gp_variant lay_out(gp_call *call) {
   const gpu_segments *segments = segments_of(call);
   const bool has_factor = call->work.sizes.second && call->options.params;
   gp_rows_args args = {.order = rows->order,
- .n = call->work.n,
+                       .n = call->work.n,
                        .segments = segments->count,
                        .equal_length = call->work.n / gp_max(segments->count, 1),
-                       .order_limit = rows->count,
-                       .width = gp_max(rows->width, 1),
-                       .pitch = rows->pitch,
-                       .out_pitch = rows->out_pitch,
-                       .second_pitch = has_factor ? 0 : second_width(call),
+                       .order_limit = (uint32_t)rows->count,
+                       .width = (int32_t)gp_max(rows->width, 1),
+                       .pitch = (int32_t)rows->pitch,
+                       .out_pitch = (int32_t)rows->out_pitch,
+                       .second_pitch = has_factor ? 0 : (int32_t)second_width(call),
                        .offset_bytes = segments->offsets_type == GPU_I32 ? 4 : 8,
                        .order_bytes = rows->order_type == GPU_I32 ? 4 : 8,
                        .shares_second = has_factor || second_width(call) == 1,
@@ -123,7 +132,8 @@ static gp_variant lay_out(gp_call *call) {
   const uintptr_t addresses = (uintptr_t)call->arrays.in | (uintptr_t)call->arrays.out |
                               (uintptr_t)call->arrays.out_index |
                               (args.shares_second ? 0 : (uintptr_t)call->options.second);
-  const gp_variant variant = gp_lay_out_rows(&call->work, addresses, &args, &call->launch);
+  const gp_variant variant =
+      gp_lay_out_rows(&call->work, call->facts.item.bytes, addresses, &args, &call->launch);
   GP_SET_ARGS(call, args);
   return variant;
 }
@@ -139,7 +149,7 @@ static uint32_t scan_variants(gp_sizes sizes, bool has_length) {
 }
 
 #define HEADER "primitives/families/rows/kernel.cuh"
-#define OF_ROWS                                                                                  \
+#define OF_ROWS                                                                                    \
   .auto_kind = GP_AUTO_SEGMENTS, .takes_rows = true, .check = check, .list_buffers = list_buffers, \
   .lay_out = lay_out, .has_no_outputs = has_no_outputs
 

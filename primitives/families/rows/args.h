@@ -17,6 +17,9 @@ enum { GP_ROWS_ONE_COLUMN, GP_ROWS_VECTORS, GP_ROWS_SPREAD };
 enum {
   GP_ROWS_THREADS = 256,
   GP_ROWS_MOST_SPANS = 1024,  // in a part
+  GP_ROWS_MOST_CELLS = 512,   // likewise; see spans.cuh
+  GP_ROWS_SHORT_SLICE = 4,    // rows
+  GP_ROWS_POSITION_BITS = 8,  // A position is 2^8 long on the merge path.
   // The lookback joins spans in groups of 16, and those in groups of 16 again. The nodes of its
   // last level have the total of the segment so far.
   GP_ROWS_DIGIT_BITS = 4,
@@ -28,17 +31,18 @@ typedef struct {
   const void *offsets;  // NULL: every segment has equal_length positions
   const void *order;
   uint64_t n, segments, equal_length;
+  uint64_t segments_ahead;  // is where a part prefetches offsets
   uint32_t order_limit;
   int32_t width, pitch, out_pitch;
   int32_t second_pitch;  // is 0 where one factor serves every position
-  // A position is 2^position_bits long on the merge path, and a segment's start is start_cost long.
-  uint32_t part_distance, position_bits, start_cost;
+  // These are the lengths on the merge path of a part's share, and of a segment's start.
+  uint32_t part_distance, start_cost;
   uint32_t search_bits;  // The search's first probes lie 2^search_bits offsets apart.
   uint32_t span_rows, slice_bits;
   uint32_t strips, strip_columns;
   uint32_t team_threads, teams;
   uint32_t gathered_offset;  // is the byte of shared memory where the gathered rows' numbers start
-  uint32_t prefetches, rows_per_prefetch;
+  uint32_t most_prefetched_rows, rows_per_prefetch;  // A scan prefetches all of a small part.
   uint8_t offset_bytes, order_bytes;
   bool shares_second;  // All the columns of a row have one item of the second input.
   bool is_reverse, exclusive, has_init_each;
@@ -50,7 +54,10 @@ GP_CONSTANT uint32_t gp_columns_in_thread(gp_sizes sizes, bool scans) {
   const bool has_arrays = !sizes.fetches && (!sizes.stores || sizes.converts);
   if (!has_arrays || sizes.is_rare || 16 % sizes.input != 0) return 1;
   const uint32_t value = sizes.tile_local_value;
-  const uint32_t most = value <= 4 && !scans ? 8 : value <= 8 ? 4 : value <= 32 ? 2 : 1;
+  const uint32_t most = value <= 4 && !scans         ? 8
+                        : value <= (scans ? 12 : 16) ? 4
+                        : value <= 32                ? 2
+                                                     : 1;
   return most < 16 / sizes.input ? most : 16 / sizes.input;
 }
 

@@ -33,19 +33,26 @@ class own_columns {
   using items = adjacent<item, count>;
 
  private:
-  // A thread has this many rows in flight.
-  static constexpr int kRowBytes = (are_adjacent || sizeof(item) >= 4 ? sizeof(items) : 4 * count) * (kIsPaired ? 2 : 1);
-  static constexpr int kBatch = kRowBytes <= 8 && !is_bulky<typename Op::value> && !Op::source_type::is_rare && Op::source_type::is_array ? 8 : kRowBytes <= 16 ? 4 : 2;
+  // Counts the rows that a thread has in flight, as far as its registers allow.
+  static constexpr int rows_in_batch(bool shares_second) {
+    const int words = are_adjacent || sizeof(item) >= 4 ? (sizeof(items) + 3) / 4 : count;
+    const int of_row = kIsPaired && !shares_second ? 2 * words : words;
+    // More copies of a slow operator's only column would add nothing but code.
+    const bool is_slow = count == 1 && (Op::is_slow || sizeof(typename Op::value) > 8);
+    return of_row <= 2 && !is_slow ? 8 : of_row <= 4 || (scans && kIsPaired && of_row <= 8) ? 4 : 2;
+  }
+  template <bool shares_second>
+  static constexpr int kRowsInBatch = rows_in_batch(shares_second);
 
   const gp_rows_args &args_;
   const strip &strip_;
   int first_;  // in the strip
 
   // A row's items as they arrive. Taking a vector apart would wait for it.
-  using loaded = either<(count > 1 && are_adjacent), typename items::in_memory, items>;
+  using loaded = either<(count > 1 && are_adjacent), typename items::packed, items>;
 
   // Loads the row that lies `rows` times `pitch` items from `offset`.
-  template <class Loaded, class Source>
+  template <class Loaded, bool is_last_use, class Source>
   __device__ Loaded load(const Source &source, uint64_t offset, int rows, int pitch) const {
     auto at = cursor_of(source, offset);
     if constexpr (Source::is_array) {
@@ -62,12 +69,13 @@ class own_columns {
       for (int k = 0; k < count; ++k) read.of[k] = item_at(source, at + apart(k));
       return read;
     } else {
-      return *reinterpret_cast<const Loaded *>(at);
+      return items::template load<is_last_use>(at);
     }
   }
 
-  template <bool shares_second, class Visit>
-  __device__ bool visit_rows(const Op &op, const slice_rows &slice, Visit visit) const {
+  template <bool is_last_use, bool shares_second, class Visit>
+  __device__ int visit_rows(const Op &op, const slice_rows &slice, Visit visit) const {
+    constexpr int batch = kRowsInBatch<shares_second>;
     using second = either<shares_second, item, loaded>;
     const bool is_reverse = scans && args_.is_reverse;
     const bool gathers = !scans && args_.order;
@@ -75,40 +83,56 @@ class own_columns {
     const int step = is_reverse ? -args_.pitch : args_.pitch;
     const int second_step = is_reverse ? -args_.second_pitch : args_.second_pitch;
     const uint64_t offset = (gathers ? 0 : first_row * args_.pitch) + first();
-    const uint64_t second_offset = first_row * args_.second_pitch + (args_.shares_second ? 0 : first());
-    int signs = 0;
+    const uint64_t second_offset =
+        first_row * args_.second_pitch + (args_.shares_second ? 0 : first());
+    int done = 0;
+    if (gathers) {
+      while (done < slice.count && slice.gathered[done] < 0) ++done;
+    }
+    int visited = 0;
     GP_NO_UNROLL
-    for (int done = 0; done < slice.count; done += kBatch) {
-      int rows[kBatch];
-      loaded read[kBatch];
-      second seconds[kBatch];
+    for (; done < slice.count; done += batch) {
+      int rows[batch];
+      loaded read[batch];
+      second seconds[batch];
       GP_UNROLL
-      for (int i = 0; i < kBatch; ++i) {
+      for (int i = 0; i < batch; ++i) {
         rows[i] = done + i;
+        read[i] = bits_as<loaded>(0);
+        seconds[i] = bits_as<second>(0);
       }
+      // A row is present if it has its bit here.
+      uint32_t present = opaque((1U << smaller(slice.count - done, batch)) - 1);
       if (gathers) {
         GP_UNROLL
-        for (int i = 0; i < kBatch; ++i) {
-          if (i == 0 || i < slice.count - done) rows[i] = slice.gathered[done + i];
-          signs |= rows[i];
+        for (int i = 0; i < batch; ++i) {
+          rows[i] = present >> i & 1 ? slice.gathered[done + i] : -1;
+          if (rows[i] < 0) present &= ~(1U << i);
+        }
+        GP_UNROLL
+        for (int i = 0; i < batch; ++i) {
+          if (rows[i] >= 0) read[i] = load<loaded, false>(op.source, offset, rows[i], step);
+        }
+      } else {
+        GP_UNROLL
+        for (int i = 0; i < batch; ++i) {
+          if (present >> i & 1)
+            read[i] = load<loaded, is_last_use>(op.source, offset, rows[i], step);
+        }
+      }
+      if constexpr (kIsPaired) {
+        GP_UNROLL
+        for (int i = 0; i < batch; ++i) {
+          if (present >> i & 1)
+            seconds[i] = load < second,
+            is_last_use &&
+                !shares_second > (op.source.other(), second_offset, done + i, second_step);
         }
       }
       GP_UNROLL
-      for (int i = 1; i < kBatch; ++i) rows[i] = i < slice.count - done ? rows[i] : -1;
-      const auto is_present = [&](int i) { return scans ? i == 0 || i < slice.count - done : rows[i] >= 0; };
-      GP_UNROLL
-      for (int i = 0; i < kBatch; ++i) {
-        read[i] = bits_as<loaded>(0);
-        seconds[i] = bits_as<second>(0);
-        if (!is_present(i)) continue;
-        read[i] = load<loaded>(op.source, offset, rows[i], step);
-        if constexpr (kIsPaired)
-          seconds[i] = load<second>(op.source.other(), second_offset, done + i, second_step);
-      }
-      GP_UNROLL
-      for (int i = 0; i < kBatch; ++i) {
-        if (!is_present(i)) continue;
-        visit(bits_as<items>(read[i]), done + i, [&](int k) {
+      for (int i = 0; i < batch; ++i) {
+        if (!(present >> i & 1)) continue;
+        visit(bits_as<items>(read[i]), done + i, i == 0 && visited == 0, [&](int k) {
           const place at = {offset + int64_t{rows[i]} * step + apart(k), slice.position + done + i};
           if constexpr (kIsPaired) {
             return paired_place<item>{at, bits_as<items>(seconds[i]).of[shares_second ? 0 : k]};
@@ -117,8 +141,9 @@ class own_columns {
           }
         });
       }
+      visited += __popc(present);
     }
-    return signs < 0;
+    return visited;
   }
 
  public:
@@ -129,31 +154,59 @@ class own_columns {
     first_ = static_cast<int>(threadIdx.x - team * args.team_threads) * (are_adjacent ? count : 1);
   }
 
-  __device__ bool exist() const { return team < static_cast<int>(args_.teams) && first_ < strip_.count; }
+  __device__ bool exist() const {
+    return team < static_cast<int>(args_.teams) && first_ < strip_.count;
+  }
   __device__ int first() const { return strip_.first + first_; }
 
   // A column that the strip lacks repeats the first, so that only its stores need a condition.
   __device__ bool has(int k) const {
-    return are_adjacent || k == 0 || first_ + k * static_cast<int>(args_.team_threads) < strip_.count;
+    return are_adjacent || k == 0 ||
+           first_ + k * static_cast<int>(args_.team_threads) < strip_.count;
   }
   __device__ int apart(int k) const {
     return are_adjacent ? k : has(k) ? k * static_cast<int>(args_.team_threads) : 0;
   }
   __device__ int in_strip(int k) const { return first_ + apart(k); }
 
-  // Calls visit(items, number, place_of) for each row of a slice that is not absent, where
-  // place_of(k) is the place of the item in column k. Returns whether any row is absent.
-  template <class Visit>
-  __device__ bool for_each_row(const Op &op, const slice_rows &slice, Visit visit) const {
-    if constexpr (kIsPaired && count > 1) {
-      if (args_.shares_second) return visit_rows<true>(op, slice, visit);
+  using totals = adjacent<typename Op::value, count>;
+
+  // The row has a total for each column of the strip, in shared memory.
+  __device__ totals read_totals(const typename Op::value *row) const {
+    if constexpr (count > 1 && are_adjacent) {
+      return bits_as<totals>(totals::load(row + first_));
+    } else {
+      totals read;
+      GP_UNROLL
+      for (int k = 0; k < count; ++k) read.of[k] = row[in_strip(k)];
+      return read;
     }
-    return visit_rows<false>(op, slice, visit);
+  }
+
+  __device__ void write_totals(typename Op::value *row, const totals &written) const {
+    if constexpr (count > 1 && are_adjacent) {
+      written.store_to(row + first_);
+    } else {
+      GP_UNROLL
+      for (int k = 0; k < count; ++k) {
+        if (has(k)) row[in_strip(k)] = written.of[k];
+      }
+    }
+  }
+
+  // Calls visit(items, number, is_first, place_of) for each row of a slice that is not absent,
+  // where place_of(k) is the place of the item in column k. Returns the number of visits.
+  template <bool is_last_use, class Visit>
+  __device__ int for_each_row(const Op &op, const slice_rows &slice, Visit visit) const {
+    if constexpr (kIsPaired && count > 1) {
+      if (args_.shares_second) return visit_rows<is_last_use, true>(op, slice, visit);
+    }
+    return visit_rows<is_last_use, false>(op, slice, visit);
   }
 
   // Writes a reduction's results, whose items began at position `origin`.
-  __device__ void store_results(const Op &op, uint64_t at, const typename Op::value (&totals)[count],
-                                uint64_t origin) const {
+  __device__ void store_results(const Op &op, uint64_t at,
+                                const typename Op::value (&totals)[count], uint64_t origin) const {
     if constexpr (count > 1 && are_adjacent) {
       Op::sink_type::store_adjacent(op.sink, at, totals, origin);
     } else {
@@ -168,7 +221,7 @@ class own_columns {
                                 const adjacent<typename Op::output, count> &outputs) const {
     const auto to = cursor_of(op.sink, at);
     if constexpr (count > 1 && are_adjacent) {
-      outputs.store_to(to);
+      outputs.template store_to<true>(to);
     } else {
       GP_UNROLL
       for (int k = 0; k < count; ++k) {

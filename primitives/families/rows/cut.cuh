@@ -37,7 +37,7 @@ struct larger_position {
 // One warp finds the first span that begins at least `distance` along the path.
 __device__ inline span_cut find_span(const gp_rows_args &args, uint64_t distance) {
   const auto distance_to = [&](uint64_t segment, uint64_t position) {
-    return (position << args.position_bits) + segment * args.start_cost;
+    return (position << GP_ROWS_POSITION_BITS) + segment * args.start_cost;
   };
   // The segments before `next` start within the distance. The last of them starts at `low`, and no
   // segment that is still in question starts after `high`.
@@ -62,7 +62,7 @@ __device__ inline span_cut find_span(const gp_rows_args &args, uint64_t distance
   const span_cut of_next = {next, high, high};
   if (next == 0 || high - low <= args.span_rows) return of_next;
   const uint64_t spans = gp_divide_up(distance - distance_to(next - 1, low),
-                                      uint64_t{args.span_rows} << args.position_bits);
+                                      uint64_t{args.span_rows} << GP_ROWS_POSITION_BITS);
   const uint64_t position = low + spans * args.span_rows;
   return chosen(position < high, {next - 1, low, position}, of_next);
 }

@@ -6,6 +6,8 @@
 
 #include "primitives/device/kernel_set.cuh"
 #include "primitives/device/scanner.cuh"
+#include "primitives/families/rows/early_loads.cuh"
+#include "primitives/families/rows/fold.cuh"
 #include "primitives/families/rows/totals.cuh"
 
 namespace gpuprims::internal {
@@ -30,79 +32,62 @@ struct rows_part {
     return {spans.from().position + slice.begin, slice.count, gathered() + slice.begin};
   }
 
-  __device__ void fold_with(const Op &known, const row_slice &slice, T (&folded)[count]) const {
-    const tile_local_op<Op> local = {known};
-    const uint64_t position = rows_of(slice).position;
-    typename tile_local_op<Op>::value so_far[count];
-    GP_UNROLL
-    for (auto &total : so_far) total = local.identity();
-    const bool has_absent_rows =
-        own.for_each_row(known, rows_of(slice), [&](const auto &items, int i, auto place_of) {
-          GP_UNROLL
-          for (int k = 0; k < count; ++k)
-            so_far[k] = local.fold_item(so_far[k], items.of[k], i, [&](int) { return place_of(k); });
-        });
-    GP_UNROLL
-    for (int k = 0; k < count; ++k) {
-      folded[k] = local.widen(so_far[k], [&](int i) { return place{0, position + i}; });
-      // A sum of only absent rows is +0, as that of no rows is.
-      if (Op::empty_is_zero && has_absent_rows) folded[k] = op.combine(folded[k], T{});
-    }
-  }
-
-  // Only a column whose own items spoil it is folded again, or its bits would depend on others.
-  __device__ void fold(const row_slice &slice, T (&folded)[count]) const {
-    using source = typename Op::source_type;
-    if constexpr (source::needs_haste) {
-      fold_with(source::hastened(op), slice, folded);
-      bool is_any_spoiled = false;
+  __device__ void finish(const row_slice &slice, const seed<T> &common, T (&results)[count]) const {
+    totals.prepend(slice, own, results);
+    const uint64_t at = (spans.from().segment + slice.span) * args.out_pitch + own.first();
+    if constexpr (Op::sink_type::carries) {
+      T first[count];
       GP_UNROLL
-      for (const T &total : folded) is_any_spoiled |= Op::is_spoiled(total);
-      if (usually(!is_any_spoiled)) return;
-      T again[count];
-      fold_with(op, slice, again);
-      GP_UNROLL
-      for (int k = 0; k < count; ++k) folded[k] = chosen(Op::is_spoiled(folded[k]), again[k], folded[k]);
-    } else {
-      fold_with(op, slice, folded);
-    }
-  }
-
-  __device__ void fold_leading_slices() const {
-    GP_NO_UNROLL
-    for (int cell = own.team; cell < spans.cells(); cell += static_cast<int>(args.teams)) {
-      if (!spans.has_leading_slice(cell)) continue;
-      T folded[count];
-      fold(spans.leading_slice(cell), folded);
-      GP_UNROLL
-      for (int k = 0; k < count; ++k) {
-        if (own.has(k)) totals.of_cell(cell)[own.in_strip(k)] = folded[k];
-      }
-    }
-  }
-
-  __device__ void reduce_last_slices(const seed<T> &common) const {
-    GP_NO_UNROLL
-    for (int span = own.team; span < spans.ending(); span += static_cast<int>(args.teams)) {
-      const row_slice slice = spans.last_slice(span);
-      T results[count];
-      fold(slice, results);
-      totals.prepend(slice, own, results);
-      const uint64_t at = (spans.from().segment + span) * args.out_pitch + own.first();
-      if constexpr (Op::sink_type::carries) {
-        T first[count];
+      for (T &one : first) one = slice.count > 0 ? common.first_operand : common.when_empty;
+      if (args.has_init_each) {
         GP_UNROLL
-        for (T &one : first) one = slice.count > 0 ? common.first_operand : common.when_empty;
-        if (args.has_init_each) {
-          GP_UNROLL
-          for (int k = 0; k < count; ++k) first[k] = op.own_init(at + own.apart(k));
-        }
-        GP_UNROLL
-        for (int k = 0; k < count; ++k) results[k] = op.combine(first[k], results[k]);
+        for (int k = 0; k < count; ++k) first[k] = op.own_init(at + own.apart(k));
       }
-      const uint64_t origin = span == 0 ? spans.from().segment_start
-                                        : spans.from().position + spans.start_of(span);
-      own.store_results(op, at, results, origin);
+      GP_UNROLL
+      for (int k = 0; k < count; ++k) results[k] = op.combine(first[k], results[k]);
+    }
+    const uint64_t origin = slice.span == 0 ? spans.from().segment_start
+                                            : spans.from().position + spans.start_of(slice.span);
+    own.store_results(op, at, results, origin);
+  }
+
+  // Every thread calls, once the leading slices are folded.
+  __device__ void join(uint32_t tag) const {
+    if (spans.count_leading() > 0) __syncthreads();
+    if (spans.count_of(kLater) > 0) {
+      totals.join_slices();
+      __syncthreads();
+    }
+    if (spans.goes_on || spans.continues(0)) {
+      if (static_cast<int>(warp_index() * kWarpSize) < part_columns.count) totals.join_spans(tag);
+      __syncthreads();  // for the scheme too
+    }
+  }
+
+  template <class Visit>
+  __device__ void for_each_task(int tasks, Visit visit) const {
+    GP_NO_UNROLL
+    for (int task = own.exist() ? own.team : tasks; task < tasks;
+         task += static_cast<int>(args.teams))
+      visit(task);
+  }
+
+  // Both passes share one copy of the code that folds.
+  __device__ void reduce(const seed<T> &common, uint32_t tag) const {
+    GP_NO_UNROLL
+    for (int pass = 0;; ++pass) {
+      const int leading = pass == 0 ? spans.count_leading() : 0;
+      const int following = spans.count_of(kFollowing);
+      for_each_task(pass == 0 ? leading + spans.ending() - following : following, [&](int task) {
+        const row_slice slice = task < leading ? spans.leading_slice(task)
+                                : pass == 0    ? spans.lone_slice(task - leading)
+                                               : spans.following_slice(task);
+        auto folded = fold_slice<true>(op, own, rows_of(slice));
+        if (task < leading) return own.write_totals(totals.of_cell(spans.cell_of(slice)), folded);
+        finish(slice, common, folded.of);
+      });
+      if (pass > 0) return;
+      join(tag);
     }
   }
 
@@ -138,110 +123,71 @@ struct rows_part {
       for (T &total : earlier) total = op.identity();
       totals.prepend(slice, own, earlier);
       GP_UNROLL
-      for (int k = 0; k < count; ++k) before[k] = as_prefix(op.combine(starts[k].first_operand, earlier[k]));
+      for (int k = 0; k < count; ++k)
+        before[k] = as_prefix(op.combine(starts[k].first_operand, earlier[k]));
     }
     const bool follows_nothing = !slice.follows_slice && !spans.continues(slice.span);
     scanner<Op, levels> scanners[count];
     GP_UNROLL
-    for (int k = 0; k < count; ++k) scanners[k] = scanner_after(op, before[k], follows_nothing, starts[k]);
+    for (int k = 0; k < count; ++k)
+      scanners[k] = scanner_after(op, before[k], follows_nothing, starts[k]);
 
     const uint64_t position = rows_of(slice).position;
-    uint64_t at = (args.is_reverse ? args.n - 1 - position : position) * args.out_pitch + own.first();
+    uint64_t at =
+        (args.is_reverse ? args.n - 1 - position : position) * args.out_pitch + own.first();
     const int step = args.is_reverse ? -args.out_pitch : args.out_pitch;
-    own.for_each_row(op, rows_of(slice), [&](const auto &items, int, auto place_of) {
-      adjacent<typename Op::output, count> outputs;
-      GP_UNROLL
-      for (int k = 0; k < count; ++k)
-        outputs.of[k] = scanners[k].next(op, items.of[k], place_of(k), args.exclusive);
-      own.store_outputs(op, at, outputs);
-      at += step;
+    own.template for_each_row<true>(
+        op, rows_of(slice), [&](const auto &items, int, bool, auto place_of) {
+          adjacent<typename Op::output, count> outputs;
+          GP_UNROLL
+          for (int k = 0; k < count; ++k)
+            outputs.of[k] = scanners[k].next(op, items.of[k], place_of(k), args.exclusive);
+          own.store_outputs(op, at, outputs);
+          at += step;
+        });
+  }
+
+  __device__ void scan_slices(const seed<T> &common, uint32_t tag) const {
+    for_each_task(spans.count_leading(), [&](int task) {
+      const row_slice slice = spans.leading_slice(task);
+      own.write_totals(totals.of_cell(spans.cell_of(slice)),
+                       fold_slice<false>(op, own, rows_of(slice)));
+    });
+    join(tag);
+    const int leading = spans.count_leading();
+    const int joined = leading + spans.count_of(kFollowing);
+    for_each_task(leading + spans.ending() - spans.count_of(kEmpty), [&](int task) {
+      scan(task < leading  ? spans.leading_slice(task)
+           : task < joined ? spans.following_slice(task - leading)
+                           : spans.lone_slice(task - joined),
+           common);
     });
   }
 
-  __device__ void scan_slices(const seed<T> &common) const {
-    const int cells = spans.cells();
-    GP_NO_UNROLL
-    for (int task = own.team; task < cells + spans.ending(); task += static_cast<int>(args.teams)) {
-      if (task < cells && !spans.has_leading_slice(task)) continue;
-      const row_slice slice = task < cells ? spans.leading_slice(task) : spans.last_slice(task - cells);
-      if (slice.count > 0) scan(slice, common);
-    }
-  }
-
-  template <class Source>
-  __device__ void prefetch_row(const Source &source, uint64_t row, int pitch) const {
-    if constexpr (Source::is_array) {
-      const auto *from = reinterpret_cast<const char *>(source.array() + row * pitch + part_columns.first);
-      GP_NO_UNROLL
-      for (int byte = 0; byte < part_columns.count * int{sizeof(*source.array())}; byte += GP_CACHE_LINE_BYTES)
-        prefetch_cache_line(from + byte);
-    }
-  }
-
-  template <class Source>
-  __device__ void prefetch(const Source &source, int pitch) const {
-    const uint64_t first = scans && args.is_reverse ? args.n - spans.to().position : spans.from().position;
-    GP_NO_UNROLL
-    for (int i = threadIdx.x * args.rows_per_prefetch; i < spans.positions; i += GP_ROWS_THREADS * args.rows_per_prefetch)
-      prefetch_row(source, first + i, pitch);
-  }
-
-  __device__ void gather() const {
-    constexpr int batch = 4;
-    const uint64_t first = spans.from().position;
-    GP_NO_UNROLL
-    for (int done = threadIdx.x; done < spans.positions; done += batch * GP_ROWS_THREADS) {
-      uint64_t rows[batch];
-      GP_UNROLL
-      for (int k = 0; k < batch; ++k) {
-        const uint64_t at = first + smaller(done + k * GP_ROWS_THREADS, spans.positions - 1);
-        rows[k] = args.order_bytes == 8 ? static_cast<const uint64_t *>(args.order)[at]
-                                        : static_cast<const uint32_t *>(args.order)[at];
-      }
-      GP_UNROLL
-      for (int k = 0; k < batch; ++k) {
-        const int i = done + k * GP_ROWS_THREADS;
-        if (i >= spans.positions) break;
-        gathered()[i] = rows[k] < args.order_limit ? static_cast<int>(rows[k]) : -1;
-        if (args.prefetches && rows[k] < args.order_limit) prefetch_row(op.source, rows[k], args.pitch);
-      }
-    }
-  }
-
   __device__ void run(uint32_t tag) const {
-    if (!scans && args.order) {
-      gather();
-    } else if (args.prefetches) {
-      prefetch(op.source, args.pitch);
+    if constexpr (scans) {
+      prefetch_rows(args, op.source, spans, part_columns);
+    } else if (args.order) {
+      gather_rows(args, spans, gathered());
     }
-    if constexpr (Op::source_type::is_paired) {
-      if (args.prefetches && !args.shares_second) prefetch(op.source.other(), args.second_pitch);
-    }
+    if (threadIdx.x == kWarpSize && part_columns.first == 0) prefetch_offsets(args, spans);
     const seed<T> &common = start_fetching_seed(op);
     spans.list();
-    if (own.exist()) fold_leading_slices();
-    __syncthreads();
-    totals.join_slices();
-    __syncthreads();
-    if (spans.goes_on || spans.continues(0)) {
-      if (static_cast<int>(warp_index() * kWarpSize) < part_columns.count) totals.join_spans(tag);
-      __syncthreads();  // for the scheme too
-    }
-    if (!own.exist()) return;
     if constexpr (scans) {
-      scan_slices(common);
+      scan_slices(common, tag);
     } else {
-      reduce_last_slices(common);
+      reduce(common, tag);
     }
   }
 };
 
-#ifndef GP_ROWS_BLOCKS
-#define GP_ROWS_BLOCKS 4
-#endif
+// A scan of several columns of wide values would spill with four blocks on an SM.
+template <class Op, bool scans, gp_variant variant, class T = typename Op::value>
+constexpr int kRowsBlocksPerSm = GP_BLOCKS_FOR_VALUE(
+    (scans && sizeof(T) * own_columns<Op, scans, variant>::count > 24 ? 3 : 4), sizeof(T));
 
 template <class Scheme, class Op, bool scans, gp_variant variant>
-__global__ void __launch_bounds__(GP_ROWS_THREADS, GP_BLOCKS_FOR_VALUE(GP_ROWS_BLOCKS, sizeof(typename Op::value)))
+__global__ void __launch_bounds__(GP_ROWS_THREADS, kRowsBlocksPerSm<Op, scans, variant>)
     rows_kernel(const gp_rows_args args, const Op op) {
   follow_previous_kernel();
   for_each_tile<Scheme>(
@@ -258,7 +204,9 @@ __global__ void __launch_bounds__(GP_ROWS_THREADS, GP_BLOCKS_FOR_VALUE(GP_ROWS_B
 
 template <bool scans>
 struct rows_kernels : kernel_set {
-  static constexpr uint32_t variants(gp_sizes sizes, bool) { return gp_rows_variants(sizes, scans); }
+  static constexpr uint32_t variants(gp_sizes sizes, bool) {
+    return gp_rows_variants(sizes, scans);
+  }
 
   template <class Scheme, class Op, gp_variant variant>
   static constexpr auto kernel_for() {

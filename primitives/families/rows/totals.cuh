@@ -12,7 +12,10 @@ namespace gpuprims::internal {
 template <class Op, bool scans, class T = typename Op::value>
 class strip_totals {
   static constexpr unsigned kRadix = 1U << GP_ROWS_DIGIT_BITS, kTop = GP_ROWS_LEVELS - 1;
-  static constexpr int kPolls = sizeof(T) <= 4 ? 8 : sizeof(T) <= 8 ? 4 : sizeof(T) <= 16 && !is_bulky<T> ? 2 : 1;
+  static constexpr int kPolls = sizeof(T) <= 4                    ? 8
+                                : sizeof(T) <= 8                  ? 4
+                                : sizeof(T) <= 16 && !is_bulky<T> ? 2
+                                                                  : 1;
 
   const gp_rows_args &args_;
   const Op &op_;
@@ -61,15 +64,25 @@ class strip_totals {
 
   // Turns the total of each leading slice into that of its span so far. Every thread calls.
   __device__ void join_slices() const {
-    const int cells = spans_.cells();
+    constexpr int batch = Op::is_slow || sizeof(T) > 8 ? 1 : 4;  // Reads run ahead of the writes.
+    const int pitch = static_cast<int>(args_.strip_columns);
     GP_NO_UNROLL
-    for (int task = static_cast<int>(threadIdx.x); task < cells * strip_.count; task += GP_ROWS_THREADS) {
-      int cell = task / strip_.count;
-      if (!spans_.has_leading_slice(cell) || (cell > 0 && spans_.extends_previous(cell))) continue;
-      T *next = of_cell(cell) + (task - cell * strip_.count);
-      for (T total = *next; ++cell < cells && spans_.extends_previous(cell);) {
-        next += args_.strip_columns;
-        *next = total = op_.combine(total, *next);
+    for (int task = static_cast<int>(threadIdx.x); task < spans_.count_of(kOpening) * strip_.count;
+         task += GP_ROWS_THREADS) {
+      const row_slice slice = spans_.leading_slice(task / strip_.count);
+      T *column = of_cell(spans_.cell_of(slice)) + task % strip_.count;
+      T total = *column;
+      GP_NO_UNROLL
+      for (int left = spans_.leading_slices_after(slice); left > 0;
+           left -= batch, column += batch * pitch) {
+        T later[batch];
+        GP_UNROLL
+        for (int i = 0; i < batch; ++i) later[i] = column[smaller(i + 1, left) * pitch];
+        GP_UNROLL
+        for (int i = 0; i < batch; ++i) {
+          total = op_.combine(total, later[i]);
+          if (i < left) column[(i + 1) * pitch] = total;
+        }
       }
     }
   }
@@ -90,7 +103,8 @@ class strip_totals {
       if (has_column) slot_in(slot_row_of(spans_.to().position) - 1).post(total, tag);
       posts = false;
     };
-    const uint64_t number = from.is_within_segment() ? slot_row_of(from.position - from.segment_start) : 0;
+    const uint64_t number =
+        from.is_within_segment() ? slot_row_of(from.position - from.segment_start) : 0;
     const uint64_t own_row = slot_row_of(from.position);
     // A last span that is not the first begins its segment.
     const uint64_t of_poster = spans_.count == 1 ? number : 0;
@@ -98,7 +112,8 @@ class strip_totals {
     GP_NO_UNROLL
     for (unsigned level = 0;; ++level) {
       const unsigned bits = level * GP_ROWS_DIGIT_BITS;
-      const bool ends_group = level == kTop || (level < kTop && (of_poster >> bits) % kRadix == kRadix - 1);
+      const bool ends_group =
+          level == kTop || (level < kTop && (of_poster >> bits) % kRadix == kRadix - 1);
       if (posts && !ends_group) post();
       if (level > kTop || number == 0 || !(scans || posts || ends_segment)) return;
       const uint64_t groups = number >> bits;
@@ -113,19 +128,21 @@ class strip_totals {
   // What precedes a slice comes in levels, from the innermost on. Returns a level's row of totals,
   // or nullptr if the slice has none there.
   __device__ const T *before(const row_slice &slice, int level) const {
-    if (level == 0) return slice.follows_slice ? of_cell(spans_.cell_before(slice)) : nullptr;
+    if (level == 0) return slice.follows_slice ? of_cell(spans_.cell_of(slice) - 1) : nullptr;
     return spans_.continues(slice.span) ? of_level(level - 1) : nullptr;
   }
 
   // Puts all that precedes a slice in its segment before the totals of a thread's columns.
   template <class Columns>
-  __device__ void prepend(const row_slice &slice, const Columns &own, T (&totals)[Columns::count]) const {
+  __device__ void prepend(const row_slice &slice, const Columns &own,
+                          T (&totals)[Columns::count]) const {
     const int end = spans_.continues(slice.span) ? 1 + GP_ROWS_LEVELS : 1;
     GP_NO_UNROLL
     for (int level = slice.follows_slice ? 0 : 1; level < end; ++level) {
-      const T *earlier = level == 0 ? of_cell(spans_.cell_before(slice)) : of_level(level - 1);
+      const T *earlier = level == 0 ? of_cell(spans_.cell_of(slice) - 1) : of_level(level - 1);
+      const auto of_own = own.read_totals(earlier);
       GP_UNROLL
-      for (int k = 0; k < own.count; ++k) totals[k] = op_.combine(earlier[own.in_strip(k)], totals[k]);
+      for (int k = 0; k < own.count; ++k) totals[k] = op_.combine(of_own.of[k], totals[k]);
     }
   }
 };

@@ -13,8 +13,9 @@ static gpu_status check_segments(const gpu_segments *segments, size_t n) {
     return GP_INVALID("segments.offsets_type must be GPU_I32 or GPU_I64");
   }
   if (!segments->offsets && segments->count > 0 && n % segments->count != 0) {
-    return GP_INVALID("%zu equal segments do not divide n, %zu; give segments.offsets for uneven ones",
-                      segments->count, n);
+    return GP_INVALID(
+        "%zu equal segments do not divide n, %zu; give segments.offsets for uneven ones",
+        segments->count, n);
   }
   return GPU_OK;
 }

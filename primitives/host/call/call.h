@@ -70,7 +70,7 @@ typedef struct {
   int64_t *out_index;
 } gp_arrays;
 
-enum { GP_MAX_BUFFERS = 9, GP_MAX_ARGS_BYTES = 1280 };
+enum { GP_MAX_BUFFERS = 9, GP_MAX_ARGS_BYTES = 1440 };
 
 // A checked call points into itself, and so is never copied.
 struct gp_call {

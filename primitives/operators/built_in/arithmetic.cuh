@@ -77,14 +77,6 @@ __device__ bool is_finite(A number) {
   return magnitude_of(number) < infinity<A>();
 }
 
-// Returns 1 / x to within about a rounding, or NaN for 0. A division would have a branch, for
-// numbers near the ends of f64's range.
-__device__ inline double reciprocal_of(double x) {
-  const double rough = rough_reciprocal(x);
-  const double error = fma(-x, rough, 1.0);
-  return fma(rough, fma(error, error, error), rough);
-}
-
 // The result is rounded once. The library's kernels fuse nothing else.
 __device__ inline float multiply_add(float a, float b, float c) { return fmaf(a, b, c); }
 __device__ inline double multiply_add(double a, double b, double c) { return fma(a, b, c); }

@@ -75,16 +75,20 @@ _ENTRIES_OF_FORM = {
 
 # `shares_from` is the bytes of the narrowest item for which sharing costs the family under 10%.
 # A family that `has_stand_ins` gives the calls that widen one slower kernel for all types.
-# `choices` has the operators for which the family has a kernel choice of its own.
-def _family(folder, kernel_set, form, shares_from, has_stand_ins = False, choices = {}):
+# `choices` has the operators for which the family has a kernel choice of its own, and
+# `wrapping` may put its form inside another.
+def _family(folder, kernel_set, form, shares_from, has_stand_ins = False, choices = {}, wrapping = "{}"):
     return struct(
         choices = choices,
         entries = _ENTRIES_OF_FORM[form],
         folder = folder,
         kernel_set = kernel_set,
-        form = "with_stand_ins<{}>".format(form) if has_stand_ins else form,
+        form = wrapping.format("with_stand_ins<{}>".format(form) if has_stand_ins else form),
         shares_from = shares_from,
     )
+
+def _family_of_rows(scans, form, **more):
+    return _family("rows", "rows_kernels<{}>".format(scans), form, shares_from = 1, wrapping = "with_few_quick_kernels<{}>", **more)
 
 def _family_with_own_source(entries):
     return struct(choices = {}, entries = entries, folder = None, shares_from = 1)
@@ -101,9 +105,9 @@ _FAMILIES = {
     "segmented_reduce": _family("segments", "segmented_kernels<false>", "for_many_results", shares_from = 4, has_stand_ins = True),
     "segmented_arg_reduce": _family("segments", "segmented_kernels<false>", "for_indices", shares_from = 4),
     "segmented_scan": _family("segments", "segmented_kernels<true>", "for_scans", shares_from = 4, has_stand_ins = True),
-    "rows_reduce": _family("rows", "rows_kernels<false>", "for_many_results", shares_from = 1, has_stand_ins = True, choices = {"mean": "means_of_rows"}),
-    "rows_arg_reduce": _family("rows", "rows_kernels<false>", "for_indices", shares_from = 1),
-    "rows_scan": _family("rows", "rows_kernels<true>", "for_scans", shares_from = 1, has_stand_ins = True),
+    "rows_reduce": _family_of_rows("false", "for_many_results", has_stand_ins = True, choices = {"mean": "means_of_rows"}),
+    "rows_arg_reduce": _family_of_rows("false", "for_indices"),
+    "rows_scan": _family_of_rows("true", "for_scans", has_stand_ins = True),
     "reduce_by_key": _family("keys", "keyed_kernels<false>", "for_many_results", shares_from = 1, has_stand_ins = True),
     "scan_by_key": _family("keys", "keyed_kernels<true>", "for_scans", shares_from = 1, has_stand_ins = True),
     "check_segments": _family_with_own_source(_entries(["min"], ["i32", "i64"])),

@@ -70,6 +70,28 @@ struct with_stand_ins : Form {
   using op = typename Form::template op<typename stand_in<Op>::op>;
 };
 
+template <class Sink>
+struct rarely_used : Sink {
+  static constexpr bool is_rare = true;
+};
+
+// Only the operators that models use on narrow floats, and sums of 32-bit integers, earn the
+// family's quicker kernels.
+template <class Form>
+struct with_few_quick_kernels : Form {
+  template <class Op, class T = typename Op::item, class Monoid = typename Op::monoid_type>
+  static constexpr bool is_usual =
+      is_float<T> && sizeof(T) < 8
+          ? is_one_of<Monoid, sum<float>, extremum<T, true>, extremum<T, false>, counted_mean,
+                      moments, sum_of_terms, sum_of_products, logsumexp<float>, recurrence<float>>
+          : sizeof(T) == 4 && is_same<Monoid, sum<uint32_t>>;
+
+  template <class Op, class Whole = typename Form::template op<Op>>
+  using op = either<is_usual<Op>, Whole,
+                    operator_of<typename Whole::source_type, typename Whole::monoid_type,
+                                rarely_used<typename Whole::sink_type>>>;
+};
+
 template <class... Entries>
 struct entries {
   // Returns use(the entry for the input type), or no kernels. No two entries may have one type.

@@ -58,8 +58,8 @@ struct narrow_moments_folder {
 template <class Op>
 struct moments_folder : statistic_folder<Op> {
   template <class Slice, class Where>
-  __device__ pivoted_sums total(const Op &op, const Slice &slice, Where) const {
-    pivoted_sums sums = this->so_far;
+  __device__ typename Op::value total(const Op &op, const Slice &slice, Where) const {
+    auto sums = this->so_far;
     if (!op.source.skip_nan) sums.count = larger(slice.count, 0);
     return sums;
   }
@@ -140,6 +140,9 @@ struct moments : monoid_defaults, statistic_defaults {
 struct counted_mean : monoid_defaults, statistic_defaults {
   static constexpr bool adds = true, resumes = false;
   using result = double;
+
+  template <class Op>
+  using folder = moments_folder<Op>;
 
   struct value {
     double sum, count;

@@ -55,7 +55,9 @@ struct any_sink : gp_sink, sink_defaults {
   using output = uint64_t;
   using value = typename Statistic::value;
 
-  __device__ output read(const void *array, uint64_t at) const { return read_number(array, at, type); }
+  __device__ output read(const void *array, uint64_t at) const {
+    return read_number(array, at, type);
+  }
   __device__ void write(uint64_t at, output bits) const { write_number(out, at, type, bits); }
   template <class Total>
   __device__ output finish(const Total &total) const {

@@ -5,6 +5,7 @@
 A call reads its arrays where they are, in the framework's current stream, and returns the same kind
 of array. Names, types, `axis`, `dtype`, `out`, `keepdims` and `initial` are NumPy's. Besides:
 
+    initial    may be an array of the result's shape, or for a scan of that shape less its axis
     skip_nan   NaN items count as absent
     wide       sums and recurrences accumulate in float64, and are rounded once
     exact      a sum of the whole array is the true one, rounded once
@@ -14,7 +15,7 @@ of array. Names, types, `axis`, `dtype`, `out`, `keepdims` and `initial` are Num
 """
 
 from . import _binding
-from ._groups import reduce_by_key, runs, scan_by_key, segment_reduce, segment_scan
+from ._keys import reduce_by_key, runs, scan_by_key
 from ._operator import Operator
 from ._reductions import (
     all,
@@ -35,6 +36,7 @@ from ._reductions import (
     vecdot,
 )
 from ._scans import cummax, cummin, cumprod, cumsum, logcumsumexp, recurrence, scan
+from ._segments import segment_reduce, segment_scan
 from ._selections import flatnonzero, select
 
 __all__ = [

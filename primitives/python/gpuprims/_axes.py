@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 
 from . import _binding
-from ._jobs import EXACT, Job, Output, input_of, output_of
+from ._jobs import EXACT, Job, Output, input_of, output_of, with_initial
 from ._shapes import (
     MOST_DIMENSIONS,
     Axes,
@@ -76,8 +76,10 @@ def reduce_axes(
         x = x.contiguous()
 
     output = output_of(job, x, reduction.result, out)
+    job = with_initial(job, x, reduction.result, output.strides)
     # A named axis takes the kernels of rows even if it is the only one, and so has a row's bits.
-    if is_exact or (axis is None and not job.is_complex and is_contiguous(shape, strides)):
+    is_flat = axis is None and not job.is_complex and job.initial is None
+    if is_exact or (is_flat and is_contiguous(shape, strides)):
         return _run(x, output, _binding.prepare_flat(job.what, reduction.length))
     out_strides = output.strides
     if out_strides is not None and not keepdims:
@@ -95,6 +97,8 @@ def scan_axis(job: Job, x: View, axis: int | None, out: Any, second: View | None
     axes = 1 if axis is None else 1 << one_axis(axis, len(shape))
 
     output = output_of(job, x, shape, out)
+    lines = tuple(extent for d, extent in enumerate(shape) if not axes >> d & 1)
+    job = with_initial(job, x, lines, output.strides)
     if axis is None and not job.is_complex and strides == (1,) and output.strides in (None, (1,)):
         return _run(x, output, _binding.prepare_flat(job.what, shape[0]))
     prepared = _prepare_along(job, axes, shape, strides, output.strides, second)

@@ -7,12 +7,14 @@ Numbers: TypeAlias = tuple[int, ...]
 Layout: TypeAlias = bytes
 # address, stream, device, layout, and what keeps the memory alive
 Reading: TypeAlias = tuple[int, int, int, Layout, object]
-# primitive, op, in_type, out_type, flags, scheme, init, params
-What: TypeAlias = tuple[int, int, int, int, int, int, bytes | None, bytes | None]
+# primitive, op, in_type, out_type, flags, scheme, init or its address, params
+What: TypeAlias = tuple[int, int, int, int, int, int, bytes | int | None, bytes | None]
 # device, stream, in, out
 Where: TypeAlias = tuple[int, int, int | None, int | None]
 # count, offsets, their type
 Segments: TypeAlias = tuple[int, int, int]
+# width, pitch, out_pitch, order, its type, count, second_width
+Matrix: TypeAlias = tuple[int, int, int, int | None, int, int, int]
 # tested, its type, compare, value
 Condition: TypeAlias = tuple[int, int, int, bytes | None]
 
@@ -41,7 +43,9 @@ def prepare_along_axes(
     /,
 ) -> object: ...
 def launch(prepared: object, device: int, stream: int, source: int, out: int, /) -> None: ...
-def by_segments(what: What, where: Where, n: int, segments: Segments, /) -> None: ...
+def by_segments(
+    what: What, where: Where, n: int, segments: Segments, second: int | None, rows: Matrix | None, /
+) -> None: ...
 def first_bad_offset(where: Where, n: int, segments: Segments, /) -> int: ...
 def by_key(
     what: What, where: Where, n: int, keys: int, key_type: int, out_keys: int | None, /

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _binding
-from ._dtypes import BOOL, FLOAT64, INT64, UINT64, DType, dtype_of, encode, widens
+from ._dtypes import BOOL, FLOAT64, INT64, UINT64, DType, dtype_of, encode, promote, widens
 from ._frameworks import Allocator
 from ._operator import Operator
-from ._shapes import Shape
+from ._shapes import Shape, broadcast_strides, is_contiguous
 from ._views import View
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ REDUCE, _ARG_REDUCE, _SCAN_INCLUSIVE, _SCAN_EXCLUSIVE = (
 _SKIP_NAN, _REVERSE, EXACT, _WIDE, _SAMPLE = (
     _binding.CONSTANTS[f"GPU_{name}"] for name in "SKIP_NAN REVERSE EXACT WIDE SAMPLE".split()
 )
+_INIT_EACH = _binding.CONSTANTS["GPU_INIT_EACH"]
 _CUSTOM = _binding.CONSTANTS["GPU_CUSTOM"]
 _SCHEMES: dict[str | None, int] = dict(_binding.SCHEMES)
 
@@ -139,6 +140,11 @@ class Job(NamedTuple):
     is_complex: bool = False  # so each part is worked on by itself
     needs_items: bool = False  # as NumPy has no result for none
     tests_for_zero: bool = False
+    initial: Any = None  # if it is an array, for with_initial()
+
+    @property
+    def scans(self) -> bool:
+        return self.what[0] in (_SCAN_INCLUSIVE, _SCAN_EXCLUSIVE)
 
 
 def _types(name: str, given: DType, dtype: Any) -> tuple[DType, DType]:
@@ -211,8 +217,39 @@ def job_for(
     job = _built_in(primitive, op, given, dtype, scheme, flags)
     if initial is None:
         return job
+    if len(getattr(initial, "shape", ())) > 0:
+        return job._replace(initial=initial, needs_items=False)
     init = encode(initial, job.result, "initial")
     return job._replace(what=(*job.what[:6], init, None), needs_items=False)
+
+
+def with_initial(job: Job, x: View, shape: Shape, out_strides: Shape | None) -> Job:
+    """Puts an array of initial values where the library is to find it.
+
+    `shape` has an item for each line or segment, and `out_strides` are those of the caller's `out`.
+    """
+    if job.initial is None:
+        return job
+    view = x.beside(job.initial, "initial")
+    if view.shape != shape:
+        raise ValueError(f"`initial` has shape {view.shape}, and must be a number or have {shape}")
+    are_floats = view.dtype.kind == job.result.kind == "f"
+    if not are_floats and promote(view.dtype, job.result) is not job.result:
+        raise TypeError(f"`initial` is {view.dtype.name}, which {job.result.name} cannot hold")
+    if 0 in shape:
+        return job._replace(initial=None)
+    view = view.converted(job.result)
+    if out_strides is not None and job.scans:
+        view = view.copied()  # It may be the end of the last scan into this `out`.
+    elif out_strides is None or is_contiguous(shape, out_strides):
+        view = view.contiguous()
+    elif broadcast_strides(shape, view.strides, shape) != broadcast_strides(
+        shape, out_strides, shape
+    ):
+        raise ValueError("`out` is not contiguous, so `initial` must have the strides of `out`")
+    primitive, op, item, result, flags, scheme, _, params = job.what
+    what = primitive, op, item, result, flags | _INIT_EACH, scheme, view.address, params
+    return job._replace(what=what, initial=view)
 
 
 def with_factor(job: Job, factor: float) -> Job:

@@ -4,11 +4,15 @@ import numbers
 import operator
 from typing import Any
 
+import numpy
+
 from ._axes import scan_axis
 from ._dtypes import promote
 from ._jobs import flags_of, job_for, scan_kind, with_factor
 from ._operator import Operator
 from ._repeating import repeatable, uncompiled
+from ._segments import offsets_of, rows_of, run_segments, second_of
+from ._shapes import one_axis
 from ._views import Array, borrow
 
 
@@ -190,6 +194,8 @@ def recurrence(
     dtype: Any = None,
     out: Array | None = None,
     *,
+    offsets: Array | None = None,
+    check: bool = True,
     initial: Any = None,
     exclusive: bool = False,
     reverse: bool = False,
@@ -198,14 +204,26 @@ def recurrence(
 ) -> Array:
     """out[i] = a[i] * out[i - 1] + b[i], from `initial` or 0. `a` and `b` are broadcast.
 
-    With `reverse`, out[i + 1] takes the place of out[i - 1], as in discounted returns.
+    With `reverse`, out[i + 1] takes the place of out[i - 1], as in discounted returns. With
+    `offsets`, the axis is the first, and each segment starts afresh, as in segment_scan().
     """
-    x = borrow(b, "b")
+    x, axis = borrow(b, "b"), operator.index(axis)
     kind, flags = scan_kind(exclusive), flags_of(False, wide, reverse)
     if isinstance(a, numbers.Real):
-        job = job_for(kind, "recurrence", x.dtype, dtype, scheme, flags, initial)
-        return scan_axis(with_factor(job, float(a)), x, operator.index(axis), out)
-    factors = x.beside(a, "a")
-    common = promote(x.dtype, factors.dtype)
-    job = job_for(kind, "recurrence", common, dtype, scheme, flags, initial)
-    return scan_axis(job, x, operator.index(axis), out, factors)
+        factors = None
+        job = with_factor(
+            job_for(kind, "recurrence", x.dtype, dtype, scheme, flags, initial), float(a)
+        )
+    else:
+        factors = x.beside(a, "a")
+        common = promote(x.dtype, factors.dtype)
+        job = job_for(kind, "recurrence", common, dtype, scheme, flags, initial)
+    if offsets is None:
+        return scan_axis(job, x, axis, out, factors)
+
+    shape = numpy.broadcast_shapes(x.shape, factors.shape) if factors else x.shape
+    if one_axis(axis, len(shape)) != 0:
+        raise ValueError(f"`axis` is {axis}, but `offsets` cut the first axis; pass axis=0")
+    rows = rows_of(job, x if x.shape == shape else x.broadcast(shape))
+    second = second_of(job, factors, shape) if factors else None
+    return run_segments(job, rows, offsets_of(x, offsets, rows.length, check), out, second=second)

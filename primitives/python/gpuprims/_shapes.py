@@ -25,6 +25,15 @@ def is_contiguous(shape: Shape, strides: Shape) -> bool:
     return 0 in shape or all(extent == 1 or given == dense for extent, given, dense in triples)
 
 
+@functools.lru_cache(maxsize=1024)
+def pitch_of(shape: Shape, strides: Shape) -> int | None:
+    """The stride of the first axis, if the other axes make contiguous rows that do not overlap."""
+    width = math.prod(shape[1:])
+    if is_contiguous(shape, strides):
+        return width
+    return strides[0] if is_contiguous(shape[1:], strides[1:]) and strides[0] >= width else None
+
+
 def one_axis(axis: int, ndim: int) -> int:
     index = operator.index(axis)
     if not -ndim <= index < ndim:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from . import _binding
 from ._dtypes import BOOL, BY_DLPACK, BY_NAME, DType
 from ._frameworks import Allocator, Framework, check_place, framework_of
-from ._shapes import MOST_DIMENSIONS, Shape, is_contiguous, row_major
+from ._shapes import MOST_DIMENSIONS, Shape, broadcast_strides, is_contiguous, row_major
 
 if TYPE_CHECKING:
     from ._binding import Reading
@@ -19,7 +19,7 @@ Array = TypeVar("Array")
 Launch: TypeAlias = tuple[Allocator, object]  # the second is the binding's prepared call
 
 _REDUCE, _ANY = _binding.CONSTANTS["GPU_REDUCE"], _binding.CONSTANTS["GPU_ANY"]
-_ANY_OF_BYTES = (_REDUCE, _ANY, BOOL.code, BOOL.code, 0, 0, None, None)
+_MAX = _binding.CONSTANTS["GPU_MAX"]
 
 
 @functools.lru_cache(maxsize=1024)
@@ -76,12 +76,23 @@ class View:
         """A boolean is true if its byte is not zero, so booleans are copied, as 0 and 1."""
         if self.dtype is not BOOL:
             return self
-        x, shape, strides = self, self.shape, self.strides
-        if len(shape) > MOST_DIMENSIONS:
-            x, shape, strides = self.contiguous(), (math.prod(shape),), (1,)
-        result, address = self.empty(self.shape, BOOL)
-        prepared = _binding.prepare_along_axes(_ANY_OF_BYTES, 0, shape, strides, None, None, None)
-        _binding.launch(prepared, x.device, x.stream, x.address, address)
+        if len(self.shape) <= MOST_DIMENSIONS:
+            return self._item_by_item(_ANY, self.shape, self.strides, self.shape)
+        return self.contiguous()._item_by_item(_ANY, (math.prod(self.shape),), (1,), self.shape)
+
+    def broadcast(self, shape: Shape) -> View:
+        """The items in a contiguous array of a shape that they broadcast to."""
+        if shape == self.shape:
+            return self.contiguous()
+        strides = broadcast_strides(self.shape, self.strides, shape)
+        return self._item_by_item(_MAX, shape, strides, shape)
+
+    def _item_by_item(self, op: int, shape: Shape, strides: Shape, result_shape: Shape) -> View:
+        """A new array, in which each item is reduced by itself."""
+        result, address = self.empty(result_shape, self.dtype)
+        what = (_REDUCE, op, self.dtype.code, self.dtype.code, 0, 0, None, None)
+        prepared = _binding.prepare_along_axes(what, 0, shape, strides, None, None, None)
+        _binding.launch(prepared, self.device, self.stream, self.address, address)
         return borrow(self.finish(result))
 
     def converted(self, dtype: DType) -> View:

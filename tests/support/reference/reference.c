@@ -162,7 +162,11 @@ const char *reference_objection(const shim_call *call, double depth) {
   if (call->options.flags & GPU_EXACT) return exact_sum_is_right(call) ? NULL : objection;
   const gpu_call *shape = &call->shape;
   for (size_t at = 0; at < (shape->segments ? shape->segments->count : 1); ++at) {
-    const total fresh = start(call, depth);
+    shim_call with_own_init = *call;
+    if (call->options.flags & GPU_INIT_EACH)
+      with_own_init.options.init =
+          (const char *)call->options.init + at * number_types[shape->out_type].bytes;
+    const total fresh = start(&with_own_init, depth);
     const bool is_right =
         families[shape->primitive](fresh, range_start(shape, at), range_start(shape, at + 1), at);
     free_statistics(fresh.of_items);

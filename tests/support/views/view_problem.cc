@@ -1,56 +1,13 @@
 #include "tests/support/views/view_problem.h"
 
-#include <algorithm>
-#include <cstring>
 #include <numeric>
+
+#include "tests/support/scattered.h"
 
 namespace {
 
 // The D of the error bounds in docs/api.md.
 constexpr double kStatedDepth = 1024;
-
-// The items of one size at some offsets, in an array that just holds them.
-class Scattered {
- public:
-  Scattered(const Numbers &offsets, size_t item_bytes)
-      : offsets_(offsets), item_bytes_(item_bytes) {
-    if (offsets.empty()) return;
-    const auto [lowest, highest] = std::minmax_element(offsets.begin(), offsets.end());
-    origin = -*lowest * item_bytes;
-    bytes = (*highest - *lowest + 1) * item_bytes;
-  }
-
-  Bytes scatter(const Bytes &items, unsigned char between) const {
-    Bytes array(bytes, between);
-    for (size_t i = 0; i < offsets_.size(); ++i)
-      std::memcpy(&array[byte_of(i)], &items[i * item_bytes_], item_bytes_);
-    return array;
-  }
-
-  Bytes gather(const Bytes &array) const {
-    Bytes items(offsets_.size() * item_bytes_);
-    for (size_t i = 0; i < offsets_.size(); ++i)
-      std::memcpy(&items[i * item_bytes_], &array[byte_of(i)], item_bytes_);
-    return items;
-  }
-
-  Bytes gather_outputs(const DeviceArray &out, unsigned char between) const {
-    const Bytes array = out.read();
-    const Bytes items = gather(array);
-    EXPECT_TRUE(scatter(items, between) == array) << "something between the outputs was written";
-    return items;
-  }
-
-  size_t origin = 0, bytes = 0;
-
- private:
-  size_t byte_of(size_t i) const { return origin + offsets_[i] * item_bytes_; }
-
-  const Numbers &offsets_;
-  size_t item_bytes_;
-};
-
-constexpr unsigned char kBetweenItems = 0xff;
 
 size_t items_in(const View &view) {
   return std::accumulate(view.shape.begin(), view.shape.end(), size_t{1}, std::multiplies<>());
@@ -94,7 +51,10 @@ Outputs ViewProblem::run(gpu_scheme scheme, Placement placement) const {
   const DeviceArray apart(values.bytes, placement.out_offset * out_bytes);
   const DeviceArray &out = placement.in_place ? in : apart;
   const DeviceArray indices(positions.bytes);
-  const DeviceArray device_init(rows.init);
+  const bool has_init_each = rows.call.options.flags & GPU_INIT_EACH;
+  const bool init_lies_as_out = has_init_each && !is_scan(&rows.call.shape);
+  const DeviceArray device_init(init_lies_as_out ? values.scatter(rows.init, kBetweenItems)
+                                                 : rows.init);
 
   const gpu_view view = view_.get();
   shim_call call = rows.call;
@@ -106,15 +66,12 @@ Outputs ViewProblem::run(gpu_scheme scheme, Placement placement) const {
   if (!seconds_.empty()) call.options.second = second.get<char>() + seconds.origin;
   if (!rows.init.empty())
     call.options.init = placement.init_on_device ? device_init.get() : rows.init.data();
+  if (has_init_each)
+    call.options.init = device_init.get<char>() + (init_lies_as_out ? values.origin : 0);
   EXPECT_OK(shim_run(&call));
 
-  Outputs outputs = {
-      values.gather_outputs(out, placement.in_place ? kBetweenItems : DeviceArray::kPoison), {}};
-  const Bytes found = positions.gather_outputs(indices, DeviceArray::kPoison);
-  const auto *first = reinterpret_cast<const int64_t *>(found.data());
-  const size_t count = found.size() / sizeof(int64_t);
-  outputs.indices.assign(first, first + count);
-  return outputs;
+  return {values.gather_outputs(out, placement.in_place ? kBetweenItems : DeviceArray::kPoison),
+          positions.gather_indices(indices)};
 }
 
 Outputs ViewProblem::check(size_t others) const {

@@ -10,16 +10,17 @@ namespace gpuprims::internal {
 
 // Calls use(prefix). An operator that nests gets only the levels that the call has, as each level
 // is an addition for every item.
-template <class Op, class T, class Fold, class Use>
+template <class Op, class FirstOperand, class Fold, class Use, class T = typename Op::value>
 __device__ void with_prefix_in_line(const gp_axes_args &args, const Op &op, const part_place &part,
                                     uint32_t tag, bool looks_back, bool has_line,
-                                    const T &first_operand, Fold fold_slice, Use use) {
+                                    FirstOperand find_first_operand, Fold fold_slice, Use use) {
   const line_threads threads = {args.across_bits, args.member_bits};
-  T sole_addend = first_operand;
+  T sole_addend;
   if constexpr (Op::nests) {
     if (threads.member_bits > 0 || looks_back) {
       const T of_slice = fold_slice();
       const auto in_tile = threads.scan_nested(op, of_slice);
+      const T first_operand = find_first_operand();
       auto earlier = nest(op, as_prefix(first_operand), no_prefix<nested_lookback<T>::top>(op));
       if (looks_back)
         earlier = nested_lookback<T>(args, threads, part, tag, has_line)
@@ -34,6 +35,8 @@ __device__ void with_prefix_in_line(const gp_axes_args &args, const Op &op, cons
         // No two members share a warp.
         return use(nest(op, earlier, as_prefix(in_tile.before.addend[2])));
       }
+    } else {
+      sole_addend = find_first_operand();
     }
   } else {
     T before = op.identity();
@@ -46,7 +49,7 @@ __device__ void with_prefix_in_line(const gp_axes_args &args, const Op &op, cons
         before = op.combine(lookback_of_line.pass_on(op, in_tile.total, join), before);
       }
     }
-    sole_addend = op.combine(first_operand, before);
+    sole_addend = op.combine(find_first_operand(), before);
   }
   use(as_prefix(sole_addend));
 }

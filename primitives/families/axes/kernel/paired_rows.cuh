@@ -83,7 +83,9 @@ __global__ void __launch_bounds__(GP_PAIRED_ROWS_MOST_THREADS, GP_PAIRED_ROWS_BL
     return fold_paired_row(known, array_and_item<item>{{row.first}, *row.second}, args.length);
   });
   const auto total = block_reduce(op, share);
-  if (threadIdx.x == 0) op.sink.store(at.out, op.seeded(op.start().first_operand, total), 0);
+  if (threadIdx.x != 0) return;
+  const auto first = args.has_init_each ? op.own_init(at.out) : op.start().first_operand;
+  op.sink.store(at.out, op.seeded(first, total), 0);
 }
 
 }  // namespace gpuprims::internal

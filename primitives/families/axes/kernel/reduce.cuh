@@ -13,22 +13,28 @@ namespace gpuprims::internal {
 
 template <class Op, class T = typename Op::value>
 struct line_results {
+  const gp_axes_args &args;
   const Op &op;
   T first_operand;
 
-  __device__ line_results(const gp_axes_args &args, const Op &of_call) : op(of_call) {
+  __device__ line_results(const gp_axes_args &of_lines, const Op &of_call)
+      : args(of_lines), op(of_call) {
     const seed<T> start = op.start();
     first_operand = chosen(args.along.extent > 0, start.first_operand, start.when_empty);
   }
 
+  __device__ bool has_init_each() const {
+    return Op::sink_type::carries && !usually(!args.has_init_each);
+  }
+
   __device__ void store(int64_t output, const T &total) const {
-    op.sink.store(output, op.seeded(first_operand, total), 0);
+    op.sink.store(output, op.seeded(has_init_each() ? op.own_init(output) : first_operand, total),
+                  0);
   }
 
   // A tile's line may be only a section. The part that joins the sections waits for this post, so
   // the scheme need not.
-  __device__ void store_or_post(const gp_axes_args &args, int64_t output, const T &total,
-                                uint32_t tag) const {
+  __device__ void store_or_post(int64_t output, const T &total, uint32_t tag) const {
     if (has_sections<Op>(args)) return section_slot<T>(args, output).post(total, tag);
     store(output, total);
   }
@@ -84,7 +90,7 @@ __device__ void finish_lines(const gp_axes_args &args, const Op &op, const part_
     }
   }
   if (is_last && has_line && threads.member() == 0)
-    line_results(args, op).store_or_post(args, line.start.out, total, tag);
+    line_results(args, op).store_or_post(line.start.out, total, tag);
 }
 
 // A staged tile, and a thread's share of it.
@@ -124,7 +130,7 @@ struct tile_to_reduce {
     constexpr int size = kLinesInGroup<Op, false>;
     // An operator whose groups have one line still gains from a loop that has no strands.
     const bool is_one_strand = args.strands.course.side_bit == 0;
-    if (size > 1 ? args.groups_lines : is_one_strand) {
+    if ((size > 1 ? args.groups_lines : is_one_strand) && !results.has_init_each()) {
       return lines.template for_each_short<size>([&](const slice_place &first, int reach) {
         const line_group<size> group(args, first, reach);
         results.store(group, group.fold(args, op, staged));
@@ -162,7 +168,7 @@ __device__ void reduce_part(const gp_axes_args &args, const Op &op, ticket own) 
       value share = tile.add_share(line, total, !is_bulky<value> || has_whole_lines);
       if (has_whole_lines || joins_each_tile<Op>(args)) share = tile.threads.reduce(op, share);
       if (has_whole_lines && line.has_line && tile.threads.member() == 0)
-        results.store_or_post(args, line.start.out, share, own.tag);
+        results.store_or_post(line.start.out, share, own.tag);
       if (is_bulky<value> || !has_whole_lines)
         total = is_bulky<value> ? share : op.combine(total, share);
     });

@@ -82,6 +82,20 @@ struct tile_to_scan {
     return tile_transfer<array_role::kOutput>{args, at}.room<Output>(op.sink);
   }
 
+  __device__ typename Op::value first_operand_of(const slice_place &line) const {
+    if (usually(!args.has_init_each) || !line.has_line) return start.first_operand;
+    const gp_line_numbering &numbering = args.numbering;
+    double number = numbering.first_line;
+    double offset = static_cast<double>(line.start.out) - numbering.lowest_output;
+    GP_NO_UNROLL
+    for (unsigned d = 0; offset > 0; ++d) {
+      const double digit = trunc((offset + 0.5) * reciprocal_of(numbering.step[d].outputs));
+      offset = fma(-digit, numbering.step[d].outputs, offset);
+      number = fma(digit, numbering.step[d].lines, number);
+    }
+    return op.own_init(static_cast<int64_t>(number));
+  }
+
   // The second pass over a slice.
   template <class T, int levels>
   __device__ void write_slice(const slice_place &slice, const prefix<T, levels> &before) const {
@@ -89,7 +103,8 @@ struct tile_to_scan {
     constexpr bool is_rare = Op::sink_type::rounds && levels > 1;
     constexpr bool is_paired = Op::source_type::is_paired;
     constexpr int batch = sizeof(Item) < 4 && !is_rare ? 8 : 4;
-    auto scan = scanner_after(op, before, part.position == 0 && slice.begin == 0, start);
+    const bool follows_nothing = part.position == 0 && slice.begin == 0 && !args.has_init_each;
+    auto scan = scanner_after(op, before, follows_nothing, start);
     const auto items = slice.items(args, staged);
     const auto where = slice.places(args);
     const auto next = [&](const auto &item, int i) {
@@ -132,7 +147,7 @@ struct tile_to_scan {
 
   __device__ void scan_in_line(const slice_place &slice, uint32_t tag, bool looks_back) const {
     with_prefix_in_line(
-        args, op, part, tag, looks_back, slice.has_line, start.first_operand,
+        args, op, part, tag, looks_back, slice.has_line, [&] { return first_operand_of(slice); },
         [&] { return slice.items(args, staged).fold(op, slice.places(args)); },
         [&](const auto &before) {
           if constexpr (Op::source_type::is_paired) {
@@ -154,7 +169,9 @@ struct tile_to_scan {
       decltype(cursor_at(gp_offsets{})) to[size];
       GP_UNROLL
       for (int k = 0; k < size; ++k) {
-        scans[k] = scanner_after(op, as_prefix(start.first_operand), true, start);
+        const auto first_operand = size > 1 ? start.first_operand : first_operand_of(first);
+        scans[k] =
+            scanner_after(op, as_prefix(first_operand), size > 1 || !args.has_init_each, start);
         to[k] = cursor_at(group.line[k].start);
       }
       group.for_each_item(args, staged, [&](int k, const auto &item, int i) {
@@ -176,7 +193,8 @@ struct tile_to_scan {
     const auto cursor_at = [&](const gp_offsets &line) { return outputs + line.staged_out; };
     const int step = args.along.step.staged_out;
     const auto put = [](Output *to, const Output &output) { *to = output; };
-    if (size > 1 && args.groups_lines) return scan_groups<size>(cursor_at, step, put);
+    if (size > 1 && args.groups_lines && !args.has_init_each)
+      return scan_groups<size>(cursor_at, step, put);
     scan_groups<1>(cursor_at, step, put);
   }
 };

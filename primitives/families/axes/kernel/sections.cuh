@@ -42,8 +42,8 @@ __device__ void join_sections(const gp_axes_args &args, const Op &op, ticket own
     const auto slot_of = [&](int k) {
       return section_slot<T>(args, uint64_t{line} * sections.per_line + first + k);
     };
-    total =
-        op.combine(total, collect_slots<batch>(op, slot_of, left, own.tag, readers_clear(args.grid)));
+    total = op.combine(total,
+                       collect_slots<batch>(op, slot_of, left, own.tag, readers_clear(args.grid)));
   }
   total = threads.reduce(op, total);
   __syncthreads();  // for the scheme

@@ -144,3 +144,27 @@ void gp_drop_input(gp_dimensions *all) {
   for (uint32_t i = 0; i < all->kept.count; ++i) all->kept.at[i].in = 0;
   all->worked.count = 0;
 }
+
+gp_line_numbering gp_number_lines(const gpu_view *view) {
+  gp_line_numbering numbering = {0};
+  uint32_t count = 0;
+  int64_t dense_stride = 1;
+  int64_t lines = 1;
+  for (uint32_t d = view->ndim; d-- > 0; dense_stride *= view->shape[d]) {
+    if (view->shape[d] == 1) continue;
+    const int64_t stride = view->out_strides ? view->out_strides[d] : dense_stride;
+    const int64_t step = view->axes >> d & 1 ? 0 : lines;
+    if (step > 0) lines *= view->shape[d];
+    if (stride < 0) {
+      numbering.lowest_output += (double)((view->shape[d] - 1) * stride);
+      numbering.first_line += (double)((view->shape[d] - 1) * step);
+    }
+    const double outputs = (double)gp_magnitude(stride);
+    uint32_t at = count++;
+    for (; at > 0 && numbering.step[at - 1].outputs < outputs; --at)
+      numbering.step[at] = numbering.step[at - 1];
+    numbering.step[at].outputs = outputs;
+    numbering.step[at].lines = (double)(stride < 0 ? -step : step);
+  }
+  return numbering;
+}

@@ -53,6 +53,9 @@ static inline void gp_extend(gp_reach *reach, uint64_t extent, int64_t stride) {
 // The dimensions must not have been simplified. Alignment is left for the tile to say.
 gp_bounds gp_bounds_of_input(const gp_dimensions *all, bool is_follower);
 
+// The view is a scan's, and has items.
+gp_line_numbering gp_number_lines(const gpu_view *view);
+
 // What may be done to the order of a line's items.
 typedef enum {
   GP_ANY_ORDER,

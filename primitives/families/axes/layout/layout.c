@@ -94,6 +94,8 @@ void gp_lay_out_axes(const gp_work *work, const gpu_view *view, uintptr_t addres
   args->in_bounds = in_bounds;
   if (work->sizes.second) args->follower_bounds = follower_bounds;
   args->exclusive = work->is_exclusive;
+  args->has_init_each = work->has_init_each;
+  if (work->scans && work->has_init_each && items > 0) args->numbering = gp_number_lines(view);
 
   gp_assign_line_threads(&draft);
   gp_count_repeats_of_follower(&draft, ~0U);

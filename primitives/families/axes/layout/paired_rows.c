@@ -20,6 +20,7 @@ bool gp_lay_out_paired_rows(const gp_work *work, const gpu_view *view, gp_paired
       .grid = gp_launch_parts(gp_as_parts(gp_product(&all.kept)), 0, work->sizes.value, launch),
       .length = (uint32_t)row.extent,
       .second_leads = all.second_leads,
+      .has_init_each = work->has_init_each,
       .follower_step = (uint16_t)row.index,
       .origin = {.in = all.in_origin, .out = all.out_origin, .index = all.follower_origin}};
   for (uint32_t i = 0; i < all.kept.count; ++i) {
