@@ -160,7 +160,8 @@ class Data:
         samples = []
         for _ in range(2):
             start = time.perf_counter()
-            jax.block_until_ready([work(*arrays) for _ in range(JAX_CALLS)])
+            for result in [work(*arrays) for _ in range(JAX_CALLS)]:
+                result.block_until_ready()
             samples.append((time.perf_counter() - start) * 1e6 / JAX_CALLS)
         return samples
 

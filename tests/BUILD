@@ -155,6 +155,7 @@ cc_test(
         "bounding_box",
         "csr_row_sums",
         "discounted_returns",
+        "embedding_bag",
         "group_means",
     ]
 ]

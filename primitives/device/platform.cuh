@@ -132,8 +132,8 @@ __device__ inline uint4 load_cached(const uint4 *from) {
   return v;
 }
 
-// These two access an unsigned integer, a uint2 or a uint4, which the caches then evict first. That
-// leaves the L2 to data that is prefetched, or that will be read again.
+// The caches evict first what these two functions access, which leaves the L2 to data that is
+// prefetched or will be read again. A Word is an unsigned integer, a uint2 or a uint4.
 template <class Word>
 __device__ Word load_for_last_use(const Word *from) {
   return __ldcs(from);

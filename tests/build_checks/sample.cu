@@ -3,6 +3,7 @@
 #include "primitives/families/exact/kernel.cuh"
 #include "primitives/families/keys/kernel.cuh"
 #include "primitives/families/reduce/kernel.cuh"
+#include "primitives/families/rows/kernel.cuh"
 #include "primitives/families/scan/kernel.cuh"
 #include "primitives/families/segments/kernel.cuh"
 #include "primitives/families/select/comparison.cuh"
@@ -17,6 +18,8 @@ void instantiate(gp_kernels *kernels) {
   *kernels++ = built_in_kernels<scan_kernels, Op>();
   *kernels++ = built_in_kernels<segmented_kernels<false>, Op>();
   *kernels++ = built_in_kernels<segmented_kernels<true>, Op>();
+  *kernels++ = built_in_kernels<rows_kernels<false>, Op>();
+  *kernels++ = built_in_kernels<rows_kernels<true>, Op>();
   *kernels++ = built_in_kernels<exact_kernels, exact_operands<float>>();
   *kernels++ = built_in_kernels<exact_kernels, exact_operands<double>>();
   *kernels++ = built_in_kernels<exact_finish_kernels, exact_operands<double>>();

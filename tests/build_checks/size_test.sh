@@ -3,7 +3,7 @@
 # Holds the catalog to its budget. A new family raises these caps by what it needs, but never past
 # 1,400 kernels, 10 MB, and ten minutes of compiling on two cores.
 set -euo pipefail
-declare -A most=([kernels]=990 [bytes]=8400000)
+declare -A most=([kernels]=1300 [bytes]=8000000)
 
 # The runtime registers each kernel by its name.
 declare -A found=(

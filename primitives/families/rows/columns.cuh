@@ -7,12 +7,12 @@
 
 namespace gpuprims::internal {
 
-// A part's columns.
+// A strip has a part's columns.
 struct strip {
   int first, count;
 };
 
-// The rows at a slice's positions.
+// These are the rows at a slice's positions.
 struct slice_rows {
   uint64_t position;
   int count;
@@ -121,12 +121,12 @@ class own_columns {
         }
       }
       if constexpr (kIsPaired) {
+        constexpr bool is_spent = is_last_use && !shares_second;
+        const auto &other = op.source.other();
         GP_UNROLL
         for (int i = 0; i < batch; ++i) {
           if (present >> i & 1)
-            seconds[i] = load < second,
-            is_last_use &&
-                !shares_second > (op.source.other(), second_offset, done + i, second_step);
+            seconds[i] = load<second, is_spent>(other, second_offset, done + i, second_step);
         }
       }
       GP_UNROLL

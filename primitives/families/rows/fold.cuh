@@ -80,8 +80,7 @@ __device__ typename Columns::totals fold_rows(const Op &op, const Columns &own,
   return totals;
 }
 
-// Only a column whose own items spoil its haste is folded again, or its bits would depend on
-// others.
+// A column keeps its hasty total unless its own items spoil it, or its bits would depend on others.
 template <bool is_last_use, class Op, class Columns>
 __device__ typename Columns::totals fold_slice(const Op &op, const Columns &own,
                                                const slice_rows &slice) {

@@ -12,6 +12,7 @@ namespace gpuprims::internal {
 template <class Op, bool scans, class T = typename Op::value>
 class strip_totals {
   static constexpr unsigned kRadix = 1U << GP_ROWS_DIGIT_BITS, kTop = GP_ROWS_LEVELS - 1;
+  // A thread polls this many slots at once, as far as its registers allow.
   static constexpr int kPolls = sizeof(T) <= 4                    ? 8
                                 : sizeof(T) <= 8                  ? 4
                                 : sizeof(T) <= 16 && !is_bulky<T> ? 2
