@@ -179,7 +179,8 @@ def measure(case: Case) -> dict[str, Any]:
     if not data.is_right(result):
         sys.exit(f"gpuprims is wrong on {case}")
     copy = torch.empty_like(data.items)
-    contenders = {"default": data.ours(), **data.peers(), "memcpy": lambda: copy.copy_(data.items)}
+    contenders: dict[str, Work] = {"default": data.ours(), **data.peers()}
+    contenders["memcpy"] = lambda: copy.copy_(data.items)
     for work in contenders.values():
         work()
     samples = dict(zip(contenders, sample([*contenders.values()], time_cold, SAMPLES), strict=True))

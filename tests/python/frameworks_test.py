@@ -160,9 +160,10 @@ def test_the_manuals_examples(torch):
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
 def test_rows_agree_with_pytorch(torch, mode, dtype):
     dtype = getattr(torch, dtype)
+    torch.manual_seed(0)
     for width in (8, 51, 256):
         table = torch.randn(5000, width, device="cuda").to(dtype)
-        lengths = (1 / (torch.rand(2000, device="cuda") + 1e-4)).long()
+        lengths = (0.9 / (torch.rand(2000, device="cuda") + 1e-4)).long()
         offsets = torch.cat([lengths.new_zeros(1), lengths.cumsum(0)])
         indices = torch.randint(len(table), (int(offsets[-1]),), device="cuda")
         weights = torch.rand(len(indices), device="cuda").to(dtype) if mode == "sum" else None
@@ -175,7 +176,8 @@ def test_rows_agree_with_pytorch(torch, mode, dtype):
             include_last_offset=True,
         )
         result = gpuprims.segment_reduce(table, offsets, mode, indices=indices, weights=weights)
-        torch.testing.assert_close(result, bags.to(dtype))
+        # An empty bag has zeros, whereas an empty segment has the identity, as in segment_reduce.
+        torch.testing.assert_close(result[lengths > 0], bags[lengths > 0].to(dtype))
         expected = torch.segment_reduce(table[indices].double(), mode, offsets=offsets).to(dtype)
         result = gpuprims.segment_reduce(table[indices], offsets, mode)
-        torch.testing.assert_close(result, expected, rtol=1e-2, atol=1e-3)
+        torch.testing.assert_close(result, expected, rtol=1e-2, atol=1e-3, equal_nan=True)

@@ -54,7 +54,7 @@ struct rows_part {
   // Every thread calls, once the leading slices are folded.
   __device__ void join(uint32_t tag) const {
     if (spans.count_leading() > 0) __syncthreads();
-    if (spans.count_of(kLater) > 0) {
+    if (spans.has_slices_to_join()) {
       totals.join_slices();
       __syncthreads();
     }

@@ -26,6 +26,7 @@ struct spans_of_part {
   span_cut from, to;
   int starts[GP_ROWS_MOST_SPANS + 1];  // One more entry ends the last span.
   int of_kind[kSliceKinds];            // counts the slices
+  int backward_spans;                  // counts the spans that end before they start
   // Two kinds share each list, and fill it from its two ends. Last slices are listed by their
   // spans.
   uint16_t last_slices[2 * GP_ROWS_MOST_SPANS];
@@ -78,6 +79,7 @@ class part_spans {
       int kind = kSliceKinds;
       if (span < ending()) {
         const int rows = start_of(span + 1) - start_of(span);
+        if (rows < 0) atomicAdd(&shared_.backward_spans, 1);  // pairs with list()'s last barrier
         kind = rows > slice_rows() || continues(span) ? kFollowing
                : rows > GP_ROWS_SHORT_SLICE           ? kLong
                : rows > 0                             ? kShort
@@ -155,6 +157,7 @@ class part_spans {
       shared_.starts[span] = static_cast<int>(start);
     }
     if (threadIdx.x < kSliceKinds) shared_.of_kind[threadIdx.x] = 0;
+    if (threadIdx.x == 0) shared_.backward_spans = 0;
     __syncthreads();
     list_last_slices();
     list_leading_slices();
@@ -162,6 +165,11 @@ class part_spans {
   }
 
   __device__ int count_of(slice_kind kind) const { return shared_.of_kind[kind]; }
+
+  // Only malformed offsets make spans overlap. Two threads would then join the same totals.
+  __device__ bool has_slices_to_join() const {
+    return count_of(kLater) > 0 && shared_.backward_spans == 0;
+  }
 
   __device__ int count_leading() const { return count_of(kOpening) + count_of(kLater); }
 
