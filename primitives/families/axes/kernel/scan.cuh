@@ -169,9 +169,7 @@ struct tile_to_scan {
       decltype(cursor_at(gp_offsets{})) to[size];
       GP_UNROLL
       for (int k = 0; k < size; ++k) {
-        const auto first_operand = size > 1 ? start.first_operand : first_operand_of(first);
-        scans[k] =
-            scanner_after(op, as_prefix(first_operand), size > 1 || !args.has_init_each, start);
+        scans[k] = scanner_after(op, as_prefix(start.first_operand), true, start);
         to[k] = cursor_at(group.line[k].start);
       }
       group.for_each_item(args, staged, [&](int k, const auto &item, int i) {
@@ -193,8 +191,7 @@ struct tile_to_scan {
     const auto cursor_at = [&](const gp_offsets &line) { return outputs + line.staged_out; };
     const int step = args.along.step.staged_out;
     const auto put = [](Output *to, const Output &output) { *to = output; };
-    if (size > 1 && args.groups_lines && !args.has_init_each)
-      return scan_groups<size>(cursor_at, step, put);
+    if (size > 1 && args.groups_lines) return scan_groups<size>(cursor_at, step, put);
     scan_groups<1>(cursor_at, step, put);
   }
 };

@@ -176,6 +176,8 @@ static void find_short_lines(const gp_axes_draft *draft) {
     return;
   const bool is_narrow_row = args->along.step.staged_in == 1 && draft->sizes.input < 4;
   if (is_narrow_row && args->along.extent > GP_SHORT_NARROW_ROW_ITEMS) return;
+  // Looking for a line's own init would cost every scan of short lines up to 10%.
+  if (draft->scans && args->has_init_each) return;
 
   // A group is worthwhile if over half of its lines exist. A scan of longer lines, or one that
   // writes through, waits for its stores anyway.
