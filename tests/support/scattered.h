@@ -42,8 +42,8 @@ class Scattered {
 
   std::vector<int64_t> gather_indices(const DeviceArray &out) const {
     const Bytes found = gather_outputs(out, DeviceArray::kPoison);
-    const auto *first = reinterpret_cast<const int64_t *>(found.data());
-    return {first, first + found.size() / sizeof(int64_t)};
+    return {reinterpret_cast<const int64_t *>(found.data()),
+            reinterpret_cast<const int64_t *>(found.data() + found.size())};
   }
 
   size_t origin = 0, bytes = 0;
