@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 FORMAT = 1
-OTHER_PEERS = ("cusparse", "grid_sync", "torch", "compiled")
+OTHER_PEERS = ("cusparse", "grid_sync", "torch", "compiled", "embedding_bag", "jax")
 TOOLS = {"driver": "driver", "cuda": "CUDA", "cub": "CUB", "torch": "PyTorch", "cupy": "CuPy"}
 
 

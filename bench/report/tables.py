@@ -317,6 +317,42 @@ def python(run: Run) -> Table:
         yield [label, *(_us(point.times[name].us) for name in ["default", *peers])]
 
 
+def rows(run: Run) -> Table:
+    def kind_of(point: Point) -> str:
+        row_bytes = int(point.shape.partition(" ")[0])
+        if point.n < LONG:
+            return "under 2^24 items"
+        return "odd widths" if row_bytes % 16 else "16 to 128" if row_bytes < 256 else "256 and up"
+
+    kinds = ("16 to 128", "256 and up", "odd widths", "under 2^24 items")
+    yield ["× floor (speedup), by the bytes in a row", *kinds[:-1], f"{kinds[-1]}: speedup"]
+    timed = _some(run, suite="python_rows")
+    for label, primitive, variant, operators in [
+        ("sum, max", "reduce", "", ("sum", "max")),
+        ("mean", "reduce", "", ("mean",)),
+        ("gathered sum", "reduce", "gathered", ("sum",)),
+        ("with weights", "reduce", "gathered", ("dot",)),
+        ("variance, logsumexp", "reduce", "", ("variance", "logsumexp")),
+        ("argmax", "arg_reduce", "", ("max",)),
+        ("running sum, recurrence", "scan", "", ("sum", "recurrence")),
+    ]:
+        for dtype in ("f32", "bf16"):
+            wanted = [(primitive, variant, f"{dtype} {op}") for op in operators]
+            points = [p for p in timed if (p.primitive, p.variant, p.operation) in wanted]
+            *long, short = ([p for p in points if kind_of(p) == kind] for kind in kinds)
+            cells = (_floor_and_speedup(each).removesuffix(" ()") for each in long)
+            yield [f"{dtype} {label}", *cells, _speedups(short)]
+
+
+def own_rows(run: Run) -> Table:
+    points = _some(run, suite="rows")
+    yield ["Time over the built-in f32 sum's", "the CUDA header", "a compiled operator"]
+    spans = (
+        _span(p.times[own].us / p.ours.us for p in points) for own in ("header", "compiled_op")
+    )
+    yield ["sums and running sums of rows", *spans]
+
+
 def losses(run: Run) -> Table:
     yield ["Suite", "Points lost", "Lowest speedup", "There"]
     # An exact sum has no equal in CUB.
@@ -341,6 +377,8 @@ TABLES: dict[str, Callable[[Run], Table]] = {
         widths,
         views,
         segments,
+        rows,
+        own_rows,
         statistic,
         pairs,
         keys,
