@@ -20,7 +20,9 @@ case $1 in
   *.c) flags+=(-std=gnu11) ;;
   *.cc) flags+=(-std=c++17) ;;
   tests/simulated/*) flags+=(-xc++ -std=c++17 '-DGPUPRIMS_OTHER_PLATFORM="tests/simulator/platform.h"') ;;
-  # clang lacks __stcs(), and has another store of the same signature.
-  *) flags+=(-xcuda --cuda-host-only -nocudalib -D__stcs=__stwt -std=c++17 -Wno-unknown-cuda-version "--cuda-path=$CUDA_PATH") ;;
+  *)
+    flags+=(-xcuda --cuda-host-only -nocudalib -std=c++17 -Wno-unknown-cuda-version "--cuda-path=$CUDA_PATH")
+    flags+=(-include .ci/missing_from_clang.cuh)
+    ;;
 esac
 clang-tidy --quiet "$1" -- "${flags[@]}"
