@@ -42,6 +42,15 @@ def _offsets_of_runs(keys: View, scheme: str | None, count: int, firsts: int | N
     return Offsets(borrow(keys.finish(offsets)), are_sound=True)
 
 
+def _run_by_key(job: Job, rows: Rows, keys: View, length: int, out: Any, firsts: int | None) -> Any:
+    """`length` is the result's, and `firsts` is where a reduction puts each run's first key."""
+    x = rows.view
+    result, address, *_ = output_rows(job, rows, length, out)
+    where = x.device, x.stream, x.address, address
+    _binding.by_key(job.what, where, rows.length, keys.address, keys.dtype.code, firsts)
+    return x.finish(result)
+
+
 @uncompiled
 def runs(keys: Array, *, scheme: str | None = None) -> tuple[Array, Array]:
     """The first key and the length of each run of equal keys. It waits for their number."""
@@ -83,11 +92,9 @@ def reduce_by_key(
     firsts, firsts_address = k.empty((count,), k.dtype)
     if _takes_offsets(job, rows):
         totals = run_segments(job, rows, _offsets_of_runs(k, scheme, count, firsts_address), None)
-        return x.finish(firsts), totals
-    result, address, *_ = output_rows(job, rows, count, None)
-    where = x.device, x.stream, x.address, address
-    _binding.by_key(job.what, where, n, k.address, k.dtype.code, firsts_address)
-    return x.finish(firsts), x.finish(result)
+    else:
+        totals = _run_by_key(job, rows, k, count, None, firsts_address)
+    return x.finish(firsts), totals
 
 
 @uncompiled
@@ -119,7 +126,4 @@ def scan_by_key(
     if _takes_offsets(job, rows):
         offsets = _offsets_of_runs(k, scheme, _find_runs(k, scheme), None)
         return run_segments(job, rows, offsets, out)
-    result, address, *_ = output_rows(job, rows, n, out)
-    where = x.device, x.stream, x.address, address
-    _binding.by_key(job.what, where, n, k.address, k.dtype.code, None)
-    return x.finish(result)
+    return _run_by_key(job, rows, k, n, out, None)
