@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <numeric>
 
 namespace {
 
@@ -124,12 +123,6 @@ struct Span {
     count = *high - *low + 1;
   }
 };
-
-Numbers rising(size_t count) {
-  Numbers numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
 
 bool is_ordered(const CompiledProblem &problem) {
   return is_scan(&problem.shape) || !problem.recipe.reductions_commute;

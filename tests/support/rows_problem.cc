@@ -1,21 +1,12 @@
 #include "tests/support/rows_problem.h"
 
-#include <numeric>
-
 #include "tests/support/scattered.h"
+#include "tests/support/views/view.h"
 
 namespace {
 
-using Numbers = std::vector<int64_t>;
-
 // The D of the error bounds in docs/api.md.
 constexpr double kStatedDepth = 384;
-
-Numbers rising(size_t count, int64_t first) {
-  Numbers numbers(count);
-  std::iota(numbers.begin(), numbers.end(), first);
-  return numbers;
-}
 
 // The offsets of the rows' items, column after column.
 Numbers by_column(const Numbers &rows, size_t width, size_t pitch) {

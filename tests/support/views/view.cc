@@ -149,3 +149,9 @@ View in_batch(View view, int64_t count, bool scans) {
 Numbers random_second_strides(uint64_t *seed, const View &view) {
   return random_strides(seed, view.shape, ~0U, true);
 }
+
+Numbers rising(size_t count, int64_t first) {
+  Numbers numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}

@@ -11,6 +11,8 @@
 
 using Numbers = std::vector<int64_t>;
 
+Numbers rising(size_t count, int64_t first = 0);
+
 // Where a view's lines are. A line is the items behind one result, or one running total.
 struct Lines {
   size_t count = 0;
