@@ -1,6 +1,6 @@
 // A weighted embedding bag: each bag names some rows of a table, and gets their weighted sum. The
-// rows are read where they lie. One bag is a thousand times as long as the others, which costs
-// nothing extra.
+// rows are read where they lie. One bag is a thousand times as long as the others, and several
+// blocks share its work.
 #include "examples/example.h"
 
 enum { WORDS = 1000, FEATURES = 64, BAGS = 500, MOST_ENTRIES = 10000 };
